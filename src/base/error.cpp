@@ -1,0 +1,28 @@
+#include "base/error.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace relctl {
+
+Exit graver(Exit first, Exit second) {
+    constexpr std::array order{Exit::usage,      Exit::machine, Exit::build,
+                               Exit::incomplete, Exit::rule,    Exit::ok};
+    return std::ranges::find(order, first) < std::ranges::find(order, second) ? first : second;
+}
+
+Error::Error(std::vector<Problem> problems)
+    : std::runtime_error(problems.at(0).message), problems_(std::move(problems)) {}
+
+Error::Error(Problem problem) : Error(std::vector{std::move(problem)}) {}
+
+Error::Error(Exit exit, std::string message, std::string hint)
+    : Error(Problem{.exit = exit, .message = std::move(message), .hint = std::move(hint)}) {}
+
+Exit Error::exit() const {
+    Exit result = Exit::ok;
+    for (const Problem& problem : problems_) result = graver(result, problem.exit);
+    return result;
+}
+
+}  // namespace relctl

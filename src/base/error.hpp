@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace relctl {
+
+// The program's exit statuses. Scripts rely on these numbers.
+enum class Exit : std::uint8_t { ok = 0, rule = 1, usage = 2, build = 3, incomplete = 4, machine = 5 };
+
+// Where several statuses apply, the first of 2, 5, 3, 4, 1 wins.
+Exit graver(Exit first, Exit second);
+
+// A place in a text file. Lines and columns count from 1.
+struct Location {
+    std::string file;
+    int line = 0;
+    int column = 0;
+    int length = 1;
+    std::string line_text;
+};
+
+struct Problem {
+    Exit exit = Exit::usage;
+    std::string message;
+    std::string hint;
+    std::optional<Location> location;
+    std::vector<std::string> notes;
+    std::string output;  // What another program printed.
+};
+
+// A failure to operate. What is wrong with an artifact is a Finding instead.
+class Error : public std::runtime_error {
+public:
+    explicit Error(std::vector<Problem> problems);
+    explicit Error(Problem problem);
+    Error(Exit exit, std::string message, std::string hint = {});
+
+    [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
+    [[nodiscard]] Exit exit() const;
+
+private:
+    std::vector<Problem> problems_;
+};
+
+// Bytes or text that break their format. Parsers throw it; their callers know whose fault it is.
+class Malformed : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+}  // namespace relctl

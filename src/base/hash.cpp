@@ -1,0 +1,47 @@
+#include "base/hash.hpp"
+
+#include <array>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace relctl {
+
+Hasher::Hasher(const std::string& algorithm) : context_(EVP_MD_CTX_new(), &EVP_MD_CTX_free) {
+    static const EVP_MD* const usual = EVP_MD_fetch(nullptr, "sha256", nullptr);
+    const EVP_MD* digest = algorithm == "sha256" ? usual : EVP_get_digestbyname(algorithm.c_str());
+    if (digest == nullptr || EVP_DigestInit_ex(context_.get(), digest, nullptr) != 1) {
+        throw Malformed(fmt::format("`{}` is not a known hash", algorithm));
+    }
+}
+
+Hasher& Hasher::add(Bytes data) {
+    EVP_DigestUpdate(context_.get(), data.data(), data.size());
+    return *this;
+}
+
+std::string Hasher::hex() {
+    std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+    unsigned length = 0;
+    EVP_DigestFinal_ex(context_.get(), digest.data(), &length);
+    return fmt::format("{:02x}", fmt::join(Bytes(digest.data(), length), ""));
+}
+
+std::string sha256(Bytes data) { return Hasher().add(data).hex(); }
+
+std::string sha256(std::string_view text) { return sha256(as_bytes(text)); }
+
+std::string hex_to_base64(std::string_view hex) {
+    Buffer digest;
+    for (std::size_t at = 0; at + 1 < hex.size(); at += 2) {
+        digest.push_back(static_cast<std::uint8_t>(std::stoi(std::string(hex.substr(at, 2)), nullptr, 16)));
+    }
+    Buffer encoded((digest.size() * 2) + 4);
+    encoded.resize(EVP_EncodeBlock(encoded.data(), digest.data(), static_cast<int>(digest.size())));
+    return replace_all(replace_all(trim(as_text(encoded), "="), "+", "-"), "/", "_");
+}
+
+}  // namespace relctl

@@ -1,0 +1,43 @@
+#include "base/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+
+#include "base/error.hpp"
+
+namespace relctl {
+namespace {
+
+std::atomic<int> received{0};
+
+void on_signal(int number) { received = number; }
+
+void ignore_signal(int /*number*/) {}
+
+void handle(int number, void (*handler)(int)) {
+    struct sigaction action{};
+    action.sa_handler = handler;
+    action.sa_flags = SA_RESTART;
+    sigaction(number, &action, nullptr);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+    handle(SIGINT, on_signal);
+    handle(SIGTERM, on_signal);
+    struct sigaction hangup{};
+    sigaction(SIGHUP, nullptr, &hangup);
+    if (hangup.sa_handler != SIG_IGN) handle(SIGHUP, on_signal);  // Respect nohup.
+    // Writes then fail with an errno. Unlike SIG_IGN, a handler is not passed on to children.
+    handle(SIGPIPE, ignore_signal);
+    handle(SIGXFSZ, ignore_signal);
+}
+
+int interrupt_signal() { return received; }
+
+void throw_if_interrupted() {
+    if (received != 0) throw Error(Exit::machine, "interrupted");
+}
+
+}  // namespace relctl

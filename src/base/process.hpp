@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "base/files.hpp"
+
+namespace relctl {
+
+using Environment = std::map<std::string, std::string>;
+
+struct Command {
+    Strings arguments;
+    fs::path folder;
+    Environment environment;
+    bool inherit_environment = true;
+    fs::path input_file;
+    fs::path output_file;
+    // Keeps standard error out of Outcome::output, for output that is parsed.
+    bool separate_errors = false;
+    int timeout_seconds = 0;
+    std::function<void(const std::string&)> on_line;
+};
+
+struct Outcome {
+    int status = 0;  // 128 + the signal for a process that was killed.
+    bool timed_out = false;
+    std::string output;
+    std::string errors;
+
+    [[nodiscard]] bool ok() const { return status == 0 && !timed_out; }
+    [[nodiscard]] std::string all_output() const { return output + errors; }
+};
+
+// Runs a command in a process group of its own, and ends that group before it returns. It throws
+// if the program cannot start or relctl is interrupted; a failure of the command is an Outcome.
+Outcome run(const Command& command);
+
+// For clean-up, which must also happen after an interrupt. Never throws.
+void run_to_clean_up(const Command& command) noexcept;
+
+std::optional<fs::path> find_program(const std::string& name);
+
+}  // namespace relctl

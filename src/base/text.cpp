@@ -1,0 +1,208 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cxxabi.h>
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <memory>
+#include <numeric>
+
+namespace relctl {
+namespace {
+
+bool is_control(char character) { return static_cast<unsigned char>(character) < 0x20 || character == 0x7f; }
+
+// The length of the UTF-8 character that starts `text`, or 0 if there is none.
+std::size_t character_length(std::string_view text) {
+    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
+    const unsigned lead = byte(0);
+    if (lead < 0x80) return 1;
+    if (lead < 0xc2 || lead > 0xf4) return 0;
+    const std::size_t length = lead < 0xe0 ? 2 : (lead < 0xf0 ? 3 : 4);
+    if (text.size() < length) return 0;
+    for (std::size_t i = 1; i < length; ++i) {
+        if ((byte(i) & 0xc0) != 0x80) return 0;
+    }
+    const bool overlong = (lead == 0xe0 && byte(1) < 0xa0) || (lead == 0xf0 && byte(1) < 0x90);
+    const bool not_a_scalar = (lead == 0xed && byte(1) > 0x9f) || (lead == 0xf4 && byte(1) > 0x8f);
+    return overlong || not_a_scalar ? 0 : length;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char character : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j < row.size(); ++j) {
+            const std::size_t replaced = diagonal + (character == to[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+bool consists_of(std::string_view text, std::string_view alphabet) {
+    return !text.empty() && text.find_first_not_of(alphabet) == std::string_view::npos;
+}
+
+bool is_word(std::string_view text, std::string_view extra) {
+    return !text.empty() && std::ranges::all_of(text, [&](char character) {
+        return std::isalnum(static_cast<unsigned char>(character)) != 0 ||
+               extra.find(character) != std::string_view::npos;
+    });
+}
+
+bool is_utf8(std::string_view text) {
+    while (!text.empty()) {
+        const std::size_t length = character_length(text);
+        if (length == 0) return false;
+        text.remove_prefix(length);
+    }
+    return true;
+}
+
+bool has_control_character(std::string_view text) { return std::ranges::any_of(text, is_control); }
+
+std::string_view trim(std::string_view text, std::string_view characters) {
+    const std::size_t first = text.find_first_not_of(characters);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(characters) - first + 1);
+}
+
+std::string lower(std::string_view text) {
+    std::string result(text);
+    for (char& character : result)
+        character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
+    return result;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t at = 0; !from.empty() && (at = text.find(from)) != std::string_view::npos;) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
+}
+
+Strings split(std::string_view text, std::string_view separators) {
+    Strings pieces;
+    for (std::size_t start = 0;
+         (start = text.find_first_not_of(separators, start)) != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(separators, start);
+        pieces.emplace_back(text.substr(start, end - start));
+        start = end;
+    }
+    return pieces;
+}
+
+Strings split_lines(std::string_view text) {
+    Strings lines;
+    while (!text.empty()) {
+        std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        if (line.ends_with('\r')) line.remove_suffix(1);
+        lines.emplace_back(line);
+    }
+    return lines;
+}
+
+std::pair<std::string, std::string> cut(std::string_view text, std::string_view separator) {
+    const std::size_t at = text.find(separator);
+    if (at == std::string_view::npos) return {std::string(text), {}};
+    return {std::string(text.substr(0, at)), std::string(text.substr(at + separator.size()))};
+}
+
+std::string join(const Strings& parts, std::string_view separator) {
+    std::string result;
+    for (const std::string& part : parts) result.append(&part == parts.data() ? "" : separator).append(part);
+    return result;
+}
+
+std::string join_some(const Strings& parts, std::size_t most) {
+    if (parts.size() <= most) return join(parts);
+    const Strings shown(parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(most));
+    return fmt::format("{} and {} more", join(shown), parts.size() - most);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc{} || end != text.end()) return std::nullopt;
+    return value;
+}
+
+bool matches_glob(const std::string& pattern, const std::string& text) {
+    return pattern == text || fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+bool matches_any(const Strings& patterns, const std::string& text) {
+    return std::ranges::any_of(patterns,
+                               [&](const std::string& pattern) { return matches_glob(pattern, text); });
+}
+
+std::string escape_glob(const std::string& text) {
+    std::string escaped;
+    for (const char character : text)
+        escaped.append(contains("*?[\\", {&character, 1}) ? "\\" : "") += character;
+    return escaped;
+}
+
+std::string nearest(std::string_view word, const Strings& candidates) {
+    const std::string wanted = lower(word.substr(0, 64));
+    const auto distance = [&](const std::string& candidate) {
+        const std::string other = lower(candidate);
+        const bool shares_start =
+            wanted.size() > 2 && (other.starts_with(wanted) || wanted.starts_with(other));
+        return std::min(edit_distance(wanted, other) * 2, shares_start ? std::size_t{5} : SIZE_MAX);
+    };
+    const auto best = std::ranges::min_element(candidates, {}, distance);
+    return best == candidates.end() ? std::string() : *best;
+}
+
+std::string printable(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const std::size_t length = character_length(text);
+        const bool is_c1 = length == 2 && text[0] == '\xc2' && static_cast<unsigned char>(text[1]) < 0xa0;
+        const bool escape = length == 0 || is_c1 || is_control(text[0]);
+        result +=
+            escape ? fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0])) : text.substr(0, length);
+        text.remove_prefix(escape ? 1 : length);
+    }
+    return result;
+}
+
+std::string shell_quote(std::string_view word) {
+    if (is_word(word, "_-+=/.,:@%")) return std::string(word);
+    return "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
+std::string shell_join(const Strings& words) {
+    Strings quoted;
+    for (const std::string& word : words) quoted.push_back(shell_quote(word));
+    return join(quoted, " ");
+}
+
+std::string demangle(const std::string& symbol) {
+    // Demangling can take exponential time, and a name this long is unreadable anyway.
+    if (!symbol.starts_with("_Z") || symbol.size() > 400) return symbol;
+    const std::unique_ptr<char, decltype(&std::free)> name(
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
+    return name ? name.get() : symbol;
+}
+
+}  // namespace relctl

@@ -1,0 +1,104 @@
+#include "binary/elf.hpp"
+
+#include <array>
+#include <bit>
+#include <elf.h>
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/lists.hpp"
+#include "binary/dynamic.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::uint16_t machine_loongarch = 258;
+constexpr std::uint16_t machine_amdgpu = 224;
+constexpr std::uint16_t machine_intel_gpu = 205;
+
+bool is_for_a_device(const ElfHeader& header) {
+    return has(std::array<std::uint16_t, 4>{EM_CUDA, EM_BPF, machine_amdgpu, machine_intel_gpu},
+               header.machine);
+}
+
+// From GNU_PROPERTY_X86_ISA_1_NEEDED, which glibc enforces when it loads the file.
+int needed_isa_level(const ElfLayout& layout) {
+    const ElfSection* section = layout.section(".note.gnu.property");
+    if (section == nullptr || layout.header.machine != EM_X86_64) return 0;
+    const ByteReader note(section->content, "the GNU property note");
+    for (std::uint64_t at = 16; note.holds(at, 12);
+         at += 8 + ((std::uint64_t{note.u32(at + 4)} + 7) / 8 * 8)) {
+        if (note.u32(at) == 0xc0008002) return note.u32(at + 8) > 1 ? std::bit_width(note.u32(at + 8)) : 0;
+    }
+    return 0;
+}
+
+bool has_executable_stack(const ElfLayout& layout) {
+    if (const ElfSegment* stack = layout.segment(PT_GNU_STACK)) return (stack->flags & PF_X) != 0;
+    // With no such segment, x86 gets the executable stack of old.
+    return layout.header.machine == EM_X86_64 || layout.header.machine == EM_386;
+}
+
+void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
+    const ElfHeader header = read_elf_header(file);
+    facts.machine = machine_name(header);
+    if (is_for_a_device(header) || header.type == ET_REL || header.type == ET_CORE) {
+        facts.kind = ElfFacts::Kind::inert;
+        return;
+    }
+    if (header.type != ET_DYN && header.type != ET_EXEC)
+        throw Malformed(fmt::format("its ELF type is {}", header.type));
+    const ElfLayout layout = read_elf_layout(file);
+    if (const ElfSection* text = layout.section(".text"); text != nullptr && text->type == SHT_NOBITS) {
+        facts.kind = ElfFacts::Kind::inert;
+        return;
+    }
+    require_loadable(file, layout);
+    facts.executable_stack = has_executable_stack(layout);
+    facts.isa_level = needed_isa_level(layout);
+    for (const ElfSection& section : layout.sections) {
+        if (section.name.starts_with(".debug_") || section.name.starts_with(".zdebug_"))
+            facts.debug_bytes += section.content.size();
+    }
+    facts.gpu = read_gpu_code(layout, detail);
+    if (layout.segment(PT_DYNAMIC) != nullptr) read_dynamic(std::move(file), facts);
+    if (header.type == ET_EXEC || (layout.segment(PT_INTERP) != nullptr && facts.soname.empty()))
+        facts.kind = ElfFacts::Kind::program;
+    for (const VersionNeed& need : facts.version_needs) {
+        // The loader itself is always there, so patchelf may drop it from DT_NEEDED.
+        if (has(facts.needed, need.library) || need.library.starts_with("ld-linux") ||
+            need.library.starts_with("ld64.so"))
+            continue;
+        throw Malformed(fmt::format("it needs version {} from {}, which is not among its needed libraries",
+                                    need.version, need.library));
+    }
+}
+
+}  // namespace
+
+std::string machine_name(const ElfHeader& header) {
+    const bool wide = header.is_64_bit;
+    if (header.machine == EM_PPC64) return header.big_endian ? "ppc64" : "ppc64le";
+    if (header.machine == EM_S390 && wide) return "s390x";
+    if (!header.big_endian) {
+        if (header.machine == EM_X86_64 && wide) return "x86_64";
+        if (header.machine == EM_AARCH64 && wide) return "aarch64";
+        if (header.machine == EM_RISCV && wide) return "riscv64";
+        if (header.machine == machine_loongarch && wide) return "loongarch64";
+        if (header.machine == EM_386) return "i686";
+        if (header.machine == EM_ARM) return "armv7l";
+    }
+    return fmt::format("ELF machine {}", header.machine);
+}
+
+ElfFacts read_elf(Buffer file, const KernelDetail& detail) {
+    ElfFacts facts;
+    try {
+        read_facts(std::move(file), detail, facts);
+    } catch (const Malformed& error) {
+        return {.machine = facts.machine, .damage = error.what()};
+    }
+    return facts;
+}
+
+}  // namespace relctl

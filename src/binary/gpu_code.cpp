@@ -1,0 +1,179 @@
+#include "binary/gpu_code.hpp"
+
+#include <set>
+
+#include "base/lists.hpp"
+#include "cuda/catalog.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::uint64_t small_enough_to_open = 4 * mebibyte;
+
+// The addresses of containers that came from a device link. Each container has a 24-byte wrapper:
+// a magic number, a version (2 if linked), and a pointer that a relocation fills in.
+std::set<std::uint64_t> linked_addresses(const ElfLayout& layout) {
+    const ElfSection* section = layout.section(".nvFatBinSegment");
+    if (section == nullptr || !layout.header.is_64_bit) return {};
+    std::map<std::uint64_t, std::uint64_t> pointers;
+    const ByteReader wrappers(section->content, "the fat binary wrappers");
+    for (std::uint64_t at = 0; wrappers.holds(at, 24); at += 8) {
+        if (wrappers.u32(at) == 0x466243b1 && wrappers.u32(at + 4) == 2)
+            pointers[section->address + at + 8] = wrappers.u64(at + 8);
+    }
+    if (const ElfSection* table = layout.section(".rela.dyn"); table != nullptr && !pointers.empty()) {
+        const ByteReader relocations(table->content, "the relocations");
+        for (std::uint64_t at = 0; relocations.holds(at, 24); at += 24) {
+            const auto pointer = pointers.find(relocations.u64(at));
+            if (pointer != pointers.end()) pointer->second = relocations.u64(at + 16);
+        }
+    }
+    std::set<std::uint64_t> addresses;
+    for (const auto& [place, address] : pointers) addresses.insert(address);
+    return addresses;
+}
+
+// The kernels of a container, from its cheapest entry. A cubin is preferred, since it names its
+// compiler. Nothing if no entry can be read.
+std::optional<EntryContents> open_container(const FatContainer& container) {
+    std::vector<const FatEntry*> entries;
+    for (const FatEntry& entry : container.entries) {
+        if (is_readable(entry)) entries.push_back(&entry);
+    }
+    if (entries.empty()) return std::nullopt;
+    const auto cost = [](const FatEntry* entry) { return std::pair(entry->kind != 2, entry->unpacked_size); };
+    EntryContents contents = read_entry(**std::ranges::min_element(entries, {}, cost));
+    if (!contents.kernels.empty() || entries.size() == 1) return contents;
+    // The kernels may be compiled for only some of the targets.
+    return read_entry(**std::ranges::max_element(entries, {}, &FatEntry::unpacked_size));
+}
+
+class Collector {
+public:
+    explicit Collector(const KernelDetail& detail) : detail_(detail) {}
+
+    void add(const FatContainer& container, Linkage linkage) {
+        std::vector<Code> code;
+        for (const FatEntry& entry : container.entries) {
+            unpacked_ += std::min(entry.unpacked_size, gibibyte);
+            if (!entry.code) {
+                ++result_.unknown_kinds[entry.kind];
+                continue;
+            }
+            code.push_back(*entry.code);
+            ++result_.images[entry.code->target].count;
+            result_.images[entry.code->target].bytes += entry.stored_size;
+        }
+        sort_unique(code);
+        alike_[{linkage, code}].push_back(&container);
+        if (detail_.everything && linkage != Linkage::relocatable) count_kernels(container);
+    }
+
+    GpuCode finish() {
+        for (const auto& [key, containers] : alike_) {
+            CodeGroup group{.code = key.second, .linkage = key.first, .containers = containers.size()};
+            if (fill(group, containers)) result_.groups.push_back(std::move(group));
+        }
+        // Relocatable code matters only to a device link that has kernels.
+        if (!has(map_each(result_.groups, std::mem_fn(&CodeGroup::linkage)), Linkage::linked)) {
+            std::erase_if(result_.groups,
+                          [](const CodeGroup& group) { return group.linkage == Linkage::relocatable; });
+        }
+        return std::move(result_);
+    }
+
+private:
+    void count_kernels(const FatContainer& container) {
+        std::set<std::string> seen;
+        for (const FatEntry& entry : container.entries) {
+            if (!is_readable(entry)) continue;
+            for (const Kernel& kernel : read_entry(entry).kernels) {
+                KernelTotals& totals = result_.kernels[kernel.name];
+                totals.bytes += kernel.size;
+                if (seen.insert(kernel.name).second) ++totals.copies;
+            }
+        }
+    }
+
+    // Returns whether the group counts. An input of a device link does even without kernels, and so
+    // does a container that cannot be read.
+    bool fill(CodeGroup& group, const std::vector<const FatContainer*>& containers) const {
+        const bool open_all = detail_.everything || unpacked_ <= small_enough_to_open ||
+                              std::ranges::any_of(detail_.gpus, [&](const Gpu& gpu) {
+                                  return pick_code(group.code, gpu, detail_.tables) == nullptr;
+                              });
+        bool counts = group.linkage == Linkage::relocatable;
+        for (const FatContainer* container : containers) {
+            const std::optional<EntryContents> contents = open_container(*container);
+            counts = counts || !contents || !contents->kernels.empty();
+            if (contents && (!contents->kernels.empty() || group.compiler.empty())) {
+                append(group.kernels, map_each(contents->kernels, std::mem_fn(&Kernel::name)));
+                group.compiler = std::max(group.compiler, contents->compiler);
+            }
+            if (counts && !open_all) break;
+        }
+        sort_unique(group.kernels);
+        for (const Code& code : group.code) {
+            // Embedded PTX has lost its comments, but its ISA version tells the release.
+            const Toolkit* toolkit =
+                code.ptx_isa.empty() ? nullptr : toolkit_of_ptx(detail_.tables, code.ptx_isa);
+            if (group.compiler.empty() && toolkit != nullptr) group.compiler = toolkit->release;
+        }
+        return counts;
+    }
+
+    const KernelDetail& detail_;
+    GpuCode result_;
+    std::map<std::pair<Linkage, std::vector<Code>>, std::vector<const FatContainer*>> alike_;
+    std::uint64_t unpacked_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t GpuCode::bytes() const {
+    std::uint64_t total = 0;
+    for (const auto& [target, totals] : images) total += totals.bytes;
+    return total;
+}
+
+std::vector<Target> GpuCode::kernel_targets() const {
+    std::vector<Target> targets;
+    for (const CodeGroup& group : groups) {
+        for (const Target& target : group.targets()) {
+            // Of a device link's inputs only PTX adds anything, and only if all of them have some.
+            const auto has_ptx = [&](const CodeGroup& input) {
+                return input.linkage != Linkage::relocatable ||
+                       std::ranges::any_of(input.code, [&](const Code& code) {
+                           return code.target.kind == CodeKind::ptx &&
+                                  code.target.arch.number <= target.arch.number;
+                       });
+            };
+            if (group.linkage != Linkage::relocatable ||
+                (target.kind == CodeKind::ptx && std::ranges::all_of(groups, has_ptx))) {
+                targets.push_back(target);
+            }
+        }
+    }
+    sort_unique(targets);
+    return targets;
+}
+
+GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
+    const std::set<std::uint64_t> linked = linked_addresses(layout);
+    std::vector<std::vector<FatContainer>> sections;
+    sections.reserve(2);
+    Collector collector(detail);
+    for (const std::string_view name : {".nv_fatbin", "__nv_relfatbin"}) {
+        const ElfSection* section = layout.section(name);
+        if (section == nullptr) continue;
+        for (const FatContainer& container : sections.emplace_back(read_containers(section->content))) {
+            const bool is_linked = linked.contains(section->address + container.offset);
+            collector.add(container, name != ".nv_fatbin" ? Linkage::relocatable
+                                     : is_linked          ? Linkage::linked
+                                                          : Linkage::whole);
+        }
+    }
+    return collector.finish();
+}
+
+}  // namespace relctl

@@ -1,0 +1,135 @@
+#include "config/tables.hpp"
+
+#include "base/lists.hpp"
+#include "config/embedded.hpp"
+#include "config/reader.hpp"
+
+namespace relctl {
+namespace {
+
+Strings words(Reader& reader, const YamlNode* node) { return split(join(reader.texts(node), " ")); }
+
+template <typename Row, typename Key>
+void put_in_order(std::vector<Row>& rows, Row row, Key Row::* key) {
+    std::erase_if(rows, [&](const Row& other) { return other.*key == row.*key; });
+    const auto place = std::ranges::upper_bound(rows, row.*key, {}, key);
+    rows.insert(place, std::move(row));
+}
+
+int capability(Reader& reader, const YamlNode* node) {
+    const std::optional<Version> version = reader.version(node);
+    if (!version) return 0;
+    if (version->parts.size() != 2 || version->part(0) > 99 || version->part(1) > 9) {
+        reader.complain(*node, "a compute capability looks like 9.0");
+        return 0;
+    }
+    return (version->part(0) * 10) + version->part(1);
+}
+
+void add_toolkit(CudaTables& tables, const YamlNode& row, Reader& reader) {
+    if (!reader.mapping(&row, "a toolkit",
+                        {"cuda", "ptx", "cubin_driver", "ptx_driver", "gcc", "adds", "drops", "recommended"},
+                        {"cuda"}))
+        return;
+    const Version release = reader.version(row.find("cuda")).value_or(Version{}).first(2);
+    const auto after = std::ranges::upper_bound(tables.toolkits, release, {}, &Toolkit::release);
+    Toolkit toolkit = after == tables.toolkits.begin() ? Toolkit{} : *std::prev(after);
+    toolkit.release = release;
+    toolkit.ptx = reader.version(row.find("ptx")).value_or(toolkit.ptx);
+    toolkit.cubin_driver = reader.integer(row.find("cubin_driver")).value_or(toolkit.cubin_driver);
+    toolkit.ptx_driver = reader.integer(row.find("ptx_driver")).value_or(toolkit.ptx_driver);
+    toolkit.gcc = reader.integer(row.find("gcc")).value_or(toolkit.gcc);
+    toolkit.recommended = reader.text(row.find("recommended")).value_or(toolkit.recommended);
+    append(toolkit.archs, words(reader, row.find("adds")));
+    for (const std::string& arch : words(reader, row.find("drops"))) std::erase(toolkit.archs, arch);
+    put_in_order(tables.toolkits, std::move(toolkit), &Toolkit::release);
+}
+
+void add_gpu(CudaTables& tables, const YamlNode& row, Reader& reader) {
+    if (!reader.mapping(&row, "a GPU", {"capability", "driver", "label", "names", "tegra", "formerly"},
+                        {"capability"}))
+        return;
+    const int number = capability(reader, row.find("capability"));
+    const Gpu* known = find_first(tables.gpus, [&](const Gpu& gpu) { return gpu.capability == number; });
+    Gpu gpu = known != nullptr ? *known : Gpu{.capability = number};
+    append(gpu.names, reader.texts(row.find("names")));
+    gpu.driver = reader.integer(row.find("driver")).value_or(gpu.driver);
+    gpu.label = reader.text(row.find("label")).value_or(gpu.label.empty() ? join(gpu.names) : gpu.label);
+    gpu.tegra = reader.boolean(row.find("tegra")).value_or(gpu.tegra);
+    if (row.find("formerly") != nullptr) gpu.formerly = capability(reader, row.find("formerly"));
+    put_in_order(tables.gpus, std::move(gpu), &Gpu::capability);
+}
+
+void add_advisory(CudaTables& tables, const YamlNode& row, Reader& reader) {
+    const Strings keys{"compilers", "arch", "report"};
+    if (!reader.mapping(&row, "an advisory", keys, keys)) return;
+    tables.advisories.push_back({.compilers = map_each(Reader::items(row.find("compilers")),
+                                                       [&](const YamlNode* item) {
+                                                           return reader.version(item).value_or(Version{});
+                                                       }),
+                                 .arch = reader.text(row.find("arch")).value_or(""),
+                                 .report = reader.text(row.find("report")).value_or("")});
+}
+
+// A key may name several things at once: "i686 x86_64".
+std::map<std::string, Strings> words_by_key(Reader& reader, const YamlNode* node) {
+    std::map<std::string, Strings> result;
+    for (std::size_t i = 0; node != nullptr && i < node->keys.size(); ++i) {
+        for (const std::string& key : split(node->keys[i].text)) result[key] = words(reader, &node->items[i]);
+    }
+    return result;
+}
+
+Tables load_tables() {
+    Tables tables;
+    Reader reader;
+    extend_cuda_tables(tables.cuda, embedded_yaml("policies/cuda.yaml"), reader);
+
+    const YamlNode platforms = embedded_yaml("policies/platforms.yaml");
+    tables.symbol_families = reader.texts(platforms.find("families"));
+    for (const Libc libc : {Libc::glibc, Libc::musl}) {
+        for (const YamlNode* row :
+             Reader::items(platforms.find(libc == Libc::glibc ? "manylinux" : "musllinux"))) {
+            tables.levels.push_back({.libc = libc,
+                                     .level = reader.version(row->find("level")).value_or(Version{}),
+                                     .alias = reader.text(row->find("alias")).value_or(""),
+                                     .libraries = words(reader, row->find("libraries")),
+                                     .forbidden = words_by_key(reader, row->find("forbidden")),
+                                     .lifted = words_by_key(reader, row->find("lifted")),
+                                     .versions = words_by_key(reader, row->find("versions"))});
+        }
+    }
+
+    const YamlNode libraries = embedded_yaml("policies/libraries.yaml");
+    tables.driver_libraries = reader.texts(libraries.find("driver"));
+    tables.torch_libraries = reader.texts(libraries.find("torch"));
+    for (const YamlNode* row : Reader::items(libraries.find("toolkit"))) {
+        tables.toolkit_libraries.push_back(
+            {.names = reader.texts(row->find("names")), .folders = reader.texts(row->find("folders"))});
+    }
+    reader.throw_if_any();
+    return tables;
+}
+
+}  // namespace
+
+const Tables& builtin_tables() {
+    static const Tables tables = load_tables();
+    return tables;
+}
+
+void extend_cuda_tables(CudaTables& tables, const YamlNode& node, Reader& reader) {
+    if (!reader.mapping(&node, "`tables`", {"date", "toolkits", "gpus", "advisories"})) return;
+    for (const YamlNode* row : Reader::items(node.find("toolkits"))) add_toolkit(tables, *row, reader);
+    for (const YamlNode* row : Reader::items(node.find("gpus"))) add_gpu(tables, *row, reader);
+    for (const YamlNode* row : Reader::items(node.find("advisories"))) add_advisory(tables, *row, reader);
+}
+
+YamlNode embedded_yaml(const std::string& path) {
+    Reader reader;
+    YamlNode root = parse_yaml(path, embedded_files().at(path), reader.problems);
+    reader.throw_if_any();
+    return root;
+}
+
+}  // namespace relctl

@@ -1,0 +1,104 @@
+#include "wheel/metadata.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/lists.hpp"
+
+namespace relctl {
+namespace {
+
+std::string csv_field(const std::string& text) {
+    return text.find_first_of(",\"\r\n") == std::string::npos ? text
+                                                              : '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
+// Takes one field, and the separator after it, from the front of `text`.
+std::pair<std::string, bool> take_csv_field(std::string_view& text) {
+    std::string field;
+    while (text.starts_with('"')) {
+        const std::size_t close = text.find('"', 1);
+        if (close == std::string_view::npos) throw Malformed("a quote is never closed");
+        field += text.substr(1, close - 1);
+        text.remove_prefix(close + 1);
+        if (text.starts_with('"')) field += '"';
+    }
+    const std::size_t end = std::min(text.find_first_of(",\r\n"), text.size());
+    field += text.substr(0, end);
+    const bool ends_row = end == text.size() || text[end] != ',';
+    text.remove_prefix(std::min(end + 1, text.size()));
+    return {field, ends_row};
+}
+
+}  // namespace
+
+Headers::Headers(std::string_view text) {
+    while (!text.empty()) {
+        const std::string_view raw = text.substr(0, text.find('\n'));
+        const std::string_view line = raw.substr(0, raw.size() - (raw.ends_with('\r') ? 1 : 0));
+        const std::size_t colon = line.find(':');
+        if ((line.starts_with(' ') || line.starts_with('\t')) && !fields_.empty()) {
+            fields_.back().second.append("\n").append(line);
+        } else if (colon != std::string_view::npos && is_word(line.substr(0, colon), "-_")) {
+            fields_.emplace_back(line.substr(0, colon), trim(line.substr(colon + 1)));
+        } else {
+            break;
+        }
+        text.remove_prefix(std::min(raw.size() + 1, text.size()));
+    }
+    body_ = text;
+}
+
+Strings Headers::all(std::string_view name) const {
+    Strings values;
+    for (const auto& [field, value] : fields_) {
+        if (field.size() == name.size() && lower(field) == lower(name)) values.push_back(value);
+    }
+    return values;
+}
+
+std::optional<std::string> Headers::first(std::string_view name) const {
+    const Strings values = all(name);
+    return values.empty() ? std::nullopt : std::optional(values[0]);
+}
+
+Strings Headers::names() const {
+    return map_each(fields_, [](const auto& field) { return lower(field.first); });
+}
+
+void Headers::set(const std::string& name, const Strings& values) {
+    const auto is_named = [&](const auto& field) { return lower(field.first) == lower(name); };
+    const auto place = std::ranges::find_if(fields_, is_named) - fields_.begin();
+    std::erase_if(fields_, is_named);
+    const auto added = map_each(values, [&](const std::string& value) { return std::pair(name, value); });
+    fields_.insert(fields_.begin() + place, added.begin(), added.end());
+}
+
+std::string Headers::text() const {
+    std::string result;
+    for (const auto& [name, value] : fields_) result += fmt::format("{}: {}\n", name, value);
+    return result + body_;
+}
+
+std::vector<RecordRow> parse_record(std::string_view text) {
+    std::vector<RecordRow> rows;
+    while (!text.empty()) {
+        Strings fields;
+        for (bool ended = false; !ended && fields.size() <= 3;)
+            std::tie(fields.emplace_back(), ended) = take_csv_field(text);
+        if (fields == Strings{""}) continue;
+        if (fields.size() != 3)
+            throw Malformed(fmt::format("row {} is not a path, a hash and a size", rows.size() + 1));
+        rows.push_back({.path = fields[0], .hash = fields[1], .size = fields[2]});
+    }
+    return rows;
+}
+
+std::string format_record(const std::vector<RecordRow>& rows) {
+    std::string text;
+    for (const RecordRow& row : rows)
+        text += fmt::format("{},{},{}\n", csv_field(row.path), row.hash, row.size);
+    return text;
+}
+
+}  // namespace relctl

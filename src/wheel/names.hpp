@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "base/text.hpp"
+
+namespace relctl {
+
+bool is_project_name(std::string_view name);
+// As in a file name: "My.Project" becomes "my_project".
+std::string escaped_name(std::string_view name);
+
+// The normal form of a PEP 440 version, or nothing if the text is not one.
+std::optional<std::string> normal_version(std::string_view text);
+
+struct WheelName {
+    std::string project;
+    std::string version;
+    std::string build;
+    Strings pythons;
+    Strings abis;
+    Strings platforms;
+
+    static WheelName parse(std::string_view file_name);  // Throws Malformed.
+    static std::optional<WheelName> try_parse(std::string_view file_name);
+    [[nodiscard]] std::string file_name() const;
+    [[nodiscard]] std::string dist_info() const { return project + "-" + version + ".dist-info"; }
+    [[nodiscard]] Strings tags() const;  // Every python-abi-platform that the name stands for.
+};
+
+// Where a member lands under site-packages, or nothing if it is installed elsewhere.
+std::optional<std::string> site_packages_path(const std::string& member);
+
+}  // namespace relctl
