@@ -1,0 +1,157 @@
+#include "check/check.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "check/read_artifact.hpp"
+#include "cuda/catalog.hpp"
+#include "recipe/plan.hpp"
+
+namespace relctl {
+namespace {
+
+ArtifactFacts read_for(const fs::path& file, const Expectations& expected, bool every_kernel) {
+    ReadOptions options{
+        .kernels = {.tables = expected.tables, .everything = every_kernel, .gpus = expected.promise.gpus},
+        .stop_at_pypi_ratio = expected.index == Index::pypi};
+    for (const CoreExpectation& core : expected.cores) append(options.kernels.gpus, core.promise.gpus);
+    return read_artifact(file, options);
+}
+
+void apply_flags(Expectations& expected, const CheckOptions& options) {
+    if (!options.policy.empty()) expected.policy = parse_policy(options.policy);
+    if (!options.index.empty()) expected.index = options.index == "pypi" ? Index::pypi : Index::other;
+    if (!options.max_size.empty()) expected.wheel_limit = parse_size(options.max_size);
+    append(expected.external, options.exclude);
+    std::vector<Promise*> promises{&expected.promise};
+    for (CoreExpectation& core : expected.cores) promises.push_back(&core.promise);
+    for (Promise* promise : promises) {
+        if (!options.driver.empty()) promise->driver = parse_driver(options.driver);
+        for (const std::string& name : split(join(options.gpus, ","), ",")) {
+            const Gpu gpu = find_gpu(expected.tables, name);
+            if (!has(map_each(promise->gpus, std::mem_fn(&Gpu::capability)), gpu.capability))
+                promise->gpus.push_back(gpu);
+        }
+    }
+}
+
+class Checker {
+public:
+    explicit Checker(const CheckOptions& options) : options_(options) {}
+
+    CheckResult run() {
+        const std::vector<fs::path> files = find_artifacts(options_.paths);
+        std::vector<Verdict> baselines;
+        for (const fs::path& file :
+             options_.baseline.empty() ? std::vector<fs::path>() : find_artifacts({options_.baseline})) {
+            const Expectations lenient{.tables = builtin_tables().cuda, .index = Index::other};
+            baselines.push_back(check_file(file, lenient));
+            if (const std::string& flaw = baselines.back().artifact->unreadable; !flaw.empty()) {
+                throw Error(Exit::usage,
+                            fmt::format("the baseline {} cannot be read: {}", file.string(), flaw),
+                            "download it again");
+            }
+        }
+        for (const fs::path& file : files) {
+            Expectations expected = expectations_for(file);
+            apply_flags(expected, options_);
+            ArtifactFacts facts = read_for(file, expected, options_.every_kernel);
+            const Verdict* baseline = baseline_for(facts, baselines, files.size());
+            result_.verdicts.push_back(judge(std::move(facts), expected, baseline));
+            if (!baselines.empty() && baseline == nullptr)
+                result_.verdicts.back().notes.emplace_back(
+                    "the baseline has no file of this kind to compare with");
+        }
+        if (std::ranges::any_of(options_.paths,
+                                [](const std::string& path) { return fs::is_directory(path); }))
+            require_every_wheel();
+        return std::move(result_);
+    }
+
+private:
+    // A recipe that names no processors is for that of whichever wheel is being checked.
+    const Plan& plan_for(const std::string& machine) {
+        if (!plans_.contains("")) plans_.emplace("", load_plan(options_.recipe, {.find_sources = false}));
+        const std::string key = plans_.at("").recipe.machines.empty() ? machine : "";
+        if (!plans_.contains(key))
+            plans_.emplace(key, load_plan(options_.recipe, {.machine = key, .find_sources = false}));
+        return plans_.at(key);
+    }
+
+    Expectations expectations_for(const fs::path& file) {
+        if (options_.recipe.empty()) return {.tables = builtin_tables().cuda};
+        const std::string file_name = file.filename().string();
+        const std::optional<WheelName> name = WheelName::try_parse(file_name);
+        const Plan& plan = plan_for(name ? linux_machine(name->platforms[0]).value_or("") : "");
+        if (!name)
+            return expectations_of(plan, file_name.ends_with(".tar.gz")
+                                             ? map_each(plan.cores, std::mem_fn(&CorePlan::id))
+                                             : Strings());
+        if (const WheelPlan* wheel = match_wheel(plan, *name)) {
+            matched_.insert(wheel);
+            return expectations_of(plan, wheel->cores);
+        }
+        if (contains(name->platforms[0], "linux") || name->platforms[0] == "any") {
+            result_.findings.push_back(
+                {.rule = "core-missing",
+                 .path = file_name,
+                 .message = "the recipe makes no wheel with this name and tag, so its cores cannot be judged",
+                 .hint = "`relctl plan` lists the recipe's wheels"});
+        }
+        return expectations_of(plan, Strings());
+    }
+
+    static const Verdict* baseline_for(const ArtifactFacts& facts, const std::vector<Verdict>& baselines,
+                                       std::size_t files) {
+        const auto likeness = [&](const Verdict& other) {
+            if (other.artifact->kind != facts.kind) return 0;
+            if (!facts.wheel_name || !other.artifact->wheel_name) return 1;
+            const WheelName& ours = *facts.wheel_name;
+            const WheelName& theirs = *other.artifact->wheel_name;
+            const bool is_counterpart =
+                ours.project == theirs.project &&
+                linux_machine(ours.platforms[0]) == linux_machine(theirs.platforms[0]) &&
+                cut(ours.version, "+").second == cut(theirs.version, "+").second;
+            if (!is_counterpart) return files == 1 && baselines.size() == 1 ? 1 : 0;
+            return ours.abis == theirs.abis ? 3 : 2;
+        };
+        const auto best = std::ranges::max_element(baselines, {}, likeness);
+        return best != baselines.end() && likeness(*best) > 0 ? &*best : nullptr;
+    }
+
+    // A folder is a whole release, and PyPI takes no forgotten wheel after 14 days.
+    void require_every_wheel() {
+        for (const auto& [machine, plan] : plans_) {
+            const auto was_seen = [&](const WheelPlan& wheel) { return matched_.contains(&wheel); };
+            if (std::ranges::none_of(plan.wheels, was_seen) && (plans_.size() > 1 || !machine.empty()))
+                continue;
+            for (const WheelPlan& wheel : plan.wheels) {
+                Strings missing = wheel.cores;
+                std::erase_if(missing, [&](const std::string& id) {
+                    return !plan.core(id).required ||
+                           std::ranges::any_of(matched_,
+                                               [&](const WheelPlan* seen) { return has(seen->cores, id); });
+                });
+                if (missing.empty()) continue;
+                result_.findings.push_back({.rule = "core-missing",
+                                            .message = "no wheel here holds " + join(missing),
+                                            .hint = "assemble the whole release"});
+            }
+        }
+    }
+
+    const CheckOptions& options_;
+    std::map<std::string, Plan> plans_;
+    std::set<const WheelPlan*> matched_;
+    CheckResult result_;
+};
+
+}  // namespace
+
+CheckResult check_artifacts(const CheckOptions& options) { return Checker(options).run(); }
+
+Verdict check_file(const fs::path& file, const Expectations& expected) {
+    return judge(read_for(file, expected, false), expected);
+}
+
+}  // namespace relctl

@@ -1,0 +1,180 @@
+// Whether the cores are those that the recipe describes.
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "policy/rules.hpp"
+#include "policy/sidecar.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr const char* rebuild_hint =
+    "build the core again with `relctl build`, and leave its files as they are";
+
+// A core's files that the artifact holds.
+struct FoundCore {
+    const CoreExpectation& expected;
+    std::vector<const MemberFacts*> binaries;
+    std::vector<Target> targets;
+    std::uint64_t size = 0;
+
+    [[nodiscard]] const std::string& path() const {
+        return expected.library.empty() ? binaries[0]->name : expected.library;
+    }
+};
+
+FoundCore find_core(const Case& subject, const CoreExpectation& core) {
+    FoundCore found{.expected = core};
+    for (const MemberFacts& member : subject.artifact.members) {
+        if (member.name == core.sidecar || subject.expected.core_of(member.name) != &core) continue;
+        found.size += member.size;
+        if (!member.elf || !member.elf->is_native()) continue;
+        found.binaries.push_back(&member);
+        if (!is_vendored(member.name)) append(found.targets, member.elf->gpu.kernel_targets());
+    }
+    sort_unique(found.targets);
+    if (!core.library.empty() && !has(found.binaries, subject.artifact.member(core.library)))
+        found.binaries.clear();
+    return found;
+}
+
+Json sidecar_of(const ArtifactFacts& artifact, const CoreExpectation& core) {
+    const MemberFacts* member = artifact.member(core.sidecar);
+    if (member == nullptr || !member->text)
+        throw Malformed(member == nullptr ? "it is missing" : "it cannot be read");
+    return parse_sidecar(*member->text);
+}
+
+void check_sidecar(const ArtifactFacts& artifact, const FoundCore& core, Findings& findings) {
+    const std::string& path = core.expected.sidecar;
+    try {
+        const Json sidecar = sidecar_of(artifact, core.expected);
+        const auto has_that_hash = [&](const MemberFacts* binary) {
+            return binary->sha256 == text_at(sidecar, "sha256") &&
+                   (core.expected.library.empty() || binary->name == core.expected.library);
+        };
+        if (std::ranges::none_of(core.binaries, has_that_hash)) {
+            findings
+                .error("core-sidecar", path, fmt::format("its sha256 is not that of {}", core.path()),
+                       rebuild_hint)
+                .waivable = false;
+        }
+        Json wanted{{"archs", sidecar_archs(core.targets, CodeKind::cubin)},
+                    {"ptx", sidecar_archs(core.targets, CodeKind::ptx)}};
+        if (core.expected.abi) wanted["abi"] = *core.expected.abi;
+        if (!core.expected.cuda.empty()) wanted["cuda"] = core.expected.cuda.first(2).text();
+        for (const auto& [key, value] : wanted.items()) {
+            const Json given = sidecar.value(key, Json());
+            if (value.is_array() && given.is_array()
+                    ? std::is_permutation(value.begin(), value.end(), given.begin(), given.end())
+                    : given == value)
+                continue;
+            findings.error("core-sidecar", path,
+                           fmt::format("it says {} is {}, but the {} has {}", key, given.dump(),
+                                       value.is_array() ? "binary" : "recipe", value.dump()),
+                           rebuild_hint);
+        }
+    } catch (const Malformed& error) {
+        findings.error("core-sidecar", path, error.what(), rebuild_hint).waivable = false;
+    }
+}
+
+void check_targets(const FoundCore& core, Findings& findings) {
+    std::vector<Target> wanted = core.expected.targets;
+    for (const std::vector<Target>& group : core.expected.special_groups) append(wanted, group);
+    sort_unique(wanted);
+    std::vector<Target> lacking;
+    std::vector<Target> extra;
+    std::ranges::set_difference(wanted, core.targets, std::back_inserter(lacking));
+    std::ranges::set_difference(core.targets, wanted, std::back_inserter(extra));
+    Strings differences;
+    if (!lacking.empty()) differences.push_back("lack " + join(target_names(lacking)));
+    if (!extra.empty())
+        differences.push_back(
+            fmt::format("have {}, which the recipe does not ask for", join(target_names(extra))));
+    if (!differences.empty()) {
+        findings.error("arch-mismatch", core.path(),
+                       fmt::format("the kernels of {} {}", core.expected.id, join(differences, " and ")),
+                       "its build ignored the arch list: make it honour CUDAARCHS or TORCH_CUDA_ARCH_LIST, "
+                       "or set `archs` to what it builds");
+    }
+    for (const MemberFacts* binary : core.binaries) {
+        const Version compiler = compiler_of(binary->elf->gpu.groups);
+        if (compiler.empty() || core.expected.cuda.empty() || compiler.part(0) == core.expected.cuda.part(0))
+            continue;
+        findings.error("arch-mismatch", binary->name,
+                       fmt::format("it was compiled by CUDA {}, but {} is a CUDA {} core", compiler.text(),
+                                   core.expected.id, core.expected.cuda.text()),
+                       rebuild_hint);
+    }
+}
+
+}  // namespace
+
+void check_cores(const Case& subject, Findings& findings) {
+    const Expectations& expected = subject.expected;
+    bool found_any = false;
+    for (const CoreExpectation& wanted : expected.cores) {
+        const FoundCore core = find_core(subject, wanted);
+        if (core.binaries.empty()) {
+            if (!wanted.required && subject.artifact.member(wanted.sidecar) == nullptr) continue;
+            findings
+                .error("core-missing", wanted.library, fmt::format("the core {} is missing", wanted.id),
+                       fmt::format("build it with `relctl build --core {}`, then assemble", wanted.id))
+                .waivable = false;
+            continue;
+        }
+        found_any = true;
+        if (expected.core_limit && core.size > *expected.core_limit) {
+            findings.error("size-limit", core.path(),
+                           fmt::format("the core {} is {} ({} bytes); limits.core is {} bytes", wanted.id,
+                                       format_size(core.size), core.size, *expected.core_limit),
+                           "drop targets (`relctl tune` shows which are redundant), or raise the limit");
+        }
+        if (!std::ranges::all_of(core.binaries,
+                                 [](const MemberFacts* binary) { return binary->elf->is_sound(); }))
+            continue;
+        check_targets(core, findings);
+        if (!wanted.sidecar.empty()) check_sidecar(subject.artifact, core, findings);
+    }
+    if (expected.needs_some_core && !found_any) {
+        findings
+            .error("core-missing", "", "it holds none of the recipe's cores",
+                   "build at least one, then assemble")
+            .waivable = false;
+    }
+}
+
+void check_sdist_has_no_core(const Case& subject, Findings& findings) {
+    for (const MemberFacts& member : subject.artifact.members) {
+        if (!member.elf || !subject.expected.has_recipe) continue;
+        const auto is_of = [&](const CoreExpectation& core) {
+            return std::ranges::any_of(core.members,
+                                       [&](const std::string& glob) {
+                                           return matches_glob("*/" + base_name(glob), member.name) &&
+                                                  contains(member.name, folder_of(glob));
+                                       }) ||
+                   (!core.library.empty() && base_name(core.library) == base_name(member.name));
+        };
+        if (std::ranges::none_of(subject.expected.cores, is_of) && !member.has_kernels()) continue;
+        findings.error("core-in-sdist", member.name, "an sdist must not carry a compiled core",
+                       "remove it from the sources, or exclude it from the sdist");
+    }
+}
+
+Version compiler_of_member(const Case& subject, const MemberFacts& member) {
+    Version recorded = compiler_of(member.elf->gpu.groups);
+    const CoreExpectation* core = subject.expected.core_of(member.name);
+    if (core == nullptr || recorded.parts.size() > 2) return recorded;
+    try {
+        const Version stated =
+            Version::parse(text_at(sidecar_of(subject.artifact, *core), "compiler")).value_or(recorded);
+        return stated.part(0) == recorded.part(0) ? stated : recorded;
+    } catch (const Malformed&) {
+        return recorded;  // check_cores() reports a bad sidecar.
+    }
+}
+
+}  // namespace relctl

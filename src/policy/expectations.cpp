@@ -1,0 +1,30 @@
+#include "policy/expectations.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+
+namespace relctl {
+
+const CoreExpectation* Expectations::core_of(const std::string& member) const {
+    // Cores that share a folder may share a glob too, but never a main library.
+    if (const auto* core = find_first(cores, [&](const auto& each) { return each.library == member; }))
+        return core;
+    return find_first(cores, [&](const CoreExpectation& core) { return matches_any(core.members, member); });
+}
+
+std::string denial_message(const Denial& denial, const std::vector<Target>& targets,
+                           const CudaTables& tables) {
+    std::vector<Code> rest;
+    for (const Target& target : targets) {
+        if (target != denial.target) rest.push_back({.target = target});
+    }
+    const int capability = denial.target.arch.number;
+    const Gpu* known = find_first(tables.gpus, [&](const Gpu& gpu) { return gpu.capability == capability; });
+    const Code* instead = pick_code(rest, known != nullptr ? *known : Gpu{.capability = capability}, tables);
+    return fmt::format("{} is denied: {}. Without it, a {} GPU {}", denial.target.text(), denial.reason,
+                       capability_text(capability),
+                       instead != nullptr ? "loads " + instead->target.text() : "has no code to load");
+}
+
+}  // namespace relctl

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "cuda/promise.hpp"
+#include "wheel/platform.hpp"
+
+namespace relctl {
+
+// What the flags and the recipe ask of an artifact.
+
+enum class Index : std::uint8_t { pypi, other };
+
+struct Denial {
+    VersionRange cuda;
+    Target target;
+    std::string reason;
+};
+
+struct Waiver {
+    std::string rule;
+    std::string path = "*";
+    std::string reason;
+};
+
+struct CoreExpectation {
+    std::string id;
+    bool required = true;
+    Strings members;      // Globs of its paths in the wheel.
+    std::string library;  // Its main library's path, if the recipe names one.
+    std::string sidecar;  // Its core.json's path. Empty if that is left out.
+    std::optional<int> abi;
+    Version cuda;  // Empty for a CPU core.
+    std::vector<Target> targets;
+    std::vector<std::vector<Target>> special_groups;  // Sources built for only some GPUs, on purpose.
+    Promise promise;
+    Strings external;
+};
+
+struct Expectations {
+    CudaTables tables;
+    std::optional<Platform> policy;
+    Index index = Index::pypi;
+    std::optional<std::uint64_t> wheel_limit;
+    Promise promise;
+    Strings external;
+
+    bool has_recipe = false;
+    std::vector<CoreExpectation> cores;
+    bool needs_some_core = false;
+    // Required cores of the release that are not in this artifact, as their arch lists predict them.
+    std::vector<Subject> other_cores;
+    std::optional<std::uint64_t> core_limit;
+    std::vector<Denial> denials;
+    std::vector<Waiver> waivers;
+    std::map<std::string, Version> ceilings;  // By family of symbol versions.
+
+    [[nodiscard]] const CoreExpectation* core_of(const std::string& member) const;
+};
+
+constexpr std::uint64_t pypi_size_limit = 100 * mebibyte;
+
+// PyPI takes this for a compression bomb.
+inline bool exceeds_pypi_ratio(std::uint64_t packed, std::uint64_t unpacked) {
+    return unpacked > 64 * mebibyte && unpacked > packed * 50;
+}
+
+// Why the target is denied, and what that GPU loads without it.
+std::string denial_message(const Denial& denial, const std::vector<Target>& targets,
+                           const CudaTables& tables);
+
+}  // namespace relctl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "policy/expectations.hpp"
+#include "policy/facts.hpp"
+#include "policy/finding.hpp"
+
+namespace relctl {
+
+struct Verdict {
+    std::shared_ptr<const ArtifactFacts> artifact;
+    Strings claimed;
+    std::string computed;
+    std::vector<Finding> findings;  // Errors first.
+    Strings notes;
+    CudaTables tables;
+    std::vector<Gpu> promised;
+
+    [[nodiscard]] bool ok() const { return count_of(findings, Severity::error) == 0; }
+    // For a file that was judged in one place and then published in another.
+    void relocate(const fs::path& path);
+    // Every GPU of the tables, and any other that was promised.
+    [[nodiscard]] std::vector<Gpu> gpus() const;
+};
+
+// `baseline` is the verdict on the last release, if there is one to compare with.
+Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline = nullptr);
+
+void apply_waivers(std::vector<Finding>& findings, const std::vector<Waiver>& waivers);
+
+void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& findings);
+
+}  // namespace relctl

@@ -1,0 +1,119 @@
+// Whether every needed library will be found on a user's machine.
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "policy/rules.hpp"
+
+namespace relctl {
+namespace {
+
+// What is left for someone else to supply, with the binaries that need it.
+using Outsiders = std::map<std::string, Strings>;
+
+class LibraryCheck {
+public:
+    LibraryCheck(const Case& subject, Findings& findings) : subject_(subject), findings_(findings) {
+        // With no claim, the newest level still says which libraries every system has.
+        const std::vector<PlatformPolicy> known = policies_for(Libc::glibc, "x86_64");
+        policy_ = subject.policy.value_or(known.back());
+    }
+
+    void run() {
+        for (const MemberFacts* binary : subject_.artifact.binaries()) {
+            if (binary->elf->machine == subject_.machine) check_binary(*binary);
+        }
+        for (const auto& [library, users] : expected_outsiders_) {
+            const bool is_torch = supplier_of(library) == Supplier::torch;
+            findings_.warning(
+                "external-library", users[0],
+                fmt::format("needs {}, which {} must supply{}", library,
+                            is_torch ? "torch" : "an nvidia-* wheel or the system",
+                            users.size() > 1 ? fmt::format(" ({} binaries do)", users.size()) : ""),
+                "depend on the package that has it; --exclude, or `external` in the recipe, accepts it");
+        }
+    }
+
+private:
+    [[nodiscard]] bool is_declared(const MemberFacts& binary, const std::string& library) const {
+        const CoreExpectation* core = subject_.expected.core_of(binary.name);
+        return matches_any(subject_.expected.external, library) ||
+               (core != nullptr && matches_any(core->external, library));
+    }
+
+    [[nodiscard]] bool system_has(const std::string& library) const {
+        return policy_.allows_library(library) || supplier_of(library) == Supplier::driver ||
+               (!subject_.policy && library.starts_with("libc.musl-"));
+    }
+
+    void check_binary(const MemberFacts& binary) {
+        Strings stray;
+        std::ranges::copy_if(binary.elf->search_path, std::back_inserter(stray),
+                             [](const std::string& entry) { return !after_origin(entry); });
+        const bool has_absolute =
+            std::ranges::any_of(stray, [](const std::string& entry) { return entry.starts_with('/'); });
+        const bool lost_origin =
+            stray.size() == binary.elf->search_path.size() &&
+            std::ranges::any_of(stray, [](const std::string& entry) { return entry.starts_with("/../"); });
+        Strings stranded;
+        const auto dependencies = subject_.dependencies.find(&binary);
+        for (const Dependency& dependency :
+             dependencies == subject_.dependencies.end() ? std::vector<Dependency>() : dependencies->second) {
+            if (dependency.found != nullptr || system_has(dependency.name)) continue;
+            const Supplier supplier = supplier_of(dependency.name);
+            const bool declared = is_declared(binary, dependency.name);
+            // The system or a preload supplies a known library, unless a lost $ORIGIN shows that it was to be
+            // searched for.
+            const bool is_provided = declared || supplier != Supplier::unknown;
+            if (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute)
+                stranded.push_back(dependency.name);
+            if (dependency.unreached != nullptr) {
+                report_unreached(binary, *dependency.unreached);
+            } else if (!declared) {
+                report_outsider(binary, dependency.name, supplier);
+            }
+        }
+        if (stray.empty()) return;
+        findings_.add(
+            error_if(!stranded.empty()), "rpath", binary.name,
+            fmt::format("its search path holds {}, which means nothing on a user's machine{}",
+                        join_some(stray),
+                        stranded.empty() ? "" : ", and only that could lead to " + join_some(stranded)),
+            "use paths that start with $ORIGIN, quoted so that make and the shell leave it alone");
+    }
+
+    void report_unreached(const MemberFacts& binary, const MemberFacts& library) {
+        const std::string way =
+            fs::path("/" + folder_of(library.name)).lexically_relative("/" + folder_of(binary.name)).string();
+        findings_.add(error_if(is_vendored(library.name)), "rpath", binary.name,
+                      fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
+                      fmt::format("add {} to its search path, unless the package loads that library first",
+                                  way == "." ? "$ORIGIN" : "$ORIGIN/" + way));
+    }
+
+    void report_outsider(const MemberFacts& binary, const std::string& library, Supplier supplier) {
+        if (supplier != Supplier::unknown && !subject_.expected.has_recipe) {
+            expected_outsiders_[library].push_back(binary.name);
+            return;
+        }
+        const bool claims_nothing = !subject_.policy && subject_.artifact.kind == ArtifactKind::library;
+        findings_.add(error_if(!claims_nothing), "external-library", binary.name,
+                      fmt::format("needs {}, which is neither inside nor allowed by {}", library,
+                                  subject_.policy ? policy_.platform.policy() : "manylinux"),
+                      library.starts_with("libpython")
+                          ? "do not link an extension against libpython"
+                          : "vendor it (`relctl repair`, or `vendor` in the recipe), or declare it with "
+                            "--exclude or `external`");
+    }
+
+    const Case& subject_;
+    Findings& findings_;
+    PlatformPolicy policy_;
+    Outsiders expected_outsiders_;
+};
+
+}  // namespace
+
+void check_libraries(const Case& subject, Findings& findings) { LibraryCheck(subject, findings).run(); }
+
+}  // namespace relctl
