@@ -1,0 +1,87 @@
+#!/bin/bash
+# Usage: builder.sh ROOT OLD_RUNTIME
+#
+# Turns the conda prefix at ROOT/opt/builder into a root file system that runs on glibc 2.28, and
+# whose GCC emits libraries within manylinux_2_28. As in Red Hat's toolsets, code links against the
+# old shared libstdc++ and takes only what that lacks from a static archive.
+#
+# Files are hard links into the package cache: replace them, and never write through them.
+set -euo pipefail
+
+root=$1
+old_runtime=$2
+here=$(dirname "$0")
+prefix=$root/opt/builder
+triple=$(uname -m)-conda-linux-gnu
+sysroot=$prefix/$triple/sysroot
+gcc_lib=$(echo "$prefix/lib/gcc/$triple"/*.*.*)
+
+lay_out_root() {
+    mkdir -p "$root"/{usr/local,etc,tmp,proc,dev,src,build,relctl}
+    chmod 1777 "$root/tmp"
+    for link in bin usr/bin; do ln -s /opt/builder/bin "$root/$link"; done
+    for link in lib lib64 usr/lib64; do ln -s "/opt/builder/$triple/sysroot/lib64" "$root/$link"; done
+    ln -sf bash "$prefix/bin/sh"
+    for tool in "$prefix/bin/$triple"-*; do
+        [ -e "$prefix/bin/${tool##*/"$triple"-}" ] || ln -s "${tool##*/}" "$prefix/bin/${tool##*/"$triple"-}"
+    done
+    rm -rf "$prefix"/{man,share/{doc,info,man,locale}}
+}
+
+# Build systems expect NVIDIA's layout: bin, include and lib64 side by side.
+lay_out_cuda() {
+    [ -e "$prefix/bin/nvcc" ] || return 0
+    local target home=$root/usr/local/cuda
+    target=/opt/builder/targets/$(basename "$(dirname "$(echo "$prefix"/targets/*/include)")")
+    mkdir "$home"
+    for folder in bin nvvm targets; do ln -s "/opt/builder/$folder" "$home/$folder"; done
+    ln -s "$target/include" "$home/include"
+    ln -s "$target/lib" "$home/lib64"
+}
+
+# The dropped members hold state that the old shared library owns: locales, streams and old strings.
+make_nonshared_archive() {
+    local archive=$gcc_lib/libstdc++_nonshared.a objects=$old_runtime/objects
+    local compile=("$prefix/bin/$triple-g++" -O2 -fPIC -fvisibility=hidden -c)
+    mkdir "$objects"
+    "${compile[@]}" "$here/stream_init.cpp" -o "$objects/stream_init.o"
+    if grep -q __try_use_facet "$gcc_lib/include/c++/bits/locale_classes.tcc"; then # GCC 13 and later
+        for abi in 0 1; do
+            "${compile[@]}" -D_GLIBCXX_USE_CXX11_ABI=$abi "$here/facets.cpp" -o "$objects/facets$abi.o"
+        done
+    fi
+    cp "$gcc_lib/libstdc++.a" "$archive"
+    chmod u+w "$archive"
+    "$prefix/bin/$triple-ar" dD "$archive" {,w,cxx11-,cxx11-w}locale-inst.o locale_facets.o \
+        ios_init.o globals_io.o cow-string-inst.o cow-wstring-inst.o
+    "$prefix/bin/$triple-ar" rsD "$archive" "$objects"/*.o
+}
+
+use_old_runtime() {
+    rm -f "$gcc_lib"/libstdc++.so* "$gcc_lib/libgcc_s.so.1"
+    for library in libstdc++.so.6 libgcc_s.so.1; do
+        cp -L "$old_runtime/lib/$library" "$gcc_lib/"
+        cp -L "$old_runtime/lib/$library" "$sysroot/lib64/"
+    done
+    echo 'INPUT(libstdc++.so.6 libstdc++_nonshared.a AS_NEEDED(-ldl -lpthread))' >"$gcc_lib/libstdc++.so"
+    # Otherwise any -L of the prefix would find the new libraries first.
+    rm -f "$prefix/lib/libstdc++.so" "$prefix/lib/libgcc_s.so"
+}
+
+set_link_specs() {
+    sed -i -E 's/ %\{!static:-rpath [^}]*\}//' "$gcc_lib/specs"
+    if grep -qE -- '-rpath /' "$gcc_lib/specs"; then
+        echo "GCC's specs add a search path in a form that this script does not know" >&2
+        return 1
+    fi
+    rm -f "$gcc_lib/conda.specs"
+    printf '*link:\n+ --exclude-libs libstdc++_nonshared.a\n\n' >"$gcc_lib/conda.specs"
+    grep -q conda.specs "$gcc_lib/specs" || sed -i '$a %include_noerr <conda.specs>' "$gcc_lib/specs"
+}
+
+lay_out_root
+lay_out_cuda
+make_nonshared_archive
+use_old_runtime
+set_link_specs
+"$prefix/bin/$triple-gcc" -O2 "$here/load_library.c" -ldl -o "$prefix/bin/load-library"

@@ -1,0 +1,59 @@
+#!/bin/sh
+# Usage: probe.sh RELEASE PYTHON [CUDA_HOME]...
+#
+# Prints the image's tools as key=value lines. Of several toolkits it prefers CUDA RELEASE. It uses
+# only the shell's own commands, since an image may hold little else.
+
+# Unquoted on purpose: that folds a program's output into one line.
+# shellcheck disable=SC2086
+show() { echo "$1="$2; }
+
+set -f
+release=$1
+python=$2
+shift 2
+
+show machine "$(uname -m)"
+echo "path=$PATH"
+for tool in "cc ${CC:-gcc}" "cxx ${CXX:-g++}" "clang clang++" "ninja ninja" "sccache sccache"; do
+    found=$(command -v "${tool#* }") || continue
+    echo "${tool%% *}=$found"
+    show "${tool%% *}_version" "$("$found" --version 2>&1 | { read -r line && echo "$line"; })"
+done
+case $("$("${CXX:-g++}" -print-prog-name=ld 2>/dev/null)" --help 2>/dev/null) in
+*--dependency-file*) echo "linker_lists_inputs=yes" ;;
+esac
+if [ -n "$python" ]; then
+    tag=cp3${python#3.}
+    for found in "/opt/python/$tag-$tag/bin/python" "$(command -v "python$python")"; do
+        "$found" -c "" 2>/dev/null && echo "python=$found" && break
+    done
+fi
+
+[ -n "$release" ] || exit 0
+if [ $# = 0 ]; then
+    on_path=$(command -v nvcc)
+    set +f
+    set -- "/usr/local/cuda-$release" "${CUDA_HOME:-}" /usr/local/cuda "${on_path%/bin/nvcc}" /usr/local/cuda-* /opt/cuda
+    set -f
+fi
+home=
+for candidate; do
+    [ -n "$candidate" ] && [ -x "$candidate/bin/nvcc" ] || continue
+    home=${home:-$candidate}
+    case $("$candidate/bin/nvcc" --version) in *"release $release,"*) home=$candidate && break ;; esac
+done
+[ -n "$home" ] || exit 0
+
+echo "cuda_home=$home"
+show nvcc_version "$("$home/bin/nvcc" --version)"
+show nvcc_targets "$("$home/bin/nvcc" --list-gpu-code 2>/dev/null)"
+case $("$home/bin/nvcc" --help) in *--frandom-seed*) echo "nvcc_takes_seed=yes" ;; esac
+for tool in nvlink fatbinary bin2c ptxas; do
+    [ -x "$home/bin/$tool" ] && echo "has_$tool=yes"
+done
+"$home/bin/nvcc" --dryrun -ccbin "${CXX:-g++}" -c probe.cu 2>&1 | while read -r line; do
+    case $line in
+    '#$ INCLUDES='* | '#$ SYSTEM_INCLUDES='* | '#$ LIBRARIES='*) echo "${line#'#$ '}" ;;
+    esac
+done

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace relctl {
+
+struct CacheSection {
+    std::string name;
+    std::size_t entries = 0;
+    std::uint64_t bytes = 0;
+};
+
+std::vector<CacheSection> cache_usage();
+
+struct PruneOptions {
+    bool toolchains_too = false;
+    std::optional<int> unused_days;
+    std::optional<std::uint64_t> max_size;  // Of results. The least recently used go first.
+};
+
+// Waits for builds that are using the cache, and returns the bytes freed.
+std::uint64_t prune_cache(const PruneOptions& options);
+
+// Held by every run that reads the cache, so that nothing is pruned from under it.
+FileLock use_cache();
+
+}  // namespace relctl

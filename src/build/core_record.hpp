@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "build/project_files.hpp"
+#include "vendor/vendor.hpp"
+
+namespace relctl {
+
+constexpr int record_format = 1;
+constexpr const char* record_name = "build.json";
+constexpr const char* sidecar_name = "core.json";
+
+// build.json: what a core's folder holds, and what it was built from. It stays outside the wheel.
+struct CoreRecord {
+    std::string id;
+    bool trial = false;
+    Json settings;
+    std::string library;
+    FileHashes outputs;   // Every file of the folder but this one.
+    Strings executables;  // Artifact stores drop modes, so they are recorded.
+    std::string wheel;    // The output that is the project's own wheel, if its command made one.
+    FileHashes inputs;
+    std::vector<VendoredLibrary> vendored;
+    Json toolchain;
+    Json seconds;
+
+    // The outputs that go into the wheel as they are.
+    [[nodiscard]] Strings shipped() const;
+};
+
+std::string format_core_record(const CoreRecord& record);
+CoreRecord parse_core_record(std::string_view text);  // Throws Malformed.
+
+}  // namespace relctl

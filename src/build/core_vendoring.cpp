@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "build/core_folder.hpp"
+
+namespace relctl {
+namespace {
+
+// Copies the library $1 to $2, stripped, from the first of the other arguments that holds it.
+constexpr const char* fetch_script = R"(name=$1 copy=$2; shift 2
+IFS=:
+for folder in "$@" ${LD_LIBRARY_PATH:-} /opt/builder/lib /usr/local/lib64 /usr/local/lib /usr/lib64 /usr/lib/*-linux-gnu /usr/lib; do
+    [ -f "$folder/$name" ] || continue
+    cp -L "$folder/$name" "$copy" && chmod u+w "$copy" && { strip --strip-unneeded "$copy" || :; }
+    exit
+done)";
+
+std::optional<fs::path> fetch_from_image(Workshop& workshop, const std::string& name, const ElfFacts& user) {
+    const std::string copy = "vendored/" + base_name(name);
+    fs::create_directories(workshop.scratch() / "vendored");
+    Job job = workshop.job();
+    const fs::path own_copy = workshop.work.path() / "src";
+    job.folder = workshop.engine.path_of(job.mounts.emplace_back(
+        Mount{.host = fs::exists(own_copy) ? own_copy : workshop.plan.recipe.source, .guest = "/src"}));
+    job.arguments = {
+        "/bin/sh", "-c", fetch_script, "fetch", base_name(name), join_path(workshop.scratch_in_job(), copy)};
+    append(job.arguments, user.search_path);
+    append(job.arguments, workshop.core.compile.library_dirs);
+    for (const std::string& folder : workshop.tools.library_folders()) {
+        if (base_name(folder) != "stubs") job.arguments.push_back(folder);
+    }
+    workshop.engine.run(job);
+    return fs::exists(workshop.scratch() / copy) ? std::optional(workshop.scratch() / copy) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<VendoredLibrary> vendor_into(Product& product, Workshop& workshop, const ArtifactFacts& facts) {
+    const CorePlan& core = workshop.core;
+    if (core.vendor.empty() && core.external.empty()) return {};
+    const auto policy = policy_of({.libc = workshop.plan.recipe.policy.libc,
+                                   .level = workshop.plan.recipe.policy.level,
+                                   .machine = core.machine});
+    const auto own_name = [&](const std::string& member) {
+        return member.substr(core.dest.empty() ? 0 : core.dest.size() + 1);
+    };
+    const VendorResult result = vendor_libraries(
+        {.artifact = facts,
+         .folder = core.dest,
+         .wants =
+             [&](const std::string& name) {
+                 // A wildcard takes only what the policy would not leave outside.
+                 const bool is_allowed = policy && policy->allows_library(name);
+                 return !matches_any(core.external, name) && matches_any(core.vendor, name) &&
+                        !(is_allowed && has(core.vendor, "*"));
+             },
+         .locate = [&](const std::string& name, const ElfFacts& user,
+                       const fs::path&) { return fetch_from_image(workshop, name, user); },
+         .content_of =
+             [&](const std::string& member) { return read_bytes(product.files.at(own_name(member))); },
+         .scratch = workshop.work.path() / "patched"});
+    for (const auto& [member, patched] : result.files) {
+        fs::path& place = product.files[own_name(member)];
+        if (place.empty() || is_executable(place))
+            fs::permissions(patched.file, fs::add_perms | fs::owner_exe);
+        place = patched.file;
+    }
+    return result.libraries;
+}
+
+}  // namespace relctl

@@ -1,0 +1,206 @@
+#include "build/workshop.hpp"
+
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
+#include "base/lists.hpp"
+#include "base/machine.hpp"
+#include "base/paths.hpp"
+#include "engine/helpers.hpp"
+#include "engine/python.hpp"
+#include "wheel/draft.hpp"
+
+namespace relctl {
+namespace {
+
+// Most compiler processes stay below this. Heavy templates need --jobs.
+constexpr std::uint64_t memory_for_a_job = 2 * gibibyte;
+
+Image image_for(const CorePlan& core, Engine& engine) {
+    if (!core.image.empty()) return engine.named_image(core.image);
+    const bool is_foreign = core.machine != host_machine() && !(core.command && core.command->cross);
+    if (is_foreign) {
+        throw Error(
+            Exit::machine,
+            fmt::format("{} is for {}, and this machine is {}", core.id, core.machine, host_machine()),
+            fmt::format(
+                "build it on such a machine, or pass --machine {} to release only that processor's wheels",
+                host_machine()));
+    }
+    BuilderRequest request{.cuda = core.cuda,
+                           .newest_gcc = core.toolkit.gcc,
+                           .clang = core.compile.clang,
+                           .python = core.python,
+                           .packages = core.packages};
+    if (!core.launcher.empty()) request.packages.push_back(core.launcher);
+    return engine.builtin_image(request);
+}
+
+Strings pip_requirements(const CorePlan& core) {
+    Strings requirements = core.pip;
+    const bool names_torch = std::ranges::any_of(
+        requirements, [](const std::string& text) { return Requirement::parse(text).name == "torch"; });
+    // An image may bring its own torch.
+    if (!core.torch.empty() && !names_torch && core.image.empty())
+        requirements.push_back("torch>=" + core.torch.text());
+    return requirements;
+}
+
+}  // namespace
+
+Workshop::Workshop(const Plan& release, const CorePlan& built, const BuildOptions& chosen, Engines& engines)
+    : plan(release),
+      core(built),
+      options(chosen),
+      engine(engines.get(!core.image.empty(), core.docker_host)),
+      image(image_for(core, engine)),
+      tools(probe_toolchain(engine, image,
+                            {.cuda = core.cuda,
+                             .python = core.python,
+                             .cuda_homes = engine.is_isolated() ? Strings() : options.cuda_homes})),
+      work(core.id) {
+    require_tools();
+    if (!core.cuda.empty()) require_toolkit();
+    fs::create_directories(scratch() / "home");
+    add_missing_tools();
+}
+
+void Workshop::require_tools() const {
+    const auto require = [&](bool holds, const std::string& what) {
+        if (!holds)
+            throw Error(Exit::machine, fmt::format("{} needs {}, which {} lacks", core.id, what, image.title),
+                        "choose another image, or the built-in builder");
+    };
+    require(core.command || (tools.has("cc") && tools.has("cxx")), "gcc and g++ on PATH");
+    require(!core.compile.clang || tools.has("clang"), "clang++");
+    require(core.python.empty() || tools.has("python"), "Python " + core.python);
+    require((core.command && core.command->cross) || tools.get("machine") == core.machine,
+            "an " + core.machine + " processor");
+}
+
+void Workshop::require_toolkit() const {
+    const std::string remedy = engine.is_isolated() ? "change `cuda` or `image` so that they agree"
+                                                    : "name the toolkit with --cuda-home, or change `cuda`";
+    const Version found = tools.nvcc_version();
+    if (found.empty()) {
+        throw Error(
+            Exit::machine,
+            fmt::format(
+                "{} needs CUDA {}, and no nvcc was found in {}", core.id, core.cuda.text(),
+                engine.is_isolated() || options.cuda_homes.empty() ? image.title : join(options.cuda_homes)),
+            remedy);
+    }
+    if (found.first(core.cuda.parts.size()) != core.cuda) {
+        throw Error(Exit::machine,
+                    fmt::format("{} needs CUDA {}, but {} has {} in {}", core.id, core.cuda.text(),
+                                image.title, found.text(), tools.get("cuda_home")),
+                    remedy);
+    }
+    const Strings offered = split(tools.get("nvcc_targets"));
+    for (const SourceGroup& group : core.groups) {
+        const std::vector<Target> targets = CorePlan::shipped_targets(group.archs);
+        for (const Target& target : targets) {
+            if (offered.empty() || has(offered, fmt::format("sm_{}", target.arch.number))) continue;
+            throw Error(Exit::usage,
+                        fmt::format("{} cannot target {}: nvcc {} does not have it", core.id, target.text(),
+                                    found.text()),
+                        "it has " + join(offered));
+        }
+        for (const Denial& denial : plan.recipe.denials) {
+            if (!has(targets, denial.target) || denial.cuda.holds_for(found) != true) continue;
+            throw Error(Exit::usage,
+                        fmt::format("{} would use nvcc {}, for which {}", core.id, found.text(),
+                                    denial_message(denial, targets, plan.recipe.tables)),
+                        "remove the target from `archs`, or pin another compiler in `cuda`");
+        }
+    }
+}
+
+void Workshop::add_missing_tools() {
+    for (const std::string& tool : {std::string(core.command ? "" : "ninja"), core.launcher}) {
+        if (tool.empty() || tools.has(tool)) continue;
+        tool_mounts_.push_back({.host = tool_prefix(tool), .guest = "/relctl/" + tool});
+        tools.facts[tool] = engine.path_of(tool_mounts_.back()) + "/bin/" + tool;
+    }
+    if (core.python.empty()) return;
+    for (const char* name : {"python", "python3"}) {
+        write_file(scratch() / "bin" / name,
+                   fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(tools.get("python"))), true);
+    }
+    python_packages_ = python_packages(host_python(engine, core.python), pip_requirements(core));
+}
+
+Job Workshop::job() const {
+    Job job{.image = image,
+            .mounts = tool_mounts_,
+            .folder = scratch_in_job(),
+            .passed = core.pass_env,
+            .network = core.network,
+            .timeout_seconds = core.timeout_seconds};
+    job.mounts.push_back(scratch_mount());
+    const std::string cuda_bin = core.cuda.empty() ? "" : tools.get("cuda_home") + "/bin:";
+    job.environment = {{"PATH", scratch_in_job() + "/bin:" + cuda_bin + tools.get("path")},
+                       {"HOME", scratch_in_job() + "/home"},
+                       {"TZ", "UTC"},
+                       {"LC_ALL", "C"},
+                       {"SOURCE_DATE_EPOCH", std::to_string(release_time())}};
+    if (!python_packages_.empty()) add_python_packages(job, engine, python_packages_);
+    for (const auto& [name, value] : core.env) job.environment[name] = value;
+    return job;
+}
+
+Json Workshop::identity() const {
+    Json passed = Json::object();
+    for (const std::string& name : core.pass_env) {
+        // A launcher's own settings say where its cache is, not what is built.
+        if (!name.starts_with("SCCACHE_")) passed[name] = sha256(environment_variable(name).value_or(""));
+    }
+    Json toolchain = tools.facts;
+    for (const char* incidental : {"ninja", "ninja_version", "path"}) toolchain.erase(incidental);
+    return {{"image", image.identity},
+            {"toolchain", toolchain},
+            {"variables", {core.env, passed}},
+            {"Python packages",
+             python_packages_.empty() ? Strings() : expand_glob(python_packages_, "*.dist-info")}};
+}
+
+void Workshop::fail(Problem problem, const std::string& log, const Job& repeat) {
+    fail_keeping(work, std::move(problem), log, engine.command_line(repeat));
+}
+
+void fail_keeping(WorkFolder& work, Problem problem, const std::string& log, const std::string& command) {
+    write_file(work.path() / "build.log", log);
+    write_file(work.path() / "repeat.sh", "#!/bin/sh\n" + command + "\n", true);
+    work.keep();
+    problem.notes.push_back("log: " + (work.path() / "build.log").string());
+    problem.notes.push_back("repeat: sh " + shell_quote((work.path() / "repeat.sh").string()));
+    throw Error(std::move(problem));
+}
+
+void explain_ending(Problem& problem, const Outcome& outcome, int timeout_seconds, unsigned jobs) {
+    const auto says = [&](const Strings& signs) {
+        return std::ranges::any_of(signs,
+                                   [&](const std::string& sign) { return contains(outcome.output, sign); });
+    };
+    if (outcome.timed_out) {
+        problem.message += fmt::format(": it did not end within its timeout of {} s", timeout_seconds);
+        problem.hint = "find what it waits for, or raise `timeout`";
+    } else if (says({"No space left on device", "Disk quota exceeded"})) {
+        problem.exit = Exit::machine;
+        problem.hint = "the disk is full: free some space, or move the cache with RELCTL_CACHE_DIR";
+    } else if (!outcome.ok() &&
+               (outcome.status == 137 || says({"Killed signal terminated", "died due to signal 9",
+                                               "out of memory", "memory exhausted"}))) {
+        problem.message += ": a compiler was killed, most likely for lack of memory";
+        problem.hint = fmt::format(
+            "{} shared {}, and heavy templates take 3 to 5 GB each: pass fewer --jobs, or split the file",
+            counted(jobs, "job"), format_size(usable_memory()));
+    }
+}
+
+unsigned default_jobs() {
+    return static_cast<unsigned>(
+        std::clamp<std::uint64_t>(usable_memory() / memory_for_a_job, 1, usable_processors()));
+}
+
+}  // namespace relctl

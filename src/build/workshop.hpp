@@ -1,0 +1,65 @@
+#pragma once
+
+#include "base/cache_folder.hpp"
+#include "build/toolchain.hpp"
+#include "recipe/plan.hpp"
+
+namespace relctl {
+
+struct BuildOptions {
+    fs::path cores;
+    fs::path out;
+    unsigned jobs = 1;
+    bool use_cache = true;
+    Strings cuda_homes;
+
+    [[nodiscard]] std::vector<fs::path> result_folders() const { return {cores, out, cache_root()}; }
+};
+
+// Where one core is built: an engine, an image whose tools fit the core, and scratch space.
+class Workshop {
+public:
+    // Throws if the image lacks what the core needs.
+    Workshop(const Plan& release, const CorePlan& built, const BuildOptions& chosen, Engines& engines);
+
+    // A job with the scratch folder mounted, and the core's own variables and Python packages.
+    [[nodiscard]] Job job() const;
+    [[nodiscard]] fs::path scratch() const { return work.path() / "build"; }
+    [[nodiscard]] std::string scratch_in_job() const { return engine.path_of(scratch_mount()); }
+
+    // Labelled facts that every cache key of this core starts from.
+    [[nodiscard]] Json identity() const;
+
+    [[noreturn]] void fail(Problem problem, const std::string& log, const Job& repeat);
+
+    const Plan& plan;
+    const CorePlan& core;
+    const BuildOptions& options;
+    Engine& engine;
+    Image image;
+    Toolchain tools;
+    WorkFolder work;
+
+private:
+    [[nodiscard]] Mount scratch_mount() const {
+        return {.host = scratch(), .guest = "/build", .writable = true};
+    }
+    void require_tools() const;
+    void require_toolkit() const;
+    void add_missing_tools();
+
+    std::vector<Mount> tool_mounts_;
+    fs::path python_packages_;
+};
+
+// Why a job ended as it did, where its own output would not say: a timeout, or lack of memory.
+void explain_ending(Problem& problem, const Outcome& outcome, int timeout_seconds, unsigned jobs);
+
+// Keeps the scratch folder, and throws the failure with its log and a command that repeats it.
+[[noreturn]] void fail_keeping(WorkFolder& work, Problem problem, const std::string& log,
+                               const std::string& command);
+
+// As many jobs as there are processors, unless memory would run out first.
+unsigned default_jobs();
+
+}  // namespace relctl

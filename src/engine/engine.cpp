@@ -1,0 +1,129 @@
+#include "engine/engine.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/lists.hpp"
+#include "base/machine.hpp"
+#include "base/progress.hpp"
+#include "engine/helpers.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::string_view exit_mark = "\nrelctl-exit ";
+
+// Every job runs under this. The last line tells a command that failed from an engine that did, and
+// the trap ends all that the command started.
+constexpr const char* supervisor = R"(umask 022
+trap 'trap "" TERM; kill -TERM 0; sleep 0.3; kill -KILL 0; exit 143' TERM
+"$@" 2>&1 &
+wait $!
+printf '\nrelctl-exit %s\n' $?)";
+
+}  // namespace
+
+Image Engine::builtin_image(const BuilderRequest& request) {
+    const Builder builder = obtain_builder(request);
+    return {.title = builder.title, .identity = builder.identity, .root = builder.root};
+}
+
+Outcome Engine::run(Job job) {
+    job.arguments.insert(job.arguments.begin(), {"/bin/sh", "-c", supervisor, "relctl"});
+    if (!job.image.root.empty())
+        job.environment.emplace("PATH", fmt::format("/usr/local/cuda/bin:{}/bin", builder_prefix));
+    if (job.on_line) {
+        job.on_line = [&passed = job.passed, report = job.on_line](const std::string& line) {
+            if (!line.starts_with(exit_mark.substr(1))) report(hide_values(line, passed));
+        };
+    }
+    Outcome outcome = launch(job);
+    outcome.output = hide_values(std::move(outcome.output), job.passed);
+    const std::size_t mark = outcome.output.rfind(exit_mark);
+    if (outcome.timed_out) return outcome;
+    if (mark == std::string::npos) {
+        throw Error(Problem{
+            .exit = Exit::machine,
+            .message = fmt::format("{} stopped before the job had ended (status {})", name(), outcome.status),
+            .hint = outcome.status == 137
+                        ? "it was killed, perhaps for memory: try fewer --jobs, and run again"
+                        : "check that the engine is running, with `relctl doctor`, and run again",
+            .output = last_lines(outcome.output + hide_values(outcome.errors, job.passed), 10)});
+    }
+    const Strings rest = split(outcome.output.substr(mark + exit_mark.size()));
+    outcome.status = static_cast<int>(parse_unsigned(rest.empty() ? "" : rest[0]).value_or(1));
+    outcome.output.resize(mark);
+    return outcome;
+}
+
+Engines::Attempt& Engines::attempt(const std::string& name, const std::string& remote) {
+    const auto [place, is_new] = attempts_.try_emplace(name + " " + remote);
+    Attempt& result = place->second;
+    try {
+        if (is_new)
+            result.engine = name == "host"    ? open_host()
+                            : name == "bwrap" ? open_bubblewrap()
+                                              : open_container_engine(name, remote);
+    } catch (const Error& error) {
+        result.problem = error.what();
+        result.remedy = error.problems()[0].hint;
+    }
+    return result;
+}
+
+Engine& Engines::get(bool needs_named_image, const std::string& remote) {
+    const std::scoped_lock lock(mutex_);
+    Strings names = choice_ == "auto" ? Strings{"docker", "podman", "bwrap"} : Strings{choice_};
+    if (choice_ != "host" && (needs_named_image || !remote.empty())) std::erase(names, "bwrap");
+    if (names.empty()) {
+        throw Error(Exit::machine, "bubblewrap cannot run a core that has an `image` or a `docker_host`",
+                    "use --engine docker or podman, or remove that key");
+    }
+    Problem problem{
+        .exit = Exit::machine,
+        .message = choice_ == "auto" ? "no container engine can be used" : choice_ + " cannot be used"};
+    for (const std::string& name : names) {
+        Attempt& tried = attempt(name, remote);
+        if (tried.engine) {
+            if (!std::exchange(tried.announced, true))
+                say(fmt::format("engine: {}{}", tried.engine->name(),
+                                choice_ == "auto" ? " (chosen by auto)" : ""));
+            return *tried.engine;
+        }
+        problem.notes.push_back(tried.problem);
+        if (problem.hint.empty() || names.size() == 3) problem.hint = tried.remedy;
+    }
+    throw Error(problem);
+}
+
+Environment environment_with_passed(const Job& job) {
+    Environment environment = job.environment;
+    for (const std::string& name : job.passed) {
+        if (const std::optional<std::string> value = environment_variable(name)) environment[name] = *value;
+    }
+    return environment;
+}
+
+std::string shell_with_environment(const Job& job, const Strings& arguments) {
+    Strings words{"env", "-i"};
+    for (const auto& [name, value] : job.environment) words.push_back(name + "=" + shell_quote(value));
+    for (const std::string& name : job.passed) words.push_back(fmt::format(R"(${{{0}+"{0}=${0}"}})", name));
+    return join(words, " ") + " " + shell_join(arguments);
+}
+
+std::string hide_values(std::string text, const Strings& names) {
+    for (const std::string& name : names) {
+        const std::string value = environment_variable(name).value_or("");
+        if (is_secret(name, value)) text = replace_all(text, value, "***");
+    }
+    return text;
+}
+
+bool is_secret(const std::string& name, const std::string& value) {
+    const bool has_credentials = contains(cut(cut(value, "://").second, "/").first, "@");
+    const bool is_named_so =
+        matches_any({"*token*", "*secret*", "*pass*", "*key*", "*credential*", "*auth*"}, lower(name));
+    return value.size() >= 6 && (has_credentials || is_named_so);
+}
+
+}  // namespace relctl

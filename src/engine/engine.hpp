@@ -1,0 +1,106 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "base/process.hpp"
+#include "engine/builder.hpp"
+
+namespace relctl {
+
+struct Image {
+    std::string title;      // For people.
+    std::string identity;   // Of its content, the same on every engine for a built-in builder.
+    std::string reference;  // What the engine calls a named image.
+    fs::path root;          // A built-in builder's files.
+};
+
+struct Mount {
+    fs::path host;
+    std::string guest;
+    bool writable = false;
+    // Files that need not be sent to an engine that cannot see ours.
+    std::function<bool(const std::string&)> skip;
+};
+
+struct Job {
+    Image image;
+    std::vector<Mount> mounts;
+    std::string folder = "/";
+    Environment environment;
+    Strings passed;  // Taken from our environment by name, so that no value shows in a command line.
+    Strings arguments;
+    bool network = false;
+    bool may_change_image = false;  // For a set-up step, which then runs as root on copies of the mounts.
+    int timeout_seconds = 0;
+    std::function<void(const std::string&)> on_line;
+};
+
+// Runs a command in an image. Its methods may be called from several threads.
+class Engine {
+public:
+    Engine() = default;
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    virtual ~Engine() = default;
+
+    [[nodiscard]] virtual std::string name() const = 0;
+    [[nodiscard]] virtual bool is_isolated() const { return true; }
+    // Where a job sees the mount.
+    [[nodiscard]] std::string path_of(const Mount& mount) const {
+        return is_isolated() ? mount.guest : mount.host.string();
+    }
+
+    virtual Image builtin_image(const BuilderRequest& request);
+    virtual Image named_image(const std::string& name) = 0;
+
+    // Whether the mounts are our own folders. If not, they are copied in before a job and out after it.
+    virtual bool shares_files(const Image& /*image*/) { return true; }
+
+    // A failure of the command is an Outcome, with the values of `passed` hidden. One of the engine throws.
+    Outcome run(Job job);
+
+    // A shell command that runs the job by hand.
+    [[nodiscard]] virtual std::string command_line(const Job& job) const = 0;
+
+protected:
+    virtual Outcome launch(const Job& job) = 0;
+};
+
+// Hands out the engine that `--engine` asks for, trying each at most once.
+class Engines {
+public:
+    explicit Engines(std::string choice) : choice_(std::move(choice)) {}
+
+    // `remote` is the address of another machine's Docker or Podman. Throws if nothing fits.
+    Engine& get(bool needs_named_image = false, const std::string& remote = {});
+
+    struct Attempt {
+        std::unique_ptr<Engine> engine;
+        std::string problem;
+        std::string remedy;
+        bool announced = false;
+    };
+    Attempt& attempt(const std::string& name, const std::string& remote = {});
+
+private:
+    std::string choice_;
+    std::mutex mutex_;
+    std::map<std::string, Attempt> attempts_;
+};
+
+// Each throws an Error that says why the engine cannot be used.
+std::unique_ptr<Engine> open_container_engine(const std::string& program, const std::string& remote);
+std::unique_ptr<Engine> open_bubblewrap();
+std::unique_ptr<Engine> open_host();
+
+// For engines whose process is a child of ours: the job's environment, and its shell form.
+Environment environment_with_passed(const Job& job);
+std::string shell_with_environment(const Job& job, const Strings& arguments);
+
+// Told by its name, or by a password in a URL.
+bool is_secret(const std::string& name, const std::string& value);
+// Replaces the values of those of these variables that are secrets.
+std::string hide_values(std::string text, const Strings& names);
+
+}  // namespace relctl

@@ -1,0 +1,96 @@
+#include "engine/helpers.hpp"
+
+#include <unistd.h>
+
+#include "base/cache_folder.hpp"
+#include "base/error.hpp"
+#include "base/lists.hpp"
+#include "base/machine.hpp"
+#include "base/paths.hpp"
+#include "base/progress.hpp"
+#include "config/embedded.hpp"
+
+namespace relctl {
+namespace {
+
+std::string package_of(const std::string& program) { return program == "bwrap" ? "bubblewrap" : program; }
+
+fs::path tools_folder() { return cache_root() / "tools"; }
+
+fs::path fetch_micromamba() {
+    const FileLock lock(tools_folder() / "micromamba.lock", FileLock::Kind::exclusive);
+    const WorkFolder work("fetch");
+    say("fetching micromamba");
+    const Outcome outcome =
+        run({.arguments = {"bash", write_embedded("scripts/get-micromamba", work.path()).string(),
+                           tools_folder().string()},
+             .separate_errors = true});
+    if (outcome.ok()) return std::string(trim(outcome.output));
+    throw Error(Problem{.exit = Exit::machine,
+                        .message = "micromamba is needed, and could not be fetched",
+                        .hint = "install micromamba, conda or mamba",
+                        .output = last_lines(outcome.errors)});
+}
+
+}  // namespace
+
+std::optional<fs::path> find_helper(const std::string& program) {
+    const fs::path own_folder = own_executable().parent_path();
+    for (const fs::path& folder : {own_folder / "helpers", own_folder / "../lib/relctl/helpers"}) {
+        if (is_executable(folder / program)) return fs::canonical(folder / program);
+    }
+    // Older releases of patchelf damage libraries, so the one on PATH is not trusted.
+    if (std::optional<fs::path> found = program == "patchelf" ? std::nullopt : find_program(program))
+        return found;
+    const fs::path fetched = tools_folder() / package_of(program) / "bin" / program;
+    return is_executable(fetched) ? std::optional(fetched) : std::nullopt;
+}
+
+fs::path helper(const std::string& program) {
+    if (const std::optional<fs::path> found = find_helper(program)) return *found;
+    return program == "micromamba" ? fetch_micromamba() : tool_prefix(package_of(program)) / "bin" / program;
+}
+
+fs::path tool_prefix(const std::string& package) {
+    const fs::path prefix = tools_folder() / package;
+    return cached_folder(prefix, [&](const fs::path& folder) {
+        say("fetching " + package);
+        fs::remove(folder);
+        install_packages(folder, {package == "patchelf" ? "patchelf>=0.19" : package},
+                         {"--relocate-prefix", prefix.string()});
+    });
+}
+
+void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags) {
+    Command command{.arguments = {helper("micromamba").string(), "create", "--yes", "--prefix",
+                                  prefix.string(), "--override-channels", "--channel", "conda-forge",
+                                  "--no-allow-softlinks"}};
+    if (!environment_variable("HOME") ||
+        access(environment_variable("HOME").value_or("").c_str(), W_OK) != 0) {
+        command.environment["HOME"] = tools_folder().string();
+    }
+    append(command.arguments, flags);
+    append(command.arguments, packages);
+    // micromamba's own locks give up after a while, and a first download takes longer than that.
+    const FileLock lock(tools_folder() / "packages.lock", FileLock::Kind::exclusive);
+    const Outcome outcome = run(command);
+    if (outcome.ok()) return;
+    throw Error(Problem{.exit = Exit::machine,
+                        .message = "could not install " + join(packages) + " from conda-forge",
+                        .hint = "check the names and versions, the network and the free disk space",
+                        .output = last_lines(outcome.output, 20)});
+}
+
+fs::path write_embedded(const std::string& name, const fs::path& folder) {
+    fs::path path = folder / base_name(name);
+    write_file(path, embedded_files().at(name));
+    return path;
+}
+
+std::string last_lines(const std::string& output, std::size_t count) {
+    Strings lines = split_lines(output);
+    if (lines.size() > count) lines.erase(lines.begin(), lines.end() - static_cast<std::ptrdiff_t>(count));
+    return join(lines, "\n");
+}
+
+}  // namespace relctl

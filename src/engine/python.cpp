@@ -1,0 +1,110 @@
+#include "engine/python.hpp"
+
+#include <fmt/format.h>
+
+#include "base/cache_folder.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/lists.hpp"
+#include "base/machine.hpp"
+#include "base/paths.hpp"
+#include "base/progress.hpp"
+#include "engine/helpers.hpp"
+
+namespace relctl {
+namespace {
+
+// PEP 600's hook. pip runs on this machine's glibc, but must choose wheels for the builder's.
+constexpr const char* glibc_ceiling =
+    "def manylinux_compatible(major, minor, arch):\n    return (major, minor) <= (2, 28)\n";
+
+// PYTHONPATH alone would not process .pth files.
+constexpr const char* site_hook = "import os, site\nsite.addsitedir(os.path.dirname(__file__))\n";
+
+// pip writes the path of the Python that ran it, which the container does not have.
+void make_scripts_portable(const fs::path& bin) {
+    for (const std::string& name : fs::is_directory(bin) ? names_in(bin) : Strings()) {
+        if (!fs::is_regular_file(bin / name)) continue;
+        const auto [first_line, rest] = cut(read_text(bin / name), "\n");
+        const bool is_wrapped =
+            rest.starts_with("'''exec'");  // As pip writes a path that is long or has spaces.
+        if (!first_line.starts_with("#!") || !(is_wrapped || contains(first_line, "python"))) continue;
+        write_file(bin / name, "#!/usr/bin/env python3\n" + (is_wrapped ? cut(rest, "' '''\n").second : rest),
+                   true);
+    }
+}
+
+void install(const HostPython& python, const Strings& requirements, const fs::path& folder) {
+    say("fetching " + join(requirements));
+    const WorkFolder work("pip");
+    write_file(work.path() / "_manylinux.py", glibc_ceiling);
+    Command command{.arguments = {python.program.string(), "-m", "pip", "install", "--no-input",
+                                  "--disable-pip-version-check", "--target", folder.string(), "--"},
+                    .environment = {{"PYTHONPATH", work.path().string()},
+                                    {"PYTHONNOUSERSITE", "1"},
+                                    {"PIP_USER", "0"},
+                                    {"PIP_REQUIRE_VIRTUALENV", "0"},
+                                    {"TMPDIR", work.path().string()}}};
+    append(command.arguments, requirements);
+    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
+        if (fs::exists(bundle) && !environment_variable("SSL_CERT_FILE"))
+            command.environment.emplace("SSL_CERT_FILE", bundle);
+    }
+    if (const Outcome outcome = run(command); !outcome.ok()) {
+        throw Error(Problem{.exit = Exit::machine,
+                            .message = "pip could not install " + join(requirements),
+                            .hint = "check the requirements, the network and pip's configuration",
+                            .output = last_lines(outcome.output, 12)});
+    }
+    make_scripts_portable(folder / "bin");
+}
+
+}  // namespace
+
+HostPython host_python(const Engine& engine, const std::string& version) {
+    const std::string wanted = version.empty() ? default_python : version;
+    if (engine.is_isolated()) {
+        const Builder builder = obtain_builder({.python = wanted});
+        return {.program = builder.root / builder_prefix / "bin/python3",
+                .identity = wanted + host_machine()};
+    }
+    const std::string tag = "cp" + replace_all(wanted, ".", "");
+    Strings candidates{fmt::format("/opt/python/{0}-{0}/bin/python", tag), "python" + wanted};
+    if (version.empty()) candidates.emplace_back("python3");
+    for (const std::string& candidate : candidates) {
+        if (!find_program(candidate)) continue;
+        const Outcome found =
+            run({.arguments = {candidate, "-c", "import pip, sys; print(sys.executable); print(sys.version)"},
+                 .separate_errors = true});
+        if (found.ok()) return {.program = cut(found.output, "\n").first, .identity = found.output};
+    }
+    throw Error(Exit::machine,
+                fmt::format("this machine has no Python {} with pip", version.empty() ? "3" : version),
+                "install it, or use another --engine");
+}
+
+fs::path python_packages(const HostPython& python, Strings requirements) {
+    sort_unique(requirements);
+    const std::string name = sha256(python.identity + "\n" + join(requirements, "\n")).substr(0, 16);
+    const auto make = [&](const fs::path& folder) {
+        if (!requirements.empty()) install(python, requirements, folder);
+        write_file(folder / "sitecustomize.py", site_hook);
+    };
+    return cached_folder(cache_root() / "python" / name, make,
+                         [](const fs::path& folder) { return fs::exists(folder / "sitecustomize.py"); });
+}
+
+void add_python_packages(Job& job, const Engine& engine, const fs::path& folder) {
+    const std::string path =
+        engine.path_of(job.mounts.emplace_back(Mount{.host = folder, .guest = "/relctl/python"}));
+    job.environment["PYTHONPATH"] = path;
+    job.environment["PATH"] = path + "/bin:" + job.environment["PATH"];
+    job.environment["PYTHONDONTWRITEBYTECODE"] = "1";
+    job.environment["PYTHONHASHSEED"] = "0";
+    if (!job.network) job.environment["PIP_NO_INDEX"] = "1";
+    // The builder's Python would otherwise give each extension an RPATH into the builder.
+    job.environment["LDSHARED"] = "gcc -shared";
+    job.environment["LDCXXSHARED"] = "g++ -shared";
+}
+
+}  // namespace relctl

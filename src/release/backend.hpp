@@ -1,0 +1,22 @@
+#pragma once
+
+#include "build/workshop.hpp"
+#include "release/gate.hpp"
+
+namespace relctl {
+
+struct BackendRequest {
+    std::string kind;                     // "wheel" or "sdist"
+    std::string python;                   // Empty for relctl's choice.
+    std::vector<const GatedCore*> cores;  // Put into the tree first, if the recipe asks for that.
+};
+
+// Runs the project's own PEP 517 backend, offline, in a copy of the sources and a builder with no
+// CUDA. Returns its file, in `folder`.
+fs::path run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
+                     Engines& engines, const fs::path& folder);
+
+// Copies the cores into a tree of Python sources, at their places in the wheel.
+void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages);
+
+}  // namespace relctl

@@ -1,0 +1,128 @@
+#include "release/load_test.hpp"
+
+#include <fmt/format.h>
+
+#include "base/cache_folder.hpp"
+#include "base/hash.hpp"
+#include "base/lists.hpp"
+#include "base/machine.hpp"
+#include "base/paths.hpp"
+#include "engine/helpers.hpp"
+#include "engine/python.hpp"
+#include "policy/linkage.hpp"
+
+namespace relctl {
+namespace {
+
+// The library and all that it loads from the wheel.
+std::vector<const MemberFacts*> closure_of(const MemberFacts& library, Dependencies& dependencies) {
+    std::vector<const MemberFacts*> closure{&library};
+    for (std::size_t next = 0; next < closure.size(); ++next) {
+        for (const Dependency& dependency : dependencies[closure[next]]) {
+            if (dependency.found != nullptr && !has(closure, dependency.found))
+                closure.push_back(dependency.found);
+        }
+    }
+    return closure;
+}
+
+std::string obstacle(const std::vector<const MemberFacts*>& closure, Dependencies& dependencies) {
+    const Strings at_hand{"libc.so.6",      "libm.so.6",       "libmvec.so.1", "libdl.so.2",
+                          "librt.so.1",     "libpthread.so.0", "libutil.so.1", "libresolv.so.2",
+                          "libstdc++.so.6", "libgcc_s.so.1"};
+    if (closure[0]->elf->machine != host_machine()) return "it is for " + closure[0]->elf->machine;
+    for (const MemberFacts* binary : closure) {
+        for (const Dependency& dependency : dependencies[binary]) {
+            if (dependency.found == nullptr && !has(at_hand, dependency.name) &&
+                !is_dynamic_loader(dependency.name))
+                return "it needs " + dependency.name;
+        }
+    }
+    return {};
+}
+
+// The Python whose symbols a module needs, or nothing for a plain library.
+std::optional<std::string> python_for(const MemberFacts& library, const WheelName& wheel) {
+    if (std::ranges::none_of(library.elf->imports, [](const std::string& name) {
+            return name.starts_with("Py") || name.starts_with("_Py");
+        }))
+        return std::nullopt;
+    return wheel.abis[0].starts_with("cp3") ? "3." + std::string(trim(wheel.abis[0].substr(3), "tdm")) : "";
+}
+
+void extract(const ArtifactFacts& wheel, const std::vector<const MemberFacts*>& members,
+             const fs::path& folder) {
+    const MappedFile file(wheel.path);
+    for (const ZipEntry& entry : read_zip(file.bytes()).entries) {
+        const fs::path place = folder / site_packages_path(entry.name).value_or(entry.name);
+        if (has(members, wheel.member(entry.name)) && is_within(place, folder) && !fs::exists(place))
+            write_file(place, unpack(entry));
+    }
+}
+
+Job job_for(const MemberFacts& library, const WheelName& wheel, Engine& engine, const fs::path& folder) {
+    const std::optional<std::string> python = python_for(library, wheel);
+    const std::string version = python.value_or("");
+    Job job{.image = engine.builtin_image({.python = version.empty() ? default_python : version}),
+            .mounts = {{.host = folder, .guest = "/src"}},
+            .arguments = {"load-library"},
+            .timeout_seconds = 300};
+    if (python || !engine.is_isolated()) {
+        job.arguments = {engine.is_isolated() ? "python3" : host_python(engine, version).program.string(),
+                         "-c", "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_NOW)"};
+    }
+    job.arguments.push_back(
+        join_path(engine.path_of(job.mounts[0]), site_packages_path(library.name).value_or(library.name)));
+    return job;
+}
+
+}  // namespace
+
+std::vector<LoadResult> load_libraries(const Verdict& wheel, const Strings& libraries, Engine& engine,
+                                       bool use_cache) {
+    const ArtifactFacts& facts = *wheel.artifact;
+    Dependencies dependencies = resolve_dependencies(facts);
+    const std::optional<Platform> level = Platform::parse(wheel.computed);
+    const bool fits_builder = level && level->libc == Libc::glibc && level->level <= Version{{2, 28}};
+    const WorkFolder work("load");
+    std::vector<LoadResult> results;
+    for (const std::string& name : libraries) {
+        const MemberFacts& library = *facts.member(name);
+        const std::vector<const MemberFacts*> closure = closure_of(library, dependencies);
+        LoadResult& result =
+            results.emplace_back(LoadResult{.library = name, .skipped = obstacle(closure, dependencies)});
+        if (engine.is_isolated() && !fits_builder) result.skipped = "the wheel needs " + wheel.computed;
+        if (!result.skipped.empty()) continue;
+        const Job job =
+            job_for(library, facts.wheel_name.value_or(WheelName{.abis = {"none"}}), engine, work.path());
+        const fs::path passed =
+            cache_root() / "loads" /
+            sha256(job.image.identity + join(map_each(closure, [](const MemberFacts* each) {
+                       return each->name + each->sha256;
+                   })));
+        if (use_cache && engine.is_isolated() && fs::exists(passed)) continue;
+        extract(facts, closure, work.path());
+        const Outcome outcome = engine.run(job);
+        if (outcome.ok() && engine.is_isolated()) write_file(passed, "");
+        if (!outcome.ok())
+            result.failure = trim(outcome.output).empty()
+                                 ? fmt::format("it ended with status {}", outcome.status)
+                                 : last_lines(outcome.output, 1);
+    }
+    return results;
+}
+
+void report_loads(const std::vector<LoadResult>& results, std::vector<Finding>& findings) {
+    for (const LoadResult& result : results) {
+        if (result.failure.empty()) continue;
+        findings.insert(
+            findings.begin(),
+            {.rule = "core-load",
+             .path = result.library,
+             .message = "it does not load: " + result.failure,
+             .hint =
+                 "link with -Wl,-z,defs to find what is missing, and do nothing at load time that can fail"});
+    }
+}
+
+}  // namespace relctl

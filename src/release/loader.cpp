@@ -1,0 +1,158 @@
+#include "release/loader.hpp"
+
+#include "base/hash.hpp"
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "build/commands.hpp"
+#include "config/embedded.hpp"
+#include "cuda/catalog.hpp"
+#include "policy/sidecar.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr const char* sources_folder = "_sources";
+
+Json describe_code(const CodeGroup& group, const CudaTables& tables) {
+    Json entries = Json::array();
+    for (const Code& code : group.code) {
+        if (code.target.kind == CodeKind::lto || !is_known_code(code, tables)) continue;
+        entries.push_back({{"native", code.target.kind == CodeKind::cubin},
+                           {"number", code.target.arch.number},
+                           {"variant", trim(code.target.arch.text(), digits)},
+                           {"driver", driver_floor(code, group.compiler, tables).first}});
+    }
+    return entries;
+}
+
+Json describe_groups(const std::vector<CodeGroup>& groups, const CoreExpectation& expected,
+                     const CudaTables& tables) {
+    Json relocatable = Json::array();
+    Json result = Json::array();
+    for (const CodeGroup& group : groups) {
+        if (group.linkage == Linkage::relocatable) relocatable.push_back(describe_code(group, tables));
+    }
+    for (const CodeGroup& group : groups) {
+        if (group.linkage == Linkage::relocatable || has(expected.special_groups, group.targets())) continue;
+        result.push_back({{"code", describe_code(group, tables)},
+                          {"relink", group.linkage == Linkage::linked ? relocatable : Json::array()}});
+    }
+    return result;
+}
+
+Json describe_core(const GatedCore& core, const Plan& plan) {
+    const CorePlan& settings = *core.plan;
+    const CudaTables& tables = plan.recipe.tables;
+    const CoreExpectation expected = expectations_of(plan, {&core}).cores.at(0);
+    const auto from_loader = [&](const std::string& name) {
+        return fs::path("/" + join_path(settings.dest, name))
+            .lexically_relative("/" + folder_of(plan.recipe.wheel.loader.path))
+            .string();
+    };
+    Json groups = Json::array();
+    Json preload = Json::object();
+    for (const MemberFacts& member : core.members) {
+        if (!member.elf) continue;
+        for (const Json& group : describe_groups(member.elf->gpu.groups, expected, tables))
+            groups.push_back(group);
+        for (const std::string& needed : member.elf->needed) {
+            for (const ToolkitLibrary& library : builtin_tables().toolkit_libraries) {
+                if (matches_any(library.names, needed)) preload[needed] = library.folders;
+            }
+        }
+    }
+    return {{"tag", settings.tag},
+            {"library", from_loader(core.record.library)},
+            {"sidecar", settings.sidecar.empty() ? "" : from_loader(settings.sidecar)},
+            {"cuda", settings.cuda.empty() ? Json() : Json(settings.cuda.first(2).text())},
+            {"driver", settings.toolkit.cubin_driver},
+            {"targets", join(target_names(expected.targets))},
+            {"abi", parse_sidecar(read_text(core.folder / sidecar_name)).value("abi", Json())},
+            {"priority", settings.priority},
+            {"groups", groups},
+            {"preload", preload}};
+}
+
+Json describe_tables(const CudaTables& tables) {
+    Json result{{"renamed", Json::object()}, {"tegra", Json::array()}};
+    for (const Gpu& gpu : tables.gpus) {
+        result["first_drivers"][std::to_string(gpu.capability)] = gpu.driver;
+        if (gpu.formerly != 0) result["renamed"][std::to_string(gpu.formerly)] = gpu.capability;
+        for (const int number : {gpu.capability, gpu.formerly}) {
+            if (gpu.tegra && number != 0) result["tegra"].push_back(number);
+        }
+    }
+    for (const Toolkit& toolkit : tables.toolkits) {
+        result["drivers"].push_back(
+            {(toolkit.release.part(0) * 1000) + (toolkit.release.part(1) * 10), toolkit.ptx_driver});
+        result["major_drivers"][toolkit.release.first(1).text()] = toolkit.cubin_driver;
+    }
+    return result;
+}
+
+// Found without compiling, so that a wheel with no cores has them too.
+Strings sources_of(const CorePlan& core, const fs::path& root) {
+    Strings files = map_each(units_of(core), std::mem_fn(&Unit::source));
+    Strings folders = map_each(files, folder_of);
+    std::ranges::copy_if(core.compile.include_dirs, std::back_inserter(folders), stays_inside);
+    for (const std::string& file : project_files(root, {})) {
+        const auto holds_it = [&](const std::string& folder) {
+            return normal_path(folder).empty() || file.starts_with(folder + "/");
+        };
+        if (matches_any({"*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh", "*.inl", "*.inc", "*.tcc"}, file) &&
+            std::ranges::any_of(folders, holds_it))
+            files.push_back(file);
+    }
+    sort_unique(files);
+    return files;
+}
+
+Json add_sources(WheelDraft& wheel, const Plan& plan) {
+    const CorePlan* core = nullptr;
+    for (const CorePlan& each : plan.cores) {
+        if (!each.command && !each.compile.clang && !each.cuda.empty() &&
+            (core == nullptr || each.cuda > core->cuda))
+            core = &each;
+    }
+    if (core == nullptr)
+        throw Error(Exit::usage, "the loader is to ship sources, but no CUDA core has `sources` for nvcc",
+                    "remove `sources` from `wheel.loader`");
+    Hasher content;
+    for (const std::string& file : sources_of(*core, plan.recipe.source)) {
+        if (!is_within(plan.recipe.source / file, plan.recipe.source)) continue;
+        const std::string text = read_text(plan.recipe.source / file);
+        content.add(as_bytes(file + sha256(text)));
+        wheel.put(join_path(join_path(folder_of(plan.recipe.wheel.loader.path), sources_folder), file), text);
+    }
+    const Json units = map_each(units_of(*core), [&](const Unit& unit) {
+        return Json{
+            {"source", "./" + unit.source},
+            {"flags", portable_nvcc_flags(*core, unit)},
+            {"targets", unit.group->archs == core->archs() ? Strings() : gencode_flags(unit.group->archs)}};
+    });
+    Strings link = map_each(core->compile.libraries, library_flag);
+    link.emplace_back("-Xcompiler=-fPIC");
+    return {{"folder", sources_folder},
+            {"units", units},
+            {"link", link},
+            {"library", base_name(core->library)},
+            {"abi", core->abi.value_or(1)},
+            {"sha256", content.hex()}};
+}
+
+}  // namespace
+
+void add_loader(WheelDraft& wheel, const Plan& plan, const std::vector<const GatedCore*>& cores) {
+    const LoaderSettings& settings = plan.recipe.wheel.loader;
+    Json config = describe_tables(plan.recipe.tables);
+    config["package"] = wheel.name().project;
+    config["variable"] = settings.variable;
+    config["cores"] = map_each(cores, [&](const GatedCore* core) { return describe_core(*core, plan); });
+    config["build"] = settings.ships_sources ? add_sources(wheel, plan) : Json();
+    // A JSON string of ASCII is also a Python string.
+    const std::string literal = Json(config.dump(-1, ' ', true, Json::error_handler_t::replace)).dump();
+    wheel.put(settings.path, replace_all(embedded_files().at("python/loader.py"), R"(json.loads("{}"))",
+                                         "json.loads(" + literal + ")"));
+}
+
+}  // namespace relctl

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "release/gate.hpp"
+#include "wheel/draft.hpp"
+
+namespace relctl {
+
+// Adds python/loader.py with a description of the cores, and the sources if the recipe ships them.
+void add_loader(WheelDraft& wheel, const Plan& plan, const std::vector<const GatedCore*>& cores);
+
+}  // namespace relctl

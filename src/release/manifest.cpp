@@ -1,0 +1,41 @@
+#include "release/manifest.hpp"
+
+#include "base/lists.hpp"
+
+namespace relctl {
+
+Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<Verdict>& verdicts) {
+    const std::optional<Repository> repository = find_repository(plan.recipe.source);
+    const auto describe_core = [](const GatedCore& core) {
+        const CoreRecord& record = core.record;
+        return Json{{"id", record.id},
+                    {"settings", record.settings},
+                    {"toolchain", record.toolchain},
+                    {"files", record.outputs},
+                    {"inputs", record.inputs}};
+    };
+    const auto describe_file = [](const Verdict& verdict) {
+        const ArtifactFacts& file = *verdict.artifact;
+        const Json findings = map_each(verdict.findings, [](const Finding& finding) {
+            return Json{{"rule", finding.rule},
+                        {"path", finding.path},
+                        {"message", finding.message},
+                        {"waived", finding.waived}};
+        });
+        return Json{
+            {"name", file.file_name},
+            {"size", file.size},
+            {"sha256", sha256_of_file(file.path)},
+            {"check", {{"ok", verdict.ok()}, {"platform", verdict.computed}, {"warnings", findings}}}};
+    };
+    return {{"format", manifest_format},
+            {"relctl", RELCTL_VERSION},
+            {"source",
+             {{"revision", repository ? Json(repository->revision) : Json()},
+              {"description", repository ? Json(repository->description) : Json()}}},
+            {"recipe", {{"name", plan.recipe.file.filename().string()}, {"sha256", plan.recipe.digest}}},
+            {"cores", map_each(cores.all(), describe_core)},
+            {"files", map_each(verdicts, describe_file)}};
+}
+
+}  // namespace relctl
