@@ -1,0 +1,3 @@
+#include "cli/commands.hpp"
+
+int main(int count, char** arguments) { return relctl::run_program(count, arguments); }

@@ -1,0 +1,141 @@
+#include "repair/repair.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "base/machine.hpp"
+#include "base/progress.hpp"
+#include "check/check.hpp"
+#include "check/read_artifact.hpp"
+#include "policy/linkage.hpp"
+#include "release/assemble.hpp"
+#include "wheel/draft.hpp"
+
+namespace relctl {
+namespace {
+
+// The level whose list of system libraries applies.
+PlatformPolicy library_policy(const Verdict& wheel, const std::optional<Platform>& wanted,
+                              const std::string& machine) {
+    const Platform computed = Platform::parse(wheel.computed).value_or(Platform{.level = {{2, 99}}});
+    Platform platform = wanted.value_or(computed);
+    platform.machine = machine;
+    if (const std::optional<PlatformPolicy> policy = policy_of(platform)) return *policy;
+    throw Error(Exit::usage, fmt::format("{} does not exist for {}", platform.policy(), machine),
+                "choose another --policy");
+}
+
+Strings tags_for(const Platform& platform) {
+    Strings tags{platform.tag()};
+    for (const PlatformLevel& level : builtin_tables().levels) {
+        if (level.libc == platform.libc && level.level == platform.level && !level.alias.empty())
+            tags.push_back(level.alias + "_" + platform.machine);
+    }
+    return tags;
+}
+
+class Repair {
+public:
+    Repair(const RepairOptions& options, fs::path wheel, fs::path scratch)
+        : options_(options), wheel_(std::move(wheel)), scratch_(std::move(scratch)) {
+        if (!options.policy.empty() && options.policy != "auto") wanted_ = parse_policy(options.policy);
+        expected_.external = options.exclude;
+    }
+
+    Verdict run() {
+        Verdict before = check_file(wheel_, expected_);
+        // Writing the wheel again would hide damage, so that ends the repair.
+        if (std::ranges::any_of(before.findings, [](const Finding& finding) {
+                return !finding.waivable || finding.rule == "elf-damaged";
+            }))
+            return before;
+        const std::vector<const MemberFacts*> binaries = before.artifact->binaries();
+        if (binaries.empty())
+            throw Error(Exit::usage,
+                        wheel_.string() + " holds no native code for Linux, so there is nothing to repair",
+                        "upload it as it is");
+        const std::string machine = linux_machine(before.claimed.empty() ? "" : before.claimed[0])
+                                        .value_or(binaries[0]->elf->machine);
+
+        WheelDraft draft(wheel_);
+        ArtifactFacts facts = *before.artifact;
+        vendor(draft, facts, library_policy(before, wanted_, machine));
+        WheelName name = draft.name();
+        name.project = escaped_name(name.project);
+        name.platforms = {"linux_" + machine};
+        facts.wheel_name = name;
+        const std::string computed = judge(std::move(facts), expected_).computed;
+        name.platforms = choose_tags(computed, machine);
+        draft.rename(name);
+        expected_.policy = wanted_;
+        return check_file(draft.write(scratch_, {.time = release_time(), .threads = usable_processors()}),
+                          expected_);
+    }
+
+private:
+    // Changes the draft, and the facts to match.
+    void vendor(WheelDraft& draft, ArtifactFacts& facts, const PlatformPolicy& policy) const {
+        const VendorResult result = vendor_libraries(
+            {.artifact = facts,
+             .folder = options_.library_folder.empty() ? escaped_name(draft.name().project) + ".libs"
+                                                       : options_.library_folder,
+             .wants =
+                 [&](const std::string& name) {
+                     const bool is_needed = !policy.allows_library(name) && !name.starts_with("libpython") &&
+                                            supplier_of(name) != Supplier::torch;
+                     return !matches_any(options_.exclude, name) &&
+                            (is_needed || matches_any(options_.include, name));
+                 },
+             .locate = find_system_library,
+             .content_of = [&](const std::string& member) { return draft.content(member); },
+             .scratch = scratch_ / "patched"});
+        for (const auto& [member, patched] : result.files) {
+            draft.put_file(member, patched.file, !draft.has_member(member) || draft.is_executable(member));
+            std::erase_if(facts.members, [&](const MemberFacts& old) { return old.name == member; });
+            facts.members.push_back({.name = member, .elf = patched.elf});
+        }
+        std::ranges::sort(facts.members, {}, &MemberFacts::name);
+        for (const VendoredLibrary& library : result.libraries)
+            say(fmt::format("vendored {} as {}", library.needed_as, library.member));
+        if (!result.libraries.empty())
+            draft.put(draft.dist_info() + "/" + sbom_path,
+                      to_text(vendored_sbom(draft.name(), result.libraries)));
+    }
+
+    // As auditwheel does: the level that was asked for, and an older one too if the wheel earns it.
+    [[nodiscard]] Strings choose_tags(const std::string& computed, const std::string& machine) const {
+        const std::optional<Platform> earned = Platform::parse(computed);
+        Platform chosen =
+            wanted_.value_or(earned.value_or(policies_for(Libc::glibc, machine).back().platform));
+        chosen.machine = machine;
+        Strings tags = tags_for(chosen);
+        if (earned && !options_.only_policy && earned->libc == chosen.libc && earned->level < chosen.level)
+            append(tags, tags_for(*earned));
+        sort_unique(tags);
+        return tags;
+    }
+
+    const RepairOptions& options_;
+    fs::path wheel_;
+    fs::path scratch_;
+    std::optional<Platform> wanted_;
+    // Whether an index takes the file is for `check` to say.
+    Expectations expected_{.tables = builtin_tables().cuda, .index = Index::other};
+};
+
+}  // namespace
+
+Release repair_wheels(const RepairOptions& options) {
+    const WorkFolder work("repair");
+    Release release;
+    for (const fs::path& wheel : find_artifacts(options.wheels)) {
+        if (wheel.extension() != ".whl")
+            throw Error(Exit::usage, wheel.string() + " is not a wheel", "name a .whl file");
+        release.verdicts.push_back(
+            Repair(options, wheel, work.path() / std::to_string(release.verdicts.size())).run());
+    }
+    publish_if_sound(release, options.out);
+    return release;
+}
+
+}  // namespace relctl

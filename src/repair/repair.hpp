@@ -1,0 +1,25 @@
+#pragma once
+
+#include "release/gate.hpp"
+
+namespace relctl {
+
+struct RepairOptions {
+    Strings wheels;
+    fs::path out;
+    std::string policy;  // Empty or "auto" for the oldest that the wheel allows.
+    Strings exclude;
+    Strings include;
+    std::string library_folder;  // Empty for <project>.libs.
+    bool only_policy = false;    // Do not add the older tag that the wheel also earns.
+};
+
+// Vendors, retags and checks each wheel. They appear in `out` only if all of them pass.
+Release repair_wheels(const RepairOptions& options);
+
+// Where this machine's loader would find a library. `origin` is the folder of the file that needs
+// it, or empty if that is in a wheel.
+std::optional<fs::path> find_system_library(const std::string& name, const ElfFacts& user,
+                                            const fs::path& origin);
+
+}  // namespace relctl

@@ -1,0 +1,180 @@
+#include "setup/init.hpp"
+
+#include <fmt/format.h>
+
+#include "base/json.hpp"
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "build/project_files.hpp"
+#include "config/embedded.hpp"
+#include "recipe/plan.hpp"
+
+namespace relctl {
+namespace {
+
+// JSON's strings are YAML's too.
+std::string yaml_text(const std::string& text) {
+    return is_word(text, "_./*-") && is_word(text.substr(0, 1), "_.")
+               ? text
+               : Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string yaml_list(Strings items) {
+    sort_unique(items);
+    return "[" + join(map_each(items, yaml_text)) + "]";
+}
+
+class Survey {
+public:
+    explicit Survey(fs::path root)
+        : root_(std::move(root)), project_(read_pyproject(root_)), files_(project_files(root_, {})) {
+        if (!project_.exists)
+            throw Error(Exit::usage, root_.string() + " holds no pyproject.toml or setup.py",
+                        "run this in the folder of the Python project");
+        std::erase_if(files_, [](const std::string& file) {
+            return matches_any({"test/*", "tests/*", "*/tests/*", "*/test/*", "example*/*", "bench*/*",
+                                "doc*/*", "third_party/*", "build/*"},
+                               file);
+        });
+    }
+
+    [[nodiscard]] std::string recipe() const {
+        const bool is_torch = contains(text_of("setup.py"), "CUDAExtension");
+        const bool has_cuda = is_torch || std::ranges::any_of(files_, [](const std::string& file) {
+                                  return file.ends_with(".cu");
+                              });
+        std::string text =
+            "# relctl's recipe. `relctl plan` shows what it means, and `relctl build` releases it.\nversion: "
+            "1\npolicy: manylinux_2_28\n\n";
+        if (has_cuda)
+            text +=
+                "# Proven against the binaries. With no `archs`, a core gets its toolkit's recommended "
+                "list.\nsupport:\n  gpus: [T4, A100, L4, H100]\n\n";
+        text += "defaults:\n" + (is_torch                        ? torch_keys()
+                                 : has(files_, "CMakeLists.txt") ? cmake_keys()
+                                 : builds_with_make()            ? make_keys()
+                                                                 : source_keys());
+        if (is_torch)
+            return text +
+                   "\ncores:\n  cu13:\n    cuda: \"13.0\"\n    pip: [setuptools, wheel, ninja, torch]  # pin "
+                   "a torch that was built for this CUDA\n";
+        return text + (has_cuda ? "\ncores:\n  cu12:\n    cuda: \"12.9\"\n  cu13:\n    cuda: \"13.0\"\n"
+                                : "\ncores:\n  cpu: {}\n");
+    }
+
+private:
+    [[nodiscard]] std::string text_of(const std::string& file) const {
+        return has(files_, file) ? read_text(root_ / file) : "";
+    }
+    [[nodiscard]] bool builds_with_make() const { return contains(lower(text_of("Makefile")), "nvcc"); }
+
+    [[nodiscard]] std::string package() const {
+        Strings found;
+        for (const std::string& file : files_) {
+            const Strings parts = split(file, "/");
+            const bool is_top =
+                parts.size() == 2 || (parts.size() == 3 && has(Strings{"src", "python"}, parts[0]));
+            if (is_top && parts.back() == "__init__.py") found.push_back(parts[parts.size() - 2]);
+        }
+        const std::string named =
+            escaped_name(project_.name.empty() ? root_.filename().string() : project_.name);
+        return found.empty() || has(found, named) ? named : found[0];
+    }
+
+    [[nodiscard]] std::string dest() const {
+        return fmt::format("  dest: {}\n", yaml_text(package() + "/lib/{tag}"));
+    }
+
+    [[nodiscard]] std::string source_keys() const {
+        Strings sources;
+        Strings includes;
+        for (const std::string& file : files_) {
+            const std::string extension = fs::path(file).extension().string();
+            if (has(Strings{".cu", ".cpp", ".cc", ".cxx", ".c"}, extension))
+                sources.push_back(join_path(folder_of(file), "*" + extension));
+            if (!has(Strings{".h", ".hpp", ".cuh"}, extension)) continue;
+            const std::size_t include = ("/" + file).find("/include/");
+            includes.push_back(include != std::string::npos           ? file.substr(0, include + 7)
+                               : normal_path(folder_of(file)).empty() ? "."
+                                                                      : folder_of(file));
+        }
+        if (sources.empty())
+            throw Error(Exit::usage, root_.string() + " holds no C, C++ or CUDA sources",
+                        "run this at the top of the project");
+        return fmt::format(
+            "  sources: {}\n  include_dirs: {}\n  nvcc_flags: [-O3]\n  cxx_flags: [-O2]\n  c_flags: [-O2]\n  "
+            "library: lib{}_core.so\n{}  abi: 1\n",
+            yaml_list(sources), yaml_list(includes), package(), dest());
+    }
+
+    [[nodiscard]] std::string cmake_keys() const {
+        const std::string cmake = lower(text_of("CMakeLists.txt"));
+        Strings packages{"cmake"};
+        Strings external;
+        for (const std::string library : {"cublas", "cufft", "curand", "cusolver", "cusparse"}) {
+            if (!contains(cmake, library)) continue;
+            packages.push_back("lib" + library + "-dev");
+            external.push_back("lib" + library + "*.so.*");
+        }
+        if (contains(cmake, "cuda::cudart") && !contains(cmake, "cudart_static"))
+            external.emplace_back("libcudart.so.*");
+        return fmt::format(
+            "  packages: {}\n  command: cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release && cmake "
+            "--build build\n"
+            "  outputs: [\"build/**/*.so\"]  # name the files that your build leaves\n{}{}",
+            yaml_list(packages), dest(), external.empty() ? "" : "  external: " + yaml_list(external) + "\n");
+    }
+
+    [[nodiscard]] std::string make_keys() const {
+        return "  command: make -j \"$MAX_JOBS\"  # pass $RELCTL_GENCODE to nvcc\n  outputs: [\"**/*.so\"]  "
+               "# name the files that your build leaves\n" +
+               dest();
+    }
+
+    [[nodiscard]] std::string torch_keys() const {
+        return fmt::format(
+            "  python: [\"3.12\"]\n  torch: \">=2.4\"\n  packages: [libcublas-dev, libcusolver-dev, "
+            "libcusparse-dev]  # torch's headers include theirs\n"
+            "  command: python -m pip wheel --no-build-isolation --no-deps --wheel-dir dist .\n  outputs: "
+            "[dist/*.whl]\n  dest: .\n  sidecar: {}\n",
+            yaml_text(package() + "/core.json"));
+    }
+
+    fs::path root_;
+    Pyproject project_;
+    Strings files_;
+};
+
+fs::path write_workflow(const fs::path& recipe, bool force) {
+    const fs::path folder = fs::canonical(recipe).parent_path();
+    const std::optional<Repository> repository = find_repository(folder);
+    const fs::path top = repository ? repository->top : folder;
+    fs::path file = top / ".github/workflows/release.yml";
+    if (fs::exists(file) && !force)
+        throw Error(Exit::usage, file.string() + " exists already", "pass --force to replace it");
+    const std::string path = fs::relative(fs::canonical(recipe), top).string();
+    if (contains(path, "${{"))
+        throw Error(Exit::usage, "GitHub would read the recipe's path as an expression", "rename it");
+    write_file(file, replace_all(embedded_files().at("recipes/github.yml"), "RECIPE: release.yaml",
+                                 "RECIPE: " + yaml_text(path)));
+    return file;
+}
+
+}  // namespace
+
+std::vector<fs::path> initialise(const InitOptions& options) {
+    std::vector<fs::path> written;
+    const bool exists = fs::exists(options.recipe);
+    if (exists && options.ci.empty() && !options.force)
+        throw Error(Exit::usage, options.recipe.string() + " exists already", "pass --force to replace it");
+    if (!exists || options.ci.empty()) {
+        write_file(options.recipe,
+                   Survey(fs::weakly_canonical(fs::absolute(options.recipe)).parent_path()).recipe());
+        written.push_back(options.recipe);
+    }
+    load_plan(options.recipe);
+    if (!options.ci.empty()) written.push_back(write_workflow(options.recipe, options.force));
+    return written;
+}
+
+}  // namespace relctl

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/process.hpp"
+#include "policy/judge.hpp"
+#include "verify/driver.hpp"
+
+namespace relctl {
+
+struct VerifyOptions {
+    fs::path wheel;
+    std::string recipe;
+    std::string python = "python3";
+    std::string engine = "auto";
+    bool require_gpu = false;
+    bool borrow_packages = false;
+    bool skip_jit = false;
+};
+
+struct Trial {
+    enum class Result : std::uint8_t { passed, failed, not_applicable, not_tested };
+
+    Result result = Result::not_tested;
+    std::string detail;  // Why it was not run, or what it printed when it failed.
+    double seconds = 0;
+
+    [[nodiscard]] bool passed() const { return result == Result::passed; }
+    [[nodiscard]] bool failed() const { return result == Result::failed; }
+};
+
+struct CoreTrials {
+    std::string tag;
+    std::string library;
+    std::string toolkit;
+    std::string compiler;
+    std::string predicted;  // A grade on this machine's GPU.
+    std::string observed;
+    Trial load;
+    Trial native;
+    Trial jit;  // Under CUDA_FORCE_PTX_JIT=1, with an empty cache.
+    double cached_jit_seconds = 0;
+};
+
+struct Verification {
+    Verdict verdict;
+    Driver driver;
+    Environment versions;
+    std::vector<CoreTrials> cores;
+    Strings tested_gpus;
+    Strings untested_gpus;  // Promised, and covered by rule only.
+    std::vector<Finding> findings;
+};
+
+Verification verify_wheel(const VerifyOptions& options);
+
+}  // namespace relctl
