@@ -1,0 +1,3 @@
+#include "wavelab.h"
+
+int wavelab_abi() { return 1; }
