@@ -7,6 +7,9 @@ driver: [libcuda.so*, libnvidia-*.so*, libnvcuvid.so*, libnvoptix.so*, libcudade
 # torch loads these before any extension.
 torch: [libtorch*.so, libc10*.so, libcaffe2*.so, libshm.so]
 
+# A compiler's own run-time libraries. A copy that nothing in the wheel needs is never loaded.
+runtimes: [libgfortran*.so*, libquadmath*.so*, libgomp*.so*, libstdc++*.so*, libgcc_s*.so*, libatomic*.so*]
+
 # Supplied by nvidia-* wheels or the system. `folders` are where those wheels put each, under
 # site-packages/nvidia: one for each library up to CUDA 12, and mostly a shared one from CUDA 13.
 toolkit:
@@ -26,7 +29,7 @@ toolkit:
   - {names: [libnvToolsExt.so*, libnvtx3interop.so*], folders: [nvtx/lib, cu13/lib]}
   - {names: [libnvvm.so*], folders: [cuda_nvcc/nvvm/lib64, cu13/lib]}
   - {names: [libcudnn*.so*], folders: [cudnn/lib]}
-  - {names: [libnccl.so*], folders: [nccl/lib]}
+  - {names: [libnccl*.so*], folders: [nccl/lib]}
   - {names: [libcusparseLt.so*], folders: [cusparselt/lib]}
   - {names: [libnvshmem*.so*], folders: [nvshmem/lib]}
   - {names: [libcutensor*.so*, libcudss*.so*, libnvcomp*.so*, libnvinfer*.so*, libcudla.so*], folders: []}

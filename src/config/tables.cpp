@@ -102,6 +102,7 @@ Tables load_tables() {
 
     const YamlNode libraries = embedded_yaml("policies/libraries.yaml");
     tables.driver_libraries = reader.texts(libraries.find("driver"));
+    tables.runtime_libraries = reader.texts(libraries.find("runtimes"));
     tables.torch_libraries = reader.texts(libraries.find("torch"));
     for (const YamlNode* row : Reader::items(libraries.find("toolkit"))) {
         tables.toolkit_libraries.push_back(

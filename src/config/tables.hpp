@@ -68,6 +68,7 @@ struct Tables {
     std::vector<PlatformLevel> levels;  // Oldest first within each libc.
     Strings driver_libraries;
     Strings torch_libraries;
+    Strings runtime_libraries;
     std::vector<ToolkitLibrary> toolkit_libraries;
 };
 

@@ -46,6 +46,14 @@ private:
                (!subject_.policy && library.starts_with("libc.musl-"));
     }
 
+    [[nodiscard]] bool is_unused_runtime(const MemberFacts& binary) const {
+        const std::string name = base_name(binary.name);
+        return matches_any(builtin_tables().runtime_libraries, name) &&
+               subject_.artifact.kind == ArtifactKind::wheel &&
+               std::ranges::none_of(subject_.dependencies,
+                                    [&](const auto& user) { return has(user.first->elf->needed, name); });
+    }
+
     void check_binary(const MemberFacts& binary) {
         Strings stray;
         std::ranges::copy_if(binary.elf->search_path, std::back_inserter(stray),
@@ -68,7 +76,7 @@ private:
             if (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute)
                 stranded.push_back(dependency.name);
             if (dependency.unreached != nullptr) {
-                report_unreached(binary, *dependency.unreached);
+                report_unreached(binary, dependency.name, *dependency.unreached);
             } else if (!declared) {
                 report_outsider(binary, dependency.name, supplier);
             }
@@ -82,10 +90,12 @@ private:
             "use paths that start with $ORIGIN, quoted so that make and the shell leave it alone");
     }
 
-    void report_unreached(const MemberFacts& binary, const MemberFacts& library) {
+    // Under another name than its file has, the copy serves only once something else has loaded it.
+    void report_unreached(const MemberFacts& binary, const std::string& needed, const MemberFacts& library) {
         const std::string way =
             fs::path("/" + folder_of(library.name)).lexically_relative("/" + folder_of(binary.name)).string();
-        findings_.add(error_if(is_vendored(library.name)), "rpath", binary.name,
+        findings_.add(error_if(is_vendored(library.name) && base_name(library.name) == needed), "rpath",
+                      binary.name,
                       fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
                       fmt::format("add {} to its search path, unless the package loads that library first",
                                   way == "." ? "$ORIGIN" : "$ORIGIN/" + way));
@@ -97,7 +107,8 @@ private:
             return;
         }
         const bool claims_nothing = !subject_.policy && subject_.artifact.kind == ArtifactKind::library;
-        findings_.add(error_if(!claims_nothing), "external-library", binary.name,
+        findings_.add(error_if(!claims_nothing && !is_unused_runtime(binary)), "external-library",
+                      binary.name,
                       fmt::format("needs {}, which is neither inside nor allowed by {}", library,
                                   subject_.policy ? policy_.platform.policy() : "manylinux"),
                       library.starts_with("libpython")

@@ -65,7 +65,7 @@ GpuMatrix gpu_matrix(const Verdict& verdict) {
     std::vector<Gpu> gpus = verdict.gpus();
     std::erase_if(gpus, [&](const Gpu& gpu) {
         const auto targets_it = [&](const MemberFacts* binary) {
-            return binary->elf->gpu.images.contains({.arch = {.number = gpu.capability}});
+            return has(binary->elf->gpu.kernel_targets(), Target{.arch = {.number = gpu.capability}});
         };
         return (gpu.tegra || gpu.capability < oldest_current_gpu) && !has(promised, gpu.capability) &&
                std::ranges::none_of(binaries, targets_it);
