@@ -45,6 +45,9 @@ dependencies:
   - actionlint=1.7
   # Linters
   - clang-tools=22
+  - clangxx=22  # clang-tidy needs its headers, and those of CUDA.
+  - cuda-cudart-dev=13.2
+  - cuda-crt-dev_linux-64=13.2
   - mypy=1.19
   - ruff=0.16
   - shellcheck=0.11

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -41,6 +42,10 @@ KEPT_INSIDE = {
 }
 
 
+# clang-tidy cannot parse these here: two are parts of GCC's libstdc++, and one needs torch.
+NEED_OTHER_HEADERS = {"containers/facets.cpp", "containers/stream_init.cpp", "kernels/torch/binding.cu"}
+
+
 def files(*patterns: str) -> list[str]:
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *patterns]
     return [name for name in subprocess.check_output(command, text=True).splitlines() if Path(name).is_file()]
@@ -70,11 +75,25 @@ def includes_point_one_way() -> bool:
 
 
 def tidy(name: str) -> bool:
-    # What CMake does not build here is parsed on its own, and CUDA with stand-ins for its keywords.
+    prefix = Path(sys.prefix)
+    command = ["clang-tidy", "--quiet", f"--extra-arg=-isystem{prefix}/include", name]
     if name.startswith(("src/", "tests/native/")):
-        return passes("clang-tidy", "--quiet", "-p", "build/lint", name)
-    language = ["-std=c11"] if name.endswith(".c") else ["-std=c++20", "-xc++"]
-    return passes("clang-tidy", "--quiet", name, "--", *language, f"-I{Path(name).parent}")
+        return passes(*command, "-p", "build/lint")
+    flags = [f"-isystem{sysconfig.get_path('include')}", "-std=c11" if name.endswith(".c") else "-std=c++20"]
+    if name.endswith(".cu"):
+        # The host side of CUDA needs only the runtime's headers, and a few declarations of nvcc's.
+        cuda = f"-isystem{next(prefix.glob('targets/*/include'))}"
+        flags += [
+            "-xcuda",
+            "--cuda-host-only",
+            "-nocudainc",
+            "-nocudalib",
+            cuda,
+            "-includescripts/lint_cuda.h",
+        ]
+        flags.append("-Wno-unknown-cuda-version")
+        command.append("--checks=-misc-use-internal-linkage")  # It takes a .cuh for a source file.
+    return passes(*command, "--", *flags)
 
 
 def main(arguments: list[str]) -> int:
@@ -86,10 +105,7 @@ def main(arguments: list[str]) -> int:
 
     shell = [name for name in files() if re.match(rb"#!.*\b(ba)?sh\n", Path(name).read_bytes()[:40])]
     typed = [name for name in python if not name.startswith("tests/")]
-    # The builder's two sources define parts of libstdc++, which only its own GCC can parse.
-    tidied = arguments or [
-        name for name in files("*.cpp", "*.c") if not name.startswith("containers/") or name.endswith(".c")
-    ]
+    tidied = arguments or [name for name in files("*.cpp", "*.c", "*.cu") if name not in NEED_OTHER_HEADERS]
     results = {
         "includes": includes_point_one_way(),
         "clang-format": passes("clang-format", "--dry-run", "--Werror", *native),

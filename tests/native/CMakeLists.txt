@@ -1,0 +1,8 @@
+find_package(GTest CONFIG REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+
+add_executable(properties properties.cpp)
+target_link_libraries(properties PRIVATE relctl_check GTest::gtest_main ${RAPIDCHECK_LIBRARY})
+# libarchive's own program is the second reader.
+find_program(BSDTAR bsdtar REQUIRED)
+target_compile_definitions(properties PRIVATE BSDTAR="${BSDTAR}")

@@ -1,0 +1,100 @@
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include "archive/zip.hpp"
+#include "base/process.hpp"
+#include "cuda/arch_list.hpp"
+
+namespace relctl {
+namespace {
+
+ArchList any_arch_list() {
+    ArchList list;
+    for (const int number : {75, 80, 86, 90, 100, 120}) {
+        const Arch arch{
+            .number = number,
+            .variant = number >= 90 ? *rc::gen::element(Variant::plain, Variant::exact) : Variant::plain};
+        const bool shares = *rc::gen::inRange(0, 5) == 0 && !list.stages.empty();
+        if (*rc::gen::arbitrary<bool>() || number == 75)
+            list.stages[shares ? Arch{.number = 75} : arch].insert({.arch = arch});
+        if (*rc::gen::inRange(0, 4) == 0)
+            list.stages[arch].insert(
+                {.kind = *rc::gen::element(CodeKind::ptx, CodeKind::ptx, CodeKind::lto), .arch = arch});
+    }
+    return list;
+}
+
+class Zipped {
+public:
+    explicit Zipped(const std::vector<Buffer>& contents) {
+        std::vector<Buffer> streams;
+        std::vector<ZipEntry> entries;
+        for (const Buffer& content : contents) {
+            entries.push_back({.name = "é/" + std::to_string(entries.size()),
+                               .method = zip_deflated,
+                               .crc = crc32_of(content),
+                               .size = content.size(),
+                               .packed = streams.emplace_back(deflate_bytes(content))});
+        }
+        AtomicFile file(path);
+        write_zip(file, entries, 0);
+        file.commit();
+    }
+    Zipped(const Zipped&) = delete;
+    Zipped& operator=(const Zipped&) = delete;
+    ~Zipped() { remove_tree(path); }
+
+    fs::path path = fs::temp_directory_path() / ("relctl-" + random_suffix() + ".zip");
+};
+
+// Whether the archive reads, with no complaint, as something other than `content`.
+bool passes_unnoticed(Bytes archive, const Buffer& content) {
+    try {
+        const ZipArchive zip = read_zip(archive);
+        return zip.flaws.empty() &&
+               (zip.entries.size() != 1 || zip.entries[0].name != "é/0" || unpack(zip.entries[0]) != content);
+    } catch (const Malformed&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+TEST(Property, ArchDialectsRoundTrip) {
+    EXPECT_TRUE(rc::check([] {
+        const ArchList list = any_arch_list();
+        for (const Dialect dialect : {Dialect::torch, Dialect::cmake, Dialect::rules_cuda, Dialect::nvcc}) {
+            const std::optional<std::string> text = format_archs(list, dialect);
+            const bool holds = text ? parse_archs(*text, {}).list == list
+                                    : dialect == Dialect::torch || dialect == Dialect::cmake;
+            RC_ASSERT(holds);
+        }
+    }));
+}
+
+TEST(Property, AnotherReaderUnzipsWhatWeZip) {
+    EXPECT_TRUE(rc::check([](const std::vector<Buffer>& contents) {
+        std::string expected;
+        for (const Buffer& content : contents) expected += as_text(content);
+        const Zipped zipped(contents);
+        const Outcome unzipped = run(
+            {.arguments = {BSDTAR, "-xOf", zipped.path.string()}, .environment = {{"LC_ALL", "C.UTF-8"}}});
+        RC_ASSERT(unzipped.ok());
+        RC_ASSERT(unzipped.output == expected);
+    }));
+}
+
+TEST(Property, AnyCutOrChangedByteIsNoticed) {
+    EXPECT_TRUE(rc::check([](const Buffer& content) {
+        Buffer archive = read_bytes(Zipped({content}).path);
+        const std::uint8_t flip = *rc::gen::nonZero<std::uint8_t>();
+        for (std::size_t at = 0; at < archive.size(); ++at) {
+            RC_ASSERT_THROWS_AS(read_zip(Bytes(archive).first(at)), Malformed);
+            archive[at] ^= flip;
+            RC_ASSERT_FALSE(passes_unnoticed(archive, content));
+            archive[at] ^= flip;
+        }
+    }));
+}
+
+}  // namespace relctl

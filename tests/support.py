@@ -1,0 +1,338 @@
+"""What the tests share: running relctl, and making projects, libraries and wheels."""
+
+import base64
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import textwrap
+import time
+import uuid
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests/data"
+RELCTL = ROOT / "build/relctl"
+# Kept between runs for its builders. Projects are salted, so no test finds another's results.
+CACHE = ROOT / ".dev/test-cache"
+PLATFORM = "manylinux_2_28_x86_64"
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def artifact(self):
+        return self.json["artifacts"][0]
+
+    def findings(self, severity=None, rule=None):
+        found = self.json["findings"] + [f for each in self.json["artifacts"] for f in each["findings"]]
+        return [f for f in found if severity in (None, f["severity"]) and rule in (None, f["rule"])]
+
+    def rules(self, severity="error"):
+        return {finding["rule"] for finding in self.findings(severity)}
+
+
+def environment(**extra):
+    return {**os.environ, "RELCTL_CACHE_DIR": str(CACHE), **{k: str(v) for k, v in extra.items()}}
+
+
+def relctl(*arguments, status=0, cwd=None, env=None, **options):
+    command = [RELCTL, *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=cwd, env=environment(**env or {}), capture_output=True, text=True, timeout=900, **options
+    )
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def check(*arguments, **options):
+    result = relctl("check", *arguments, "--format", "json", **{"status": None, **options})
+    assert result.status == (1 if result.rules() else 0), result.text
+    return result
+
+
+def run(*command, **options):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def need(condition, what):
+    if not condition:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def need_engine(name):
+    works = name == "bwrap" or (
+        shutil.which(name) and subprocess.run([name, "info"], capture_output=True).returncode == 0
+    )
+    need(works, name)
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+
+
+def digest(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def snapshot(folder):
+    ours = {".relctl", "dist"}
+    return {
+        path: path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file() and not ours & set(path.relative_to(folder).parts)
+    }
+
+
+def git(folder, *arguments):
+    return run("git", "-c", "user.name=test", "-c", "user.email=test@example.org", *arguments, cwd=folder)
+
+
+def commit_all(folder):
+    git(folder, "init", "-q")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "Everything")
+
+
+KERNEL = """
+    __global__ void fill(int* out) { *out = 1; }
+    extern "C" void launch(int* out) { fill<<<1, 1>>>(out); }
+"""
+PYPROJECT = """
+    [build-system]
+    requires = ["setuptools>=68"]
+    build-backend = "setuptools.build_meta"
+    [project]
+    name = "demo"
+    version = "1.0"
+"""
+
+
+class Project:
+    """A small package. By default it has one CPU core, whose answer() returns 42."""
+
+    def __init__(self, root):
+        self.root = root
+        self.salt = uuid.uuid4().hex
+        self.write(
+            {
+                "pyproject.toml": PYPROJECT,
+                "src/demo/__init__.py": "",
+                "csrc/answer.c": "int answer(void) { return 42; }\n",
+            }
+        )
+        self.recipe()
+
+    def write(self, files):
+        write(self.root, files)
+
+    def recipe(self, cores=None, **top):
+        defaults = {
+            "dest": "demo/lib/{tag}",
+            "library": "libdemo.so",
+            "sources": ["csrc/*"],
+            "env": {"SALT": self.salt},
+        }
+        recipe = {"version": 1, "defaults": defaults, "cores": cores or {"cpu": {}}, **top}
+        self.write({"release.yaml": yaml.safe_dump(recipe, sort_keys=False)})
+
+    def cuda(self, source=KERNEL, top=None, **keys):
+        self.write({"csrc/kernel.cu": source})
+        self.recipe(
+            {"cu13": {"cuda": "13.0", "archs": "9.0+PTX", "sources": ["csrc/*.c*"], **keys}}, **top or {}
+        )
+
+    def relctl(self, *arguments, **options):
+        return relctl(*arguments, cwd=self.root, **options)
+
+    def build(self, *arguments, engine="bwrap", **options):
+        return self.relctl("build", "--engine", engine, *arguments, **options)
+
+    def assemble(self, *arguments, **options):
+        return self.relctl("assemble", "--engine", "bwrap", *arguments, **options)
+
+    def core(self, tag="cpu", name="libdemo.so"):
+        return self.root / ".relctl/cores" / tag / name
+
+    def answer(self, tag="cpu"):
+        return int(
+            run(
+                "python", "-c", "import ctypes, sys; print(ctypes.CDLL(sys.argv[1]).answer())", self.core(tag)
+            )
+        )
+
+    @property
+    def dist(self):
+        return sorted((self.root / "dist").glob("*"))
+
+
+def members(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def record_hash(content, algorithm="sha256"):
+    digest = hashlib.new(algorithm, content).digest()
+    return f"{algorithm}={base64.urlsafe_b64encode(digest).rstrip(b'=').decode()}"
+
+
+def make_wheel(folder, files=None, platform=PLATFORM, name="demo", version="1.0", metadata="", edit=None):
+    """`edit` changes the members after RECORD has been written."""
+    info = f"{name}-{version}.dist-info"
+    contents = {
+        "demo/__init__.py": b"",
+        f"{info}/METADATA": f"Metadata-Version: 2.4\nName: {name}\nVersion: {version}\n{metadata}".encode(),
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: py3-none-{platform}\n".encode(),
+        **{
+            path: data.read_bytes() if isinstance(data, Path) else data
+            for path, data in (files or {}).items()
+        },
+    }
+    rows = "".join(
+        f'"{path.replace('"', '""')}",{record_hash(data)},{len(data)}\n' for path, data in contents.items()
+    )
+    contents[f"{info}/RECORD"] = f"{rows}{info}/RECORD,,\n".encode()
+    if edit:
+        edit(contents)
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{name}-{version}-py3-none-{platform}.whl"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for member, data in contents.items():
+            archive.writestr(member, data)
+    return path
+
+
+def make_library(path, source="int answer(void) { return 42; }", flags=()):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    language = "c++" if "::" in source else "c"
+
+    compiler = "g++" if language == "c++" else "gcc"
+    run(
+        compiler,
+        "-shared",
+        "-fPIC",
+        "-s",
+        f"-x{language}",
+        "-",
+        "-xnone",
+        "-o",
+        path,
+        f"-Wl,-soname,{path.name}",
+        *flags,
+        input=source,
+    )
+    # The environment's compiler adds a search path of its own.
+    wanted = [flag.removeprefix("-Wl,-rpath,") for flag in map(str, flags) if flag.startswith("-Wl,-rpath,")]
+    run(
+        "patchelf",
+        *(["--force-rpath", "--set-rpath", ":".join(wanted)] if wanted else ["--remove-rpath"]),
+        path,
+    )
+    return path
+
+
+def library_needing(folder, soname, version=None, symbol="needed", flags=()):
+    """A library that calls `symbol` of another, which is left in folder/outside."""
+    write(folder, {"versions.map": f"{version} {{ global: {symbol}; }};"})
+    versioned = [f"-Wl,--version-script={folder}/versions.map"] if version else []
+    other = make_library(
+        folder / "outside" / soname, f"int {symbol}(void) {{ return 7; }}", ["-nostdlib", *versioned]
+    )
+    source = f"int {symbol}(void); int answer(void) {{ return {symbol}(); }}"
+    return make_library(folder / "libuser.so", source, ["-nostdlib", other, *flags])
+
+
+def in_builder(root, folder, *command):
+    """Runs a command on a built-in builder's own glibc 2.28, with no help from relctl."""
+    links = [
+        word
+        for path in root.iterdir()
+        if path.is_symlink()
+        for word in ("--symlink", path.readlink(), f"/{path.name}")
+    ]
+    mounts = [
+        "--ro-bind",
+        root / "opt",
+        "/opt",
+        "--ro-bind",
+        root / "usr",
+        "/usr",
+        "--bind",
+        folder,
+        "/build",
+    ]
+    system = [
+        "--proc",
+        "/proc",
+        "--dev",
+        "/dev",
+        "--tmpfs",
+        "/tmp",
+        "--unshare-all",
+        "--clearenv",
+        "--setenv",
+        "PATH",
+        "/bin",
+    ]
+    return run("bwrap", *links, *mounts, *system, "--chdir", "/build", *command)
+
+
+def install(wheel, folder):
+    run(
+        "uv",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-deps",
+        "--no-index",
+        "--python",
+        shutil.which("python"),
+        "--target",
+        folder,
+        wheel,
+    )
+    return folder
+
+
+def python_in(site, code, **variables):
+    return run("python", "-c", code, env={**os.environ, "PYTHONPATH": str(site), **variables}).strip()
+
+
+def processes_with(word):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [path] if word.encode() in path.read_bytes() else []
+        except OSError:
+            continue
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 240
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

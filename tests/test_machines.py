@@ -1,0 +1,230 @@
+"""A release across machines: the CI pipeline, remote daemons, sccache and another processor."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import threading
+
+import pytest
+import yaml
+from support import (
+    RELCTL,
+    check,
+    commit_all,
+    digest,
+    environment,
+    git,
+    members,
+    need,
+    need_engine,
+    processes_with,
+    run,
+    wait_until,
+)
+
+
+def test_the_github_pipeline_runs_in_separate_clones(project, tmp_path):
+    need(shutil.which("jq"), "jq")
+    project.recipe({"one": {}, "two": {}})
+    commit_all(project.root)
+    project.relctl("init", "--ci", "github")
+    run("actionlint", cwd=project.root)
+    jobs = yaml.safe_load((project.root / ".github/workflows/release.yml").read_text())["jobs"]
+    store, tools = tmp_path / "store", tmp_path / "tools"
+    tools.mkdir()
+    (tools / "relctl").symlink_to(RELCTL)
+
+    def run_job(name, core=""):
+        """Its shell steps run as written, but for the install. Like GitHub's, the store keeps no modes or times."""
+        machine = tmp_path / (name + core)
+        run("git", "clone", "-q", project.root, machine / "work")
+        variables = environment(
+            PATH=f"{tools}:{os.environ['PATH']}",
+            RECIPE="release.yaml",
+            CORE=core,
+            RUNNER_TEMP=machine,
+            GITHUB_OUTPUT=machine / "output",
+            GITHUB_STEP_SUMMARY=machine / "summary",
+        )
+        for step in jobs[name]["steps"]:
+            if "download-artifact" in step.get("uses", ""):
+                shutil.copytree(store, machine / "cores", copy_function=shutil.copyfile)
+            elif "run" in step and "pipx" not in step["run"]:
+                # Pruning would wait for the other tests that share this cache.
+                run(
+                    "bash",
+                    "-ec",
+                    step["run"].replace("cache prune --max-size 2GB", "cache"),
+                    cwd=machine / "work",
+                    env=variables,
+                )
+        if core:
+            shutil.copytree(machine / "cores", store, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        return machine
+
+    for row in json.loads((run_job("plan") / "output").read_text().removeprefix("matrix="))["include"]:
+        run_job("core", row["core"])
+    last = run_job("assemble")
+    assert "passed" in (last / "summary").read_text()
+    project.build()
+    assert digest(next(last.glob("work/dist/*"))) == digest(project.dist[0])
+    assert jobs["upload"]["permissions"] == {"id-token": "write"}
+
+
+@contextlib.contextmanager
+def tcp_door(address):
+    """Forwards a loopback port to a daemon's socket, until the returned function cuts the line."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    opened = [listener]
+
+    def pump(source, sink):
+        with contextlib.suppress(OSError):
+            while data := source.recv(1 << 20):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    def serve():
+        with contextlib.suppress(OSError):
+            while True:
+                client, daemon = listener.accept()[0], socket.socket(socket.AF_UNIX)
+                daemon.connect(address.removeprefix("unix://"))
+                opened.extend([client, daemon])
+                for pair in ((client, daemon), (daemon, client)):
+                    threading.Thread(target=pump, args=pair, daemon=True).start()
+
+    def cut():
+        for each in opened:
+            with contextlib.suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+            each.close()
+
+    threading.Thread(target=serve, daemon=True).start()
+    yield f"tcp://127.0.0.1:{listener.getsockname()[1]}", cut
+    cut()
+
+
+@pytest.fixture
+def second_docker():
+    need_engine("docker")
+    need(os.environ.get("RELCTL_TEST_SECOND_DOCKER"), "a second Docker daemon; see .ci/start-engines")
+    return os.environ["RELCTL_TEST_SECOND_DOCKER"]
+
+
+@pytest.mark.xdist_group("remote")
+def test_cores_on_two_daemons_give_the_same_wheel(project, second_docker):
+    command = {"command": "$CC -shared -s csrc/answer.c -o libdemo.so", "outputs": ["libdemo.so"]}
+    project.recipe({"near": {}, "far": {}, "own": command})
+    project.build()
+    wheel = digest(project.dist[0])
+    with tcp_door(second_docker) as (address, _):
+        project.recipe(
+            {"near": {}, "far": {"docker_host": address}, "own": {**command, "docker_host": second_docker}}
+        )
+        assert f"docker at {address}" in project.build("--no-cache", engine="docker").err
+    assert digest(project.dist[0]) == wheel
+
+
+@pytest.mark.xdist_group("remote")
+def test_a_host_that_dies_fails_only_its_core(project, second_docker):
+    with tcp_door(second_docker) as (address, cut):
+        hang = f"sh -c 'sleep 600; : {project.salt}'"
+        project.recipe(
+            {"near": {}, "far": {"docker_host": address, "command": hang, "outputs": ["libdemo.so"]}}
+        )
+        child = subprocess.Popen(
+            [RELCTL, "build"], cwd=project.root, env=environment(), stderr=subprocess.PIPE, text=True
+        )
+        wait_until(lambda: processes_with(f"sleep 600; : {project.salt}"))
+        cut()
+        error = child.communicate(timeout=120)[1]
+    assert child.returncode == 5
+    assert f"far: docker at {address} stopped" in error
+    assert (project.answer("near"), project.dist) == (42, [])
+    project.recipe({"far": {"docker_host": second_docker}})
+    project.build("--core", "far", engine="docker")
+    assert not processes_with(f"sleep 600; : {project.salt}")
+
+
+def test_sccache_shares_code_through_redis(project, tmp_path):
+    need(shutil.which("redis-server"), "redis-server")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    redis = subprocess.Popen(
+        ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
+        cwd=tmp_path,
+        stdout=subprocess.DEVNULL,
+    )
+    try:
+        project.cuda(launcher="sccache", network=True, pass_env=["SCCACHE_REDIS_ENDPOINT"])
+        # Each container starts with nothing of its own, and --no-cache hides relctl's results.
+        runs = [
+            project.build("--no-cache", env={"SCCACHE_REDIS_ENDPOINT": f"tcp://127.0.0.1:{port}"}).err
+            for _ in range(2)
+        ]
+    finally:
+        redis.terminate()
+        redis.wait()
+    (first_hits, first_misses), (hits, misses) = (
+        map(int, re.search(r"had (\d+) hits and (\d+) misses", each).groups()) for each in runs
+    )
+    assert (first_hits, misses) == (0, 0)
+    assert first_misses >= hits >= 2
+    assert check(project.dist[0], "--recipe", project.root / "release.yaml").findings() == []
+
+
+def test_aarch64_wheels_from_cross_built_cores(project):
+    command = "$RELCTL_MACHINE-conda-linux-gnu-gcc -shared -s -Wl,-z,noexecstack csrc/answer.c -o libdemo.so"
+    packages = ["gcc_impl_linux-aarch64=14", "sysroot_linux-aarch64=2.28"]
+    project.recipe(
+        {"cpu": {"command": command, "outputs": ["libdemo.so"], "cross": True, "packages": packages}},
+        machines=["x86_64", "aarch64"],
+    )
+    project.build()
+    arm, x86 = project.dist
+    assert [check(each).artifact["binaries"][0]["machine"] for each in (arm, x86)] == ["aarch64", "x86_64"]
+    assert arm.name == "demo-1.0-py3-none-manylinux_2_28_aarch64.whl"
+    assert check(project.root / "dist", "--recipe", project.root / "release.yaml").rules() == set()
+    shutil.copytree(project.core("cpu-x86_64").parent, project.core("cpu-aarch64").parent, dirs_exist_ok=True)
+    assert "differs in machine" in project.assemble(status=4).out
+    project.recipe(machines=["x86_64", "aarch64"])
+    assert "--machine x86_64" in project.build(status=5).err
+
+
+def test_the_manifest_names_everything_and_no_secret(project):
+    secret = "open-sesame-" + project.salt
+    project.recipe(
+        {
+            "cpu": {
+                "command": "echo $API_TOKEN; $CC -shared -s csrc/answer.c -o libdemo.so; [ ! -e stop ]",
+                "outputs": ["libdemo.so"],
+                "pass_env": ["API_TOKEN"],
+            }
+        }
+    )
+    commit_all(project.root)
+    result = project.build(env={"API_TOKEN": secret})
+    manifest = json.loads((project.root / ".relctl/cores/manifest.json").read_text())
+    assert manifest["source"]["revision"] == git(project.root, "rev-parse", "HEAD").strip()
+    assert manifest["recipe"]["sha256"] == run("sha256sum", project.root / "release.yaml").split()[0]
+    assert manifest["files"][0]["sha256"] == run("sha256sum", project.dist[0]).split()[0]
+    assert manifest["files"][0]["check"]["ok"]
+    assert re.search(r"14\.\d+\.\d+", manifest["cores"][0]["toolchain"]["host_compiler"])
+
+    project.write({"stop": ""})
+    failed = project.build(env={"API_TOKEN": secret}, status=3)
+    kept = project.root / re.search("log: (.*)/build.log", failed.err)[1]
+    stored = [
+        path.read_bytes()
+        for folder in (kept, project.root / ".relctl")
+        for path in folder.rglob("*")
+        if path.is_file()
+    ]
+    assert "***" in result.err
+    assert not any(
+        secret.encode() in data
+        for data in [*stored, *members(project.dist[0]).values(), (result.text + failed.text).encode()]
+    )
