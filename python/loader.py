@@ -95,6 +95,8 @@ def _floor_of(containers: list[list[dict[str, Any]]], capability: int) -> int | 
         if not usable:
             return None
         best = max(usable, key=lambda c: (c["native"], c["number"], ["", "f", "a"].index(c["variant"])))
+        if not best["whole"]:
+            return None
         floor = max(floor, best["driver"])
     return floor
 

@@ -121,7 +121,9 @@ Buffer peek(const ZipEntry& entry, std::size_t count) {
 void require_sound_gzip(Bytes file, std::uint64_t tar_size) {
     Buffer room(piece_size);
     std::uint64_t size = 0;
-    while (!trim(as_text(file), std::string_view("\0", 1)).empty()) {
+    const std::size_t padding = file.size() - (as_text(file).find_last_not_of('\0') + 1);
+    while (file.size() > padding) {
+        throw_if_interrupted();
         Inflater inflater(true);
         // Headers and padding take at most a few times what the members do.
         while (inflater.status == Z_OK && size < (tar_size * 8) + piece_size)

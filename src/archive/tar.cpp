@@ -123,6 +123,7 @@ void read_tar(Bytes file, const std::function<void(const TarEntry&, const TarDat
     archive_read_support_format_tar(reader.get());
     archive_read_support_filter_gzip(reader.get());
     check(archive_read_open_memory(reader.get(), file.data(), file.size()));
+    if (archive_filter_count(reader.get()) > 2) throw Malformed("it is gzipped more than once");
     const TarData data = [&](std::span<std::uint8_t> room) {
         return static_cast<std::size_t>(
             std::max<la_ssize_t>(check(archive_read_data(reader.get(), room.data(), room.size())), 0));

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace relctl {

@@ -84,6 +84,10 @@ bool is_utf8(std::string_view text) {
     return true;
 }
 
+int count_characters(std::string_view utf8) {
+    return static_cast<int>(std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
 bool has_control_character(std::string_view text) { return std::ranges::any_of(text, is_control); }
 
 std::string_view trim(std::string_view text, std::string_view characters) {

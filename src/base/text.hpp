@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace relctl {
@@ -18,6 +19,7 @@ bool consists_of(std::string_view text, std::string_view alphabet);
 // True for non-empty text of ASCII letters, digits and the characters in `extra`.
 bool is_word(std::string_view text, std::string_view extra = {});
 bool is_utf8(std::string_view text);
+int count_characters(std::string_view utf8);
 bool has_control_character(std::string_view text);
 
 std::string_view trim(std::string_view text, std::string_view characters = white_space);

@@ -23,9 +23,9 @@ bool is_for_a_device(const ElfHeader& header) {
 
 // From GNU_PROPERTY_X86_ISA_1_NEEDED, which glibc enforces when it loads the file.
 int needed_isa_level(const ElfLayout& layout) {
-    const ElfSection* section = layout.section(".note.gnu.property");
-    if (section == nullptr || layout.header.machine != EM_X86_64) return 0;
-    const ByteReader note(section->content, "the GNU property note");
+    const ElfSegment* segment = layout.segment(PT_LOOS + 0x474e553);  // PT_GNU_PROPERTY
+    if (segment == nullptr || layout.header.machine != EM_X86_64) return 0;
+    const ByteReader note(segment->content, "the GNU property note");
     for (std::uint64_t at = 16; note.holds(at, 12);
          at += 8 + ((std::uint64_t{note.u32(at + 4)} + 7) / 8 * 8)) {
         if (note.u32(at) == 0xc0008002) return note.u32(at + 8) > 1 ? std::bit_width(note.u32(at + 8)) : 0;

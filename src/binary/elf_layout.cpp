@@ -38,6 +38,24 @@ private:
     bool wide_;
 };
 
+// Names may share their ends, but not so often that reading them all takes quadratic time.
+class NameTable {
+public:
+    explicit NameTable(Bytes table) : table_(table, "a table of names") {}
+
+    std::string_view at(std::uint64_t offset) {
+        const std::string_view name = table_.c_string(offset);
+        total_ += name.size();
+        if (total_ > (table_.size() * 8) + 65536)
+            throw Malformed("its names overlap far more than a linker's would");
+        return name;
+    }
+
+private:
+    ByteReader table_;
+    std::uint64_t total_ = 0;
+};
+
 std::vector<ElfSegment> read_segments(const Fields& file) {
     const std::uint64_t start = file.word(0, 28, 32);
     const std::uint64_t size = file.reader.u16(file.pick(42, 54));
@@ -48,14 +66,14 @@ std::vector<ElfSegment> read_segments(const Fields& file) {
     for (std::uint64_t at = 0; at < file.table("the program header table", start, size * count).size();
          at += size) {
         const std::uint64_t base = start + at;
-        const ElfSegment segment{.type = file.reader.u32(base),
-                                 .flags = file.reader.u32(base + file.pick(24, 4)),
-                                 .offset = file.word(base, 4, 8),
-                                 .address = file.word(base, 8, 16),
-                                 .file_size = file.word(base, 16, 32),
-                                 .memory_size = file.word(base, 20, 40),
-                                 .alignment = file.word(base, 28, 48)};
-        std::ignore = file.table("a segment", segment.offset, segment.file_size);
+        ElfSegment segment{.type = file.reader.u32(base),
+                           .flags = file.reader.u32(base + file.pick(24, 4)),
+                           .offset = file.word(base, 4, 8),
+                           .address = file.word(base, 8, 16),
+                           .file_size = file.word(base, 16, 32),
+                           .memory_size = file.word(base, 20, 40),
+                           .alignment = file.word(base, 28, 48)};
+        segment.content = file.table("a segment", segment.offset, segment.file_size);
         segments.push_back(segment);
     }
     return segments;
@@ -76,7 +94,7 @@ std::vector<ElfSection> read_sections(const Fields& file, bool is_cubin) {
     for (std::uint64_t base = start; base < start + (size * count); base += size) {
         const std::uint32_t type = file.reader.u32(base + 4);
         // Cubins have types of their own that take no room in the file.
-        const bool is_stored = type != SHT_NOBITS && type != SHT_NULL && !(is_cubin && type >= SHT_LOPROC);
+        const bool is_stored = type != SHT_NOBITS && type != SHT_NULL && (!is_cubin || type < SHT_LOPROC);
         sections.push_back({.type = type,
                             .address = file.word(base, 12, 16),
                             .link = file.reader.u32(base + file.pick(24, 40)),
@@ -85,10 +103,23 @@ std::vector<ElfSection> read_sections(const Fields& file, bool is_cubin) {
     }
     if (names == SHN_UNDEF) return sections;
     if (names >= count) throw Malformed("the table of section names does not exist");
-    const ByteReader strings(sections[names].content, "the table of section names");
+    NameTable strings(sections[names].content);
     for (std::size_t i = 0; i < sections.size(); ++i)
-        sections[i].name = strings.c_string(file.reader.u32(start + (i * size)));
+        sections[i].name = strings.at(file.reader.u32(start + (i * size)));
     return sections;
+}
+
+void check_symbol_names(const ElfLayout& layout) {
+    for (const ElfSection& section : layout.sections) {
+        if (section.name.size() > 4096) throw Malformed("a section's name is longer than 4096 bytes");
+    }
+    const ElfSection* table =
+        find_first(layout.sections, [](const ElfSection& section) { return section.type == SHT_DYNSYM; });
+    if (table == nullptr || table->link >= layout.sections.size()) return;
+    const ByteReader symbols(table->content, "its symbol table", layout.header.big_endian);
+    NameTable names(layout.sections[table->link].content);
+    for (std::uint64_t at = 0; at < symbols.size(); at += layout.header.is_64_bit ? 24 : 16)
+        names.at(symbols.u32(at));
 }
 
 void check_segments(const ElfLayout& layout) {
@@ -137,8 +168,7 @@ void check_dynamic(Bytes bytes, const ElfLayout& layout, const ElfSegment& dynam
     const auto table_at = [&](std::uint64_t tag, const char* what) {
         const ElfSegment* segment = entries.contains(tag) ? layout.segment_at(value_of(tag)) : nullptr;
         if (segment == nullptr) throw Malformed(fmt::format("{} lies in no loaded segment", what));
-        const Bytes rest =
-            bytes.subspan(segment->offset, segment->file_size).subspan(value_of(tag) - segment->address);
+        const Bytes rest = segment->content.subspan(value_of(tag) - segment->address);
         return ByteReader(rest, what, layout.header.big_endian);
     };
     const ByteReader strings = table_at(DT_STRTAB, "its string table");
@@ -200,6 +230,7 @@ ElfLayout read_elf_layout(Bytes file) {
 
 void require_loadable(Bytes file, const ElfLayout& layout) {
     check_segments(layout);
+    check_symbol_names(layout);
     if (const ElfSegment* dynamic = layout.segment(PT_DYNAMIC)) {
         check_dynamic(file, layout, *dynamic);
     } else if (layout.header.type == ET_DYN) {

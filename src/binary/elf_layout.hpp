@@ -16,6 +16,7 @@ struct ElfSegment {
     std::uint64_t file_size = 0;
     std::uint64_t memory_size = 0;
     std::uint64_t alignment = 0;
+    Bytes content;
 };
 
 struct ElfSection {

@@ -1,5 +1,6 @@
 #include "binary/gpu_code.hpp"
 
+#include <elf.h>
 #include <set>
 
 #include "base/lists.hpp"
@@ -8,7 +9,7 @@
 namespace relctl {
 namespace {
 
-constexpr std::uint64_t small_enough_to_open = 4 * mebibyte;
+constexpr std::uint64_t small_enough_to_open = 16 * mebibyte;
 
 // The addresses of containers that came from a device link. Each container has a 24-byte wrapper:
 // a magic number, a version (2 if linked), and a pointer that a relocation fills in.
@@ -31,6 +32,22 @@ std::set<std::uint64_t> linked_addresses(const ElfLayout& layout) {
     std::set<std::uint64_t> addresses;
     for (const auto& [place, address] : pointers) addresses.insert(address);
     return addresses;
+}
+
+// With its section headers stripped, a file's containers are known only by how they start.
+std::vector<FatContainer> search_segments(const ElfLayout& layout) {
+    constexpr std::string_view start("\x50\xed\x55\xba\x01\x00\x10\x00", 8);
+    std::vector<FatContainer> containers;
+    for (const ElfSegment& segment : layout.segments) {
+        const ByteReader reader(segment.content, "a segment");
+        for (std::size_t at = 0; segment.type == PT_LOAD &&
+                                 (at = as_text(segment.content).find(start, at)) != std::string_view::npos;) {
+            const std::uint64_t size = 16 + std::min<std::uint64_t>(reader.u64(at + 8), reader.size());
+            append(containers, read_containers(reader.slice(at, size)));
+            at += size;
+        }
+    }
+    return containers;
 }
 
 // The kernels of a container, from its cheapest entry. A cubin is preferred, since it names its
@@ -71,8 +88,11 @@ public:
 
     GpuCode finish() {
         for (const auto& [key, containers] : alike_) {
-            CodeGroup group{.code = key.second, .linkage = key.first, .containers = containers.size()};
-            if (fill(group, containers)) result_.groups.push_back(std::move(group));
+            const CodeGroup group{.code = key.second, .linkage = key.first};
+            const bool is_thorough =
+                detail_.everything || unpacked_ <= small_enough_to_open || !detail_.gpus.empty();
+            is_thorough&& group.linkage != Linkage::relocatable ? add_by_kernel(group, containers)
+                                                                : add_sampled(group, containers);
         }
         // Relocatable code matters only to a device link that has kernels.
         if (!has(map_each(result_.groups, std::mem_fn(&CodeGroup::linkage)), Linkage::linked)) {
@@ -95,23 +115,69 @@ private:
         }
     }
 
-    // Returns whether the group counts. An input of a device link does even without kernels, and so
-    // does a container that cannot be read.
-    bool fill(CodeGroup& group, const std::vector<const FatContainer*>& containers) const {
-        const bool open_all = detail_.everything || unpacked_ <= small_enough_to_open ||
-                              std::ranges::any_of(detail_.gpus, [&](const Gpu& gpu) {
-                                  return pick_code(group.code, gpu, detail_.tables) == nullptr;
-                              });
+    // In a large binary, only what the promised GPUs load is compared, with the fullest entry.
+    [[nodiscard]] bool is_wanted(const FatEntry& entry, const FatContainer& container,
+                                 const CodeGroup& group) const {
+        if (!entry.code || !is_readable(entry)) return false;
+        if (detail_.everything || unpacked_ <= small_enough_to_open) return true;
+        const auto fullness = [](const FatEntry& each) {
+            return std::tuple(is_readable(each), each.kind == 2, each.unpacked_size);
+        };
+        return &entry == &*std::ranges::max_element(container.entries, {}, fullness) ||
+               std::ranges::any_of(detail_.gpus, [&](const Gpu& gpu) {
+                   const Code* picked = pick_code(group.code, gpu, detail_.tables);
+                   return picked != nullptr && *picked == *entry.code;
+               });
+    }
+
+    // A kernel under `#if __CUDA_ARCH__` is in only some entries of its container, so kernels are
+    // grouped by the entries that have them.
+    void add_by_kernel(CodeGroup group, const std::vector<const FatContainer*>& containers) {
+        std::map<std::vector<Code>, Strings> kernels_by_code;
+        for (const FatContainer* container : containers) {
+            std::map<Code, std::set<std::string>> held;
+            std::set<std::string> all;
+            for (const FatEntry& entry : container->entries) {
+                if (!entry.code || !is_wanted(entry, *container, group)) continue;
+                const EntryContents contents = read_entry(entry);
+                const Strings names = map_each(contents.kernels, std::mem_fn(&Kernel::name));
+                held[*entry.code].insert(names.begin(), names.end());
+                all.insert(names.begin(), names.end());
+                if (!names.empty()) group.compiler = std::max(group.compiler, contents.compiler);
+            }
+            if (held.empty())
+                kernels_by_code.try_emplace(group.code);  // It cannot be read, so it may have kernels.
+            for (const std::string& name : all) {
+                std::vector<Code> code = group.code;
+                for (Code& entry : code)
+                    entry.lacks_kernels = held.contains(entry) && !held.at(entry).contains(name);
+                kernels_by_code[code].push_back(name);
+            }
+        }
+        for (auto& [code, kernels] : kernels_by_code) {
+            keep({.code = code,
+                  .linkage = group.linkage,
+                  .compiler = group.compiler,
+                  .kernels = std::move(kernels)});
+        }
+    }
+
+    // One container with kernels stands for all. An input of a device link counts even without any.
+    void add_sampled(CodeGroup group, const std::vector<const FatContainer*>& containers) {
         bool counts = group.linkage == Linkage::relocatable;
         for (const FatContainer* container : containers) {
             const std::optional<EntryContents> contents = open_container(*container);
             counts = counts || !contents || !contents->kernels.empty();
-            if (contents && (!contents->kernels.empty() || group.compiler.empty())) {
+            if (contents) {
                 append(group.kernels, map_each(contents->kernels, std::mem_fn(&Kernel::name)));
-                group.compiler = std::max(group.compiler, contents->compiler);
+                group.compiler = contents->compiler;
             }
-            if (counts && !open_all) break;
+            if (counts && group.linkage != Linkage::relocatable) break;
         }
+        if (counts) keep(std::move(group));
+    }
+
+    void keep(CodeGroup group) {
         sort_unique(group.kernels);
         for (const Code& code : group.code) {
             // Embedded PTX has lost its comments, but its ISA version tells the release.
@@ -119,7 +185,7 @@ private:
                 code.ptx_isa.empty() ? nullptr : toolkit_of_ptx(detail_.tables, code.ptx_isa);
             if (group.compiler.empty() && toolkit != nullptr) group.compiler = toolkit->release;
         }
-        return counts;
+        result_.groups.push_back(std::move(group));
     }
 
     const KernelDetail& detail_;
@@ -161,7 +227,7 @@ std::vector<Target> GpuCode::kernel_targets() const {
 GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
     const std::set<std::uint64_t> linked = linked_addresses(layout);
     std::vector<std::vector<FatContainer>> sections;
-    sections.reserve(2);
+    sections.reserve(3);
     Collector collector(detail);
     for (const std::string_view name : {".nv_fatbin", "__nv_relfatbin"}) {
         const ElfSection* section = layout.section(name);
@@ -172,6 +238,10 @@ GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
                                      : is_linked          ? Linkage::linked
                                                           : Linkage::whole);
         }
+    }
+    if (layout.sections.empty()) {
+        for (const FatContainer& container : sections.emplace_back(search_segments(layout)))
+            collector.add(container, Linkage::whole);
     }
     return collector.finish();
 }

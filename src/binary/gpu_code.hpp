@@ -32,8 +32,8 @@ struct GpuCode {
 struct KernelDetail {
     const CudaTables& tables;
     bool everything = false;
-    // All kernels are named in a group that one of these GPUs cannot load. Otherwise a large binary
-    // has one container of each group opened.
+    // What these GPUs would load is opened in every container. With none, a large binary has only one
+    // container of each group opened.
     std::vector<Gpu> gpus;
 };
 

@@ -24,7 +24,7 @@ public:
         std::vector<std::unique_ptr<Workshop>> shared;
         std::vector<std::unique_ptr<Workshop>> alone;
         for (const CorePlan* core : cores) {
-            attempt([&] {
+            attempt(*core, [&] {
                 require_replaceable(options_.cores / core->id);
                 auto workshop = std::make_unique<Workshop>(plan_, *core, options_, engines);
                 // A project's own build cannot take slots one by one, so it gets the whole budget, alone.
@@ -42,23 +42,28 @@ public:
     }
 
 private:
-    void attempt(const std::function<void()>& work) {
+    void attempt(const CorePlan& core, const std::function<void()>& work) {
         try {
             work();
         } catch (...) {
             throw_if_interrupted();
             const Error error = current_error();
             const std::scoped_lock lock(mutex_);
-            for (const Problem& problem : error.problems()) {
-                if (!has(map_each(problems_, std::mem_fn(&Problem::message)), problem.message))
-                    problems_.push_back(problem);
+            for (Problem problem : error.problems()) {
+                // A lack that all cores share, such as an engine, is told once.
+                const auto is_same = [&](const Problem& other) {
+                    return other.message.ends_with(problem.message);
+                };
+                if (std::ranges::any_of(problems_, is_same)) continue;
+                if (!problem.message.starts_with(core.id)) problem.message.insert(0, core.id + ": ");
+                problems_.push_back(std::move(problem));
             }
         }
     }
 
     void build_one(std::unique_ptr<Workshop> workshop) {
-        attempt([&] {
-            const CorePlan& core = workshop->core;
+        const CorePlan& core = workshop->core;
+        attempt(core, [&] {
             const Stopwatch watch;
             Product product =
                 core.command ? run_core_command(*workshop, *core.command) : compile_core(*workshop, slots_);

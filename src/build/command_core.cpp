@@ -84,7 +84,8 @@ public:
         }
         product.seconds[step_name] = result->seconds;
         for (const auto& [name, digest] : result->outputs) {
-            const std::string inner = cut(name, "/").second;
+            const auto [folder, inner] = cut(name, "/");
+            if (folder != "outputs") continue;
             (inner.ends_with(".whl") && !contains(inner, "/") ? product.wheel : product.files[inner]) =
                 scratch_ / name;
         }
@@ -94,12 +95,13 @@ public:
 private:
     [[nodiscard]] Json key_for(const Strings& files) const {
         Json key = workshop_.identity();
-        key["command"] = {settings_.setup, settings_.command, settings_.outputs, core_.torch.text(),
-                          core_.tag,       core_.machine,     core_.python,      core_.library};
+        key["command"] = {settings_.setup,    settings_.command, settings_.outputs,
+                          core_.torch.text(), core_.tag,         core_.machine,
+                          core_.python,       core_.library,     core_.vendor};
         key["targets"] = gencode_flags(core_.archs());
         key["list of inputs"] = map_each(
             files, [&](const std::string& file) { return file + (is_executable(root_ / file) ? "*" : ""); });
-        key["git revision"] = repository_ ? repository_->revision + repository_->description : "";
+        key["git revision"] = repository_ ? history_digest(*repository_) : "";
         key["SOURCE_DATE_EPOCH"] = release_time();
         return key;
     }
@@ -141,8 +143,13 @@ private:
                             "run again");
         }
         // An output of an earlier build by hand must not pass for this one's.
-        for (const std::string& file : files_matching(copy_, settings_.outputs)) {
-            if (is_native_code(copy_ / file)) fs::remove(copy_ / file);
+        for (const std::string& pattern : settings_.outputs) {
+            for (const std::string& file : files_matching(copy_, {pattern})) {
+                if (!is_native_code(copy_ / file)) continue;
+                // A pattern that reaches everywhere also meets libraries that the build needs.
+                if (pattern.starts_with("**")) prebuilt_[file] = sources_.hash(file);
+                if (!pattern.starts_with("**")) fs::remove(copy_ / file);
+            }
         }
         const Job job = make_job();
         const Stopwatch watch;
@@ -156,7 +163,7 @@ private:
         if (outcome.ok()) {
             problem.message = collect_outputs(result);
             problem.hint = "make `outputs` name what the command writes, relative to the source folder";
-            if (problem.message.empty()) return result;
+            if (problem.message.empty()) return with_libraries_to_vendor(std::move(result));
         } else {
             problem.message = core_.id + ": its command failed" +
                               (outcome.timed_out ? "" : fmt::format(" with status {}", outcome.status));
@@ -175,11 +182,27 @@ private:
                (path.extension() == ".whl" || as_text(MappedFile(path).bytes()).starts_with("\177ELF"));
     }
 
+    // The copy is gone by the time of a cache hit, so what may be vendored from it is kept too.
+    [[nodiscard]] StepResult with_libraries_to_vendor(StepResult result) const {
+        for (const std::string& file : core_.vendor.empty() ? Strings() : list_files(copy_)) {
+            const std::string name = base_name(file);
+            if (!contains(name, ".so") || !matches_any(core_.vendor, name) ||
+                !is_within(copy_ / file, copy_) || !is_native_code(copy_ / file))
+                continue;
+            copy_contents(copy_ / file, scratch_ / "built" / name);
+            result.outputs["built/" + name] = sha256_of_file(copy_ / file);
+        }
+        return result;
+    }
+
     // Returns what is wrong, if anything.
     std::string collect_outputs(StepResult& result) const {
         std::map<std::string, std::string> origins;
         for (const std::string& pattern : settings_.outputs) {
-            const Strings matches = files_matching(copy_, {pattern});
+            Strings matches = files_matching(copy_, {pattern});
+            std::erase_if(matches, [&](const std::string& file) {
+                return prebuilt_.contains(file) && prebuilt_.at(file) == hash_of_source(copy_ / file);
+            });
             if (matches.empty())
                 return fmt::format("{}: its command ended with status 0, but left no {}", core_.id, pattern);
             for (const std::string& match : expand_glob(copy_, pattern)) {
@@ -219,6 +242,7 @@ private:
     SourceView sources_{root_};
     ResultCache cache_{sources_, root_.string() + core_.id, workshop_.options.use_cache};
     std::optional<Repository> repository_;
+    FileHashes prebuilt_;
 };
 
 }  // namespace

@@ -11,7 +11,6 @@
 #include "build/product.hpp"
 #include "build/step_inputs.hpp"
 #include "engine/helpers.hpp"
-#include "wheel/draft.hpp"
 
 namespace relctl {
 namespace {
@@ -64,7 +63,7 @@ private:
         key["flags"] = command;
         key["targets"] = unit.is_cuda() ? gencode_flags(unit.group->archs) : Strings();
         key["device link"] = unit.is_cuda() && core_.compile.lto;
-        key["SOURCE_DATE_EPOCH"] = release_time();
+
         return key;
     }
 
@@ -236,6 +235,7 @@ private:
         for (const auto& [name, value] : core_.env) words.push_back(value);
         StepResult result{.inputs = tracer_.trace(read, words, wanted),
                           .outputs = {{output, sha256_of_file(scratch_ / output)}},
+                          .executables = output == linked_library ? Strings{output} : Strings(),
                           .seconds = seconds};
         for (const auto& [file, digest] : result.inputs.files) {
             if (!sources_.was_touched(file)) continue;
@@ -267,10 +267,7 @@ private:
         Strings wanted;
         for (const std::string& library : core_.compile.libraries)
             append(wanted, {"lib" + library + ".so", "lib" + library + ".a", library});
-        Strings read = fs::exists(depfile) ? parse_linker_depfile(read_text(depfile)) : Strings();
-        std::erase_if(read, [](const std::string& file) {
-            return file.starts_with("/tmp/");
-        });  // Those of link-time optimisation.
+        const Strings read = fs::exists(depfile) ? parse_linker_depfile(read_text(depfile)) : Strings();
         link_ = result_of(linked_library, read, link_commands(workshop_, units_, scratch_in_job_).back(),
                           wanted, link_seconds_);
         // With a linker that does not list its inputs, a changed static library would go unnoticed.

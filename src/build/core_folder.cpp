@@ -129,8 +129,8 @@ void publish(const Product& product, const Json& sidecar, CoreRecord record, con
     if (cores.parent_path().filename() == ".relctl") write_file(cores.parent_path() / ".gitignore", "*\n");
     // Under the lock, a folder of this name can only be what a killed run left.
     const FileLock lock(cores, FileLock::Kind::exclusive);
-    const fs::path fresh = cores / ".new";
-    const fs::path old = cores / ".old";
+    const fs::path fresh = cores / ".relctl-new";
+    const fs::path old = cores / ".relctl-old";
     remove_tree(fresh);
     remove_tree(old);
     for (const auto& [name, file] : product.files) {
@@ -149,11 +149,11 @@ void publish(const Product& product, const Json& sidecar, CoreRecord record, con
 }  // namespace
 
 void require_replaceable(const fs::path& folder) {
-    if (!fs::exists(folder) || fs::is_empty(folder) || fs::exists(folder / record_name) ||
-        fs::exists(folder / sidecar_name))
-        return;
-    const Strings files = fs::is_directory(folder) ? list_files(folder) : Strings{""};
-    if (std::ranges::all_of(files, [](const std::string& file) { return contains(file, ".so"); })) return;
+    const auto is_of_a_core = [&](const std::string& file) {
+        return file == sidecar_name || has_elf_magic(MappedFile(folder / file).bytes());
+    };
+    if (!fs::exists(folder) || fs::is_regular_file(folder / record_name)) return;
+    if (fs::is_directory(folder) && std::ranges::all_of(list_files(folder), is_of_a_core)) return;
     throw Error(Exit::usage, folder.string() + " is in the way, and is not a core's folder",
                 "move it, or choose another --cores");
 }

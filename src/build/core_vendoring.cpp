@@ -3,6 +3,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "build/core_folder.hpp"
+#include "policy/linkage.hpp"
 
 namespace relctl {
 namespace {
@@ -20,11 +21,12 @@ std::optional<fs::path> fetch_from_image(Workshop& workshop, const std::string& 
     const std::string copy = "vendored/" + base_name(name);
     fs::create_directories(workshop.scratch() / "vendored");
     Job job = workshop.job();
-    const fs::path own_copy = workshop.work.path() / "src";
-    job.folder = workshop.engine.path_of(job.mounts.emplace_back(
-        Mount{.host = fs::exists(own_copy) ? own_copy : workshop.plan.recipe.source, .guest = "/src"}));
+    if (!workshop.core.command)
+        job.folder = workshop.engine.path_of(
+            job.mounts.emplace_back(Mount{.host = workshop.plan.recipe.source, .guest = "/src"}));
     job.arguments = {
         "/bin/sh", "-c", fetch_script, "fetch", base_name(name), join_path(workshop.scratch_in_job(), copy)};
+    job.arguments.push_back(workshop.scratch_in_job() + "/built");
     append(job.arguments, user.search_path);
     append(job.arguments, workshop.core.compile.library_dirs);
     for (const std::string& folder : workshop.tools.library_folders()) {
@@ -38,7 +40,12 @@ std::optional<fs::path> fetch_from_image(Workshop& workshop, const std::string& 
 
 std::vector<VendoredLibrary> vendor_into(Product& product, Workshop& workshop, const ArtifactFacts& facts) {
     const CorePlan& core = workshop.core;
-    if (core.vendor.empty() && core.external.empty()) return {};
+    // CMake leaves the paths of its build tree, so a library may not find its own sibling.
+    const bool has_lost_sibling = std::ranges::any_of(resolve_dependencies(facts), [](const auto& user) {
+        return std::ranges::any_of(user.second,
+                                   [](const Dependency& each) { return each.unreached != nullptr; });
+    });
+    if (core.vendor.empty() && core.external.empty() && !has_lost_sibling) return {};
     const auto policy = policy_of({.libc = workshop.plan.recipe.policy.libc,
                                    .level = workshop.plan.recipe.policy.level,
                                    .machine = core.machine});
@@ -55,8 +62,8 @@ std::vector<VendoredLibrary> vendor_into(Product& product, Workshop& workshop, c
                  return !matches_any(core.external, name) && matches_any(core.vendor, name) &&
                         !(is_allowed && has(core.vendor, "*"));
              },
-         .locate = [&](const std::string& name, const ElfFacts& user,
-                       const fs::path&) { return fetch_from_image(workshop, name, user); },
+         .locate = [&](const std::string& name,
+                       const Seeker& user) { return fetch_from_image(workshop, name, user.elf); },
          .content_of =
              [&](const std::string& member) { return read_bytes(product.files.at(own_name(member))); },
          .scratch = workshop.work.path() / "patched"});

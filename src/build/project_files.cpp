@@ -25,14 +25,19 @@ std::string git(const fs::path& folder, const Strings& arguments) {
 
 // What builds and environments leave behind. A stale build/lib would end up in the wheel.
 const Strings& leftovers() {
-    static const Strings patterns{".relctl/",        "__pycache__/",   "*.egg-info/", "/build/lib*/",
-                                  "/build/bdist.*/", "/build/temp.*/", "/dist/",      ".venv/"};
+    static const Strings patterns{".relctl/",     "__pycache__/",    "*.egg-info/",
+                                  "/build/lib*/", "/build/bdist.*/", "/build/temp.*/",
+                                  "/dist/",       "*.log",           ".venv/"};
     return patterns;
 }
 
-Strings list_unignored(const fs::path& root) {
+Strings list_unignored(const fs::path& root, const std::vector<fs::path>& results) {
     Strings arguments{"ls-files", "-z", "--cached", "--others", "--exclude-standard"};
     for (const std::string& pattern : leftovers()) arguments.push_back("--exclude=" + pattern);
+    for (const fs::path& path : results) {
+        if (is_within(path, root) && !is_within(root, path))
+            arguments.push_back("--exclude=/" + escape_glob(normal_path(fs::relative(path, root).string())));
+    }
     if (find_repository(root)) return split(git(root, arguments), std::string_view("\0", 1));
     // An empty repository elsewhere lets git read the .gitignore files of an exported tree.
     const WorkFolder work("git");
@@ -45,18 +50,10 @@ Strings list_unignored(const fs::path& root) {
 }  // namespace
 
 Strings project_files(const fs::path& root, const std::vector<fs::path>& results) {
-    Strings excluded;
-    for (const fs::path& folder : results) {
-        if (is_within(folder, root) && !is_within(root, folder))
-            excluded.push_back(normal_path(fs::relative(folder, root).string()) + "/");
-    }
     Strings files;
-    for (const std::string& listed : list_unignored(root)) {
+    for (const std::string& listed : list_unignored(root, results)) {
         const std::string name = normal_path(listed);
         const fs::file_status status = fs::symlink_status(root / name);
-        if (std::ranges::any_of(excluded,
-                                [&](const std::string& folder) { return (name + "/").starts_with(folder); }))
-            continue;
         if (fs::is_regular_file(status) || fs::is_symlink(status)) files.push_back(name);
         if (!fs::is_directory(status) || name.empty() || fs::is_empty(root / name)) continue;
         for (const std::string& inner : project_files(root / name, results))
@@ -76,6 +73,10 @@ Strings files_matching(const fs::path& root, const Strings& globs) {
             if (is_noise(match)) continue;
             if (!fs::is_directory(fs::symlink_status(root / match))) {
                 files.push_back(match);
+                if (!fs::is_directory(root / match) || !is_within(root / match, root)) continue;
+                const std::string target = normal_path(fs::relative(root / match, root).string());
+                for (const std::string& inner : list_files(root / target, is_noise))
+                    files.push_back(join_path(target, inner));
                 continue;
             }
             for (const std::string& inner : list_files(root / match, is_noise))
@@ -118,6 +119,15 @@ std::optional<Repository> find_repository(const fs::path& folder) {
     return Repository{.top = top,
                       .revision = git(folder, {"rev-parse", "--verify", "HEAD"}),
                       .description = git(folder, {"describe", "--tags", "--always", "--long"})};
+}
+
+std::string history_digest(const Repository& repository) {
+    Hasher hasher;
+    for (const char* question : {"for-each-ref refs/tags", "ls-files --stage",
+                                 "rev-parse --is-shallow-repository --symbolic-full-name HEAD"}) {
+        hasher.add(as_bytes(git(repository.top, split(question))));
+    }
+    return repository.revision + repository.description + hasher.hex();
 }
 
 Mount attach_history(const Repository& repository, const fs::path& copy, const Engine& engine) {

@@ -10,7 +10,7 @@ namespace relctl {
 
 using FileHashes = std::map<std::string, std::string>;
 
-// Every file that git does not ignore, with or without a repository. `results` are folders that
+// Every file that git does not ignore, with or without a repository. `results` are paths that
 // relctl writes to, which are never sources.
 Strings project_files(const fs::path& root, const std::vector<fs::path>& results);
 
@@ -31,6 +31,9 @@ struct Repository {
 
 // The repository that tracks `folder`, if any.
 std::optional<Repository> find_repository(const fs::path& folder);
+
+// Changes with anything that a build could make a version from: commits, tags, the branch, the index.
+std::string history_digest(const Repository& repository);
 
 // Gives a copy of the repository's files a .git of its own. It has the history and the tags, through
 // the mount that is returned, and none of the configuration, which may hold credentials.

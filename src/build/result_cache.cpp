@@ -8,16 +8,17 @@
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "wheel/draft.hpp"
 
 namespace relctl {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepInputs, files, search_folders, searched_for, candidates)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepInputs, files, search_folders, searched_for, candidates, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepResult, inputs, outputs, executables, seconds)
 
 namespace {
 
 // Part of every key, so that a relctl that builds differently never takes these results.
-constexpr const char* cache_format = "1";
+constexpr const char* cache_format = "3";
 
 fs::path blob_path(const std::string& digest) { return cache_root() / "blobs" / digest; }
 
@@ -109,7 +110,7 @@ ResultCache::ResultCache(SourceView& sources, const std::string& owner, bool may
     : sources_(sources), owner_(sha256(owner)), may_read_(may_read) {}
 
 fs::path ResultCache::history_of(const std::string& step) const {
-    return cache_root() / "history" / sha256(owner_ + step);
+    return cache_root() / "history" / sha256(cache_format + owner_ + step);
 }
 
 std::string ResultCache::what_changed(const StepInputs& inputs) {
@@ -117,6 +118,7 @@ std::string ResultCache::what_changed(const StepInputs& inputs) {
         if (sources_.hash(file) != digest)
             return file + (sources_.hash(file).empty() ? " is gone" : " changed");
     }
+    if (inputs.time >= 0 && inputs.time != release_time()) return "SOURCE_DATE_EPOCH changed";
     Strings different;
     std::ranges::set_symmetric_difference(sources_.candidates(inputs.search_folders, inputs.searched_for),
                                           inputs.candidates, std::back_inserter(different));

@@ -35,6 +35,7 @@ struct StepInputs {
     Strings search_folders;
     Strings searched_for;
     Strings candidates;
+    std::int64_t time = -1;  // SOURCE_DATE_EPOCH, if a source compiles the date in.
 };
 
 struct StepResult {

@@ -2,6 +2,7 @@
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "wheel/draft.hpp"
 
 namespace relctl {
 namespace {
@@ -15,6 +16,10 @@ Strings probed_headers(std::string_view text) {
         if (open != std::string_view::npos) names.emplace_back(trim(call.substr(open), "<>\" \t"));
     }
     return names;
+}
+
+bool names_the_date(std::string_view text) {
+    return contains(text, "__DATE__") || contains(text, "__TIME__");
 }
 
 // Every part of a flag that could be a path: `-Wl,--version-script=a.map` holds a.map.
@@ -35,6 +40,22 @@ Strings possible_paths(const Strings& words) {
 
 }  // namespace
 
+// The assembler's .incbin is in no dependency list, and a macro may hide its argument. So any
+// quoted text that names a file counts.
+void InputTracer::add_named_files(StepInputs& inputs) const {
+    for (const auto& [file, digest] : FileHashes(inputs.files)) {
+        for (const std::string& text :
+             digest.empty() || !stays_inside(file) ? Strings() : split(read_text(root / file), "\"\\\n")) {
+            for (const std::string& folder : is_word(text, "_-./ ") ? inputs.search_folders : Strings()) {
+                const std::string named = normal_path(join_path(folder, text));
+                boost::system::error_code error;
+                if (stays_inside(named) && fs::is_regular_file(root / named, error))
+                    inputs.files[named] = sources.hash(named);
+            }
+        }
+    }
+}
+
 StepInputs InputTracer::trace(const Strings& read, const Strings& words, Strings wanted) const {
     const auto in_project = [&](const std::string& path) -> std::optional<std::string> {
         const std::string relative =
@@ -43,6 +64,7 @@ StepInputs InputTracer::trace(const Strings& read, const Strings& words, Strings
         return contains(relative, "..") ? relative : normal_path(relative);
     };
     StepInputs inputs{.search_folders = {""}, .searched_for = std::move(wanted)};
+    bool embeds_files = false;
     for (const std::string& path : read) {
         if (path.starts_with(scratch_in_job + "/")) continue;
         const std::optional<std::string> file = in_project(path);
@@ -50,8 +72,12 @@ StepInputs InputTracer::trace(const Strings& read, const Strings& words, Strings
         if (file || hash_system_files) inputs.files[file.value_or(path)] = sources.hash(file.value_or(path));
         if (!file || inputs.files[*file].empty()) continue;
         inputs.search_folders.push_back(folder_of(*file));
-        append(inputs.searched_for, probed_headers(as_text(MappedFile(root / *file).bytes())));
+        const MappedFile content(root / *file);
+        append(inputs.searched_for, probed_headers(as_text(content.bytes())));
+        if (names_the_date(as_text(content.bytes()))) inputs.time = release_time();
+        embeds_files = embeds_files || contains(as_text(content.bytes()), ".incbin");
     }
+    if (std::ranges::any_of(words, names_the_date)) inputs.time = release_time();
     for (const std::string& path : possible_paths(words)) {
         const std::optional<std::string> inner = in_project(path);
         boost::system::error_code error;
@@ -59,6 +85,7 @@ StepInputs InputTracer::trace(const Strings& read, const Strings& words, Strings
         if (inner && !inputs.files.contains(*inner)) inputs.search_folders.push_back(*inner);
     }
     sort_unique(inputs.search_folders);
+    if (embeds_files) add_named_files(inputs);
     sort_unique(inputs.searched_for);
     inputs.candidates = sources.candidates(inputs.search_folders, inputs.searched_for);
     return inputs;

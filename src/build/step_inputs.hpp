@@ -16,6 +16,9 @@ struct InputTracer {
     // `read` are the files that the tool reported. `words` are its flags and variables, which may
     // name more files, and the folders that it searched. `wanted` are names that it looked for.
     [[nodiscard]] StepInputs trace(const Strings& read, const Strings& words, Strings wanted = {}) const;
+
+private:
+    void add_named_files(StepInputs& inputs) const;
 };
 
 }  // namespace relctl

@@ -13,7 +13,10 @@ struct BuildOptions {
     bool use_cache = true;
     Strings cuda_homes;
 
-    [[nodiscard]] std::vector<fs::path> result_folders() const { return {cores, out, cache_root()}; }
+    // What this run writes to, wherever its own output is redirected too.
+    [[nodiscard]] std::vector<fs::path> result_folders() const {
+        return {cores, out, cache_root(), "/proc/self/fd/1", "/proc/self/fd/2"};
+    }
 };
 
 // Where one core is built: an engine, an image whose tools fit the core, and scratch space.

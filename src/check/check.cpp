@@ -35,6 +35,13 @@ void apply_flags(Expectations& expected, const CheckOptions& options) {
     }
 }
 
+// Its system and processor, without the level.
+std::string system_of(const WheelName& name) {
+    const std::string& tag = name.platforms[0];
+    return (tag.starts_with("musl") ? "musl " : "") +
+           linux_machine(tag).value_or(cut(tag, "_").first + tag.substr(tag.rfind('_') + 1));
+}
+
 class Checker {
 public:
     explicit Checker(const CheckOptions& options) : options_(options) {}
@@ -46,9 +53,11 @@ public:
              options_.baseline.empty() ? std::vector<fs::path>() : find_artifacts({options_.baseline})) {
             const Expectations lenient{.tables = builtin_tables().cuda, .index = Index::other};
             baselines.push_back(check_file(file, lenient));
-            if (const std::string& flaw = baselines.back().artifact->unreadable; !flaw.empty()) {
+            const Finding* flaw = find_first(baselines.back().findings, std::mem_fn(&Finding::is_damage));
+            if (flaw != nullptr) {
                 throw Error(Exit::usage,
-                            fmt::format("the baseline {} cannot be read: {}", file.string(), flaw),
+                            fmt::format("the baseline {} cannot be read: {} {}", file.string(), flaw->path,
+                                        flaw->message),
                             "download it again");
             }
         }
@@ -108,10 +117,9 @@ private:
             if (!facts.wheel_name || !other.artifact->wheel_name) return 1;
             const WheelName& ours = *facts.wheel_name;
             const WheelName& theirs = *other.artifact->wheel_name;
-            const bool is_counterpart =
-                ours.project == theirs.project &&
-                linux_machine(ours.platforms[0]) == linux_machine(theirs.platforms[0]) &&
-                cut(ours.version, "+").second == cut(theirs.version, "+").second;
+            const bool is_counterpart = escaped_name(ours.project) == escaped_name(theirs.project) &&
+                                        system_of(ours) == system_of(theirs) &&
+                                        cut(ours.version, "+").second == cut(theirs.version, "+").second;
             if (!is_counterpart) return files == 1 && baselines.size() == 1 ? 1 : 0;
             return ours.abis == theirs.abis ? 3 : 2;
         };

@@ -101,7 +101,7 @@ private:
     void release(Bytes used) {
         if (used.size() > mebibyte) {
             file_.release(used);
-        } else if ((small_bytes_ += used.size()) > stream_above) {
+        } else if (small_bytes_.fetch_add(used.size()) > stream_above) {
             small_bytes_ = 0;
             file_.release(file_.bytes());
         }
@@ -120,7 +120,7 @@ void add_other_hashes(const ZipMembers& reader, const std::vector<ZipEntry>& ent
     try {
         for (const MemberFacts& member : members) {
             if (text_limit(member.name) != most_record || !member.text) continue;
-            for (const RecordRow& row : parse_record(*member.text)) {
+            for (const RecordRow& row : parse_record(*member.text, members.size())) {
                 if (!row.hash.empty() && !row.hash.starts_with("sha256="))
                     algorithms[row.path] = cut(row.hash, "=").first;
             }
@@ -196,8 +196,9 @@ void read_tar_members(const MappedFile& file, const KernelDetail& detail, Artifa
 std::optional<ArtifactKind> kind_by_name(const std::string& name) {
     if (name.ends_with(".whl")) return ArtifactKind::wheel;
     if (name.ends_with(".tar.gz") || name.ends_with(".zip")) return ArtifactKind::sdist;
-    return name.ends_with(".so") || contains(name, ".so.") ? std::optional(ArtifactKind::library)
-                                                           : std::nullopt;
+    return name.ends_with(".so") || Version::parse(cut(name, ".so.").second)
+               ? std::optional(ArtifactKind::library)
+               : std::nullopt;
 }
 
 }  // namespace

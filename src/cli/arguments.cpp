@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include "base/lists.hpp"
 #include "cli/commands.hpp"
 
 namespace relctl {
@@ -62,6 +63,12 @@ public:
         }
         if (app.get_subcommands().empty())
             throw Error(Exit::usage, "no command was given", "see `relctl --help`");
+        // An unset variable in a CI script must not switch a gate off.
+        for (const CLI::Option* option : app.get_subcommands()[0]->get_options()) {
+            if (has(option->results(), ""))
+                throw Error(Exit::usage, option->get_name() + " was given an empty value",
+                            "give it one, or leave the flag out");
+        }
         return {.command = [self] { return self->commands_.at(self->app_.get_subcommands()[0])(); },
                 .format = self->format_};
     }

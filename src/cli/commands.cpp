@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include "base/lists.hpp"
+#include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "config/embedded.hpp"
 #include "release/assemble.hpp"
@@ -23,6 +24,10 @@ BuildOptions options_of(const RecipeFlags& flags) {
         if (fs::exists(folder) && !fs::is_directory(folder))
             throw Error(Exit::usage, folder + " is not a folder", "name another");
     }
+    if (!flags.cores.empty() && flags.out != "." && is_within(flags.cores, flags.out)) {
+        throw Error(Exit::usage, "--cores lies in --out, which is only for files that can be uploaded",
+                    "put the cores elsewhere");
+    }
     return {.cores = flags.cores.empty() ? fs::path(flags.recipe).parent_path() / ".relctl/cores"
                                          : fs::path(flags.cores).remove_trailing_separator(),
             .out = flags.out,
@@ -43,6 +48,7 @@ Release finish(const Plan& plan, const RecipeFlags& flags, const BuildOptions& o
     for (const GatedCore& core : flags.in_place ? cores->all() : std::vector<GatedCore>()) {
         const fs::path packages = packages_folder(plan, *core.plan);
         place_cores({&core}, packages);
+        ignore_placed(core, packages);
         say(core.plan->id + ": copied to " + (packages / core.plan->dest).string());
     }
     return release;

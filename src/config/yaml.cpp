@@ -193,10 +193,6 @@ std::string syntax_hint(const std::string& line) {
     return "quote it: " + (bracket == std::string::npos ? join(items) : "[" + join(items) + "]");
 }
 
-int characters_in(std::string_view text) {
-    return static_cast<int>(std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
-
 }  // namespace
 
 const YamlNode* YamlNode::find(std::string_view key) const {
@@ -215,8 +211,8 @@ Location YamlNode::location(std::string_view part) const {
     if (found != std::string::npos) start = found;
     return {.file = source->name,
             .line = line + 1,
-            .column = characters_in(written.substr(0, start)) + 1,
-            .length = found == std::string::npos ? 1 : characters_in(part),
+            .column = count_characters(written.substr(0, start)) + 1,
+            .length = found == std::string::npos ? 1 : count_characters(part),
             .line_text = written};
 }
 

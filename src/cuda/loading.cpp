@@ -17,7 +17,7 @@ bool is_tegra(const CudaTables& tables, int capability) {
 bool carries_forward(const CodeGroup& group, const CudaTables& tables) {
     return std::ranges::any_of(group.code, [&](const Code& code) {
         return code.target.kind == CodeKind::ptx && code.target.arch.variant == Variant::plain &&
-               is_known_code(code, tables);
+               !code.lacks_kernels && is_known_code(code, tables);
     });
 }
 
@@ -33,7 +33,7 @@ public:
         for (const CodeGroup& group : groups) {
             if (group.linkage == Linkage::relocatable) continue;
             const bool can_relink = group.linkage == Linkage::linked && !relocatable.empty();
-            if (!load({&group}) && !(can_relink && load(relocatable))) fit_.left_out.push_back(&group);
+            if (!load(group) && !(can_relink && relink(relocatable))) fit_.left_out.push_back(&group);
             forward_ =
                 forward_ && (carries_forward(group, tables_) ||
                              (can_relink && std::ranges::all_of(relocatable, [&](const CodeGroup* input) {
@@ -58,15 +58,24 @@ private:
         fit_.driver_reason = std::move(reason);
     }
 
-    // All of the groups, or none.
-    bool load(const std::vector<const CodeGroup*>& groups) {
-        const auto picks =
-            map_each(groups, [&](const CodeGroup* group) { return pick_code(group->code, gpu_, tables_); });
-        if (has(picks, nullptr)) return false;
-        for (std::size_t i = 0; i < groups.size(); ++i) {
-            fit_.loads.push_back(picks[i]->target);
-            const auto [driver, reason] = driver_floor(*picks[i], groups[i]->compiler, tables_);
-            raise_floor(driver, reason);
+    bool load(const CodeGroup& group) {
+        const Code* code = pick_code(group.code, gpu_, tables_);
+        if (code == nullptr || code->lacks_kernels) return false;
+        fit_.loads.push_back(code->target);
+        const auto [driver, reason] = driver_floor(*code, group.compiler, tables_);
+        raise_floor(driver, reason);
+        return true;
+    }
+
+    // The driver links the inputs that have code for the GPU. One with no kernels is there for its
+    // functions, so without it the link fails.
+    bool relink(const std::vector<const CodeGroup*>& inputs) {
+        const auto breaks_link = [&](const CodeGroup* input) {
+            return input->kernels.empty() && pick_code(input->code, gpu_, tables_) == nullptr;
+        };
+        if (std::ranges::any_of(inputs, breaks_link)) return false;
+        for (const CodeGroup* input : inputs) {
+            if (!load(*input)) fit_.left_out.push_back(input);
         }
         return true;
     }

@@ -14,6 +14,7 @@ struct Code {
     Target target;
     Version ptx_isa;  // For PTX.
     bool zstd = false;
+    bool lacks_kernels = false;  // The driver would pick it all the same.
 
     auto operator<=>(const Code&) const = default;
 };
@@ -29,7 +30,7 @@ struct CodeGroup {
     std::vector<Code> code;
     Linkage linkage = Linkage::whole;
     Version compiler;  // As much of it as the code records: 13.0.88, 12.9, or nothing.
-    std::size_t containers = 1;
+
     Strings kernels;  // Mangled. In a large binary, only those of the containers that were opened.
 
     [[nodiscard]] std::vector<Target> targets() const;

@@ -28,6 +28,7 @@ void check_flaws(const Case& subject, Findings& findings) {
 }
 
 std::string name_flaw(const std::string& name) {
+    if (name.size() > 4096) return "its name is longer than any system allows";
     if (has_control_character(name)) return "its name holds a control character";
     if (!is_utf8(name)) return "its name is not UTF-8";
     const bool has_drive = name.size() > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\');
@@ -38,16 +39,32 @@ std::string name_flaw(const std::string& name) {
     return {};
 }
 
+// Whether an installer could not put the member in its place.
+std::string place_flaw(const MemberFacts& member, const std::map<std::string, const MemberFacts*>& places) {
+    const auto [top, rest] = cut(member.name, "/");
+    if (top.ends_with(".data") && !rest.empty() &&
+        (!contains(rest, "/") ||
+         !has(Strings{"purelib", "platlib", "scripts", "headers", "data"}, cut(rest, "/").first))) {
+        return "it is in none of the .data folder's schemes";
+    }
+    for (std::string place = normal_path(installed_path(member.name)); !place.empty();
+         place = folder_of(place)) {
+        const auto taken = places.find(place);
+        if (taken != places.end() && taken->second->name != member.name)
+            return "its place is taken by " + taken->second->name;
+    }
+    return {};
+}
+
 void check_members(const ArtifactFacts& artifact, Findings& findings) {
+    std::map<std::string, const MemberFacts*> places;
+    for (const MemberFacts& member : artifact.members)
+        places.emplace(normal_path(installed_path(member.name)), &member);
     for (const MemberFacts& member : artifact.members) {
         if (const std::string flaw = name_flaw(member.name); !flaw.empty()) {
             findings.error("zip-structure", member.name, flaw, "rename it").waivable = false;
-        }
-        const std::string normal = normal_path(member.name);
-        if (artifact.member(folder_of(member.name)) != nullptr ||
-            (normal != member.name && artifact.member(normal) != nullptr)) {
-            findings.error("zip-structure", member.name, "its place is taken by another member",
-                           "rename or remove one of them");
+        } else if (const std::string clash = place_flaw(member, places); !clash.empty()) {
+            findings.error("zip-structure", member.name, clash, "move or remove it");
         }
         if (!member.damage.empty()) {
             findings.error("zip-structure", member.name, member.damage, "build or copy the file again")
@@ -124,7 +141,7 @@ void check_record(const Case& subject, Findings& findings) {
     std::set<std::string> listed{path + ".jws", path + ".p7s"};
     try {
         if (!is_utf8(*record->text)) throw Malformed("it is not UTF-8");
-        for (const RecordRow& row : parse_record(*record->text)) {
+        for (const RecordRow& row : parse_record(*record->text, artifact.members.size())) {
             const std::string name =
                 artifact.member(row.path) != nullptr ? row.path : replace_all(row.path, "\\", "/");
             const MemberFacts* member = artifact.member(name);

@@ -16,7 +16,7 @@ constexpr const char* intended_hint =
 // A binary's path without the parts that change from one release, or Python, to the next.
 std::string identity_of(const Verdict& verdict, const MemberFacts& binary) {
     if (verdict.artifact->kind == ArtifactKind::library) return {};
-    const std::string path = site_packages_path(binary.name).value_or(cut(binary.name, "/").second);
+    const std::string path = installed_path(binary.name);
     return cut(cut(cut(without_vendor_hash(path), ".cpython-").first, ".abi3").first, ".so.").first;
 }
 
@@ -36,10 +36,11 @@ bool report_rise(const Strings& before, const Strings& now, Severity severity, s
     if (!old_floor || !new_floor || old_floor->libc != new_floor->libc ||
         new_floor->level <= old_floor->level)
         return false;
-    findings.add(severity, "baseline", "",
-                 fmt::format("the glibc floor of {} rose from {} to {}", what, old_floor->level.text(),
-                             new_floor->level.text()),
-                 intended_hint);
+    findings.add(
+        severity, "baseline", "",
+        fmt::format("the {} floor of {} rose from {} to {}", new_floor->libc == Libc::musl ? "musl" : "glibc",
+                    what, old_floor->level.text(), new_floor->level.text()),
+        intended_hint);
     return true;
 }
 

@@ -11,12 +11,16 @@ namespace {
 // Code and data more than 2 GiB apart cannot be linked on x86-64.
 constexpr std::uint64_t near_link_limit = gibibyte * 3 / 2;
 
-bool is_driver(const MemberFacts& member) {
+bool is_driver(const MemberFacts& member, const Dependencies& dependencies) {
     const auto named_so = [](const std::string& name) {
         return supplier_of(without_vendor_hash(name)) == Supplier::driver;
     };
-    const bool is_link_stub = base_name(folder_of(member.name)) == "stubs";
-    return !is_link_stub && (named_so(base_name(member.name)) || named_so(member.elf->soname));
+    if (!named_so(base_name(member.name)) && !named_so(member.elf->soname)) return false;
+    // A stub to link against is harmless, until a search path leads to it.
+    return base_name(folder_of(member.name)) != "stubs" ||
+           std::ranges::any_of(dependencies, [&](const auto& user) {
+               return has(map_each(user.second, std::mem_fn(&Dependency::found)), &member);
+           });
 }
 
 void check_loading(const MemberFacts& member, Findings& findings) {
@@ -70,7 +74,7 @@ void check_binaries(const Case& subject, Findings& findings) {
                            "build it again; if it was patched, strip it first and patch it once");
             continue;
         }
-        if (is_driver(member)) {
+        if (is_driver(member, subject.dependencies)) {
             findings.error("driver-library", member.name,
                            "it is part of the NVIDIA driver, and works only with its own kernel module",
                            "leave it out: `relctl repair` never vendors it, and auditwheel takes --exclude "

@@ -67,9 +67,8 @@ void check_sidecar(const ArtifactFacts& artifact, const FoundCore& core, Finding
         if (!core.expected.cuda.empty()) wanted["cuda"] = core.expected.cuda.first(2).text();
         for (const auto& [key, value] : wanted.items()) {
             const Json given = sidecar.value(key, Json());
-            if (value.is_array() && given.is_array()
-                    ? std::is_permutation(value.begin(), value.end(), given.begin(), given.end())
-                    : given == value)
+            if (value.is_array() && given.is_array() ? std::ranges::is_permutation(value, given)
+                                                     : given == value)
                 continue;
             findings.error("core-sidecar", path,
                            fmt::format("it says {} is {}, but the {} has {}", key, given.dump(),

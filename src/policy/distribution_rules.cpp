@@ -107,6 +107,8 @@ std::string entry_points_flaw(const std::string& text) {
         if (!seen.emplace(section, name).second)
             return fmt::format("`{}` is given twice", in_value ? name : section);
         const bool is_script = in_value && (section == "[console_scripts]" || section == "[gui_scripts]");
+        if (is_script && !matches_glob("?*:?*", cut(line, "=").second))
+            return fmt::format("the script `{}` does not name a module:function", name);
         if (is_script && name.find_first_of(" \t/\\:*?\"<>|$&;'`!()[]{},@#%^~+") != std::string::npos) {
             return fmt::format("`{}` is not a valid script name", name);
         }

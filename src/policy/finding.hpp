@@ -14,6 +14,11 @@ struct Finding {
     std::string hint;
     bool waivable = true;
     std::string waived;  // The reason, if a waiver made this error a warning.
+
+    // Whether a part of the artifact could not be read.
+    [[nodiscard]] bool is_damage() const {
+        return rule == "elf-damaged" || (rule == "zip-structure" && !waivable);
+    }
 };
 
 class Findings {

@@ -10,19 +10,12 @@ namespace {
 
 constexpr std::size_t most_loaders = 256;
 
-// Members that are installed outside site-packages keep their layout only among themselves.
-std::string installed_path(const MemberFacts& member) {
-    if (const std::optional<std::string> path = site_packages_path(member.name)) return *path;
-    const auto [scheme, inner] = cut(cut(member.name, "/").second, "/");
-    return join_path(scheme == "scripts" ? "/prefix/bin" : "/prefix", inner);
-}
-
 class Resolver {
 public:
     explicit Resolver(const ArtifactFacts& artifact) {
         for (const MemberFacts& member : artifact.members) {
             if (!member.elf || !member.elf->is_native()) continue;
-            by_path_[installed_path(member)] = &member;
+            by_path_[installed_path(member.name)] = &member;
             by_name_.emplace(base_name(member.name), &member);
             if (!member.elf->soname.empty()) by_name_.emplace(member.elf->soname, &member);
         }
@@ -45,7 +38,8 @@ private:
     [[nodiscard]] const MemberFacts* at(const MemberFacts& binary, const std::string& entry) const {
         const std::optional<std::string> rest = after_origin(entry);
         if (!rest) return nullptr;
-        const auto found = by_path_.find(normal_path(join_path(folder_of(installed_path(binary)), *rest)));
+        const auto found =
+            by_path_.find(normal_path(join_path(folder_of(installed_path(binary.name)), *rest)));
         return found == by_path_.end() ? nullptr : found->second;
     }
 

@@ -81,6 +81,18 @@ bool may_be_classifier(const std::string& text) {
     return has(kinds, kind) && !rest.empty();
 }
 
+// With a mark for each licence. Only the form is checked, not SPDX's list of names.
+std::string licence_outline(const std::string& expression) {
+    const Strings words = split(replace_all(replace_all(lower(expression), "(", " ( "), ")", " ) "));
+    return join(map_each(words,
+                         [](const std::string& word) -> std::string {
+                             if (word == "with") return "and";
+                             return word == "and" || word == "or" || !is_word(word, ".+-") ? word
+                                                                                           : operand_mark;
+                         }),
+                " ");
+}
+
 class MetadataCheck {
 public:
     MetadataCheck(const Headers& metadata, const std::string& path, bool for_pypi, Findings& findings)
@@ -149,6 +161,11 @@ private:
     }
 
     void check_values() {
+        require(metadata_.ends_cleanly(), "a line among the fields is no field, so those after it are lost");
+        const bool has_licence_paths = value("Metadata-Version") >= "2.4";
+        const std::string licence = value("License-Expression");
+        require(licence.empty() || is_boolean_expression(licence_outline(licence)),
+                fmt::format("License-Expression `{}` is not an SPDX expression", licence));
         require(!contains(value("Summary"), "\n"), "Summary has more than one line");
         const std::string type = lower(trim(cut(value("Description-Content-Type"), ";").first));
         require(has(Strings{"", "text/plain", "text/x-rst", "text/markdown"}, type),
@@ -163,14 +180,13 @@ private:
         }
         for (const std::string& file : metadata_.all("License-File")) {
             const bool is_plain = stays_inside(file) && file.find_first_of("*\\") == std::string::npos;
-            require(is_plain || value("Metadata-Version") < "2.4",
+            require(is_plain || !has_licence_paths,
                     fmt::format("License-File `{}` is not a path inside the project", file));
         }
     }
 
     void check_for_pypi() {
-        const std::string summary = value("Summary");
-        require(std::ranges::count_if(summary, [](char byte) { return (byte & 0xc0) != 0x80; }) <= 512,
+        require(count_characters(value("Summary")) <= 512,
                 "Summary is longer than the 512 characters that PyPI allows");
         require(value("License").empty() || value("License-Expression").empty(),
                 "PyPI refuses License together with License-Expression");
@@ -180,9 +196,10 @@ private:
         }
         for (const std::string& entry : metadata_.all("Project-URL")) {
             const auto [label, address] = cut(entry, ",");
-            require(!label.empty() && label.size() <= 32 && is_web_address(std::string(trim(address))),
-                    fmt::format("Project-URL `{}` is not a label of up to 32 characters and a web address",
-                                entry));
+            require(
+                !label.empty() && count_characters(label) <= 32 && is_web_address(std::string(trim(address))),
+                fmt::format("Project-URL `{}` is not a label of up to 32 characters and a web address",
+                            entry));
         }
         for (const char* field : {"Home-page", "Download-URL"}) {
             require(has(Strings{"", "UNKNOWN"}, value(field)) || is_web_address(value(field)),

@@ -94,6 +94,10 @@ void check_tag_set(const Case& subject, const WheelName& name, Findings& finding
     for (const std::string& tag : name.platforms) {
         if (const auto machine = linux_machine(tag)) machines.insert(*machine);
         const std::optional<Platform> platform = Platform::parse(tag);
+        if (!platform && has_binaries && contains(tag, "linux") && !tag.starts_with("linux_")) {
+            findings.error("platform-tag", "", fmt::format("{} is no tag that an installer knows", tag),
+                           "retag it with `relctl repair`");
+        }
         if (!platform) continue;
         libcs.insert(platform->libc);
         meets_policy =

@@ -17,8 +17,9 @@ std::string without_comments(std::string_view text) {
             length = text[1] == '/' ? text.find('\n') : std::min(text.find("*/", 2), text.size()) + 2;
             code.append(static_cast<std::size_t>(std::ranges::count(text.substr(0, length), '\n')), '\n');
         } else {
-            while (text[0] == '"' && length < text.size() && text[length] != '\n' && text[length++] != '"') {
-                if (text[length - 1] == '\\') ++length;
+            for (bool in_string = text[0] == '"'; in_string && length < text.size();) {
+                in_string = text[length] != '"' && text[length] != '\n';
+                length += text[length] == '\\' ? 2 : 1;
             }
             code += text.substr(0, length);
         }

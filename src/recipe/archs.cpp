@@ -13,6 +13,12 @@ std::string list_text(const YamlNode& node, Reader& reader) {
     std::string text;
     for (const YamlNode* item : Reader::items(&node)) {
         const bool continues = item->glued_to_previous || item->text.starts_with("code=");
+        if (!continues && contains(text.substr(text.rfind(';') + 1), ":") && !contains(item->text, ":") &&
+            item->text.starts_with("sm_")) {
+            reader.complain(
+                *item, fmt::format("it is not clear whether {} shares the stage 1 before it", item->text),
+                "write the list as one string, with a comma to share it or a semicolon not to");
+        }
         text += (text.empty() ? "" : (continues ? "," : ";")) + reader.text(item).value_or("");
     }
     return text;

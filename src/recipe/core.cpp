@@ -8,7 +8,8 @@ namespace {
 Json without_defaults(const Json& object) {
     Json kept = Json::object();
     for (const auto& [key, value] : object.items()) {
-        if (!value.empty() && value != "" && value != false) kept[key] = value;
+        const bool is_blank = value.is_string() ? value.get<std::string>().empty() : value.empty();
+        if (!is_blank && value != false) kept[key] = value;
     }
     return kept;
 }
@@ -65,7 +66,8 @@ Json settings_of(const CorePlan& core) {
                                       {"library", core.library},
                                       {"abi", core.abi ? Json(*core.abi) : Json()},
                                       {"sidecar", core.sidecar_entries},
-                                      {"vendor", core.vendor}}));
+                                      {"vendor", core.vendor},
+                                      {"external", core.external}}));
     return settings;
 }
 

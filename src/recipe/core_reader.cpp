@@ -19,7 +19,7 @@ constexpr const char* the_sources = "the source folder";
 
 bool sets_targets(const std::string& flag) {
     return has(Strings{"-gencode", "--generate-code", "-arch", "--gpu-architecture", "-code", "--gpu-code"},
-               cut(flag, "=").first);
+               flag.substr(0, flag.find_first_of("= ")));
 }
 
 // A scalar keeps the type that it looks like, unless it was quoted.
@@ -275,10 +275,16 @@ private:
         });
     }
 
-    // A lone string is split at spaces, as a shell would; in a list each item is one argument.
+    // A lone string is split at spaces; in a list each item is one argument.
     Strings read_flags(const YamlNode* node) {
         Strings flags = reader_.arguments(node);
-        if (node != nullptr && node->kind == YamlNode::Kind::scalar) flags = split(node->text);
+        if (node != nullptr && node->kind == YamlNode::Kind::scalar) {
+            flags = split(node->text);
+            if (flags.size() > 1 && node->text.find_first_of("\"'") != std::string::npos) {
+                reader_.complain(*node, "quotes have no meaning in a string of flags",
+                                 "write a list, with one flag in each item");
+            }
+        }
         if (std::ranges::any_of(flags, has_control_character))
             reader_.complain(*node, "a flag holds a line break or another control character");
         return flags;

@@ -85,6 +85,8 @@ private:
     void read_require() {
         const YamlNode* node = recipe().root.find("require");
         const Strings names = node != nullptr ? split(join(reader_.texts(node), ","), ", ") : Strings{"all"};
+        if (node != nullptr && node->kind == YamlNode::Kind::null)
+            reader_.complain(*node, "`require` has no value", "list tags, or write all, any or none");
         plan_.needs_some_core = names == Strings{"any"};
         for (CorePlan& core : plan_.cores)
             core.required = names == Strings{"all"} || has(names, core.id) || has(names, core.tag);
@@ -173,7 +175,13 @@ private:
         for (const std::string& id : wheel.cores) {
             const CorePlan& core = plan_.core(id);
             if (!reader_.problems.empty() && core.dest.empty()) continue;
-            for (const std::string& name : {core.library, core.sidecar}) {
+            Strings names{core.library, core.sidecar};
+            for (const std::string& output : core.command.value_or(CommandSettings{}).outputs) {
+                if (matches_any({"*.so", "*.so.*"}, output) &&
+                    escape_glob(base_name(output)) == base_name(output) && base_name(output) != core.library)
+                    names.push_back(base_name(output));
+            }
+            for (const std::string& name : names) {
                 const auto [first, is_new] = writers.emplace(join_path(core.dest, name), id);
                 if (name.empty() || is_new) continue;
                 reader_.complain(place(core, "dest"),
@@ -203,6 +211,11 @@ private:
             if (options_.trial_archs) continue;
             for (const Breach& breach : broken_promises(subjects, recipe().tables)) {
                 const CorePlan& core = plan_.core(breach.subject);
+                const auto waives_it = [&](const Waiver& waiver) {
+                    return waiver.rule == "gpu-coverage" &&
+                           matches_glob(waiver.path, join_path(core.dest, core.library));
+                };
+                if (std::ranges::any_of(recipe().waivers, waives_it)) continue;
                 reader_.complain(
                     place(core, "archs"),
                     fmt::format("{} cannot keep the promise in `support`: it {}", core.tag, breach.message),

@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "cuda/catalog.hpp"
 #include "policy/finding.hpp"
 #include "recipe/values.hpp"
 
@@ -80,6 +81,11 @@ void read_denials(Recipe& recipe, Reader& reader) {
                                ? reader.parsed(row->find("cuda"), VersionRange::parse)
                                : VersionRange();
         const std::string reason = reader.text(row->find("reason")).value_or("the recipe denies it");
+        if (target && !is_known_arch(recipe.tables, target->arch)) {
+            reader.complain(*row->find("arch"),
+                            fmt::format("no known toolkit has {}, so this would never match", target->text()),
+                            "check its spelling");
+        }
         if (target && range) recipe.denials.push_back({.cuda = *range, .target = *target, .reason = reason});
     }
 }

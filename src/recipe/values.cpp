@@ -88,7 +88,7 @@ Strings read_pythons(Reader& reader, const YamlNode* node) {
         throw Malformed(fmt::format("`{}` is not a version of Python from 3.8 on, such as 3.12", text));
     });
     std::ranges::sort(pythons, {}, [](const std::string& text) { return Version::parse(text); });
-    pythons.erase(std::unique(pythons.begin(), pythons.end()), pythons.end());
+    pythons.erase(std::ranges::unique(pythons).begin(), pythons.end());
     return pythons;
 }
 
@@ -112,6 +112,8 @@ Support read_support(Reader& reader, const YamlNode* node, const CudaTables& tab
     if (!reader.mapping(node, "`support`", {"gpus", "driver"})) return support;
     support.driver = reader.parsed(node->find("driver"), parse_driver);
     if (node->find("gpus") == nullptr) return support;
+    if (node->find("gpus")->kind == YamlNode::Kind::null)
+        reader.complain(*node->find("gpus"), "`gpus` has no value", "list some, or write []");
     std::vector<Gpu>& gpus = support.gpus.emplace();
     for (const YamlNode* item : Reader::items(node->find("gpus"))) {
         reader.parsed(item, [&](const std::string& names) {

@@ -60,10 +60,12 @@ private:
             if (has(map_each(verdicts_, [](const Verdict& made) { return made.artifact->file_name; }),
                     draft.name().file_name()))
                 return;
+            const Stopwatch watch;
             file = draft.write(fresh_folder(), {.time = release_time(),
                                                 .threads = options_.jobs,
                                                 .cache = cache_root() / "deflated",
                                                 .read_cache = options_.use_cache});
+            say(fmt::format("packed {} in {:.2f} s", draft.name().file_name(), watch.seconds()));
             for (const GatedCore* core : cores) {
                 if (has(draft.deflated(), join_path(core->plan->dest, core->record.library)))
                     say(core->plan->id + ": deflated");
@@ -146,8 +148,11 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
     publish_if_sound(release, options.out);
     if (release.exit != Exit::ok) return;
     try {
-        write_file(options.cores / "manifest.json", manifest);
-        release.manifest = options.cores / "manifest.json";
+        const fs::path path = options.cores / "manifest.json";
+        if (fs::exists(path) && !contains(read_text(path), R"("relctl":)"))
+            throw Error(Exit::usage, path.string() + " is another program's");
+        write_file(path, manifest);
+        release.manifest = path;
     } catch (const Error& error) {
         say(std::string("warning: the manifest was not written: ") + error.what());
     }

@@ -63,7 +63,7 @@ private:
                                       })}},
             {"requirements",
              expand_glob(python_packages(python_, plan_.project.build_requires), "*.dist-info")},
-            {"git revision", repository_ ? repository_->revision + repository_->description : ""},
+            {"git revision", repository_ ? history_digest(*repository_) : ""},
             {"SOURCE_DATE_EPOCH", release_time()}};
     }
 
@@ -156,6 +156,17 @@ private:
 fs::path run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
                      Engines& engines, const fs::path& folder) {
     return Backend(plan, request, options, engines.get()).build(folder);
+}
+
+void ignore_placed(const GatedCore& core, const fs::path& packages) {
+    const fs::path file = packages / core.plan->dest / ".gitignore";
+    Strings lines = fs::exists(file) ? split_lines(read_text(file)) : Strings{"/.gitignore"};
+    for (const MemberFacts& member : core.members) {
+        const std::string line =
+            "/" + escape_glob(member.name.substr(core.plan->dest.empty() ? 0 : core.plan->dest.size() + 1));
+        if (!has(lines, line)) lines.push_back(line);
+    }
+    write_file(file, join(lines, "\n") + "\n");
 }
 
 void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages) {

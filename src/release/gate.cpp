@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/cache_folder.hpp"
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
@@ -30,10 +31,22 @@ Strings changed_sources(const Plan& plan, const GatedCore& core) {
     for (const auto& [file, digest] : core.record.inputs) {
         if (hash_of_source(plan.recipe.source / file) != digest) changed.push_back(file);
     }
-    const Strings inputs = core.plan->command.value_or(CommandSettings{}).inputs;
-    for (const std::string& file : files_matching(plan.recipe.source, inputs)) {
-        if (!core.record.inputs.contains(file) &&
-            !is_within(plan.recipe.source / file, core.folder.parent_path()))
+    if (!core.plan->command) return changed;
+    // With no `inputs`, a new file counts only if it is of a kind that the build had: a job leaves others
+    // about.
+    const Strings& inputs = core.plan->command->inputs;
+    Strings kinds = map_each(core.record.inputs,
+                             [](const auto& input) { return fs::path(input.first).extension().string(); });
+    sort_unique(kinds);
+    const fs::path& source = plan.recipe.source;
+    for (const std::string& file :
+         inputs.empty() ? project_files(source, {cache_root()}) : files_matching(source, inputs)) {
+        const bool counts =
+            !inputs.empty() ||
+            (matches_any({"*.c", "*.cc", "*.cpp", "*.cu", "*.cuh", "*.h", "*.hpp", "*.py"}, file) &&
+             has(kinds, fs::path(file).extension().string()));
+        if (counts && !core.record.inputs.contains(file) &&
+            !is_within(source / file, core.folder.parent_path()))
             changed.push_back(file);
     }
     return changed;

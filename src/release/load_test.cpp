@@ -54,7 +54,7 @@ void extract(const ArtifactFacts& wheel, const std::vector<const MemberFacts*>& 
              const fs::path& folder) {
     const MappedFile file(wheel.path);
     for (const ZipEntry& entry : read_zip(file.bytes()).entries) {
-        const fs::path place = folder / site_packages_path(entry.name).value_or(entry.name);
+        const fs::path place = folder / installed_path(entry.name);
         if (has(members, wheel.member(entry.name)) && is_within(place, folder) && !fs::exists(place))
             write_file(place, unpack(entry));
     }
@@ -71,8 +71,7 @@ Job job_for(const MemberFacts& library, const WheelName& wheel, Engine& engine, 
         job.arguments = {engine.is_isolated() ? "python3" : host_python(engine, version).program.string(),
                          "-c", "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_NOW)"};
     }
-    job.arguments.push_back(
-        join_path(engine.path_of(job.mounts[0]), site_packages_path(library.name).value_or(library.name)));
+    job.arguments.push_back(join_path(engine.path_of(job.mounts[0]), installed_path(library.name)));
     return job;
 }
 

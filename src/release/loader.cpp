@@ -18,6 +18,7 @@ Json describe_code(const CodeGroup& group, const CudaTables& tables) {
     for (const Code& code : group.code) {
         if (code.target.kind == CodeKind::lto || !is_known_code(code, tables)) continue;
         entries.push_back({{"native", code.target.kind == CodeKind::cubin},
+                           {"whole", !code.lacks_kernels},
                            {"number", code.target.arch.number},
                            {"variant", trim(code.target.arch.text(), digits)},
                            {"driver", driver_floor(code, group.compiler, tables).first}});
@@ -102,6 +103,19 @@ Strings sources_of(const CorePlan& core, const fs::path& root) {
         if (matches_any({"*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh", "*.inl", "*.inc", "*.tcc"}, file) &&
             std::ranges::any_of(folders, holds_it))
             files.push_back(file);
+    }
+    for (std::size_t next = 0; next < files.size(); ++next) {  // What they include, whatever it is called.
+        for (const std::string& line : split_lines(read_text(root / files[next]))) {
+            const Strings parts = split(line, "\"<>");
+            if (parts.size() < 2 || !matches_glob("*#*include*", parts[0])) continue;
+            folders.push_back(folder_of(files[next]));
+            for (const std::string& folder : folders) {
+                const std::string file = normal_path(join_path(folder, parts[1]));
+                if (stays_inside(file) && fs::is_regular_file(root / file) && !has(files, file))
+                    files.push_back(file);
+            }
+            folders.pop_back();
+        }
     }
     sort_unique(files);
     return files;

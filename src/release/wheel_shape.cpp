@@ -24,7 +24,7 @@ void add_core(WheelDraft& draft, const GatedCore& core) {
     if (!core.plan->sidecar.empty()) add(sidecar_name, core.plan->sidecar);
 }
 
-void retag(WheelName& name, const Plan& plan, const WheelPlan& wheel,
+void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelPlan& wheel,
            const std::vector<const GatedCore*>& cores) {
     if (wheel.machine == "any" || (cores.empty() && name.platforms == Strings{"any"})) return;
     name.platforms = {plan.recipe.policy.policy() + "_" + wheel.machine};
@@ -35,6 +35,11 @@ void retag(WheelName& name, const Plan& plan, const WheelPlan& wheel,
                    return !core->plan->python.empty();
                })) {
         name.pythons = name.abis = {python_tag(wheel.python)};
+    } else if (!has_own_modules && wheel.python.empty()) {
+        // Projects claim an extension module just to get a platform tag. That would tie the wheel to one
+        // Python.
+        name.pythons = {"py3"};
+        name.abis = {"none"};
     }
 }
 
@@ -63,6 +68,8 @@ Strings requirements_of(const Headers& metadata, const std::string& new_name, co
 void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelPlan& wheel,
                  const std::vector<const GatedCore*>& cores) {
     remove_stray_cores(draft, plan);
+    const bool has_own_modules = std::ranges::any_of(
+        draft.member_names(), [](const std::string& member) { return member.ends_with(".so"); });
     std::vector<VendoredLibrary> vendored;
     for (const GatedCore* core : cores) {
         add_core(draft, *core);
@@ -81,7 +88,7 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelPlan& wheel,
     metadata.set("Requires-Dist", requirements_of(metadata, project, plan, cores));
     metadata.set("Name", {project});
     metadata.set("Version", {name.version});
-    retag(name, plan, wheel, cores);
+    retag(name, has_own_modules, plan, wheel, cores);
     draft.set_metadata(metadata);
     draft.rename(name);
     if (!vendored.empty())

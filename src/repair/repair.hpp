@@ -17,9 +17,7 @@ struct RepairOptions {
 // Vendors, retags and checks each wheel. They appear in `out` only if all of them pass.
 Release repair_wheels(const RepairOptions& options);
 
-// Where this machine's loader would find a library. `origin` is the folder of the file that needs
-// it, or empty if that is in a wheel.
-std::optional<fs::path> find_system_library(const std::string& name, const ElfFacts& user,
-                                            const fs::path& origin);
+// Where this machine's loader would find a library.
+std::optional<fs::path> find_system_library(const std::string& name, const Seeker& user);
 
 }  // namespace relctl

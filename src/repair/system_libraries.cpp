@@ -3,7 +3,6 @@
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/paths.hpp"
-#include "policy/linkage.hpp"
 #include "repair/repair.hpp"
 
 namespace relctl {
@@ -23,20 +22,13 @@ void read_loader_configuration(const fs::path& file, Strings& folders, int depth
 }
 
 // In the loader's order: DT_RPATH, LD_LIBRARY_PATH, DT_RUNPATH, then the system's own folders.
-Strings search_order(const ElfFacts& user, const fs::path& origin) {
-    Strings own;
-    for (const std::string& entry : user.search_path) {
-        const std::optional<std::string> relative = after_origin(entry);
-        if (!relative || !origin.empty()) own.push_back(relative ? (origin / *relative).string() : entry);
-    }
-    Strings folders = user.search_path_is_inherited ? own : Strings();
+Strings search_order(const Seeker& user) {
+    Strings folders = user.rpath;
     for (const char* variable : {"AUDITWHEEL_LD_LIBRARY_PATH", "LD_LIBRARY_PATH"})
         append(folders, split(environment_variable(variable).value_or(""), ":"));
-    append(folders, own);
-    // A library found through a DT_RPATH passes that on, which most often leads to its own folder.
-    if (!origin.empty()) folders.push_back(origin.string());
+    append(folders, user.runpath);
     read_loader_configuration("/etc/ld.so.conf", folders, 0);
-    append(folders, {"/lib64", "/usr/lib64", fmt::format("/usr/lib/{}-linux-gnu", user.machine), "/lib",
+    append(folders, {"/lib64", "/usr/lib64", fmt::format("/usr/lib/{}-linux-gnu", user.elf.machine), "/lib",
                      "/usr/local/lib", "/usr/lib"});
     return folders;
 }
@@ -53,10 +45,9 @@ bool is_for(const fs::path& file, const std::string& machine) {
 
 }  // namespace
 
-std::optional<fs::path> find_system_library(const std::string& name, const ElfFacts& user,
-                                            const fs::path& origin) {
-    for (const std::string& folder : contains(name, "/") ? Strings{""} : search_order(user, origin)) {
-        if (is_for(fs::path(folder) / name, user.machine)) return fs::path(folder) / name;
+std::optional<fs::path> find_system_library(const std::string& name, const Seeker& user) {
+    for (const std::string& folder : contains(name, "/") ? Strings{""} : search_order(user)) {
+        if (is_for(fs::path(folder) / name, user.elf.machine)) return fs::path(folder) / name;
     }
     return std::nullopt;
 }

@@ -92,8 +92,7 @@ Report report_inspection(CheckResult result) {
     Report report{.verdicts = std::move(result.verdicts), .lists_members = true};
     for (Verdict& verdict : report.verdicts) {
         std::erase_if(verdict.findings, [](const Finding& finding) {
-            return finding.rule != "elf-damaged" && finding.rule != "unknown-gpu-code" &&
-                   (finding.rule != "zip-structure" || finding.waivable);
+            return !finding.is_damage() && finding.rule != "unknown-gpu-code";
         });
         verdict.notes = {"only read, not judged: `relctl check` applies the rules"};
         report.text += inspection_text(*verdict.artifact);

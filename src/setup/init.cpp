@@ -32,9 +32,10 @@ public:
             throw Error(Exit::usage, root_.string() + " holds no pyproject.toml or setup.py",
                         "run this in the folder of the Python project");
         std::erase_if(files_, [](const std::string& file) {
-            return matches_any({"test/*", "tests/*", "*/tests/*", "*/test/*", "example*/*", "bench*/*",
-                                "doc*/*", "third_party/*", "build/*"},
-                               file);
+            return matches_any({"*/tests/*", "*/test/*"}, file) ||
+                   has(split("test tests example examples bench benchmarks benchmarking doc docs third_party "
+                             "build"),
+                       cut(file, "/").first);
         });
     }
 

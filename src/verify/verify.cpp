@@ -8,6 +8,7 @@
 #include "check/check.hpp"
 #include "cuda/catalog.hpp"
 #include "engine/helpers.hpp"
+#include "policy/linkage.hpp"
 #include "policy/sidecar.hpp"
 #include "recipe/plan.hpp"
 #include "release/load_test.hpp"
@@ -49,6 +50,7 @@ public:
             run_core(core, environment);
             result_.cores.push_back(core.trials);
         }
+        if (cores.empty() && !smoke().empty()) run_without_cores(environment);
         list_gpus();
         return std::move(result_);
     }
@@ -72,7 +74,7 @@ private:
         result_.verdict = check_file(options_.wheel, expected_);
     }
 
-    // With no recipe, a core is a library that has kernels or that a sidecar describes.
+    // With no recipe, a core is a library that a sidecar describes, or any where there is none.
     [[nodiscard]] std::vector<InstalledCore> find_cores() const {
         const ArtifactFacts& facts = *result_.verdict.artifact;
         std::vector<InstalledCore> cores;
@@ -83,14 +85,16 @@ private:
             const Json sidecar = Json::parse(file != nullptr ? file->text.value_or("") : "", nullptr, false);
             const bool is_main = text_at(sidecar, "sha256") == binary->sha256 ||
                                  (wanted != nullptr && wanted->library == binary->name);
-            if (!is_main && (file != nullptr || !binary->has_kernels())) continue;
+            const bool is_library =
+                binary->elf->kind == ElfFacts::Kind::library && !is_vendored(binary->name);
+            if (!is_main && (file != nullptr || !is_library || (plan_ && !binary->has_kernels()))) continue;
             const Version compiler = compiler_of(binary->elf->gpu.groups);
-            InstalledCore core{
-                .trials = {.tag = wanted != nullptr ? plan_->core(wanted->id).tag : text_at(sidecar, "tag"),
-                           .library = binary->name,
-                           .toolkit = compiler.first(2).text(),
-                           .compiler = text_at(sidecar, "compiler")},
-                .groups = binary->elf->gpu.groups};
+            InstalledCore core{.trials = {.tag = wanted != nullptr && plan_ ? plan_->core(wanted->id).tag
+                                                                            : text_at(sidecar, "tag"),
+                                          .library = binary->name,
+                                          .toolkit = compiler.first(2).text(),
+                                          .compiler = text_at(sidecar, "compiler")},
+                               .groups = binary->elf->gpu.groups};
             if (core.trials.tag.empty()) core.trials.tag = base_name(binary->name);
             if (core.trials.compiler.empty()) core.trials.compiler = compiler.text();
             if (wanted != nullptr)
@@ -137,9 +141,7 @@ private:
     }
 
     static std::string installed(const InstalledCore& core, const CleanEnvironment& environment) {
-        return (environment.site_packages() /
-                site_packages_path(core.trials.library).value_or(core.trials.library))
-            .string();
+        return (environment.site_packages() / installed_path(core.trials.library)).string();
     }
 
     // `mode` is set for that child alone, and whatever our own environment says of JIT is undone.
@@ -154,7 +156,8 @@ private:
             {"CUDA_CACHE_DISABLE", "0"},
             {"CUDA_CACHE_PATH", (environment.scratch() / ("jit-" + core.trials.tag + mode)).string()}};
         if (!mode.empty()) variables[mode] = "1";
-        const Recipe& recipe = plan_.value().recipe;
+        if (!plan_) return {};
+        const Recipe& recipe = plan_->recipe;
         if (!recipe.wheel.loader.path.empty()) variables[recipe.wheel.loader.variable] = core.trials.tag;
         show_status(fmt::format("{}: smoke command {}", core.trials.tag, mode));
         const Stopwatch watch;
@@ -201,6 +204,20 @@ private:
         }
     }
 
+    // A pure wheel leaves it to its loader to build a core.
+    void run_without_cores(const CleanEnvironment& environment) {
+        const bool wants_gpu = plan_ && plan_->recipe.wheel.loader.ships_sources;
+        InstalledCore core{
+            .trials = {.tag = wants_gpu ? "local" : "", .native = {.detail = "there is no GPU"}}};
+        if (!wants_gpu || !result_.driver.devices.empty())
+            core.trials.native = run_smoke(core, environment, "");
+        if (core.trials.native.failed())
+            fail(core, "failed the smoke command, " + core.trials.native.detail,
+                 "run the command by hand in a new environment");
+        core.trials.ran_on_gpu = wants_gpu && !result_.driver.devices.empty();
+        result_.cores.push_back(core.trials);
+    }
+
     void run_on_gpu(InstalledCore& core, const CleanEnvironment& environment) {
         CoreTrials& trials = core.trials;
         const GpuFit fit = fit_gpu(core.groups, gpu(), expected_.tables);
@@ -227,6 +244,7 @@ private:
         const bool proves_ptx = trials.jit.passed() && fit.grade == Grade::a;
         trials.observed = !trials.native.passed() ? "D or F" : !is_native ? "B" : proves_ptx ? "A" : "A or C";
         judge_runs(core, fit);
+        trials.ran_on_gpu = trials.native.result != Result::not_applicable;
     }
 
     void judge_runs(InstalledCore& core, const GpuFit& fit) {
@@ -260,12 +278,10 @@ private:
     }
 
     void list_gpus() {
-        const bool ran = std::ranges::any_of(result_.cores, [](const CoreTrials& core) {
-            return !core.observed.empty() && core.native.result != Result::not_applicable;
-        });
+        const bool ran = std::ranges::any_of(result_.cores, &CoreTrials::ran_on_gpu);
         if (ran) result_.tested_gpus.push_back(gpu_title(gpu()));
         for (const Gpu& promised : result_.verdict.promised) {
-            if (!(ran && promised.capability == gpu().capability) &&
+            if ((!ran || promised.capability != gpu().capability) &&
                 !has(result_.untested_gpus, gpu_title(promised)))
                 result_.untested_gpus.push_back(gpu_title(promised));
         }

@@ -38,6 +38,7 @@ struct CoreTrials {
     Trial native;
     Trial jit;  // Under CUDA_FORCE_PTX_JIT=1, with an empty cache.
     double cached_jit_seconds = 0;
+    bool ran_on_gpu = false;
 };
 
 struct Verification {

@@ -59,7 +59,7 @@ WheelDraft::WheelDraft(const fs::path& wheel) : name_(WheelName::parse(wheel.fil
         if (!has_member(join_path(dist_info_, needed))) throw Malformed(fmt::format("it has no {}", needed));
     }
     // These hashes are trusted here. The finished wheel is checked against them.
-    for (const RecordRow& row : parse_record(as_text(content(dist_info_ + "/RECORD")))) {
+    for (const RecordRow& row : parse_record(as_text(content(dist_info_ + "/RECORD")), members_.size())) {
         if (row.hash.starts_with("sha256=") && has_member(row.path))
             members_[row.path].digest = row.hash.substr(7);
     }

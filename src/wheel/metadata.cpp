@@ -80,13 +80,15 @@ std::string Headers::text() const {
     return result + body_;
 }
 
-std::vector<RecordRow> parse_record(std::string_view text) {
+std::vector<RecordRow> parse_record(std::string_view text, std::size_t members) {
     std::vector<RecordRow> rows;
     while (!text.empty()) {
         Strings fields;
         for (bool ended = false; !ended && fields.size() <= 3;)
             std::tie(fields.emplace_back(), ended) = take_csv_field(text);
         if (fields == Strings{""}) continue;
+        if (rows.size() > (2 * members) + 1000)
+            throw Malformed("it has far more rows than the wheel has files");
         if (fields.size() != 3)
             throw Malformed(fmt::format("row {} is not a path, a hash and a size", rows.size() + 1));
         rows.push_back({.path = fields[0], .hash = fields[1], .size = fields[2]});

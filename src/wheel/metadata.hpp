@@ -15,6 +15,8 @@ public:
     [[nodiscard]] Strings all(std::string_view name) const;
     [[nodiscard]] std::optional<std::string> first(std::string_view name) const;
     [[nodiscard]] Strings names() const;
+    // A line that is no field ends the headers early, and hides those after it.
+    [[nodiscard]] bool ends_cleanly() const { return body_.empty() || body_[0] == '\n' || body_[0] == '\r'; }
 
     // Replaces every field of that name, where the first one stood.
     void set(const std::string& name, const Strings& values);
@@ -38,13 +40,18 @@ struct Requirement {
 // ">=3.9, !=3.9.1"
 bool is_specifier_set(std::string_view text);
 
+// Operands joined by `and`, `or` and brackets, as in markers and licences. Each is given as the mark.
+constexpr const char* operand_mark = "\1";
+bool is_boolean_expression(const std::string& outline);
+
 struct RecordRow {
     std::string path;
     std::string hash;  // "sha256=..."
     std::string size;
 };
 
-std::vector<RecordRow> parse_record(std::string_view text);  // Throws Malformed.
+// Throws Malformed, also if there are far more rows than the wheel has members.
+std::vector<RecordRow> parse_record(std::string_view text, std::size_t members);
 std::string format_record(const std::vector<RecordRow>& rows);
 
 }  // namespace relctl

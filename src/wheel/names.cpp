@@ -58,7 +58,7 @@ WheelName WheelName::parse(std::string_view file_name) {
         const std::string& tags = parts[parts.size() - from_end];
         if (!is_word(tags, "._") || join(split(tags, "."), ".") != tags)
             throw Malformed(fmt::format("`{}` is not a tag", tags));
-        return split(tags, ".");
+        return split(lower(tags), ".");  // As installers read them.
     };
     WheelName name{.project = parts[0],
                    .version = parts[1],
@@ -99,11 +99,12 @@ Strings WheelName::tags() const {
     return all;
 }
 
-std::optional<std::string> site_packages_path(const std::string& member) {
+std::string installed_path(const std::string& member) {
     const auto [top, rest] = cut(member, "/");
     if (!top.ends_with(".data") || rest.empty()) return member;
     const auto [scheme, inner] = cut(rest, "/");
-    return scheme == "purelib" || scheme == "platlib" ? std::optional(inner) : std::nullopt;
+    if (scheme == "purelib" || scheme == "platlib") return inner;
+    return (scheme == "scripts" ? "/bin/" : scheme == "headers" ? "/include/" : "/") + inner;
 }
 
 }  // namespace relctl

@@ -28,7 +28,8 @@ struct WheelName {
     [[nodiscard]] Strings tags() const;  // Every python-abi-platform that the name stands for.
 };
 
-// Where a member lands under site-packages, or nothing if it is installed elsewhere.
-std::optional<std::string> site_packages_path(const std::string& member);
+// Where a member lands: relative to site-packages, or absolute, from the environment's prefix. No
+// fixed path leads from the one to the other.
+std::string installed_path(const std::string& member);
 
 }  // namespace relctl

@@ -22,27 +22,31 @@ bool is_specifier(std::string_view text) {
                             : is_equality || has(Strings{"<", "<=", ">", ">="}, relation);
 }
 
-// Reduces each comparison to `c`, then checks what joins them.
+// Reduces each comparison to a mark, then checks what joins them.
 bool is_marker(const std::string& marker) {
     static const std::string value =
         R"((?:'[^']*'|"[^"]*"|python_(?:full_)?version|os[._]name|sys[._]platform|extras?|dependency_groups|)"
         R"(platform[._](?:release|system|version|machine|python_implementation)|python_implementation|implementation_(?:name|version)))";
     static const std::regex comparison(value + R"(\s*(?:===|[=!~<>]=|<|>|not\s+in|in)\s*)" + value);
     if (marker.size() > 2000) return false;
-    const std::string reduced = std::regex_replace(marker, comparison, " \1 ");
-    int depth = 0;
-    bool wants_operand = true;
-    for (const std::string& word : split(replace_all(replace_all(reduced, "(", " ( "), ")", " ) "))) {
-        const bool fits = wants_operand ? word == "(" || word == "\1"
-                                        : (word == ")" && depth > 0) || word == "and" || word == "or";
-        if (!fits) return false;
-        depth += word == "(" ? 1 : (word == ")" ? -1 : 0);
-        wants_operand = word != "\1" && word != ")";
-    }
-    return depth == 0 && !wants_operand;
+    const std::string reduced = std::regex_replace(marker, comparison, std::string(" ") + operand_mark + " ");
+    return is_boolean_expression(reduced);
 }
 
 }  // namespace
+
+bool is_boolean_expression(const std::string& outline) {
+    int depth = 0;
+    bool wants_operand = true;
+    for (const std::string& word : split(replace_all(replace_all(outline, "(", " ( "), ")", " ) "))) {
+        const bool fits = wants_operand ? word == "(" || word == operand_mark
+                                        : (word == ")" && depth > 0) || word == "and" || word == "or";
+        if (!fits) return false;
+        depth += word == "(" ? 1 : (word == ")" ? -1 : 0);
+        wants_operand = word != operand_mark && word != ")";
+    }
+    return depth == 0 && !wants_operand;
+}
 
 bool is_specifier_set(std::string_view text) {
     return std::ranges::all_of(split(trim(text), ","), is_specifier);
