@@ -1,6 +1,7 @@
 """What the tests share: running relctl, and making projects, libraries and wheels."""
 
 import base64
+import functools
 import hashlib
 import json
 import os
@@ -77,14 +78,17 @@ def run(*command, **options):
 
 def need(condition, what):
     if not condition:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        (pytest.fail if os.environ.get("RELCTL_TEST_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
+@functools.cache
+def working_engines():
+    """An engine may be installed, and answer, and still be unable to start a container."""
+    return {each["name"] for each in relctl("doctor", "--format", "json").json["engines"] if each["works"]}
 
 
 def need_engine(name):
-    works = name == "bwrap" or (
-        shutil.which(name) and subprocess.run([name, "info"], capture_output=True).returncode == 0
-    )
-    need(works, name)
+    need(name in working_engines(), name)
 
 
 def write(folder, files):

@@ -7,7 +7,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import CACHE, Project, commit_all, digest, git, record_hash, relctl, run
+from support import CACHE, RELCTL, Project, commit_all, digest, environment, git, record_hash, relctl, run
 
 
 def compiled(result):
@@ -245,3 +245,10 @@ def test_a_new_tag_runs_the_backend_again(project):
     project.build()
     git(project.root, "tag", "v2.0")
     assert "running setuptools" in project.build().err
+
+
+@pytest.mark.parametrize(("limit", "value"), [("memory.max", 3 << 30), ("cpu.max", "100000 100000")])
+def test_the_job_budget_heeds_the_cgroup(limit, value):
+    """Making a real cgroup takes rights that a test may lack, so its files are laid over the real ones."""
+    script = f'mount -t tmpfs none /sys/fs/cgroup; echo {value} >/sys/fs/cgroup/{limit}; PATH=/absent "$0" doctor --format json'
+    assert json.loads(run("unshare", "-rm", "sh", "-ec", script, RELCTL, env=environment()))["jobs"] == 1

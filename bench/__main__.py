@@ -1,0 +1,21 @@
+"""Usage: ./dev bench [check] [repair] [pack] [release] [published] [scale]"""
+
+import sys
+
+from bench import archives, published, release, scale
+
+BENCHMARKS = {
+    "check": archives.check,
+    "repair": archives.repair,
+    "pack": archives.pack,
+    "release": release.main,
+    "published": published.main,
+    "scale": scale.main,
+}
+# The last two take gigabytes of downloads and of disk, so they run only by name.
+names = sys.argv[1:] or list(BENCHMARKS)[:4]
+if not set(names) <= set(BENCHMARKS):
+    sys.exit(__doc__)
+for name in names:
+    print(f"\n## {name}\n", flush=True)
+    BENCHMARKS[name]()

@@ -1,0 +1,137 @@
+"""`check`, `repair` and packing, on three large libraries of CUDA 13.0."""
+
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+from bench.tools import RELCTL, WORK, download, fresh, heading, medians, pyproject, row, run, write
+
+LIBRARIES = {
+    "libcusparse.so.12": "nvidia-cusparse==12.6.3.3",
+    "libcurand.so.10": "nvidia-curand==10.4.0.35",
+    "libnvJitLink.so.13": "nvidia-nvjitlink==13.0.88",
+}
+PLATFORM = "manylinux_2_28_x86_64"
+
+
+def three_libraries(name: str) -> Path:
+    """An unpacked wheel."""
+    tree = fresh(name)
+    write(
+        tree,
+        {
+            "three/__init__.py": "",
+            "three-1.0.dist-info/METADATA": "Metadata-Version: 2.4\nName: three\nVersion: 1.0\n",
+            "three-1.0.dist-info/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: py3-none-{PLATFORM}\n",
+        },
+    )
+    for library, requirement in LIBRARIES.items():
+        with zipfile.ZipFile(download(requirement)) as wheel:
+            (tree / "three" / library).write_bytes(wheel.read(f"nvidia/cu13/lib/{library}"))
+    return tree
+
+
+def packed(tree: Path) -> Path:
+    folder = fresh(tree.name + "-wheel")
+    run("wheel", "pack", tree, "--dest-dir", folder)
+    return next(folder.iterdir())
+
+
+def check() -> None:
+    tree = three_libraries("check")
+    wheel = packed(tree)
+    ours = [RELCTL, "check", wheel, "--max-size", "1GB"]
+    relctl, auditwheel, *others = medians(
+        lambda: run(*map(str, ours)).seconds,
+        lambda: run("auditwheel", "show", wheel).seconds,
+        lambda: run("twine", "check", wheel).seconds,
+        lambda: run("wheel", "unpack", wheel, "--dest", fresh("unpacked")).seconds,
+        lambda: sum(
+            run("cuobjdump", "-lelf", "-lptx", tree / "three" / name, statuses=(0, 255)).seconds
+            for name in LIBRARIES
+        ),
+        rounds=5,
+    )
+    heading("peer", "peer's time", "relctl check", "ratio")
+    for name, seconds in (("auditwheel show", auditwheel), ("the four-tool chain", auditwheel + sum(others))):
+        row(name, f"{seconds:.2f} s", f"{relctl:.2f} s", f"{seconds / relctl:.1f}")
+    print(
+        f"\nThe wheel is {wheel.stat().st_size / 1e6:.0f} MB. Peak memory: {run(*map(str, ours)).peak_bytes / 2**20:.0f} MiB."
+    )
+
+
+def compare_repairs(case: str, wheel: Path, outside: Path) -> None:
+    def timed(program: str | Path) -> float:
+        return run(
+            program,
+            "repair",
+            "--plat",
+            PLATFORM,
+            "-w",
+            fresh("repaired"),
+            wheel,
+            LD_LIBRARY_PATH=str(outside),
+        ).seconds
+
+    relctl, auditwheel = medians(lambda: timed(RELCTL), lambda: timed("auditwheel"))
+    row(case, f"{auditwheel:.1f} s", f"{relctl:.2f} s", f"{auditwheel / relctl:.1f}")
+
+
+def repair() -> None:
+    tree, outside = three_libraries("repair"), fresh("outside")
+    write(outside, {"small.c": "int small(void) { return 1; }"})
+    for library in (outside / "libsmall.so", tree / "three/libuser.so"):
+        run("gcc", "-shared", "-s", outside / "small.c", "-o", library)
+    heading("case", "auditwheel repair", "relctl repair", "ratio")
+    for case, names in (
+        ("the large members need no change", ["libuser.so"]),
+        ("each large member is patched", list(LIBRARIES)),
+    ):
+        for name in names:
+            run("patchelf", "--add-needed", "libsmall.so", tree / "three" / name)
+        compare_repairs(case, packed(tree), outside)
+
+
+PACK_RECIPE = """
+version: 1
+index: other
+cores:
+  cu13: {command: cp -r three out, outputs: [out/lib*], inputs: [three], dest: three, library: libcurand.so.10}
+waive:
+  - {rule: arch-mismatch, reason: these are NVIDIA's builds}
+"""
+
+
+def pack() -> None:
+    tree = three_libraries("pack")
+    project = fresh("pack-project")
+    shutil.copytree(tree / "three", project / "three")
+    write(
+        project,
+        {
+            "release.yaml": PACK_RECIPE,
+            "pyproject.toml": pyproject("three"),
+            "src/three/__init__.py": "",
+            ".gitignore": "/three\n",
+        },
+    )
+    run(RELCTL, "build", "--engine", "bwrap", cwd=project)
+    whole = []
+
+    def packing() -> float:
+        result = run(RELCTL, "assemble", "--engine", "bwrap", "--no-cache", cwd=project)
+        whole.append(result.seconds)
+        return float(re.findall(r"packed .* in ([\d.]+) s", result.err)[0])
+
+    relctl, peer = medians(
+        packing, lambda: run("wheel", "pack", tree, "--dest-dir", fresh("pack-wheel")).seconds
+    )
+    ours, theirs = (
+        next(folder.glob("*.whl")).stat().st_size for folder in (project / "dist", WORK / "pack-wheel")
+    )
+    heading("wheel pack", "relctl", "ratio", "size against wheel pack's")
+    row(f"{peer:.1f} s", f"{relctl:.2f} s", f"{peer / relctl:.1f}", f"{ours / theirs:.3f}")
+    print(
+        f"\nAll of `assemble --no-cache`, with its gate, backend, check and test load: {sorted(whole)[1]:.1f} s."
+    )
