@@ -12,7 +12,7 @@ from typing import Any
 from bench.tools import RELCTL, ROOT, WORK, Run, fresh, heading, medians, pyproject, row, run, write
 
 # Kernels in each file. As in real projects, one file is much the longest.
-FILES = [64, 28, 20, 12, 8, 4]
+FILES = [72, 32, 24, 14, 9, 5]
 CORES = {"cu12": "12.9", "cu13": "13.0"}
 PROMISED = ["7.5", "8.0", "8.6", "8.9", "9.0"]
 CACHE = WORK / "cache"

@@ -150,8 +150,11 @@ void extract_tar(const fs::path& archive, const fs::path& destination) {
         if (entry.kind == TarEntry::Kind::symlink || entry.kind == TarEntry::Kind::hard_link) {
             fs::create_directories(path.parent_path());
             fs::remove(path);
-            entry.kind == TarEntry::Kind::symlink ? fs::create_symlink(entry.link, path)
-                                                  : fs::create_hard_link(place_of(entry.link), path);
+            if (entry.kind == TarEntry::Kind::symlink) {
+                fs::create_symlink(entry.link, path);
+            } else {
+                fs::create_hard_link(place_of(entry.link), path);
+            }
         }
         if (entry.kind != TarEntry::Kind::file) return;
         AtomicFile file(path, entry.executable);

@@ -19,8 +19,9 @@ std::set<std::uint64_t> linked_addresses(const ElfLayout& layout) {
     std::map<std::uint64_t, std::uint64_t> pointers;
     const ByteReader wrappers(section->content, "the fat binary wrappers");
     for (std::uint64_t at = 0; wrappers.holds(at, 24); at += 8) {
-        if (wrappers.u32(at) == 0x466243b1 && wrappers.u32(at + 4) == 2)
+        if (wrappers.u32(at) == 0x466243b1 && wrappers.u32(at + 4) == 2) {
             pointers[section->address + at + 8] = wrappers.u64(at + 8);
+        }
     }
     if (const ElfSection* table = layout.section(".rela.dyn"); table != nullptr && !pointers.empty()) {
         const ByteReader relocations(table->content, "the relocations");
@@ -91,8 +92,11 @@ public:
             const CodeGroup group{.code = key.second, .linkage = key.first};
             const bool is_thorough =
                 detail_.everything || unpacked_ <= small_enough_to_open || !detail_.gpus.empty();
-            is_thorough&& group.linkage != Linkage::relocatable ? add_by_kernel(group, containers)
-                                                                : add_sampled(group, containers);
+            if (is_thorough && group.linkage != Linkage::relocatable) {
+                add_by_kernel(group, containers);
+            } else {
+                add_sampled(group, containers);
+            }
         }
         // Relocatable code matters only to a device link that has kernels.
         if (!has(map_each(result_.groups, std::mem_fn(&CodeGroup::linkage)), Linkage::linked)) {
@@ -145,12 +149,14 @@ private:
                 all.insert(names.begin(), names.end());
                 if (!names.empty()) group.compiler = std::max(group.compiler, contents.compiler);
             }
-            if (held.empty())
+            if (held.empty()) {
                 kernels_by_code.try_emplace(group.code);  // It cannot be read, so it may have kernels.
+            }
             for (const std::string& name : all) {
                 std::vector<Code> code = group.code;
-                for (Code& entry : code)
+                for (Code& entry : code) {
                     entry.lacks_kernels = held.contains(entry) && !held.at(entry).contains(name);
+                }
                 kernels_by_code[code].push_back(name);
             }
         }
@@ -240,8 +246,9 @@ GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
         }
     }
     if (layout.sections.empty()) {
-        for (const FatContainer& container : sections.emplace_back(search_segments(layout)))
+        for (const FatContainer& container : sections.emplace_back(search_segments(layout))) {
             collector.add(container, Linkage::whole);
+        }
     }
     return collector.finish();
 }

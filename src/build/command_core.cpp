@@ -51,9 +51,10 @@ Environment build_variables(const Workshop& workshop) {
               format_archs(nearest_plain_list(core.archs(), true), Dialect::torch).value_or("")},
              {"RELCTL_GENCODE", join(gencode_flags(core.archs()), " ")}});
     }
-    for (const char* language : {"C", "CXX", "CUDA"})
+    for (const char* language : {"C", "CXX", "CUDA"}) {
         variables[fmt::format("CMAKE_{}_COMPILER_LAUNCHER", language)] =
             core.launcher.empty() ? "" : tools.get(core.launcher);
+    }
     std::erase_if(variables, [](const auto& variable) { return variable.second.empty(); });
     return variables;
 }
@@ -138,17 +139,21 @@ private:
     StepResult build(const Strings& files) {
         copy_sources(root_, files, copy_);
         for (const std::string& file : files) {
-            if (sources_.was_touched(file))
+            if (sources_.was_touched(file)) {
                 throw Error(Exit::build, fmt::format("{} changed while {} was being built", file, core_.id),
                             "run again");
+            }
         }
         // An output of an earlier build by hand must not pass for this one's.
         for (const std::string& pattern : settings_.outputs) {
             for (const std::string& file : files_matching(copy_, {pattern})) {
                 if (!is_native_code(copy_ / file)) continue;
                 // A pattern that reaches everywhere also meets libraries that the build needs.
-                if (pattern.starts_with("**")) prebuilt_[file] = sources_.hash(file);
-                if (!pattern.starts_with("**")) fs::remove(copy_ / file);
+                if (pattern.starts_with("**")) {
+                    prebuilt_[file] = sources_.hash(file);
+                } else {
+                    fs::remove(copy_ / file);
+                }
             }
         }
         const Job job = make_job();
@@ -187,8 +192,9 @@ private:
         for (const std::string& file : core_.vendor.empty() ? Strings() : list_files(copy_)) {
             const std::string name = base_name(file);
             if (!contains(name, ".so") || !matches_any(core_.vendor, name) ||
-                !is_within(copy_ / file, copy_) || !is_native_code(copy_ / file))
+                !is_within(copy_ / file, copy_) || !is_native_code(copy_ / file)) {
                 continue;
+            }
             copy_contents(copy_ / file, scratch_ / "built" / name);
             result.outputs["built/" + name] = sha256_of_file(copy_ / file);
         }
@@ -203,24 +209,27 @@ private:
             std::erase_if(matches, [&](const std::string& file) {
                 return prebuilt_.contains(file) && prebuilt_.at(file) == hash_of_source(copy_ / file);
             });
-            if (matches.empty())
+            if (matches.empty()) {
                 return fmt::format("{}: its command ended with status 0, but left no {}", core_.id, pattern);
+            }
             for (const std::string& match : expand_glob(copy_, pattern)) {
                 // A folder keeps its own name, and what is in it keeps its place.
                 const std::size_t start = match.size() - base_name(match).size();
                 for (const std::string& file : matches) {
                     if (file != match && !file.starts_with(match + "/") && !match.empty()) continue;
                     const auto [first, is_new] = origins.emplace(file.substr(start), file);
-                    if (!is_new && first->second != file)
+                    if (!is_new && first->second != file) {
                         return fmt::format("{}: the outputs {} and {} have one name", core_.id, first->second,
                                            file);
+                    }
                 }
             }
         }
         // A project may write its own sidecar beside the library, and not think of it as an output.
         const std::string sidecar = join_path(folder_of(origins.begin()->second), "core.json");
-        if (fs::exists(copy_ / sidecar) && !contains(origins.begin()->first, "/"))
+        if (fs::exists(copy_ / sidecar) && !contains(origins.begin()->first, "/")) {
             origins.emplace("core.json", sidecar);
+        }
         for (const auto& [name, file] : origins) {
             if (!is_within(copy_ / file, copy_) || !fs::is_regular_file(copy_ / file)) {
                 return fmt::format("{}: the output {} is a link to something that is not a file of the build",

@@ -47,9 +47,10 @@ public:
 
 private:
     void add_to(Product& product, const std::string& name, const std::optional<StepResult>& result) const {
-        if (!result)
+        if (!result) {
             throw Error(Exit::build, fmt::format("{}: ninja ended without building {}", core_.id, name),
                         "run again");
+        }
         product.seconds[name] = result->seconds;
         for (const auto& [file, digest] : result->inputs.files) {
             if (stays_inside(file) && !digest.empty()) product.inputs[file] = digest;
@@ -86,8 +87,9 @@ private:
             sources_by_reason[keep_intermediates_ ? "its PTX and cubins are wanted" : reason].push_back(
                 task.unit.source);
         }
-        for (const auto& [reason, sources] : sources_by_reason)
+        for (const auto& [reason, sources] : sources_by_reason) {
             say(fmt::format("{}: compiling {}: {}", core_.id, join_some(sources), reason));
+        }
         // The longest first, so that none is left running alone at the end.
         std::map<const Task*, std::pair<double, std::uint64_t>> weights;
         for (const Task* task : pending_) {
@@ -149,19 +151,22 @@ private:
     void plan_steps() {
         for (const char* folder : {"objects", "depfiles"}) fs::create_directories(scratch_ / folder);
         for (const Task* task : pending_) {
-            if (needs_stand_in(task->unit))
+            if (needs_stand_in(task->unit)) {
                 write_file(scratch_ / stand_in_for(task->unit),
                            fmt::format("#include \"{}/{}\"\n", root_in_job_, task->unit.source));
+            }
         }
         ask_nvcc_for_steps();
         for (Task* task : pending_) {
             const Unit& unit = task->unit;
             const fs::path answer = scratch_ / "keep" / unit.name / "steps";
-            if (fs::exists(answer))
+            if (fs::exists(answer)) {
                 task->chain = split_nvcc_call(read_text(answer), unit.name, unit.source, depfiles_of(unit));
+            }
             if (!task->chain.empty()) {
-                if (!keep_intermediates_)
+                if (!keep_intermediates_) {
                     task->chain.back().script += "rm -rf " + shell_quote(keep_folder(unit)) + "\n";
+                }
                 continue;
             }
             Strings command = compile_command(workshop_, unit, scratch_in_job_);
@@ -170,9 +175,10 @@ private:
             task->chain = {{.name = unit.name, .title = unit.source, .script = shell_join(command) + "\n"}};
         }
         std::vector<Strings> commands = link_commands(workshop_, units_, scratch_in_job_);
-        if (workshop_.tools.has("linker_lists_inputs"))
+        if (workshop_.tools.has("linker_lists_inputs")) {
             append(commands.back(),
                    {"-Xlinker", "--dependency-file=" + join_path(scratch_in_job_, "depfiles/link")});
+        }
         const Step link{.name = link_step,
                         .title = "link " + core_.library,
                         .script = join(map_each(commands, shell_join), "\n") + "\n"};
@@ -206,8 +212,9 @@ private:
         if (is_local || !outcome.timed_out) store_finished();
         if (!outcome.ok()) fail(outcome, repeat);
         if (!core_.launcher.empty()) say(fmt::format("{}: {}", core_.id, launcher_summary(outcome.output)));
-        for (const std::string& line : split_lines(last_lines(logs_of(ran_))))
+        for (const std::string& line : split_lines(last_lines(logs_of(ran_)))) {
             say(fmt::format("{}: {}", core_.id, line));
+        }
     }
 
     // "relctl-step NAME STATUS START END", with times in nanoseconds.
@@ -247,14 +254,20 @@ private:
 
     // Each result is stored as soon as it exists, so that an interrupted build keeps it.
     void store_finished() {
-        for (Task* task : std::exchange(finished_, {}))
-            task != nullptr ? store_object(*task) : store_library();
+        for (Task* task : std::exchange(finished_, {})) {
+            if (task != nullptr) {
+                store_object(*task);
+            } else {
+                store_library();
+            }
+        }
     }
 
     void store_object(Task& task) {
         Strings read{task.unit.source};
-        for (const std::string& file : expand_glob(scratch_ / "depfiles", task.unit.name + ".*"))
+        for (const std::string& file : expand_glob(scratch_ / "depfiles", task.unit.name + ".*")) {
             append(read, parse_depfile(read_text(scratch_ / "depfiles" / file)));
+        }
         sort_unique(read);
         Strings words = compile_command(workshop_, task.unit, scratch_in_job_);
         append(words, core_.compile.include_dirs);
@@ -265,8 +278,9 @@ private:
     void store_library() {
         const fs::path depfile = scratch_ / "depfiles/link";
         Strings wanted;
-        for (const std::string& library : core_.compile.libraries)
+        for (const std::string& library : core_.compile.libraries) {
             append(wanted, {"lib" + library + ".so", "lib" + library + ".a", library});
+        }
         const Strings read = fs::exists(depfile) ? parse_linker_depfile(read_text(depfile)) : Strings();
         link_ = result_of(linked_library, read, link_commands(workshop_, units_, scratch_in_job_).back(),
                           wanted, link_seconds_);
@@ -301,9 +315,10 @@ private:
                                   : fmt::format("{}: {} did not link", core_.id, core_.library);
             problem.notes = {"step: " + shell_join(command)};
             repeat.arguments = {"/bin/sh", "-e", "steps/" + step.name + ".sh"};
-            if (contains(ending.output, "undefined reference"))
+            if (contains(ending.output, "undefined reference")) {
                 problem.hint =
                     "every symbol must resolve (-z defs): add the source, or the library to `libraries`";
+            }
         }
         // A compiler's first error is the one that matters.
         Strings lines = split_lines(ending.output);

@@ -35,8 +35,9 @@ std::uint64_t text_limit(const std::string& name) {
     const auto [top, rest] = cut(name, "/");
     if (rest == "RECORD" && top.ends_with(".dist-info")) return most_record;
     if (rest == "PKG-INFO" ||
-        (top.ends_with(".dist-info") && has(Strings{"METADATA", "WHEEL", "entry_points.txt"}, rest)))
+        (top.ends_with(".dist-info") && has(Strings{"METADATA", "WHEEL", "entry_points.txt"}, rest))) {
         return most_metadata;
+    }
     return name.ends_with(".json") ? most_sidecar : 0;
 }
 
@@ -121,8 +122,9 @@ void add_other_hashes(const ZipMembers& reader, const std::vector<ZipEntry>& ent
         for (const MemberFacts& member : members) {
             if (text_limit(member.name) != most_record || !member.text) continue;
             for (const RecordRow& row : parse_record(*member.text, members.size())) {
-                if (!row.hash.empty() && !row.hash.starts_with("sha256="))
+                if (!row.hash.empty() && !row.hash.starts_with("sha256=")) {
                     algorithms[row.path] = cut(row.hash, "=").first;
+                }
             }
         }
         for (std::size_t i = 0; i < entries.size() && !algorithms.empty(); ++i) {
@@ -144,8 +146,9 @@ void read_zip_members(const MappedFile& file, const ReadOptions& options, Artifa
         return entry.is_folder() && entry.size == 0 && stays_inside(entry.name) &&
                !has_control_character(entry.name);
     });
-    for (const ZipEntry& entry : archive.entries)
+    for (const ZipEntry& entry : archive.entries) {
         artifact.unpacked_size += std::min(entry.size, most_unpacked + 1);
+    }
     const bool pypi_refuses =
         options.stop_at_pypi_ratio && exceeds_pypi_ratio(artifact.size, artifact.unpacked_size);
     if (artifact.unpacked_size > most_unpacked || (pypi_refuses && artifact.unpacked_size > 128 * mebibyte)) {
@@ -175,8 +178,9 @@ void read_tar_members(const MappedFile& file, const KernelDetail& detail, Artifa
         require_readable_size(name, entry.size);
         // Only the start of a large member is needed, to tell whether it is native code.
         Buffer content(entry.size <= std::max(stream_above, text_limit(name)) ? entry.size : 64);
-        for (std::size_t at = 0, count = 1; at < content.size() && count != 0; at += count)
+        for (std::size_t at = 0, count = 1; at < content.size() && count != 0; at += count) {
             count = data(std::span(content).subspan(at));
+        }
         MemberFacts member = read_member(name, std::move(content), detail);
         member.size = entry.size;
         member.symlink = entry.kind == TarEntry::Kind::symlink;
@@ -186,8 +190,9 @@ void read_tar_members(const MappedFile& file, const KernelDetail& detail, Artifa
                                                      : entry.link))) {
             member.damage = fmt::format("it is a link to {}, outside the archive", entry.link);
         }
-        if (entry.sparse || entry.kind == TarEntry::Kind::other)
+        if (entry.sparse || entry.kind == TarEntry::Kind::other) {
             artifact.flaws.push_back({.member = name, .message = "it is a sparse or special file"});
+        }
         artifact.members.push_back(std::move(member));
     });
     require_sound_gzip(file.bytes(), artifact.unpacked_size);
@@ -232,14 +237,18 @@ ArtifactFacts read_artifact(const fs::path& path, const ReadOptions& options) {
         artifact.unpacked_size = artifact.size;
         MemberFacts& member =
             artifact.members.emplace_back(read_member(name, read_bytes(path), options.kernels));
-        if (!member.elf)
+        if (!member.elf) {
             member.elf = std::make_shared<const ElfFacts>(ElfFacts{.damage = "it is not an ELF file"});
+        }
         return artifact;
     }
     if (artifact.kind == ArtifactKind::wheel) artifact.wheel_name = WheelName::try_parse(name);
     try {
-        name.ends_with(".tar.gz") ? read_tar_members(file, options.kernels, artifact)
-                                  : read_zip_members(file, options, artifact);
+        if (name.ends_with(".tar.gz")) {
+            read_tar_members(file, options.kernels, artifact);
+        } else {
+            read_zip_members(file, options, artifact);
+        }
     } catch (const Malformed& error) {
         artifact.unreadable = error.what();
         artifact.members.clear();
@@ -255,12 +264,14 @@ std::vector<fs::path> find_artifacts(const Strings& paths) {
         const std::size_t before = files.size();
         if (!fs::is_directory(given)) files.emplace_back(given);
         for (const std::string& name : fs::is_directory(given) ? names_in(given) : Strings()) {
-            if (kind_by_name(name) && !fs::is_directory(fs::path(given) / name))
+            if (kind_by_name(name) && !fs::is_directory(fs::path(given) / name)) {
                 files.push_back(fs::path(given) / name);
+            }
         }
-        if (files.size() == before)
+        if (files.size() == before) {
             throw Error(Exit::usage, given + " holds no wheel, sdist or shared library",
                         "build first, or name another folder");
+        }
     }
     return files;
 }

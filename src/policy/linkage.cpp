@@ -22,8 +22,9 @@ public:
         for (const MemberFacts* binary : artifact.binaries()) {
             for (const std::string& name : binary->elf->needed) {
                 result_[binary].push_back({.name = name, .found = search(*binary, name)});
-                if (const MemberFacts* found = result_[binary].back().found)
+                if (const MemberFacts* found = result_[binary].back().found) {
                     loaders_[found].push_back(binary);
+                }
             }
         }
     }
@@ -107,8 +108,11 @@ std::string without_vendor_hash(const std::string& name) {
         const std::string rest = result.substr(at + 1);
         const bool is_hash = rest.size() > 8 && consists_of(rest.substr(0, 8), "0123456789abcdef") &&
                              (rest[8] == '.' || rest[8] == '-');
-        if (is_hash) result.erase(at, 9);
-        if (!is_hash) ++at;
+        if (is_hash) {
+            result.erase(at, 9);
+        } else {
+            ++at;
+        }
     }
     return result;
 }

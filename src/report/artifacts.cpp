@@ -13,14 +13,17 @@ std::string shares_text(const std::string& title, const std::vector<Share>& shar
     Table table;
     std::uint64_t rest = 0;
     for (const Share& share : shares) {
-        if (table.size() == most) rest += share.bytes;
-        if (table.size() < most)
+        if (table.size() == most) {
+            rest += share.bytes;
+        } else {
             table.push_back(
                 {fmt::format("{:>9}", format_size(share.bytes)), share.detail, share.name.substr(0, 160)});
+        }
     }
-    if (shares.size() > most)
+    if (shares.size() > most) {
         table.push_back(
             {fmt::format("{:>9}", format_size(rest)), "", fmt::format("{} more", shares.size() - most)});
+    }
     return printable(title) + "\n" + format_table(table) + "\n";
 }
 
@@ -70,8 +73,9 @@ Report report_release(Release release, const std::vector<BuiltCore>& built) {
                                         {"folder", core.folder.string()},
                                         {"cached", core.was_cached},
                                         {"seconds", core.seconds}});
-        if (release.files.empty() && report.exit == Exit::ok)
+        if (release.files.empty() && report.exit == Exit::ok) {
             report.text += printable(core.folder.string()) + "\n";
+        }
     }
     for (const fs::path& file : release.files) report.text += printable(file.string()) + "\n";
     if (report.exit == Exit::ok) return report;
@@ -124,11 +128,13 @@ Report report_verification(Verification verification) {
         Table rows{{"load", trial_text(core.load)},
                    {"run", trial_text(core.native)},
                    {"from PTX", trial_text(core.jit)}};
-        if (core.cached_jit_seconds > 0)
+        if (core.cached_jit_seconds > 0) {
             rows.push_back({"from cached PTX", fmt::format("{:.2f} s", core.cached_jit_seconds)});
-        if (!core.observed.empty())
+        }
+        if (!core.observed.empty()) {
             rows.push_back(
                 {"grade", fmt::format("predicted {}, observed {}", core.predicted, core.observed)});
+        }
         const std::string tools =
             core.toolkit.empty() ? "" : fmt::format(", CUDA {}, compiler {}", core.toolkit, core.compiler);
         report.text += "\n" + printable(core.tag + tools) + "\n" + format_table(rows);
@@ -143,10 +149,11 @@ Report report_verification(Verification verification) {
                                         {"jit", trial_json(core.jit)},
                                         {"cached_jit_seconds", core.cached_jit_seconds}});
     }
-    if (!verification.untested_gpus.empty())
+    if (!verification.untested_gpus.empty()) {
         report.text +=
             "\nnot tested, and covered by rule only: " + printable(join(verification.untested_gpus, "; ")) +
             "\n";
+    }
     return report;
 }
 
