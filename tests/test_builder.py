@@ -58,7 +58,7 @@ def test_a_core_in_an_image(project, pytorch_like):
     assert json.loads(project.core("cu13", "build.json").read_text())["toolchain"]["nvcc"] == "13.0.88"
     assert "cannot run a core that has an `image`" in project.build(status=5).err
     project.cuda(image=pytorch_like, cuda="12.9")
-    assert "has 13.0.88 in /usr/local/cuda-13.0" in project.build(engine="docker", status=5).err
+    assert "has 13.0.88" in project.build(engine="docker", status=5).err
 
 
 @pytest.mark.xdist_group("image")

@@ -12,8 +12,9 @@ public:
     DeviceArray(const void* host, std::size_t count, cudaError_t& status)
         : bytes_(count * sizeof(T)), status_(status) {
         if (status_ == cudaSuccess) status_ = cudaMalloc(&data_, bytes_);
-        if (status_ == cudaSuccess && host != nullptr)
+        if (status_ == cudaSuccess && host != nullptr) {
             status_ = cudaMemcpy(data_, host, bytes_, cudaMemcpyHostToDevice);
+        }
     }
     DeviceArray(const DeviceArray&) = delete;
     DeviceArray& operator=(const DeviceArray&) = delete;

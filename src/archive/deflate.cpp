@@ -126,8 +126,9 @@ void require_sound_gzip(Bytes file, std::uint64_t tar_size) {
         throw_if_interrupted();
         Inflater inflater(true);
         // Headers and padding take at most a few times what the members do.
-        while (inflater.status == Z_OK && size < (tar_size * 8) + piece_size)
+        while (inflater.status == Z_OK && size < (tar_size * 8) + piece_size) {
             size += inflater.step(file, room).size();
+        }
         if (inflater.status != Z_STREAM_END) throw Malformed("its gzip stream is damaged or cut off");
     }
 }

@@ -37,8 +37,9 @@ public:
         std::uint64_t expected = shift_;
         for (Record& record : records) {
             // Members that share bytes are how an archive of a few kilobytes unpacks to terabytes.
-            if (record.offset < expected)
+            if (record.offset < expected) {
                 throw Malformed(fmt::format("the data of {} overlaps another member's", record.entry.name));
+            }
             note_gap(expected, record.offset);
             expected = read_local(record);
             result_.entries.push_back(std::move(record.entry));
@@ -62,17 +63,20 @@ private:
         const std::size_t tail = std::min<std::size_t>(bytes_.size(), 1 << 20);
         const std::size_t found =
             as_text(bytes_.last(tail)).rfind("PK\5\6", tail - std::min<std::size_t>(tail, 22));
-        if (found == std::string_view::npos || tail < 22)
+        if (found == std::string_view::npos || tail < 22) {
             throw Malformed("it is not a ZIP archive, or its end is cut off");
+        }
         const std::uint64_t at = bytes_.size() - tail + found;
         const std::uint64_t end = at + 22 + file_.u16(at + 20);
         if (end > bytes_.size()) throw Malformed("its comment is cut off");
-        if (end < bytes_.size())
+        if (end < bytes_.size()) {
             flaw("", fmt::format("{} bytes follow the end of the archive", bytes_.size() - end));
+        }
         const Directory plain{
             .count = file_.u16(at + 10), .size = file_.u32(at + 12), .offset = file_.u32(at + 16), .end = at};
-        if (file_.u32(at + 4) != 0 && file_.u32(at + 4) != see_zip64)
+        if (file_.u32(at + 4) != 0 && file_.u32(at + 4) != see_zip64) {
             throw Malformed("it spans several disks");
+        }
         if (file_.u16(at + 8) != plain.count) throw Malformed("its end record gives two member counts");
         return at >= 20 && file_.u32(at - 20) == 0x07064b50 ? read_zip64_end(at - 20, plain) : plain;
     }
@@ -98,8 +102,9 @@ private:
     }
 
     std::vector<Record> read_directory(const Directory& directory) {
-        if (directory.count > most_members)
+        if (directory.count > most_members) {
             throw Malformed(fmt::format("it has more than {} members", most_members));
+        }
         if (directory.size > directory.end || directory.offset > directory.end - directory.size) {
             throw Malformed("its central directory lies outside it");
         }
@@ -110,8 +115,9 @@ private:
         std::vector<Record> records;
         std::unordered_set<std::string_view> names;
         for (std::uint64_t at = 0; at < table.size() && records.size() <= directory.count;) {
-            if (table.u32(at) != 0x02014b50)
+            if (table.u32(at) != 0x02014b50) {
                 throw Malformed(fmt::format("its central directory is damaged at offset {}", at));
+            }
             const std::string_view name = as_text(table.slice(at + 46, table.u16(at + 28)));
             const Bytes extra = table.slice(at + 46 + name.size(), table.u16(at + 30));
             Record record{.entry = {.name = std::string(name),
@@ -145,17 +151,21 @@ private:
             }
             const std::uint16_t kind = extra.u16(at);
             const Bytes data = extra.slice(at + 4, extra.u16(at + 2));
-            if ((kind == 1 || kind == 0x7075) && !seen.insert(kind).second)
+            if ((kind == 1 || kind == 0x7075) && !seen.insert(kind).second) {
                 flaw(name, "it repeats an extra field");
-            if (kind == 0x7075 && (data.size() < 5 || as_text(data.subspan(5)) != name))
+            }
+            if (kind == 0x7075 && (data.size() < 5 || as_text(data.subspan(5)) != name)) {
                 flaw(name, "its Unicode name differs from its name");
+            }
             if (kind != 1) continue;
-            if (!has(std::array<std::size_t, 5>{0, 8, 16, 24, 28}, data.size()))
+            if (!has(std::array<std::size_t, 5>{0, 8, 16, 24, 28}, data.size())) {
                 flaw(name, "its ZIP64 field is malformed");
+            }
             std::uint64_t next = 0;
             for (std::uint64_t* field : fields) {
-                if (*field == see_zip64)
+                if (*field == see_zip64) {
                     *field = ByteReader(data, "a ZIP64 field").u64(std::exchange(next, next + 8));
+                }
             }
         }
     }
@@ -164,8 +174,9 @@ private:
     std::uint64_t read_local(Record& record) {
         ZipEntry& entry = record.entry;
         const std::uint64_t at = record.offset;
-        if (file_.u32(at) != 0x04034b50)
+        if (file_.u32(at) != 0x04034b50) {
             throw Malformed(fmt::format("{} has no local header at offset {}", entry.name, at));
+        }
         const std::string_view name = as_text(file_.slice(at + 30, file_.u16(at + 26)));
         const Bytes extra = file_.slice(at + 30 + name.size(), file_.u16(at + 28));
         std::uint64_t packed_size = file_.u32(at + 18);

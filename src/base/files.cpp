@@ -138,8 +138,9 @@ void AtomicFile::commit() {
         }
     }
     file_ = Descriptor();
-    if (!temporary_.empty() && rename(temporary_.c_str(), path_.c_str()) != 0)
+    if (!temporary_.empty() && rename(temporary_.c_str(), path_.c_str()) != 0) {
         fail_on_file("write", path_, errno);
+    }
     temporary_.clear();
 }
 

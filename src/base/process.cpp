@@ -42,8 +42,9 @@ struct Supervised {
 struct Pipe {
     Pipe() {
         std::array<int, 2> ends{};
-        if (pipe2(ends.data(), O_CLOEXEC) != 0)
+        if (pipe2(ends.data(), O_CLOEXEC) != 0) {
             throw Error(Exit::machine, "cannot make a pipe: too many open files");
+        }
         reader = Descriptor(ends[0]);
         writer = Descriptor(ends[1]);
     }
@@ -128,15 +129,17 @@ void end_group(pid_t child) {
 Outcome supervise(const Command& command, bool interruptible) {
     const std::string& name = command.arguments.at(0);
     const std::optional<fs::path> program = find_program(name);
-    if (!program)
+    if (!program) {
         throw Error(Exit::machine, fmt::format("`{}` was not found", name),
                     "install it, or add its folder to PATH");
+    }
 
     Pipe output;
     Pipe errors;
     const Descriptor input(command.input_file.empty() ? "/dev/null" : command.input_file, O_RDONLY);
-    if (!command.output_file.empty())
+    if (!command.output_file.empty()) {
         output.writer = Descriptor(command.output_file, O_WRONLY | O_CREAT | O_TRUNC);
+    }
     const int error_end =
         (command.separate_errors || !command.output_file.empty() ? errors : output).writer.number();
 
@@ -148,8 +151,9 @@ Outcome supervise(const Command& command, bool interruptible) {
         process::process_stdio{.in = input.number(), .out = output.writer.number(), .err = error_end},
         process::process_start_dir(command.folder.empty() ? fs::path(".") : command.folder),
         process::process_environment(environment_of(command)), Supervised{});
-    if (failure)
+    if (failure) {
         throw Error(Exit::machine, fmt::format("cannot start {}: {}", program->string(), failure.message()));
+    }
     output.writer = Descriptor();
     errors.writer = Descriptor();
 

@@ -53,8 +53,9 @@ int parse_duration(std::string_view text) {
 }
 
 std::optional<Version> Version::parse(std::string_view text) {
-    if (text.empty() || text.starts_with('.') || text.ends_with('.') || contains(text, ".."))
+    if (text.empty() || text.starts_with('.') || text.ends_with('.') || contains(text, "..")) {
         return std::nullopt;
+    }
     Version version;
     for (const std::string& part : split(text, ".")) {
         if (!consists_of(part, digits) || part.size() > 9) return std::nullopt;

@@ -98,8 +98,9 @@ std::string_view trim(std::string_view text, std::string_view characters) {
 
 std::string lower(std::string_view text) {
     std::string result(text);
-    for (char& character : result)
+    for (char& character : result) {
         character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
+    }
     return result;
 }
 
@@ -174,8 +175,9 @@ bool matches_any(const Strings& patterns, const std::string& text) {
 
 std::string escape_glob(const std::string& text) {
     std::string escaped;
-    for (const char character : text)
+    for (const char character : text) {
         escaped.append(contains("*?[\\", {&character, 1}) ? "\\" : "") += character;
+    }
     return escaped;
 }
 

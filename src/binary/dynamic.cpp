@@ -31,8 +31,9 @@ void read_entries(const elf::Binary& binary, ElfFacts& facts) {
     std::optional<std::string> rpath;
     std::optional<std::string> runpath;
     for (const elf::DynamicEntry& entry : binary.dynamic_entries()) {
-        if (const auto* library = entry.cast<elf::DynamicEntryLibrary>())
+        if (const auto* library = entry.cast<elf::DynamicEntryLibrary>()) {
             facts.needed.push_back(library->name());
+        }
         if (const auto* own = entry.cast<elf::DynamicSharedObject>()) facts.soname = own->name();
         if (const auto* path = entry.cast<elf::DynamicEntryRpath>()) rpath = path->rpath();
         if (const auto* path = entry.cast<elf::DynamicEntryRunPath>()) runpath = path->runpath();
@@ -41,8 +42,9 @@ void read_entries(const elf::Binary& binary, ElfFacts& facts) {
     const std::string path = runpath.value_or(rpath.value_or(""));
     facts.search_path = split(path, ":");
     // An empty entry means the current folder.
-    if (path.starts_with(':') || path.ends_with(':') || contains(path, "::"))
+    if (path.starts_with(':') || path.ends_with(':') || contains(path, "::")) {
         facts.search_path.emplace_back(".");
+    }
 }
 
 // Functions that only libstdc++ itself defines, unlike the templates that any library may hold.

@@ -46,8 +46,9 @@ void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
         facts.kind = ElfFacts::Kind::inert;
         return;
     }
-    if (header.type != ET_DYN && header.type != ET_EXEC)
+    if (header.type != ET_DYN && header.type != ET_EXEC) {
         throw Malformed(fmt::format("its ELF type is {}", header.type));
+    }
     const ElfLayout layout = read_elf_layout(file);
     if (const ElfSection* text = layout.section(".text"); text != nullptr && text->type == SHT_NOBITS) {
         facts.kind = ElfFacts::Kind::inert;
@@ -57,18 +58,21 @@ void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
     facts.executable_stack = has_executable_stack(layout);
     facts.isa_level = needed_isa_level(layout);
     for (const ElfSection& section : layout.sections) {
-        if (section.name.starts_with(".debug_") || section.name.starts_with(".zdebug_"))
+        if (section.name.starts_with(".debug_") || section.name.starts_with(".zdebug_")) {
             facts.debug_bytes += section.content.size();
+        }
     }
     facts.gpu = read_gpu_code(layout, detail);
     if (layout.segment(PT_DYNAMIC) != nullptr) read_dynamic(std::move(file), facts);
-    if (header.type == ET_EXEC || (layout.segment(PT_INTERP) != nullptr && facts.soname.empty()))
+    if (header.type == ET_EXEC || (layout.segment(PT_INTERP) != nullptr && facts.soname.empty())) {
         facts.kind = ElfFacts::Kind::program;
+    }
     for (const VersionNeed& need : facts.version_needs) {
         // The loader itself is always there, so patchelf may drop it from DT_NEEDED.
         if (has(facts.needed, need.library) || need.library.starts_with("ld-linux") ||
-            need.library.starts_with("ld64.so"))
+            need.library.starts_with("ld64.so")) {
             continue;
+        }
         throw Malformed(fmt::format("it needs version {} from {}, which is not among its needed libraries",
                                     need.version, need.library));
     }

@@ -46,8 +46,9 @@ public:
     std::string_view at(std::uint64_t offset) {
         const std::string_view name = table_.c_string(offset);
         total_ += name.size();
-        if (total_ > (table_.size() * 8) + 65536)
+        if (total_ > (table_.size() * 8) + 65536) {
             throw Malformed("its names overlap far more than a linker's would");
+        }
         return name;
     }
 
@@ -60,8 +61,9 @@ std::vector<ElfSegment> read_segments(const Fields& file) {
     const std::uint64_t start = file.word(0, 28, 32);
     const std::uint64_t size = file.reader.u16(file.pick(42, 54));
     const std::uint64_t count = file.reader.u16(file.pick(44, 56));
-    if (count != 0 && size != file.pick(32, 56))
+    if (count != 0 && size != file.pick(32, 56)) {
         throw Malformed(fmt::format("a program header has {} bytes", size));
+    }
     std::vector<ElfSegment> segments;
     for (std::uint64_t at = 0; at < file.table("the program header table", start, size * count).size();
          at += size) {
@@ -104,8 +106,9 @@ std::vector<ElfSection> read_sections(const Fields& file, bool is_cubin) {
     if (names == SHN_UNDEF) return sections;
     if (names >= count) throw Malformed("the table of section names does not exist");
     NameTable strings(sections[names].content);
-    for (std::size_t i = 0; i < sections.size(); ++i)
+    for (std::size_t i = 0; i < sections.size(); ++i) {
         sections[i].name = strings.at(file.reader.u32(start + (i * size)));
+    }
     return sections;
 }
 
@@ -118,8 +121,9 @@ void check_symbol_names(const ElfLayout& layout) {
     if (table == nullptr || table->link >= layout.sections.size()) return;
     const ByteReader symbols(table->content, "its symbol table", layout.header.big_endian);
     NameTable names(layout.sections[table->link].content);
-    for (std::uint64_t at = 0; at < symbols.size(); at += layout.header.is_64_bit ? 24 : 16)
+    for (std::uint64_t at = 0; at < symbols.size(); at += layout.header.is_64_bit ? 24 : 16) {
         names.at(symbols.u32(at));
+    }
 }
 
 void check_segments(const ElfLayout& layout) {
@@ -130,8 +134,9 @@ void check_segments(const ElfLayout& layout) {
                 "a PT_LOAD has offset {:#x} and address {:#x}, which differ modulo its alignment {:#x}",
                 segment.offset, segment.address, segment.alignment));
         }
-        if (segment.file_size > segment.memory_size)
+        if (segment.file_size > segment.memory_size) {
             throw Malformed("a PT_LOAD is larger in the file than in memory");
+        }
     }
     if (layout.segment(PT_LOAD) == nullptr) throw Malformed("it has no segment to load");
 }
@@ -156,8 +161,9 @@ void check_dynamic(Bytes bytes, const ElfLayout& layout, const ElfSegment& dynam
     const std::uint64_t step = file.pick(8, 16);
     std::multimap<std::uint64_t, std::uint64_t> entries;
     for (std::uint64_t at = 0;; at += step) {
-        if (at + step > dynamic.file_size || entries.size() > most_dynamic_entries)
+        if (at + step > dynamic.file_size || entries.size() > most_dynamic_entries) {
             throw Malformed("its dynamic table has no end");
+        }
         const std::uint64_t tag = file.word(dynamic.offset + at, 0, 0);
         if (tag == DT_NULL) break;
         entries.emplace(tag, file.word(dynamic.offset + at, 4, 8));
@@ -173,10 +179,12 @@ void check_dynamic(Bytes bytes, const ElfLayout& layout, const ElfSegment& dynam
     };
     const ByteReader strings = table_at(DT_STRTAB, "its string table");
     for (const auto& [tag, value] : entries) {
-        if (tag == DT_NEEDED || tag == DT_SONAME || tag == DT_RPATH || tag == DT_RUNPATH)
+        if (tag == DT_NEEDED || tag == DT_SONAME || tag == DT_RPATH || tag == DT_RUNPATH) {
             std::ignore = strings.c_string(value);
-        if (tag == DT_SYMTAB || tag == DT_VERSYM || tag == DT_HASH || tag == DT_GNU_HASH)
+        }
+        if (tag == DT_SYMTAB || tag == DT_VERSYM || tag == DT_HASH || tag == DT_GNU_HASH) {
             table_at(tag, "a symbol table");
+        }
     }
     if (entries.contains(DT_VERNEED)) {
         check_version_needs(table_at(DT_VERNEED, "its table of version needs"), value_of(DT_VERNEEDNUM),

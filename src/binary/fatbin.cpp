@@ -30,8 +30,9 @@ std::optional<CodeKind> kind_of(std::uint16_t kind) {
 
 FatEntry read_entry_header(const ByteReader& entries, std::uint64_t at) {
     const std::uint64_t header_size = entries.u32(at + 4);
-    if (header_size < 48)
+    if (header_size < 48) {
         throw Malformed(fmt::format("a fat binary entry has a header of {} bytes", header_size));
+    }
     const std::uint64_t flags = entries.u64(at + 40);
     FatEntry entry{.kind = entries.u16(at), .payload = entries.slice(at + header_size, entries.u64(at + 8))};
     entry.stored_size = header_size + entry.payload.size();
@@ -82,8 +83,9 @@ Version compiler_in(std::string_view text) {
 }
 
 Version compiler_of_cubin(const ElfLayout& layout) {
-    if (const ElfSection* note = layout.section(".note.nv.tkinfo"))
+    if (const ElfSection* note = layout.section(".note.nv.tkinfo")) {
         return compiler_in(as_text(note->content));
+    }
     const auto release = static_cast<int>(std::min(layout.header.version, 999U));
     return release >= 20 ? Version{{release / 10, release % 10}} : Version{};
 }
@@ -136,12 +138,14 @@ EntryContents read_cubin(Bytes cubin, bool with_digests) {
         const std::uint64_t info = at + (wide ? 4 : 12);
         const std::uint16_t home = symbols.u16(info + 2);
         if (ELF64_ST_TYPE(symbols.u8(info)) != STT_FUNC || (symbols.u8(info + 1) & kernel_symbol) == 0 ||
-            home == SHN_UNDEF)
+            home == SHN_UNDEF) {
             continue;
+        }
         Kernel kernel{.name = std::string(names.c_string(symbols.u32(at)).substr(0, 16384)),
                       .size = wide ? symbols.u64(at + 16) : symbols.u32(at + 8)};
-        if (with_digests && home < layout.sections.size())
+        if (with_digests && home < layout.sections.size()) {
             kernel.digest = sha256(layout.sections[home].content);
+        }
         contents.kernels.push_back(std::move(kernel));
     }
     return contents;

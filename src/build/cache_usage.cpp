@@ -38,10 +38,11 @@ std::vector<Entry> entries_of(const Kind& kind) {
         const fs::path folder = cache_root() / name;
         for (const std::string& entry : fs::is_directory(folder) ? names_in(folder) : Strings()) {
             boost::system::error_code gone;
-            if (!entry.ends_with("lock"))
+            if (!entry.ends_with("lock")) {
                 entries.push_back({.path = folder / entry,
                                    .used = fs::last_write_time(folder / entry, gone),
                                    .bytes = tree_size(folder / entry)});
+            }
         }
     }
     return entries;
@@ -62,8 +63,9 @@ std::vector<CacheSection> cache_usage() {
 
 std::uint64_t prune_cache(const PruneOptions& options) {
     if (!fs::is_directory(cache_root())) return 0;
-    if (!FileLock::try_exclusive(cache_root() / "in-use.lock"))
+    if (!FileLock::try_exclusive(cache_root() / "in-use.lock")) {
         say("waiting for the builds that are using the cache");
+    }
     const FileLock lock(cache_root() / "in-use.lock", FileLock::Kind::exclusive);
     std::vector<Entry> entries;
     for (const Kind& kind : kinds()) {

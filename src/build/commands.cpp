@@ -18,8 +18,9 @@ std::string as_operand(const std::string& path) {
 // the preprocessing, so an awkward flag goes straight there, escaped for both.
 std::string for_host_compiler(const std::string& flag) {
     std::string escaped;
-    for (const char character : shell_quote(flag))
+    for (const char character : shell_quote(flag)) {
         escaped.append(contains("\\,\"", {&character, 1}) ? "\\" : "") += character;
+    }
     return "-Xcompiler=" + escaped;
 }
 
@@ -38,9 +39,10 @@ Strings preprocessor_flags(const CorePlan& core, const SourceGroup& group) {
 ArchList lto_compile_archs(const ArchList& archs) {
     ArchList result;
     for (const auto& [stage, targets] : archs.stages) {
-        for (const Target& target : targets)
+        for (const Target& target : targets) {
             result.stages[stage].insert(
                 target.kind == CodeKind::ptx ? target : Target{.kind = CodeKind::lto, .arch = stage});
+        }
     }
     return result;
 }
@@ -48,8 +50,9 @@ ArchList lto_compile_archs(const ArchList& archs) {
 ArchList device_link_archs(const ArchList& archs) {
     ArchList result;
     for (const auto& [stage, targets] : archs.stages) {
-        for (const Target& target : targets)
+        for (const Target& target : targets) {
             result.stages[stage].insert(target.kind == CodeKind::lto ? Target{.arch = stage} : target);
+        }
     }
     return result;
 }
@@ -59,8 +62,9 @@ Strings own_nvcc_flags(const CorePlan& core, const Unit& unit) {
     if (core.compile.rdc) flags.emplace_back("-rdc=true");
     for (const std::string& flag : unit.is_cuda() ? unit.group->nvcc_flags : Strings()) {
         const bool is_implied = flag == "-dlto" || flag == "-dc";
-        if (!is_implied)
+        if (!is_implied) {
             flags.push_back(flag.starts_with("-D") && flag.size() > 2 ? through_nvcc(flag) : flag);
+        }
     }
     return flags;
 }
@@ -133,9 +137,10 @@ std::string library_flag(const std::string& library) {
 Strings portable_nvcc_flags(const CorePlan& core, const Unit& unit) {
     Strings flags = own_nvcc_flags(core, unit);
     flags.emplace_back("-Xcompiler=-fPIC");
-    if (!unit.is_cuda())
+    if (!unit.is_cuda()) {
         append(flags, map_each(unit.source.ends_with(".c") ? unit.group->c_flags : unit.group->cxx_flags,
                                for_host_compiler));
+    }
     return flags;
 }
 

@@ -21,8 +21,9 @@ void take_wheel_apart(Product& product, const Workshop& workshop) {
         WheelDraft wheel(product.wheel);
         for (const std::string& member : wheel.member_names()) {
             const Buffer content = wheel.content(member);
-            if (!has_elf_magic(content) || !(core.dest.empty() || member.starts_with(core.dest + "/")))
+            if (!has_elf_magic(content) || !(core.dest.empty() || member.starts_with(core.dest + "/"))) {
                 continue;
+            }
             write_file(folder / member, content, wheel.is_executable(member));
             product.files[member.substr(core.dest.empty() ? 0 : core.dest.size() + 1)] = folder / member;
             wheel.remove(member);
@@ -49,8 +50,9 @@ std::string main_library(const Product& product, const CorePlan& core, const Art
     for (const auto& [name, file] : product.files) {
         const MemberFacts& member = *facts.member(join_path(core.dest, name));
         if (name == core.library) return name;
-        if (member.elf && member.elf->is_native())
+        if (member.elf && member.elf->is_native()) {
             candidates.push_back({{member.has_kernels(), member.size}, name});
+        }
     }
     if (core.library.empty() && !candidates.empty()) return std::ranges::max(candidates).second;
     throw Error(Exit::build,
@@ -161,9 +163,10 @@ void require_replaceable(const fs::path& folder) {
 void write_core_folder(Workshop& workshop, Product product) {
     const CorePlan& core = workshop.core;
     if (!product.wheel.empty()) take_wheel_apart(product, workshop);
-    if (product.files.contains(record_name))
+    if (product.files.contains(record_name)) {
         throw Error(Exit::build, fmt::format("{}: an output is called {}", core.id, record_name),
                     "rename it: relctl keeps its record under that name");
+    }
     refuse_secrets(product, core);
     const Json own_sidecar = take_own_sidecar(product, core);
     ArtifactFacts facts = read_product(product, workshop);

@@ -34,17 +34,21 @@ CoreRecord parse_core_record(std::string_view text) {
     try {
         auto record = document.get<CoreRecord>();
         if (!record.settings.is_object() ||
-            document.at("settings_sha256") != sha256(to_text(record.settings)))
+            document.at("settings_sha256") != sha256(to_text(record.settings))) {
             throw Malformed("its settings do not match their hash");
+        }
         for (const FileHashes* files : {&record.outputs, &record.inputs}) {
             for (const auto& [name, digest] : *files) {
-                if (!stays_inside(name))
+                if (!stays_inside(name)) {
                     throw Malformed(fmt::format("it names {}, which is outside its folder", name));
+                }
             }
         }
         const bool has_wheel = record.wheel.empty() || record.outputs.contains(record.wheel);
-        if (!record.outputs.contains(record.library) || !record.outputs.contains(sidecar_name) || !has_wheel)
+        if (!record.outputs.contains(record.library) || !record.outputs.contains(sidecar_name) ||
+            !has_wheel) {
             throw Malformed("it does not list all of the core's files");
+        }
         return record;
     } catch (const Json::exception& error) {
         throw Malformed(cut(error.what(), "] ").second);

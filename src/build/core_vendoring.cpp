@@ -21,9 +21,10 @@ std::optional<fs::path> fetch_from_image(Workshop& workshop, const std::string& 
     const std::string copy = "vendored/" + base_name(name);
     fs::create_directories(workshop.scratch() / "vendored");
     Job job = workshop.job();
-    if (!workshop.core.command)
+    if (!workshop.core.command) {
         job.folder = workshop.engine.path_of(
             job.mounts.emplace_back(Mount{.host = workshop.plan.recipe.source, .guest = "/src"}));
+    }
     job.arguments = {
         "/bin/sh", "-c", fetch_script, "fetch", base_name(name), join_path(workshop.scratch_in_job(), copy)};
     job.arguments.push_back(workshop.scratch_in_job() + "/built");
@@ -69,8 +70,9 @@ std::vector<VendoredLibrary> vendor_into(Product& product, Workshop& workshop, c
          .scratch = workshop.work.path() / "patched"});
     for (const auto& [member, patched] : result.files) {
         fs::path& place = product.files[own_name(member)];
-        if (place.empty() || is_executable(place))
+        if (place.empty() || is_executable(place)) {
             fs::permissions(patched.file, fs::add_perms | fs::owner_exe);
+        }
         place = patched.file;
     }
     return result.libraries;

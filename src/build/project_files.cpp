@@ -35,8 +35,9 @@ Strings list_unignored(const fs::path& root, const std::vector<fs::path>& result
     Strings arguments{"ls-files", "-z", "--cached", "--others", "--exclude-standard"};
     for (const std::string& pattern : leftovers()) arguments.push_back("--exclude=" + pattern);
     for (const fs::path& path : results) {
-        if (is_within(path, root) && !is_within(root, path))
+        if (is_within(path, root) && !is_within(root, path)) {
             arguments.push_back("--exclude=/" + escape_glob(normal_path(fs::relative(path, root).string())));
+        }
     }
     if (find_repository(root)) return split(git(root, arguments), std::string_view("\0", 1));
     // An empty repository elsewhere lets git read the .gitignore files of an exported tree.
@@ -56,8 +57,9 @@ Strings project_files(const fs::path& root, const std::vector<fs::path>& results
         const fs::file_status status = fs::symlink_status(root / name);
         if (fs::is_regular_file(status) || fs::is_symlink(status)) files.push_back(name);
         if (!fs::is_directory(status) || name.empty() || fs::is_empty(root / name)) continue;
-        for (const std::string& inner : project_files(root / name, results))
+        for (const std::string& inner : project_files(root / name, results)) {
             files.push_back(join_path(name, inner));  // A submodule.
+        }
     }
     sort_unique(files);
     return files;
@@ -75,12 +77,14 @@ Strings files_matching(const fs::path& root, const Strings& globs) {
                 files.push_back(match);
                 if (!fs::is_directory(root / match) || !is_within(root / match, root)) continue;
                 const std::string target = normal_path(fs::relative(root / match, root).string());
-                for (const std::string& inner : list_files(root / target, is_noise))
+                for (const std::string& inner : list_files(root / target, is_noise)) {
                     files.push_back(join_path(target, inner));
+                }
                 continue;
             }
-            for (const std::string& inner : list_files(root / match, is_noise))
+            for (const std::string& inner : list_files(root / match, is_noise)) {
                 files.push_back(join_path(match, inner));
+            }
         }
     }
     sort_unique(files);
@@ -114,8 +118,9 @@ void copy_sources(const fs::path& root, const Strings& files, const fs::path& de
 std::optional<Repository> find_repository(const fs::path& folder) {
     const std::string top = git(folder, {"rev-parse", "--show-toplevel"});
     // A project unpacked in an ignored folder of some repository is no part of it.
-    if (top.empty() || (!fs::equivalent(top, folder) && !git(folder, {"check-ignore", "."}).empty()))
+    if (top.empty() || (!fs::equivalent(top, folder) && !git(folder, {"check-ignore", "."}).empty())) {
         return std::nullopt;
+    }
     return Repository{.top = top,
                       .revision = git(folder, {"rev-parse", "--verify", "HEAD"}),
                       .description = git(folder, {"describe", "--tags", "--always", "--long"})};
@@ -140,8 +145,9 @@ Mount attach_history(const Repository& repository, const fs::path& copy, const E
         if (fs::is_regular_file(path_of(name))) copy_contents(path_of(name), own / name);
     }
     for (const char* name : {"refs/heads", "refs/tags", "refs/remotes", "reftable"}) {
-        if (fs::is_directory(path_of(name)))
+        if (fs::is_directory(path_of(name))) {
             copy_sources(path_of(name), list_files(path_of(name)), own / name);
+        }
     }
     fs::create_directories(own / "refs");
     write_file(own / "objects/info/alternates", engine.path_of(objects) + "\n");

@@ -86,8 +86,9 @@ Strings SourceView::candidates(const Strings& folders, const Strings& paths) {
                 const std::string first = path.substr(start, slash - start);
                 if (first != ".." && !std::ranges::binary_search(listing->second, first)) continue;
                 const std::string candidate = join_path(folder, path.substr(start));
-                if (stays_inside(candidate) && fs::is_regular_file(root_ / candidate, error))
+                if (stays_inside(candidate) && fs::is_regular_file(root_ / candidate, error)) {
                     found.push_back(normal_path(candidate));
+                }
             }
         }
     }
@@ -115,8 +116,9 @@ fs::path ResultCache::history_of(const std::string& step) const {
 
 std::string ResultCache::what_changed(const StepInputs& inputs) {
     for (const auto& [file, digest] : inputs.files) {
-        if (sources_.hash(file) != digest)
+        if (sources_.hash(file) != digest) {
             return file + (sources_.hash(file).empty() ? " is gone" : " changed");
+        }
     }
     if (inputs.time >= 0 && inputs.time != release_time()) return "SOURCE_DATE_EPOCH changed";
     Strings different;
@@ -162,8 +164,9 @@ std::optional<StepResult> ResultCache::restore(const std::string& step, const Js
 
 void ResultCache::store(const std::string& step, const Json& key, const StepResult& result,
                         const fs::path& scratch) {
-    for (const auto& [name, digest] : result.outputs)
+    for (const auto& [name, digest] : result.outputs) {
         write_file(blob_path(digest), MappedFile(scratch / name).bytes());
+    }
     save(entries_of(key) / sha256(to_text(result.inputs)), result);
     remember(step, key, result);
 }
@@ -171,8 +174,9 @@ void ResultCache::store(const std::string& step, const Json& key, const StepResu
 double ResultCache::last_seconds(const std::string& step) const {
     const Json last = load(history_of(step));
     double total = 0;
-    for (const Json& part : last.is_null() ? Json::object() : last["result"]["seconds"])
+    for (const Json& part : last.is_null() ? Json::object() : last["result"]["seconds"]) {
         total += part.get<double>();
+    }
     return total;
 }
 

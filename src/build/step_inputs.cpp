@@ -49,8 +49,9 @@ void InputTracer::add_named_files(StepInputs& inputs) const {
             for (const std::string& folder : is_word(text, "_-./ ") ? inputs.search_folders : Strings()) {
                 const std::string named = normal_path(join_path(folder, text));
                 boost::system::error_code error;
-                if (stays_inside(named) && fs::is_regular_file(root / named, error))
+                if (stays_inside(named) && fs::is_regular_file(root / named, error)) {
                     inputs.files[named] = sources.hash(named);
+                }
             }
         }
     }

@@ -41,8 +41,9 @@ Strings pip_requirements(const CorePlan& core) {
     const bool names_torch = std::ranges::any_of(
         requirements, [](const std::string& text) { return Requirement::parse(text).name == "torch"; });
     // An image may bring its own torch.
-    if (!core.torch.empty() && !names_torch && core.image.empty())
+    if (!core.torch.empty() && !names_torch && core.image.empty()) {
         requirements.push_back("torch>=" + core.torch.text());
+    }
     return requirements;
 }
 
@@ -67,9 +68,10 @@ Workshop::Workshop(const Plan& release, const CorePlan& built, const BuildOption
 
 void Workshop::require_tools() const {
     const auto require = [&](bool holds, const std::string& what) {
-        if (!holds)
+        if (!holds) {
             throw Error(Exit::machine, fmt::format("{} needs {}, which {} lacks", core.id, what, image.title),
                         "choose another image, or the built-in builder");
+        }
     };
     require(core.command || (tools.has("cc") && tools.has("cxx")), "gcc and g++ on PATH");
     require(!core.compile.clang || tools.has("clang"), "clang++");

@@ -29,8 +29,9 @@ void apply_flags(Expectations& expected, const CheckOptions& options) {
         if (!options.driver.empty()) promise->driver = parse_driver(options.driver);
         for (const std::string& name : split(join(options.gpus, ","), ",")) {
             const Gpu gpu = find_gpu(expected.tables, name);
-            if (!has(map_each(promise->gpus, std::mem_fn(&Gpu::capability)), gpu.capability))
+            if (!has(map_each(promise->gpus, std::mem_fn(&Gpu::capability)), gpu.capability)) {
                 promise->gpus.push_back(gpu);
+            }
         }
     }
 }
@@ -67,13 +68,15 @@ public:
             ArtifactFacts facts = read_for(file, expected, options_.every_kernel);
             const Verdict* baseline = baseline_for(facts, baselines, files.size());
             result_.verdicts.push_back(judge(std::move(facts), expected, baseline));
-            if (!baselines.empty() && baseline == nullptr)
+            if (!baselines.empty() && baseline == nullptr) {
                 result_.verdicts.back().notes.emplace_back(
                     "the baseline has no file of this kind to compare with");
+            }
         }
         if (std::ranges::any_of(options_.paths,
-                                [](const std::string& path) { return fs::is_directory(path); }))
+                                [](const std::string& path) { return fs::is_directory(path); })) {
             require_every_wheel();
+        }
         return std::move(result_);
     }
 
@@ -82,8 +85,9 @@ private:
     const Plan& plan_for(const std::string& machine) {
         if (!plans_.contains("")) plans_.emplace("", load_plan(options_.recipe, {.find_sources = false}));
         const std::string key = plans_.at("").recipe.machines.empty() ? machine : "";
-        if (!plans_.contains(key))
+        if (!plans_.contains(key)) {
             plans_.emplace(key, load_plan(options_.recipe, {.machine = key, .find_sources = false}));
+        }
         return plans_.at(key);
     }
 
@@ -92,10 +96,11 @@ private:
         const std::string file_name = file.filename().string();
         const std::optional<WheelName> name = WheelName::try_parse(file_name);
         const Plan& plan = plan_for(name ? linux_machine(name->platforms[0]).value_or("") : "");
-        if (!name)
+        if (!name) {
             return expectations_of(plan, file_name.ends_with(".tar.gz")
                                              ? map_each(plan.cores, std::mem_fn(&CorePlan::id))
                                              : Strings());
+        }
         if (const WheelPlan* wheel = match_wheel(plan, *name)) {
             matched_.insert(wheel);
             return expectations_of(plan, wheel->cores);
@@ -131,8 +136,9 @@ private:
     void require_every_wheel() {
         for (const auto& [machine, plan] : plans_) {
             const auto was_seen = [&](const WheelPlan& wheel) { return matched_.contains(&wheel); };
-            if (std::ranges::none_of(plan.wheels, was_seen) && (plans_.size() > 1 || !machine.empty()))
+            if (std::ranges::none_of(plan.wheels, was_seen) && (plans_.size() > 1 || !machine.empty())) {
                 continue;
+            }
             for (const WheelPlan& wheel : plan.wheels) {
                 Strings missing = wheel.cores;
                 std::erase_if(missing, [&](const std::string& id) {

@@ -61,13 +61,15 @@ public:
                 app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
             throw Error(Exit::usage, error.what(), "see `relctl " + command + "--help`");
         }
-        if (app.get_subcommands().empty())
+        if (app.get_subcommands().empty()) {
             throw Error(Exit::usage, "no command was given", "see `relctl --help`");
+        }
         // An unset variable in a CI script must not switch a gate off.
         for (const CLI::Option* option : app.get_subcommands()[0]->get_options()) {
-            if (has(option->results(), ""))
+            if (has(option->results(), "")) {
                 throw Error(Exit::usage, option->get_name() + " was given an empty value",
                             "give it one, or leave the flag out");
+            }
         }
         return {.command = [self] { return self->commands_.at(self->app_.get_subcommands()[0])(); },
                 .format = self->format_};

@@ -18,11 +18,13 @@ Plan plan_of(const RecipeFlags& flags) {
 }
 
 BuildOptions options_of(const RecipeFlags& flags) {
-    if (!flags.cuda_homes.empty() && flags.engine != "host")
+    if (!flags.cuda_homes.empty() && flags.engine != "host") {
         throw Error(Exit::usage, "--cuda-home names a toolkit of this machine", "pass --engine host with it");
+    }
     for (const std::string& folder : {flags.out, flags.cores}) {
-        if (fs::exists(folder) && !fs::is_directory(folder))
+        if (fs::exists(folder) && !fs::is_directory(folder)) {
             throw Error(Exit::usage, folder + " is not a folder", "name another");
+        }
     }
     if (!flags.cores.empty() && flags.out != "." && is_within(flags.cores, flags.out)) {
         throw Error(Exit::usage, "--cores lies in --out, which is only for files that can be uploaded",
@@ -111,8 +113,9 @@ Report cache_command(const CacheFlags& flags) {
         .toolchains_too = flags.all,
         .unused_days = flags.unused_days,
         .max_size = flags.max_size.empty() ? std::nullopt : std::optional(parse_size(flags.max_size))};
-    if (flags.action != "prune" && (flags.all || options.unused_days || options.max_size))
+    if (flags.action != "prune" && (flags.all || options.unused_days || options.max_size)) {
         throw Error(Exit::usage, "those flags are for pruning", "run `relctl cache prune` with them");
+    }
     const std::optional<std::uint64_t> freed =
         flags.action == "prune" ? std::optional(prune_cache(options)) : std::nullopt;
     return report_cache(cache_usage(), freed);

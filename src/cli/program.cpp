@@ -13,24 +13,28 @@ namespace {
 // Known before the arguments are parsed, so that wrong usage is reported in JSON too.
 bool asks_for_json(const Strings& words) {
     for (std::size_t i = 0; i < words.size(); ++i) {
-        if (words[i] == "--format=json" || (words[i] == "json" && i > 0 && words[i - 1] == "--format"))
+        if (words[i] == "--format=json" || (words[i] == "json" && i > 0 && words[i - 1] == "--format")) {
             return true;
+        }
     }
     return false;
 }
 
 void print(const std::string& text) {
     if ((std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) &&
-        errno != EPIPE)
+        errno != EPIPE) {
         fail_on_file("write", "standard output", errno);
+    }
 }
 
 void add_step_summary(const Report& report) {
     const std::optional<std::string> path = environment_variable("GITHUB_STEP_SUMMARY");
     if (!path) return;
     const std::string summary = render_step_summary(report);
-    if (write(Descriptor(*path, O_WRONLY | O_CREAT | O_APPEND).number(), summary.data(), summary.size()) < 0)
+    if (write(Descriptor(*path, O_WRONLY | O_CREAT | O_APPEND).number(), summary.data(), summary.size()) <
+        0) {
         fail_on_file("write", *path, errno);
+    }
 }
 
 std::string render(const Report& report, const std::string& format) {
@@ -57,8 +61,9 @@ int run_program(int count, const char* const* arguments) {
                                 : current_error();
         clear_status();
         std::fputs(render_error(error, wants_colour(STDERR_FILENO)).c_str(), stderr);
-        if (asks_for_json({arguments, arguments + count}))
+        if (asks_for_json({arguments, arguments + count})) {
             std::fputs(render_json(report_of(error)).c_str(), stdout);
+        }
         return signal != 0 ? 128 + signal : static_cast<int>(error.exit());
     }
 }

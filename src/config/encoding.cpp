@@ -17,8 +17,9 @@ std::string from_utf16(const std::string& name, std::string_view content, bool b
     std::u16string units;
     for (std::size_t at = 0; at + 1 < content.size(); at += 2) units.push_back(reader.u16(at));
     try {
-        if (content.size() % 2 == 0)
+        if (content.size() % 2 == 0) {
             return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
+        }
     } catch (const boost::locale::conv::conversion_error&) {
         throw Error(Exit::usage, name + " is not valid UTF-16", "save it as UTF-8");
     }

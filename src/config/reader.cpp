@@ -148,8 +148,9 @@ std::optional<int> Reader::integer(const YamlNode* node) {
 std::optional<Version> Reader::version(const YamlNode* node) {
     return parsed(node, [](const std::string& value) {
         const std::optional<Version> version = Version::parse(trim(value));
-        if (!version)
+        if (!version) {
             throw Malformed(fmt::format("`{}` is not a version: write numbers with dots between", value));
+        }
         return *version;
     });
 }

@@ -29,8 +29,9 @@ int capability(Reader& reader, const YamlNode* node) {
 void add_toolkit(CudaTables& tables, const YamlNode& row, Reader& reader) {
     if (!reader.mapping(&row, "a toolkit",
                         {"cuda", "ptx", "cubin_driver", "ptx_driver", "gcc", "adds", "drops", "recommended"},
-                        {"cuda"}))
+                        {"cuda"})) {
         return;
+    }
     const Version release = reader.version(row.find("cuda")).value_or(Version{}).first(2);
     const auto after = std::ranges::upper_bound(tables.toolkits, release, {}, &Toolkit::release);
     Toolkit toolkit = after == tables.toolkits.begin() ? Toolkit{} : *std::prev(after);
@@ -47,8 +48,9 @@ void add_toolkit(CudaTables& tables, const YamlNode& row, Reader& reader) {
 
 void add_gpu(CudaTables& tables, const YamlNode& row, Reader& reader) {
     if (!reader.mapping(&row, "a GPU", {"capability", "driver", "label", "names", "tegra", "formerly"},
-                        {"capability"}))
+                        {"capability"})) {
         return;
+    }
     const int number = capability(reader, row.find("capability"));
     const Gpu* known = find_first(tables.gpus, [&](const Gpu& gpu) { return gpu.capability == number; });
     Gpu gpu = known != nullptr ? *known : Gpu{.capability = number};

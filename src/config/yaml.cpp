@@ -59,8 +59,9 @@ public:
 
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
         const auto found = anchors_.find(anchor);
-        if (found == anchors_.end())
+        if (found == anchors_.end()) {
             fail_at(node_at(mark), "this alias lies inside its own anchor", "remove it");
+        }
         spend(found->second, mark);
         add(found->second, YAML::NullAnchor);
     }
@@ -174,8 +175,9 @@ private:
 
 // What people type that YAML will not take: a placeholder or a leading `*` with no quotes, and tabs.
 std::string syntax_hint(const std::string& line) {
-    if (line.find('\t') < line.find_first_not_of(" \t"))
+    if (line.find('\t') < line.find_first_not_of(" \t")) {
         return "indent with spaces: YAML does not allow tabs";
+    }
     const std::size_t bracket = line.find('[');
     const std::string value = bracket != std::string::npos ? cut(line.substr(bracket + 1), "]").first
                               : contains(line, ": ")       ? cut(line, ": ").second

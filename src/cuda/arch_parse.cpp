@@ -35,8 +35,9 @@ Dialect dialect_of(const std::string& word) {
                        "list the archs, or leave `archs` out to get the recommended list");
     }
     if (text.starts_with('-')) return Dialect::nvcc;
-    if (text.starts_with("sm_") || text.starts_with("compute_") || text.starts_with("lto_"))
+    if (text.starts_with("sm_") || text.starts_with("compute_") || text.starts_with("lto_")) {
         return Dialect::rules_cuda;
+    }
     if (contains(text, ".") || torch_names().contains(replace_all(text, "+ptx", ""))) return Dialect::torch;
     if (text.starts_with("all") || contains(digits, text.substr(0, 1))) return Dialect::cmake;
     unknown_word(word);
@@ -50,8 +51,9 @@ public:
         // "9.0 +PTX" is one entry.
         const std::string joined = replace_all(replace_all(text, " +", "+"), "+ ", "+");
         const Strings words = split(joined, separators);
-        if (words.empty())
+        if (words.empty()) {
             throw BadArchs("the arch list is empty", "", "leave `archs` out to get the recommended list");
+        }
         result_.dialect = dialect_of(words[0]);
         if (result_.dialect == Dialect::nvcc) {
             nvcc_flags(split(replace_all(replace_all(joined, ", ", ","), ";", " ")));
@@ -103,8 +105,9 @@ private:
         if (with_ptx) text.resize(text.size() - 4);
         if (const auto name = torch_names().find(text); name != torch_names().end()) {
             const bool add_ptx = with_ptx && !name->second.ends_with("+ptx");
-            for (const std::string& part : split(name->second + (add_ptx ? "+ptx" : ""), ";"))
+            for (const std::string& part : split(name->second + (add_ptx ? "+ptx" : ""), ";")) {
                 torch_word(word, part);
+            }
             return;
         }
         const std::optional<Arch> arch = Arch::parse(text);
@@ -117,14 +120,16 @@ private:
     void add_all(bool majors_only, const std::string& word) {
         std::vector<Arch> archs;
         for (const std::string& text : toolkit_.archs) {
-            if (const auto arch = Arch::parse(text); arch && arch->variant == Variant::plain)
+            if (const auto arch = Arch::parse(text); arch && arch->variant == Variant::plain) {
                 archs.push_back(*arch);
+            }
         }
         if (archs.empty()) unknown_word(word);
         std::ranges::sort(archs);
         for (const Arch& arch : archs) {
-            if (!majors_only || arch.number % 10 == 0 || arch == archs.front())
+            if (!majors_only || arch.number % 10 == 0 || arch == archs.front()) {
                 add_own(arch, CodeKind::cubin, word);
+            }
         }
         add_own({.number = archs.back().number / 10 * 10}, CodeKind::ptx, word);
     }

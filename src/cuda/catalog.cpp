@@ -12,8 +12,9 @@ namespace {
 // "RTX4090Ti" and "rtx-4090 ti" both become " rtx 4090 ti ", while "L40S" stays one word.
 std::string spaced_words(std::string_view name) {
     std::string text = lower(name);
-    for (const std::string_view word : {"rtx", "gtx"})
+    for (const std::string_view word : {"rtx", "gtx"}) {
         text = replace_all(text, word, std::string(word) + " ");
+    }
     text = replace_all(text, "0ti", "0 ti");
     return " " + join(split(text, " \t-_()/"), " ") + " ";
 }

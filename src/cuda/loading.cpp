@@ -103,9 +103,10 @@ std::pair<int, std::string> driver_floor(const Code& code, const Version& compil
                                          const CudaTables& tables) {
     std::vector<std::pair<int, std::string>> floors{{compiler.empty() ? 0 : cubin_driver(tables, compiler),
                                                      fmt::format("CUDA {} code", compiler.part(0))}};
-    if (code.target.kind == CodeKind::ptx)
+    if (code.target.kind == CodeKind::ptx) {
         floors.emplace_back(toolkit_of_ptx(tables, code.ptx_isa)->ptx_driver,
                             "PTX ISA " + code.ptx_isa.text());
+    }
     if (code.zstd) floors.emplace_back(zstd_driver, "zstd compression");
     return std::ranges::max(floors, {}, [](const auto& floor) { return floor.first; });
 }
@@ -126,8 +127,9 @@ const Code* pick_code(const std::vector<Code>& code, const Gpu& gpu, const CudaT
     const Code* best = nullptr;
     for (const Code& entry : code) {
         if (!runs_on(entry.target, gpu, tables) ||
-            (best != nullptr && preference(entry) <= preference(*best)))
+            (best != nullptr && preference(entry) <= preference(*best))) {
             continue;
+        }
         if (is_known_code(entry, tables)) best = &entry;
     }
     return best;

@@ -103,12 +103,14 @@ std::vector<Breach> broken_promises(const std::vector<Subject>& subjects, const 
             };
             const bool driver_alone = subject.promise.gpus.empty();
             if (!beyond.empty() &&
-                (driver_alone ? std::ranges::any_of(tables.gpus, stands_in) : stands_in(gpu)))
+                (driver_alone ? std::ranges::any_of(tables.gpus, stands_in) : stands_in(gpu))) {
                 continue;
+            }
             breaches.push_back(describe(subject, gpu, tables));
-            if (!beyond.empty())
+            if (!beyond.empty()) {
                 breaches.back().hint =
                     beyond + ": require a core from an older toolkit that keeps this promise";
+            }
             if (driver_alone) break;
         }
     }

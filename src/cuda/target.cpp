@@ -21,8 +21,9 @@ std::optional<Arch> Arch::parse(std::string_view text) {
     }
     std::string number(text);
     if (number.size() >= 3 && number[number.size() - 2] == '.') number.erase(number.size() - 2, 1);
-    if (!consists_of(number, digits) || number.size() < 2 || number.size() > 3 || number[0] == '0')
+    if (!consists_of(number, digits) || number.size() < 2 || number.size() > 3 || number[0] == '0') {
         return std::nullopt;
+    }
     arch.number = std::stoi(number);
     return arch;
 }
@@ -39,8 +40,9 @@ std::optional<Target> Target::parse(std::string_view text) {
     for (const CodeKind kind : {CodeKind::cubin, CodeKind::ptx, CodeKind::lto}) {
         const std::string_view prefix = prefixes.at(static_cast<std::size_t>(kind));
         if (!text.starts_with(prefix) || contains(text, ".")) continue;
-        if (const auto arch = Arch::parse(text.substr(prefix.size())))
+        if (const auto arch = Arch::parse(text.substr(prefix.size()))) {
             return Target{.kind = kind, .arch = *arch};
+        }
     }
     return std::nullopt;
 }

@@ -51,12 +51,14 @@ private:
         append(arguments, Strings{"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
         if (job.network) {
             arguments.emplace_back("--share-net");
-            for (const char* file : {"/etc/resolv.conf", "/etc/hosts", "/etc/ssl", "/etc/pki"})
+            for (const char* file : {"/etc/resolv.conf", "/etc/hosts", "/etc/ssl", "/etc/pki"}) {
                 append(arguments, Strings{"--ro-bind-try", file, file});
+            }
         }
-        for (const Mount& mount : job.mounts)
+        for (const Mount& mount : job.mounts) {
             append(arguments,
                    Strings{mount.writable ? "--bind" : "--ro-bind", mount.host.string(), mount.guest});
+        }
         append(arguments, Strings{"--chdir", job.folder, "--"});
         append(arguments, job.arguments);
         return arguments;

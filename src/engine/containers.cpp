@@ -50,16 +50,18 @@ class ContainerEngine : public Engine {
 public:
     ContainerEngine(std::string program, std::string remote)
         : program_(std::move(program)), remote_(std::move(remote)) {
-        if (!find_program(program_))
+        if (!find_program(program_)) {
             throw Error(Exit::machine, program_ + " is not installed", "install Docker or Podman");
+        }
         is_podman_ = program_ == "podman" || contains(lower(ask({"--version"}).output), "podman");
         const Outcome info = ask({"info", "--format",
                                   is_podman_ ? "rootless={{.Host.Security.Rootless}}"
                                              : "{{.ServerVersion}} {{.SecurityOptions}}"});
         if (!info.ok() || trim(info.output).starts_with('[')) fail("does not answer", info);
         is_rootless_ = contains(info.output, "rootless=true") || contains(info.output, "name=rootless");
-        if (is_podman_ && !is_elsewhere() && !environment_variable("CONTAINER_HOST"))
+        if (is_podman_ && !is_elsewhere() && !environment_variable("CONTAINER_HOST")) {
             require_working_runtime();
+        }
         remove_orphans();
     }
 
@@ -112,8 +114,9 @@ private:
 
     [[nodiscard]] Command command(const Strings& arguments) const {
         Command result{.arguments = {program_}, .separate_errors = true};
-        if (!remote_.empty())
+        if (!remote_.empty()) {
             result.arguments.push_back((program_ == "podman" ? "--url=" : "--host=") + remote_);
+        }
         append(result.arguments, arguments);
         return result;
     }
@@ -152,8 +155,9 @@ private:
                  ask({"ps", "--all", "--filter=label=relctl.scope=" + process_scope(), "--format={{.Names}}"})
                      .output)) {
             const Strings parts = split(container, "-");
-            if (parts.size() == 4 && process_token(parts[1]) != parts[1] + "-" + parts[2])
+            if (parts.size() == 4 && process_token(parts[1]) != parts[1] + "-" + parts[2]) {
                 std::ignore = ask(removal_of(container));
+            }
         }
     }
 
@@ -208,8 +212,9 @@ private:
         flags.push_back(bind && !is_rootless_ ? fmt::format("--user={}:{}", getuid(), getgid())
                                               : "--user=0:0");
         if (bind) append(flags, map_each(job.mounts, mount_flag));
-        for (const auto& [variable, value] : job.environment)
+        for (const auto& [variable, value] : job.environment) {
             flags.push_back(fmt::format("--env={}={}", variable, value));
+        }
         for (const std::string& variable : job.passed) flags.push_back("--env=" + variable);
         append(flags, Strings{"--entrypoint=" + job.arguments.at(0), reference_of(job.image)});
         flags.insert(flags.end(), job.arguments.begin() + 1, job.arguments.end());

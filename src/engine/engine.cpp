@@ -30,8 +30,9 @@ Image Engine::builtin_image(const BuilderRequest& request) {
 
 Outcome Engine::run(Job job) {
     job.arguments.insert(job.arguments.begin(), {"/bin/sh", "-c", supervisor, "relctl"});
-    if (!job.image.root.empty())
+    if (!job.image.root.empty()) {
         job.environment.emplace("PATH", fmt::format("/usr/local/cuda/bin:{}/bin", builder_prefix));
+    }
     if (job.on_line) {
         job.on_line = [&passed = job.passed, report = job.on_line](const std::string& line) {
             if (!line.starts_with(exit_mark.substr(1))) report(hide_values(line, passed));
@@ -60,10 +61,11 @@ Engines::Attempt& Engines::attempt(const std::string& name, const std::string& r
     const auto [place, is_new] = attempts_.try_emplace(name + " " + remote);
     Attempt& result = place->second;
     try {
-        if (is_new)
+        if (is_new) {
             result.engine = name == "host"    ? open_host()
                             : name == "bwrap" ? open_bubblewrap()
                                               : open_container_engine(name, remote);
+        }
     } catch (const Error& error) {
         result.problem = error.what();
         result.remedy = error.problems()[0].hint;
@@ -85,9 +87,10 @@ Engine& Engines::get(bool needs_named_image, const std::string& remote) {
     for (const std::string& name : names) {
         Attempt& tried = attempt(name, remote);
         if (tried.engine) {
-            if (!std::exchange(tried.announced, true))
+            if (!std::exchange(tried.announced, true)) {
                 say(fmt::format("engine: {}{}", tried.engine->name(),
                                 choice_ == "auto" ? " (chosen by auto)" : ""));
+            }
             return *tried.engine;
         }
         problem.notes.push_back(tried.problem);

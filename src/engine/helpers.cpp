@@ -40,8 +40,9 @@ std::optional<fs::path> find_helper(const std::string& program) {
         if (is_executable(folder / program)) return fs::canonical(folder / program);
     }
     // Older releases of patchelf damage libraries, so the one on PATH is not trusted.
-    if (std::optional<fs::path> found = program == "patchelf" ? std::nullopt : find_program(program))
+    if (std::optional<fs::path> found = program == "patchelf" ? std::nullopt : find_program(program)) {
         return found;
+    }
     const fs::path fetched = tools_folder() / package_of(program) / "bin" / program;
     return is_executable(fetched) ? std::optional(fetched) : std::nullopt;
 }

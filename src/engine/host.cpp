@@ -32,8 +32,9 @@ private:
     static Job with_tool_variables(Job job) {
         for (const char* name :
              {"PATH", "LD_LIBRARY_PATH", "CUDA_HOME", "CC", "CXX", "TMPDIR", "PYENV_ROOT", "PYENV_VERSION"}) {
-            if (const std::optional<std::string> value = environment_variable(name))
+            if (const std::optional<std::string> value = environment_variable(name)) {
                 job.environment.emplace(name, *value);
+            }
         }
         return job;
     }

@@ -47,8 +47,9 @@ void install(const HostPython& python, const Strings& requirements, const fs::pa
                                     {"TMPDIR", work.path().string()}}};
     append(command.arguments, requirements);
     for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
-        if (fs::exists(bundle) && !environment_variable("SSL_CERT_FILE"))
+        if (fs::exists(bundle) && !environment_variable("SSL_CERT_FILE")) {
             command.environment.emplace("SSL_CERT_FILE", bundle);
+        }
     }
     if (const Outcome outcome = run(command); !outcome.ok()) {
         throw Error(Problem{.exit = Exit::machine,

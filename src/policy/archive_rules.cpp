@@ -50,16 +50,18 @@ std::string place_flaw(const MemberFacts& member, const std::map<std::string, co
     for (std::string place = normal_path(installed_path(member.name)); !place.empty();
          place = folder_of(place)) {
         const auto taken = places.find(place);
-        if (taken != places.end() && taken->second->name != member.name)
+        if (taken != places.end() && taken->second->name != member.name) {
             return "its place is taken by " + taken->second->name;
+        }
     }
     return {};
 }
 
 void check_members(const ArtifactFacts& artifact, Findings& findings) {
     std::map<std::string, const MemberFacts*> places;
-    for (const MemberFacts& member : artifact.members)
+    for (const MemberFacts& member : artifact.members) {
         places.emplace(normal_path(installed_path(member.name)), &member);
+    }
     for (const MemberFacts& member : artifact.members) {
         if (const std::string flaw = name_flaw(member.name); !flaw.empty()) {
             findings.error("zip-structure", member.name, flaw, "rename it").waivable = false;
@@ -158,8 +160,9 @@ void check_record(const Case& subject, Findings& findings) {
         return;
     }
     for (const MemberFacts& member : artifact.members) {
-        if (!listed.contains(member.name))
+        if (!listed.contains(member.name)) {
             findings.error("record", member.name, "RECORD does not list it", record_hint);
+        }
     }
 }
 

@@ -34,8 +34,9 @@ bool report_rise(const Strings& before, const Strings& now, Severity severity, s
     const std::optional<Platform> old_floor = oldest_of(before);
     const std::optional<Platform> new_floor = oldest_of(now);
     if (!old_floor || !new_floor || old_floor->libc != new_floor->libc ||
-        new_floor->level <= old_floor->level)
+        new_floor->level <= old_floor->level) {
         return false;
+    }
     findings.add(
         severity, "baseline", "",
         fmt::format("the {} floor of {} rose from {} to {}", new_floor->libc == Libc::musl ? "musl" : "glibc",
@@ -77,10 +78,11 @@ void compare_gpus(const MemberFacts& before, const MemberFacts& now, const Verdi
                                    join(gpus, "; ")),
                        intended_hint);
     }
-    if (!slower.empty())
+    if (!slower.empty()) {
         findings.warning("baseline", now.name,
                          fmt::format("{} must now compile PTX at load time", join(slower, "; ")),
                          intended_hint);
+    }
 }
 
 }  // namespace
@@ -111,9 +113,10 @@ void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& 
         compare_gpus(*old, *binary, now, findings);
         Strings lost;
         std::ranges::set_difference(old->elf->c_exports, binary->elf->c_exports, std::back_inserter(lost));
-        if (!lost.empty())
+        if (!lost.empty()) {
             findings.error("baseline", binary->name, "it no longer exports " + join_some(lost, 8),
                            intended_hint);
+        }
     }
     const std::uint64_t old_size = before.artifact->size;
     if (now.artifact->size > old_size + (old_size / 10)) {

@@ -35,15 +35,17 @@ FoundCore find_core(const Case& subject, const CoreExpectation& core) {
         if (!is_vendored(member.name)) append(found.targets, member.elf->gpu.kernel_targets());
     }
     sort_unique(found.targets);
-    if (!core.library.empty() && !has(found.binaries, subject.artifact.member(core.library)))
+    if (!core.library.empty() && !has(found.binaries, subject.artifact.member(core.library))) {
         found.binaries.clear();
+    }
     return found;
 }
 
 Json sidecar_of(const ArtifactFacts& artifact, const CoreExpectation& core) {
     const MemberFacts* member = artifact.member(core.sidecar);
-    if (member == nullptr || !member->text)
+    if (member == nullptr || !member->text) {
         throw Malformed(member == nullptr ? "it is missing" : "it cannot be read");
+    }
     return parse_sidecar(*member->text);
 }
 
@@ -68,8 +70,9 @@ void check_sidecar(const ArtifactFacts& artifact, const FoundCore& core, Finding
         for (const auto& [key, value] : wanted.items()) {
             const Json given = sidecar.value(key, Json());
             if (value.is_array() && given.is_array() ? std::ranges::is_permutation(value, given)
-                                                     : given == value)
+                                                     : given == value) {
                 continue;
+            }
             findings.error("core-sidecar", path,
                            fmt::format("it says {} is {}, but the {} has {}", key, given.dump(),
                                        value.is_array() ? "binary" : "recipe", value.dump()),
@@ -90,9 +93,10 @@ void check_targets(const FoundCore& core, Findings& findings) {
     std::ranges::set_difference(core.targets, wanted, std::back_inserter(extra));
     Strings differences;
     if (!lacking.empty()) differences.push_back("lack " + join(target_names(lacking)));
-    if (!extra.empty())
+    if (!extra.empty()) {
         differences.push_back(
             fmt::format("have {}, which the recipe does not ask for", join(target_names(extra))));
+    }
     if (!differences.empty()) {
         findings.error("arch-mismatch", core.path(),
                        fmt::format("the kernels of {} {}", core.expected.id, join(differences, " and ")),
@@ -101,8 +105,10 @@ void check_targets(const FoundCore& core, Findings& findings) {
     }
     for (const MemberFacts* binary : core.binaries) {
         const Version compiler = compiler_of(binary->elf->gpu.groups);
-        if (compiler.empty() || core.expected.cuda.empty() || compiler.part(0) == core.expected.cuda.part(0))
+        if (compiler.empty() || core.expected.cuda.empty() ||
+            compiler.part(0) == core.expected.cuda.part(0)) {
             continue;
+        }
         findings.error("arch-mismatch", binary->name,
                        fmt::format("it was compiled by CUDA {}, but {} is a CUDA {} core", compiler.text(),
                                    core.expected.id, core.expected.cuda.text()),
@@ -133,8 +139,9 @@ void check_cores(const Case& subject, Findings& findings) {
                            "drop targets (`relctl tune` shows which are redundant), or raise the limit");
         }
         if (!std::ranges::all_of(core.binaries,
-                                 [](const MemberFacts* binary) { return binary->elf->is_sound(); }))
+                                 [](const MemberFacts* binary) { return binary->elf->is_sound(); })) {
             continue;
+        }
         check_targets(core, findings);
         if (!wanted.sidecar.empty()) check_sidecar(subject.artifact, core, findings);
     }

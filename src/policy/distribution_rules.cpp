@@ -21,9 +21,10 @@ std::optional<Headers> headers_at(const ArtifactFacts& artifact, const std::stri
                        rebuild_hint);
     }
     if (member == nullptr || !member->text) return std::nullopt;
-    if (!is_utf8(*member->text))
+    if (!is_utf8(*member->text)) {
         findings.error("metadata", path, "it is not UTF-8",
                        "save the project's metadata and README as UTF-8");
+    }
     return Headers(*member->text);
 }
 
@@ -97,18 +98,22 @@ std::string entry_points_flaw(const std::string& text) {
     for (const std::string& raw : split_lines(text)) {
         const std::string line(trim(raw));
         if (line.empty() || line[0] == '#' || line[0] == ';' ||
-            (in_value && raw[0] != line[0] && !contains(line, "=")))
+            (in_value && raw[0] != line[0] && !contains(line, "="))) {
             continue;
+        }
         in_value = !line.starts_with('[') || !line.ends_with(']');
         if (!in_value) section = line;
         const std::string name(in_value ? trim(cut(line, "=").first) : "");
-        if (section.empty() || (in_value && (name.empty() || !contains(line, "="))))
+        if (section.empty() || (in_value && (name.empty() || !contains(line, "=")))) {
             return fmt::format("`{}` is not `name = value` in a section", line);
-        if (!seen.emplace(section, name).second)
+        }
+        if (!seen.emplace(section, name).second) {
             return fmt::format("`{}` is given twice", in_value ? name : section);
+        }
         const bool is_script = in_value && (section == "[console_scripts]" || section == "[gui_scripts]");
-        if (is_script && !matches_glob("?*:?*", cut(line, "=").second))
+        if (is_script && !matches_glob("?*:?*", cut(line, "=").second)) {
             return fmt::format("the script `{}` does not name a module:function", name);
+        }
         if (is_script && name.find_first_of(" \t/\\:*?\"<>|$&;'`!()[]{},@#%^~+") != std::string::npos) {
             return fmt::format("`{}` is not a valid script name", name);
         }
@@ -157,8 +162,9 @@ void check_wheel_metadata(const Case& subject, Findings& findings) {
     const std::string& folder = folders[0];
     const std::optional<WheelName>& name = artifact.wheel_name;
     if (name) check_dist_info_name(subject, folder, *name, findings);
-    if (const auto wheel = headers_at(artifact, folder + "/WHEEL", findings))
+    if (const auto wheel = headers_at(artifact, folder + "/WHEEL", findings)) {
         check_wheel_file(*wheel, folder + "/WHEEL", name, findings);
+    }
     if (const auto metadata = headers_at(artifact, folder + "/METADATA", findings)) {
         check_core_metadata(*metadata, folder + "/METADATA", subject.for_pypi(), findings);
         check_licence_files(artifact, *metadata, folder + "/licenses", findings);
@@ -189,9 +195,10 @@ void check_sdist_metadata(const Case& subject, Findings& findings) {
     check_core_metadata(*metadata, tops[0] + "/PKG-INFO", subject.for_pypi(), findings);
     check_licence_files(artifact, *metadata, tops[0], findings);
     const bool is_tar_gz = artifact.file_name.ends_with(".tar.gz");
-    if (!is_tar_gz)
+    if (!is_tar_gz) {
         findings.add(error_if(subject.for_pypi()), "filename", "", "PyPI takes an sdist only as .tar.gz",
                      rebuild_hint);
+    }
     const std::string stem =
         artifact.file_name.substr(0, artifact.file_name.rfind(is_tar_gz ? ".tar.gz" : "."));
     check_identity(subject, *metadata, stem.substr(0, stem.rfind('-')), stem.substr(stem.rfind('-') + 1),

@@ -8,8 +8,9 @@ namespace relctl {
 
 const CoreExpectation* Expectations::core_of(const std::string& member) const {
     // Cores that share a folder may share a glob too, but never a main library.
-    if (const auto* core = find_first(cores, [&](const auto& each) { return each.library == member; }))
+    if (const auto* core = find_first(cores, [&](const auto& each) { return each.library == member; })) {
         return core;
+    }
     return find_first(cores, [&](const CoreExpectation& core) { return matches_any(core.members, member); });
 }
 

@@ -22,8 +22,9 @@ Strings ArtifactFacts::dist_infos() const {
     Strings folders;
     for (const MemberFacts& member : members) {
         const auto [top, rest] = cut(member.name, "/");
-        if (top.ends_with(".dist-info") && !rest.empty() && (folders.empty() || folders.back() != top))
+        if (top.ends_with(".dist-info") && !rest.empty() && (folders.empty() || folders.back() != top)) {
             folders.push_back(top);
+        }
     }
     return folders;
 }

@@ -14,8 +14,9 @@ void check_unknown_code(const MemberFacts& binary, const CudaTables& tables, Fin
     for (const CodeGroup& group : gpu.groups) {
         for (const Code& code : group.code) {
             if (!is_known_arch(tables, code.target.arch)) unknown.push_back(code.target.text());
-            if (!code.ptx_isa.empty() && toolkit_of_ptx(tables, code.ptx_isa) == nullptr)
+            if (!code.ptx_isa.empty() && toolkit_of_ptx(tables, code.ptx_isa) == nullptr) {
                 unknown.push_back("PTX ISA " + code.ptx_isa.text());
+            }
         }
     }
     sort_unique(unknown);
@@ -83,9 +84,10 @@ Subject subject_of(const Case& subject, const MemberFacts& binary) {
                    .groups = binary.elf->gpu.groups,
                    .promise = core != nullptr ? core->promise : subject.expected.promise,
                    .required = core != nullptr ? core->required : !subject.expected.has_recipe};
-    if (core != nullptr)
+    if (core != nullptr) {
         std::erase_if(result.groups,
                       [&](const CodeGroup& group) { return has(core->special_groups, group.targets()); });
+    }
     return result;
 }
 
@@ -101,8 +103,9 @@ void check_gpu_code(const Case& subject, Findings& findings) {
         check_ptx(*binary, findings);
         check_advisories(*binary, compiler, expected.tables, findings);
         check_denials(*binary, compiler, expected, findings);
-        if (Subject judged = subject_of(subject, *binary); !judged.groups.empty())
+        if (Subject judged = subject_of(subject, *binary); !judged.groups.empty()) {
             subjects.push_back(std::move(judged));
+        }
     }
     if (subjects.empty() && !expected.has_recipe && !expected.promise.gpus.empty()) {
         findings.warning("gpu-coverage", "", "GPUs are promised, but no binary holds a kernel",

@@ -21,8 +21,9 @@ std::optional<PlatformPolicy> strictest_claim(const Strings& claimed, const Expe
     std::vector<std::optional<Platform>> claims = map_each(claimed, Platform::parse);
     claims.push_back(expected.policy);
     for (const std::optional<Platform>& claim : claims) {
-        if (claim && (!oldest || (claim->libc == oldest->libc && claim->level < oldest->level)))
+        if (claim && (!oldest || (claim->libc == oldest->libc && claim->level < oldest->level))) {
             oldest = claim;
+        }
     }
     if (!oldest) return std::nullopt;
     oldest->machine = machine;
@@ -31,8 +32,9 @@ std::optional<PlatformPolicy> strictest_claim(const Strings& claimed, const Expe
 
 void apply_rules(const Case& subject, Findings& findings) {
     const ArtifactFacts& artifact = subject.artifact;
-    if (artifact.kind == ArtifactKind::wheel || artifact.kind == ArtifactKind::sdist)
+    if (artifact.kind == ArtifactKind::wheel || artifact.kind == ArtifactKind::sdist) {
         check_archive(subject, findings);
+    }
     if (!artifact.unreadable.empty()) return;
     if (artifact.kind == ArtifactKind::sdist) {
         check_sdist_metadata(subject, findings);

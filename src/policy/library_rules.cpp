@@ -73,8 +73,9 @@ private:
             // The system or a preload supplies a known library, unless a lost $ORIGIN shows that it was to be
             // searched for.
             const bool is_provided = declared || supplier != Supplier::unknown;
-            if (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute)
+            if (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute) {
                 stranded.push_back(dependency.name);
+            }
             if (dependency.unreached != nullptr) {
                 report_unreached(binary, dependency.name, *dependency.unreached);
             } else if (!declared) {

@@ -65,8 +65,9 @@ bool is_web_address(const std::string& text) {
 bool may_be_classifier(const std::string& text) {
     static const std::regex cuda(
         R"(Environment :: GPU :: NVIDIA CUDA( :: (\d\.\d|1[01]\.\d|(1[1-9])( :: \3\.\d+)?))?)");
-    if (text.starts_with("Environment :: GPU :: NVIDIA CUDA"))
+    if (text.starts_with("Environment :: GPU :: NVIDIA CUDA")) {
         return text.size() < 80 && std::regex_match(text, cuda);
+    }
     const Strings kinds{"Development Status",
                         "Environment",
                         "Framework",
@@ -108,9 +109,10 @@ public:
 
 private:
     void require(bool holds, const std::string& message, Severity severity = Severity::error) {
-        if (!holds)
+        if (!holds) {
             findings_.add(severity, "metadata", path_, message,
                           "correct it in pyproject.toml, or update the build backend");
+        }
     }
 
     [[nodiscard]] std::string value(std::string_view name) const {

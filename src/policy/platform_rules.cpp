@@ -34,8 +34,9 @@ std::string allowance(const PlatformPolicy& policy, const std::string& version) 
     const auto [family, number] = split_symbol_version(version);
     Version highest;
     for (const std::string& allowed : policy.versions) {
-        if (const auto other = split_symbol_version(allowed); other.first == family)
+        if (const auto other = split_symbol_version(allowed); other.first == family) {
             highest = std::max(highest, other.second);
+        }
     }
     return policy.platform.policy() +
            (highest.empty() || number <= highest ? " does not allow it" : " allows " + highest.text());
@@ -166,16 +167,18 @@ std::string computed_platform(const Case& subject) {
     for (const MemberFacts* binary : subject.artifact.binaries()) {
         if (binary->elf->machine != subject.machine) continue;
         for (const VersionNeed* need : system_needs(subject, *binary)) versions.insert(need->version);
-        for (const std::string& library : binary->elf->needed)
+        for (const std::string& library : binary->elf->needed) {
             needs_musl = needs_musl || library.starts_with("libc.musl-");
+        }
     }
     const auto allows_all = [&](const PlatformPolicy& policy) {
         return std::ranges::all_of(
             versions, [&](const std::string& version) { return policy.allows_version(version); });
     };
     // Nothing in a musl binary tells its level, so the claim is the best that can be said.
-    if (subject.policy && subject.policy->platform.libc == Libc::musl && allows_all(*subject.policy))
+    if (subject.policy && subject.policy->platform.libc == Libc::musl && allows_all(*subject.policy)) {
         return subject.policy->platform.tag();
+    }
     std::vector<PlatformPolicy> policies =
         policies_for(needs_musl ? Libc::musl : Libc::glibc, subject.machine);
     if (needs_musl) std::ranges::reverse(policies);

@@ -110,17 +110,19 @@ private:
         if (contains(line, "volatile") && !contains(line, "asm")) {
             const std::string declared = line.substr(line.find("volatile"));
             const Strings words = split(declared.substr(0, declared.find_first_of("[=,;)")), " \t*&");
-            if (words.size() > 1)
+            if (words.size() > 1) {
                 volatile_names_.push_back(words.back() == "__restrict__" ? words[words.size() - 2]
                                                                          : words.back());
+            }
         }
         for (const std::string& statement : split(line, ";")) {
             const bool exchanges = std::ranges::any_of(volatile_names_, [&](const std::string& name) {
                 return count_uses(statement, name, '[') > 1 && contains(statement, "=");
             });
             if (contains(statement, "__syncwarp") || contains(statement, "__syncthreads") ||
-                contains(statement, ".sync("))
+                contains(statement, ".sync(")) {
                 exchanges_ = 0;
+            }
             if (!exchanges || ++exchanges_ != 2) continue;
             warn(number_,
                  "volatile shared memory is used to pass values within a warp, which is a race since Volta",
@@ -137,14 +139,16 @@ private:
 
     void record(const Use& use) {
         if (open_.empty()) {
-            if (!has(map_each(unguarded_, std::mem_fn(&Use::instruction)), use.instruction))
+            if (!has(map_each(unguarded_, std::mem_fn(&Use::instruction)), use.instruction)) {
                 unguarded_.push_back(use);
+            }
             return;
         }
         Conditional& inner = open_.back();
         if (!inner.use) inner.use = use;
-        if (std::exchange(inner.last_branch_with_use, inner.branches) != inner.branches)
+        if (std::exchange(inner.last_branch_with_use, inner.branches) != inner.branches) {
             ++inner.branches_with_use;
+        }
     }
 
     void report_special(const std::vector<Use>& uses) {

@@ -26,8 +26,9 @@ std::string list_text(const YamlNode& node, Reader& reader) {
 
 Location place_of(const YamlNode& node, const std::string& word) {
     const YamlNode* holder = find_first(node.items, [&](const YamlNode& item) { return item.text == word; });
-    if (holder == nullptr)
+    if (holder == nullptr) {
         holder = find_first(node.items, [&](const YamlNode& item) { return contains(item.text, word); });
+    }
     return (holder != nullptr ? *holder : node).location(word);
 }
 
@@ -38,9 +39,10 @@ Problem lacking_target(Arch arch, const CorePlan& core, const CudaTables& tables
         if (has(toolkit.archs, arch.text())) having.push_back(toolkit.release);
     }
     const Gpu* renamed = find_first(tables.gpus, [&](const Gpu& gpu) { return gpu.formerly == arch.number; });
-    if (having.empty())
+    if (having.empty()) {
         return {.hint = fmt::format("no known toolkit has it; CUDA {} has {}", release,
                                     join(core.toolkit.archs, " "))};
+    }
     if (having.front() > core.toolkit.release) {
         return {.hint = fmt::format("it needs CUDA {} or later: raise `cuda`, or drop the target",
                                     having.front().text())};

@@ -38,8 +38,9 @@ Json settings_of(const CorePlan& core) {
     const CompileSettings& compile = core.compile;
     const CommandSettings command = core.command.value_or(CommandSettings{});
     Json settings = settings_of(core.groups.at(0));
-    for (std::size_t i = 1; i < core.groups.size(); ++i)
+    for (std::size_t i = 1; i < core.groups.size(); ++i) {
         settings["groups"].push_back(settings_of(core.groups[i]));
+    }
     settings.update(without_defaults({{"tag", core.tag},
                                       {"python", core.python},
                                       {"machine", core.machine},

@@ -65,18 +65,20 @@ private:
         if (pythons.empty()) pythons = {""};
         for (const std::string& machine : machines_) {
             for (const std::string& python : pythons) {
-                if (plan_.cores.size() == most_builds)
+                if (plan_.cores.size() == most_builds) {
                     throw Error(Exit::usage,
                                 fmt::format("the recipe asks for more than {} builds", most_builds),
                                 "split it");
+                }
                 CoreVariant variant{.id = written.name.text,
                                     .python = python,
                                     .machine = machine,
                                     .find_sources = options_.find_sources};
                 if (pythons.size() > 1) variant.id += "-" + python_tag(python);
                 if (recipe().machines.size() > 1) variant.id += "-" + machine;
-                if (has(options_.trial_cores, variant.id) || has(options_.trial_cores, written.name.text))
+                if (has(options_.trial_cores, variant.id) || has(options_.trial_cores, written.name.text)) {
                     variant.archs = options_.trial_archs;
+                }
                 plan_.cores.push_back(resolve_core(recipe(), written, variant, reader_));
             }
         }
@@ -85,15 +87,18 @@ private:
     void read_require() {
         const YamlNode* node = recipe().root.find("require");
         const Strings names = node != nullptr ? split(join(reader_.texts(node), ","), ", ") : Strings{"all"};
-        if (node != nullptr && node->kind == YamlNode::Kind::null)
+        if (node != nullptr && node->kind == YamlNode::Kind::null) {
             reader_.complain(*node, "`require` has no value", "list tags, or write all, any or none");
+        }
         plan_.needs_some_core = names == Strings{"any"};
-        for (CorePlan& core : plan_.cores)
+        for (CorePlan& core : plan_.cores) {
             core.required = names == Strings{"all"} || has(names, core.id) || has(names, core.tag);
+        }
         if (names.size() == 1 && has(Strings{"all", "any", "none"}, names[0])) return;
         Strings known = core_names(plan_.cores);
-        if (const YamlNode* cores = recipe().root.find("cores"))
+        if (const YamlNode* cores = recipe().root.find("cores")) {
             append(known, map_each(cores->keys, std::mem_fn(&YamlNode::text)));
+        }
         for (const std::string& name : names) {
             const bool is_for_another_machine =
                 std::ranges::any_of(recipe().machines, [&](const std::string& machine) {
@@ -149,8 +154,9 @@ private:
                                  "one abi3 wheel serves every later Python, but several are listed",
                                  "build for one version");
             }
-            for (const std::string& python : pythons.empty() ? Strings{""} : pythons)
+            for (const std::string& python : pythons.empty() ? Strings{""} : pythons) {
                 add_wheel({.python = python, .machine = machine, .variant = variant});
+            }
         }
         if (settings.pure && machine == machines_.back()) plan_.wheels.push_back({.machine = "any"});
     }
@@ -158,9 +164,10 @@ private:
     void refuse_local_version() {
         if (recipe().index != Index::pypi) return;
         constexpr const char* hint = "set `index: other`, or tell the wheels apart with `split: suffix`";
-        if (recipe().wheel.split == Split::local)
+        if (recipe().wheel.split == Split::local) {
             reader_.complain(*recipe().root.find("wheel")->find("split"),
                              "PyPI refuses local versions, such as 1.0+cu12", hint);
+        }
         if (contains(plan_.project.version, "+")) {
             const YamlNode* index = recipe().root.find("index");
             reader_.complain(index != nullptr ? index->location() : Location{},
@@ -178,8 +185,10 @@ private:
             Strings names{core.library, core.sidecar};
             for (const std::string& output : core.command.value_or(CommandSettings{}).outputs) {
                 if (matches_any({"*.so", "*.so.*"}, output) &&
-                    escape_glob(base_name(output)) == base_name(output) && base_name(output) != core.library)
+                    escape_glob(base_name(output)) == base_name(output) &&
+                    base_name(output) != core.library) {
                     names.push_back(base_name(output));
+                }
             }
             for (const std::string& name : names) {
                 const auto [first, is_new] = writers.emplace(join_path(core.dest, name), id);
@@ -195,8 +204,9 @@ private:
     void refuse_broken_promises() {
         if (!reader_.problems.empty() && std::ranges::any_of(plan_.cores, [](const CorePlan& core) {
                 return core.archs().stages.empty();
-            }))
+            })) {
             return;
+        }
         for (const std::string& machine : machines_) {
             std::vector<Subject> subjects;
             for (const CorePlan& core : plan_.cores) {
@@ -239,9 +249,10 @@ const CorePlan& Plan::core(const std::string& id) const {
 std::vector<const CorePlan*> Plan::select(const Strings& names) const {
     const Strings known = core_names(cores);
     for (const std::string& name : names) {
-        if (!has(known, name))
+        if (!has(known, name)) {
             throw Error(Exit::usage, fmt::format("the recipe has no core `{}`", name),
                         "its cores are " + join(known));
+        }
     }
     std::vector<const CorePlan*> chosen;
     for (const CorePlan& each : cores) {

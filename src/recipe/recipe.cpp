@@ -22,9 +22,10 @@ void require_version(const YamlNode& root) {
                             .hint = std::move(hint),
                             .location = (node != nullptr ? *node : root).location()});
     };
-    if (node == nullptr)
+    if (node == nullptr) {
         fail("the recipe has no `version`",
              "start it with `version: 1`; `relctl init` writes a whole recipe");
+    }
     const std::optional<Version> version = Version::parse(trim(node->text));
     if (version && version->part(0) > recipe_version) {
         fail(fmt::format("the recipe has version {}, and this relctl reads version {}", node->text,
@@ -127,8 +128,9 @@ LoaderSettings read_loader(const YamlNode* node, Reader& reader) {
     }
     if (loader.variable.empty()) {
         loader.variable = cut(cut(loader.path, "/").first, ".").first + "_CORE";
-        for (char& letter : loader.variable)
+        for (char& letter : loader.variable) {
             letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+        }
     }
     return loader;
 }
@@ -165,15 +167,17 @@ void read_platform(Recipe& recipe, Reader& reader) {
         const auto platform = reader.parsed(item, [&](const std::string& machine) {
             return parse_policy(recipe.policy.policy() + "_" + machine);
         });
-        if (platform && !has(recipe.machines, platform->machine))
+        if (platform && !has(recipe.machines, platform->machine)) {
             recipe.machines.push_back(platform->machine);
+        }
     }
     if (recipe.machines.empty() && !recipe.policy.machine.empty()) recipe.machines = {recipe.policy.machine};
     recipe.policy.machine.clear();
     const YamlNode* ceilings = recipe.root.find("ceilings");
     for (const auto& [family, text] : read_settings(reader, ceilings)) {
-        if (const std::optional<Version> version = reader.version(ceilings->find(family)))
+        if (const std::optional<Version> version = reader.version(ceilings->find(family))) {
             recipe.ceilings[family] = *version;
+        }
     }
 }
 
@@ -191,9 +195,10 @@ const Strings& core_keys() {
 }
 
 Recipe read_recipe(const fs::path& file, Reader& reader) {
-    if (!fs::exists(file))
+    if (!fs::exists(file)) {
         throw Error(Exit::usage, fmt::format("the recipe {} does not exist", file.string()),
                     "name one with --recipe, or write one with `relctl init`");
+    }
     const MappedFile content(file);
     Recipe recipe{.file = file,
                   .root = parse_yaml(file.string(), as_text(content.bytes()), reader.problems),
@@ -212,10 +217,11 @@ Recipe read_recipe(const fs::path& file, Reader& reader) {
 
     const std::string source = reader.text(root.find("source")).value_or(".");
     recipe.source = fs::weakly_canonical(fs::absolute(source, fs::absolute(file).parent_path()));
-    if (!fs::is_directory(recipe.source))
+    if (!fs::is_directory(recipe.source)) {
         reader.complain(*root.find("source"),
                         fmt::format("the source folder {} does not exist", recipe.source.string()),
                         "it is relative to the recipe");
+    }
     if (const YamlNode* tables = root.find("tables")) extend_cuda_tables(recipe.tables, *tables, reader);
     recipe.index =
         reader.choice(root.find("index"), {"pypi", "other"}) == "other" ? Index::other : Index::pypi;

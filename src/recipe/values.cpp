@@ -47,8 +47,9 @@ std::optional<std::string> read_inner_path(Reader& reader, const YamlNode* node,
 Strings read_inner_paths(Reader& reader, const YamlNode* node, std::string_view top) {
     Strings paths;
     for (const YamlNode* item : Reader::items(node)) {
-        if (const std::optional<std::string> path = read_inner_path(reader, item, top))
+        if (const std::optional<std::string> path = read_inner_path(reader, item, top)) {
             paths.push_back(*path);
+        }
     }
     return paths;
 }
@@ -63,16 +64,19 @@ Strings read_command(Reader& reader, const YamlNode* node) {
 Environment read_settings(Reader& reader, const YamlNode* node) {
     Environment settings;
     if (node == nullptr || node->kind == YamlNode::Kind::null) return settings;
-    if (node->kind != YamlNode::Kind::map)
+    if (node->kind != YamlNode::Kind::map) {
         reader.complain(*node, "a mapping of names to values is wanted here", "write {NAME: value}");
-    for (std::size_t i = 0; i < node->keys.size(); ++i)
+    }
+    for (std::size_t i = 0; i < node->keys.size(); ++i) {
         settings[node->keys[i].text] = reader.text(&node->items[i]).value_or("");
+    }
     return settings;
 }
 
 Environment read_variables(Reader& reader, const YamlNode* node) {
-    for (std::size_t i = 0; node != nullptr && i < node->keys.size(); ++i)
+    for (std::size_t i = 0; node != nullptr && i < node->keys.size(); ++i) {
         reader.parsed(&node->keys[i], variable_name);
+    }
     return read_settings(reader, node);
 }
 
@@ -112,8 +116,9 @@ Support read_support(Reader& reader, const YamlNode* node, const CudaTables& tab
     if (!reader.mapping(node, "`support`", {"gpus", "driver"})) return support;
     support.driver = reader.parsed(node->find("driver"), parse_driver);
     if (node->find("gpus") == nullptr) return support;
-    if (node->find("gpus")->kind == YamlNode::Kind::null)
+    if (node->find("gpus")->kind == YamlNode::Kind::null) {
         reader.complain(*node->find("gpus"), "`gpus` has no value", "list some, or write []");
+    }
     std::vector<Gpu>& gpus = support.gpus.emplace();
     for (const YamlNode* item : Reader::items(node->find("gpus"))) {
         reader.parsed(item, [&](const std::string& names) {

@@ -58,8 +58,9 @@ private:
             shape_wheel(draft, plan_, wheel, cores);
             if (!plan_.recipe.wheel.loader.path.empty()) add_loader(draft, plan_, cores);
             if (has(map_each(verdicts_, [](const Verdict& made) { return made.artifact->file_name; }),
-                    draft.name().file_name()))
+                    draft.name().file_name())) {
                 return;
+            }
             const Stopwatch watch;
             file = draft.write(fresh_folder(), {.time = release_time(),
                                                 .threads = options_.jobs,
@@ -67,8 +68,9 @@ private:
                                                 .read_cache = options_.use_cache});
             say(fmt::format("packed {} in {:.2f} s", draft.name().file_name(), watch.seconds()));
             for (const GatedCore* core : cores) {
-                if (has(draft.deflated(), join_path(core->plan->dest, core->record.library)))
+                if (has(draft.deflated(), join_path(core->plan->dest, core->record.library))) {
                     say(core->plan->id + ": deflated");
+                }
             }
         } catch (const Malformed& error) {
             throw Error(
@@ -82,9 +84,10 @@ private:
         const std::vector<LoadResult> loads =
             load_libraries(verdict, libraries_of(cores), engines_.get(), options_.use_cache);
         for (const LoadResult& load : loads) {
-            if (!load.skipped.empty())
+            if (!load.skipped.empty()) {
                 verdict.notes.push_back(
                     fmt::format("{} was not test-loaded: {}", load.library, load.skipped));
+            }
         }
         report_loads(loads, verdict.findings);
         apply_waivers(verdict.findings, expected.waivers);
@@ -94,8 +97,9 @@ private:
         Strings libraries;
         for (const GatedCore* core : cores) {
             for (const MemberFacts& member : core->members) {
-                if (member.elf && member.elf->kind == ElfFacts::Kind::library && !is_vendored(member.name))
+                if (member.elf && member.elf->kind == ElfFacts::Kind::library && !is_vendored(member.name)) {
                     libraries.push_back(member.name);
+                }
             }
         }
         return libraries;
@@ -149,8 +153,9 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
     if (release.exit != Exit::ok) return;
     try {
         const fs::path path = options.cores / "manifest.json";
-        if (fs::exists(path) && !contains(read_text(path), R"("relctl":)"))
+        if (fs::exists(path) && !contains(read_text(path), R"("relctl":)")) {
             throw Error(Exit::usage, path.string() + " is another program's");
+        }
         write_file(path, manifest);
         release.manifest = path;
     } catch (const Error& error) {

@@ -35,8 +35,9 @@ public:
             copy_contents(made, folder / made.filename());
             result->outputs[made.filename().string()] = sha256_of_file(made);
             if (std::ranges::none_of(files,
-                                     [&](const std::string& file) { return sources.was_touched(file); }))
+                                     [&](const std::string& file) { return sources.was_touched(file); })) {
                 cache.store(request_.kind, key, *result, folder);
+            }
         }
         return folder / result->outputs.begin()->first;
     }
@@ -172,15 +173,17 @@ void ignore_placed(const GatedCore& core, const fs::path& packages) {
 void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages) {
     for (const GatedCore* core : cores) {
         const fs::path dest = packages / core->plan->dest;
-        if (!is_within(dest, packages))
+        if (!is_within(dest, packages)) {
             throw Error(Exit::usage, dest.string() + " is a link that leads out of the sources",
                         "remove the link");
+        }
         for (const std::string& name : core->record.shipped()) {
             write_file(dest / name, MappedFile(core->folder / name).bytes(),
                        has(core->record.executables, name));
         }
-        if (!core->plan->sidecar.empty())
+        if (!core->plan->sidecar.empty()) {
             copy_contents(core->folder / sidecar_name, dest / core->plan->sidecar);
+        }
     }
 }
 

@@ -46,8 +46,9 @@ Strings changed_sources(const Plan& plan, const GatedCore& core) {
             (matches_any({"*.c", "*.cc", "*.cpp", "*.cu", "*.cuh", "*.h", "*.hpp", "*.py"}, file) &&
              has(kinds, fs::path(file).extension().string()));
         if (counts && !core.record.inputs.contains(file) &&
-            !is_within(source / file, core.folder.parent_path()))
+            !is_within(source / file, core.folder.parent_path())) {
             changed.push_back(file);
+        }
     }
     return changed;
 }
@@ -74,8 +75,9 @@ Strings read_core(const Plan& plan, GatedCore& core) {
         MemberFacts member = read_member(join_path(core.plan->dest, shipped), read_bytes(file),
                                          {.tables = plan.recipe.tables, .gpus = core.plan->promise.gpus});
         member.executable = has(core.record.executables, name);
-        if (member.sha256 != digest)
+        if (member.sha256 != digest) {
             faults.push_back(fmt::format("was altered: {} is not the file that was built", name));
+        }
         if (!shipped.empty() && name != core.record.wheel) core.members.push_back(std::move(member));
     }
     if (core.record.trial && !core.plan->trial) {
@@ -114,8 +116,9 @@ void audit_sources(const Plan& plan, const std::vector<GatedCore>& cores, Releas
     for (const GatedCore& core : cores) {
         for (const auto& [file, digest] : core.record.inputs) {
             if (core.plan->cuda.empty() || !matches_any({"*.cu", "*.cuh", "*.h", "*.hpp"}, file) ||
-                !fs::is_regular_file(plan.recipe.source / file))
+                !fs::is_regular_file(plan.recipe.source / file)) {
                 continue;
+            }
             // A group with its own archs is the recipe's word that a plain path stands beside it.
             const bool is_special = std::ranges::any_of(core.plan->groups, [&](const SourceGroup& group) {
                 return group.archs != core.plan->archs() &&
@@ -126,8 +129,9 @@ void audit_sources(const Plan& plan, const std::vector<GatedCore>& cores, Releas
         }
     }
     Findings findings;
-    for (const auto& [file, gpus] : promised)
+    for (const auto& [file, gpus] : promised) {
         audit_source(file, read_text(plan.recipe.source / file), gpus, findings);
+    }
     apply_waivers(findings.all, plan.recipe.waivers);
     append(release.findings, findings.all);
 }

@@ -19,8 +19,9 @@ std::vector<const MemberFacts*> closure_of(const MemberFacts& library, Dependenc
     std::vector<const MemberFacts*> closure{&library};
     for (std::size_t next = 0; next < closure.size(); ++next) {
         for (const Dependency& dependency : dependencies[closure[next]]) {
-            if (dependency.found != nullptr && !has(closure, dependency.found))
+            if (dependency.found != nullptr && !has(closure, dependency.found)) {
                 closure.push_back(dependency.found);
+            }
         }
     }
     return closure;
@@ -34,8 +35,9 @@ std::string obstacle(const std::vector<const MemberFacts*>& closure, Dependencie
     for (const MemberFacts* binary : closure) {
         for (const Dependency& dependency : dependencies[binary]) {
             if (dependency.found == nullptr && !has(at_hand, dependency.name) &&
-                !is_dynamic_loader(dependency.name))
+                !is_dynamic_loader(dependency.name)) {
                 return "it needs " + dependency.name;
+            }
         }
     }
     return {};
@@ -45,8 +47,9 @@ std::string obstacle(const std::vector<const MemberFacts*>& closure, Dependencie
 std::optional<std::string> python_for(const MemberFacts& library, const WheelName& wheel) {
     if (std::ranges::none_of(library.elf->imports, [](const std::string& name) {
             return name.starts_with("Py") || name.starts_with("_Py");
-        }))
+        })) {
         return std::nullopt;
+    }
     return wheel.abis[0].starts_with("cp3") ? "3." + std::string(trim(wheel.abis[0].substr(3), "tdm")) : "";
 }
 
@@ -55,8 +58,9 @@ void extract(const ArtifactFacts& wheel, const std::vector<const MemberFacts*>& 
     const MappedFile file(wheel.path);
     for (const ZipEntry& entry : read_zip(file.bytes()).entries) {
         const fs::path place = folder / installed_path(entry.name);
-        if (has(members, wheel.member(entry.name)) && is_within(place, folder) && !fs::exists(place))
+        if (has(members, wheel.member(entry.name)) && is_within(place, folder) && !fs::exists(place)) {
             write_file(place, unpack(entry));
+        }
     }
 }
 
@@ -103,10 +107,11 @@ std::vector<LoadResult> load_libraries(const Verdict& wheel, const Strings& libr
         extract(facts, closure, work.path());
         const Outcome outcome = engine.run(job);
         if (outcome.ok() && engine.is_isolated()) write_file(passed, "");
-        if (!outcome.ok())
+        if (!outcome.ok()) {
             result.failure = trim(outcome.output).empty()
                                  ? fmt::format("it ended with status {}", outcome.status)
                                  : last_lines(outcome.output, 1);
+        }
     }
     return results;
 }

@@ -54,8 +54,9 @@ Json describe_core(const GatedCore& core, const Plan& plan) {
     Json preload = Json::object();
     for (const MemberFacts& member : core.members) {
         if (!member.elf) continue;
-        for (const Json& group : describe_groups(member.elf->gpu.groups, expected, tables))
+        for (const Json& group : describe_groups(member.elf->gpu.groups, expected, tables)) {
             groups.push_back(group);
+        }
         for (const std::string& needed : member.elf->needed) {
             for (const ToolkitLibrary& library : builtin_tables().toolkit_libraries) {
                 if (matches_any(library.names, needed)) preload[needed] = library.folders;
@@ -101,8 +102,9 @@ Strings sources_of(const CorePlan& core, const fs::path& root) {
             return normal_path(folder).empty() || file.starts_with(folder + "/");
         };
         if (matches_any({"*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh", "*.inl", "*.inc", "*.tcc"}, file) &&
-            std::ranges::any_of(folders, holds_it))
+            std::ranges::any_of(folders, holds_it)) {
             files.push_back(file);
+        }
     }
     for (std::size_t next = 0; next < files.size(); ++next) {  // What they include, whatever it is called.
         for (const std::string& line : split_lines(read_text(root / files[next]))) {
@@ -111,8 +113,9 @@ Strings sources_of(const CorePlan& core, const fs::path& root) {
             folders.push_back(folder_of(files[next]));
             for (const std::string& folder : folders) {
                 const std::string file = normal_path(join_path(folder, parts[1]));
-                if (stays_inside(file) && fs::is_regular_file(root / file) && !has(files, file))
+                if (stays_inside(file) && fs::is_regular_file(root / file) && !has(files, file)) {
                     files.push_back(file);
+                }
             }
             folders.pop_back();
         }
@@ -125,12 +128,14 @@ Json add_sources(WheelDraft& wheel, const Plan& plan) {
     const CorePlan* core = nullptr;
     for (const CorePlan& each : plan.cores) {
         if (!each.command && !each.compile.clang && !each.cuda.empty() &&
-            (core == nullptr || each.cuda > core->cuda))
+            (core == nullptr || each.cuda > core->cuda)) {
             core = &each;
+        }
     }
-    if (core == nullptr)
+    if (core == nullptr) {
         throw Error(Exit::usage, "the loader is to ship sources, but no CUDA core has `sources` for nvcc",
                     "remove `sources` from `wheel.loader`");
+    }
     Hasher content;
     for (const std::string& file : sources_of(*core, plan.recipe.source)) {
         if (!is_within(plan.recipe.source / file, plan.recipe.source)) continue;

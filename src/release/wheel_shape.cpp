@@ -52,8 +52,9 @@ Strings requirements_of(const Headers& metadata, const std::string& new_name, co
         const std::string name = text.substr(0, text.find_first_of(" \t[(<>=!~;@"));
         // An extra may depend on the project's other extras, by the project's own name.
         const bool is_self = escaped_name(name) == escaped_name(metadata.first("Name").value_or(""));
-        if (!matches_any(dropped, escaped_name(name)))
+        if (!matches_any(dropped, escaped_name(name))) {
             requirements.push_back(is_self ? new_name + text.substr(name.size()) : text);
+        }
     }
     for (const GatedCore* core : cores) {
         for (const std::string& text : core->plan->requirements) {
@@ -80,8 +81,9 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelPlan& wheel,
     std::string project = metadata.first("Name").value_or("");
     std::string version = metadata.first("Version").value_or("");
     if (!wheel.variant.empty() && plan.recipe.wheel.split == Split::suffix) project += "-" + wheel.variant;
-    if (!wheel.variant.empty() && plan.recipe.wheel.split == Split::local)
+    if (!wheel.variant.empty() && plan.recipe.wheel.split == Split::local) {
         version += (contains(version, "+") ? "." : "+") + wheel.variant;
+    }
     WheelName name = draft.name();
     name.project = escaped_name(project);
     name.version = normal_version(version).value_or(name.version);
@@ -91,8 +93,9 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelPlan& wheel,
     retag(name, has_own_modules, plan, wheel, cores);
     draft.set_metadata(metadata);
     draft.rename(name);
-    if (!vendored.empty())
+    if (!vendored.empty()) {
         draft.put(name.dist_info() + "/" + sbom_path, to_text(vendored_sbom(name, vendored)));
+    }
 }
 
 }  // namespace relctl

@@ -28,8 +28,9 @@ PlatformPolicy library_policy(const Verdict& wheel, const std::optional<Platform
 Strings tags_for(const Platform& platform) {
     Strings tags{platform.tag()};
     for (const PlatformLevel& level : builtin_tables().levels) {
-        if (level.libc == platform.libc && level.level == platform.level && !level.alias.empty())
+        if (level.libc == platform.libc && level.level == platform.level && !level.alias.empty()) {
             tags.push_back(level.alias + "_" + platform.machine);
+        }
     }
     return tags;
 }
@@ -47,13 +48,15 @@ public:
         // Writing the wheel again would hide damage, so that ends the repair.
         if (std::ranges::any_of(before.findings, [](const Finding& finding) {
                 return !finding.waivable || finding.rule == "elf-damaged";
-            }))
+            })) {
             return before;
+        }
         const std::vector<const MemberFacts*> binaries = before.artifact->binaries();
-        if (binaries.empty())
+        if (binaries.empty()) {
             throw Error(Exit::usage,
                         wheel_.string() + " holds no native code for Linux, so there is nothing to repair",
                         "upload it as it is");
+        }
         const std::string machine = linux_machine(before.claimed.empty() ? "" : before.claimed[0])
                                         .value_or(binaries[0]->elf->machine);
 
@@ -95,11 +98,13 @@ private:
             facts.members.push_back({.name = member, .elf = patched.elf});
         }
         std::ranges::sort(facts.members, {}, &MemberFacts::name);
-        for (const VendoredLibrary& library : result.libraries)
+        for (const VendoredLibrary& library : result.libraries) {
             say(fmt::format("vendored {} as {}", library.needed_as, library.member));
-        if (!result.libraries.empty())
+        }
+        if (!result.libraries.empty()) {
             draft.put(draft.dist_info() + "/" + sbom_path,
                       to_text(vendored_sbom(draft.name(), result.libraries)));
+        }
     }
 
     // As auditwheel does: the level that was asked for, and an older one too if the wheel earns it.
@@ -109,8 +114,9 @@ private:
             wanted_.value_or(earned.value_or(policies_for(Libc::glibc, machine).back().platform));
         chosen.machine = machine;
         Strings tags = tags_for(chosen);
-        if (earned && !options_.only_policy && earned->libc == chosen.libc && earned->level < chosen.level)
+        if (earned && !options_.only_policy && earned->libc == chosen.libc && earned->level < chosen.level) {
             append(tags, tags_for(*earned));
+        }
         sort_unique(tags);
         return tags;
     }
@@ -129,8 +135,9 @@ Release repair_wheels(const RepairOptions& options) {
     const WorkFolder work("repair");
     Release release;
     for (const fs::path& wheel : find_artifacts(options.wheels)) {
-        if (wheel.extension() != ".whl")
+        if (wheel.extension() != ".whl") {
             throw Error(Exit::usage, wheel.string() + " is not a wheel", "name a .whl file");
+        }
         release.verdicts.push_back(
             Repair(options, wheel, work.path() / std::to_string(release.verdicts.size())).run());
     }

@@ -24,8 +24,9 @@ void read_loader_configuration(const fs::path& file, Strings& folders, int depth
 // In the loader's order: DT_RPATH, LD_LIBRARY_PATH, DT_RUNPATH, then the system's own folders.
 Strings search_order(const Seeker& user) {
     Strings folders = user.rpath;
-    for (const char* variable : {"AUDITWHEEL_LD_LIBRARY_PATH", "LD_LIBRARY_PATH"})
+    for (const char* variable : {"AUDITWHEEL_LD_LIBRARY_PATH", "LD_LIBRARY_PATH"}) {
         append(folders, split(environment_variable(variable).value_or(""), ":"));
+    }
     append(folders, user.runpath);
     read_loader_configuration("/etc/ld.so.conf", folders, 0);
     append(folders, {"/lib64", "/usr/lib64", fmt::format("/usr/lib/{}-linux-gnu", user.elf.machine), "/lib",

@@ -47,9 +47,10 @@ std::string findings_table(const std::vector<Finding>& findings) {
     constexpr std::size_t most_rows = 200;  // GitHub drops a summary above 1 MiB.
     Table table{{"severity", "rule", "path", "finding", "remedy"}};
     for (const Finding& finding : findings) {
-        if (table.size() <= most_rows)
+        if (table.size() <= most_rows) {
             table.push_back({severity_name(finding.severity), finding.rule, finding.path, message_of(finding),
                              finding.hint});
+        }
     }
     return findings.empty() ? "" : markdown_table(table);
 }
@@ -59,8 +60,9 @@ std::string findings_table(const std::vector<Finding>& findings) {
 std::string render_annotations(const Report& report) {
     std::string text;
     for (const Verdict& verdict : report.verdicts) {
-        for (const Finding& finding : verdict.findings)
+        for (const Finding& finding : verdict.findings) {
             text += annotation(finding, verdict.artifact->file_name);
+        }
         text += "relctl: " +
                 replace_all(as_message(title_of(verdict) + ": " + outcome_of(verdict)), "::", ": :") + "\n";
     }
@@ -73,8 +75,9 @@ std::string render_step_summary(const Report& report) {
     for (const Verdict& verdict : report.verdicts) {
         text += fmt::format("### {}: {}\n\n{}\n\n", as_markdown(title_of(verdict)), outcome_of(verdict),
                             as_markdown(platform_of(verdict)));
-        if (const GpuMatrix matrix = gpu_matrix(verdict); !matrix.table.empty())
+        if (const GpuMatrix matrix = gpu_matrix(verdict); !matrix.table.empty()) {
             text += markdown_table(matrix.table) + grade_key + "\n\n";
+        }
         text += findings_table(verdict.findings);
     }
     return text + findings_table(report.findings);

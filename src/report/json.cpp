@@ -41,8 +41,9 @@ Json binary_json(const MemberFacts& binary, const Verdict& verdict) {
     }
     if (!binary.has_kernels()) return result;
     result["compiler"] = compiler_of(elf.gpu.groups).text();
-    for (const Gpu& gpu : verdict.gpus())
+    for (const Gpu& gpu : verdict.gpus()) {
         result["gpus"][capability_text(gpu.capability)] = gpu_json(elf.gpu, gpu, verdict.tables);
+    }
     for (const auto& [name, totals] : elf.gpu.kernels) {
         result["kernels"].push_back(
             {{"name", demangle(name)}, {"symbol", name}, {"bytes", totals.bytes}, {"copies", totals.copies}});
@@ -78,10 +79,11 @@ Json json_of(const Problem& problem) {
                 {"hint", problem.hint},
                 {"notes", problem.notes},
                 {"output", problem.output}};
-    if (problem.location)
+    if (problem.location) {
         result.update({{"file", problem.location->file},
                        {"line", problem.location->line},
                        {"column", problem.location->column}});
+    }
     return result;
 }
 

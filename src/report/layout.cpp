@@ -32,14 +32,16 @@ std::string format_table(const Table& table, std::string_view indent) {
     std::vector<std::size_t> widths;
     for (const Strings& row : table) {
         widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t i = 0; i < row.size(); ++i)
+        for (std::size_t i = 0; i < row.size(); ++i) {
             widths[i] = std::max(widths[i], printable(row[i]).size());
+        }
     }
     std::string text;
     for (const Strings& row : table) {
         std::string line;
-        for (std::size_t i = 0; i < row.size(); ++i)
+        for (std::size_t i = 0; i < row.size(); ++i) {
             line += fmt::format("{:<{}}", printable(row[i]), widths[i] + 2);
+        }
         text.append(indent).append(line.substr(0, line.find_last_not_of(' ') + 1)) += '\n';
     }
     return text;
@@ -79,8 +81,9 @@ GpuMatrix gpu_matrix(const Verdict& verdict) {
         (column != nullptr ? *column : columns.emplace_back(cells, Strings())).second.push_back(binary->name);
     }
     GpuMatrix matrix{.table = {{promised.empty() ? "GPU" : "GPU (* promised)"}}};
-    for (const Gpu& gpu : gpus)
+    for (const Gpu& gpu : gpus) {
         matrix.table.push_back({gpu_title(gpu) + (has(promised, gpu.capability) ? " *" : "")});
+    }
     const Strings leaders = map_each(columns, [](const auto& column) { return column.second[0]; });
     for (const auto& [cells, names] : columns) {
         const std::string heading =
@@ -123,8 +126,9 @@ std::string title_of(const Verdict& verdict) {
 std::string outcome_of(const Verdict& verdict) {
     std::string outcome = verdict.ok() ? "passed" : "failed";
     for (const Severity severity : {Severity::error, Severity::warning}) {
-        if (const std::size_t count = count_of(verdict.findings, severity); count != 0)
+        if (const std::size_t count = count_of(verdict.findings, severity); count != 0) {
             outcome += ", " + counted(count, severity_name(severity));
+        }
     }
     return outcome;
 }

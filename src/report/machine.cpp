@@ -22,8 +22,9 @@ std::string proposal_text(const std::string& title, const Proposal& proposal) {
         fmt::format("  {}, saving {:.1f} s of processor time and {}:\n    archs: \"{}\"\n", title,
                     proposal.seconds_saved, format_size(proposal.bytes_saved), format_archs(proposal.archs));
     for (const std::string& step : proposal.steps) text += "      " + step + "\n";
-    for (const auto& [target, kernels] : proposal.changed_kernels)
+    for (const auto& [target, kernels] : proposal.changed_kernels) {
         text += fmt::format("      would change on {}: {}\n", target, printable(join_some(kernels, 8)));
+    }
     return text;
 }
 
@@ -58,10 +59,12 @@ Report report_advice(const std::vector<Advice>& advice) {
                                    counted(core.kernels, "kernel"), format_archs(core.archs), core.seconds,
                                    format_size(core.bytes));
         if (core.cheapest.steps.empty()) report.text += "  this list is already the cheapest\n";
-        if (!core.same_code.steps.empty())
+        if (!core.same_code.steps.empty()) {
             report.text += proposal_text("with the same code on every GPU", core.same_code);
-        if (core.cheapest.archs != core.same_code.archs)
+        }
+        if (core.cheapest.archs != core.same_code.archs) {
             report.text += proposal_text("the cheapest", core.cheapest);
+        }
         report.json["cores"].push_back({{"id", core.core},
                                         {"archs", format_archs(core.archs)},
                                         {"seconds", core.seconds},
@@ -94,8 +97,9 @@ Report report_diagnosis(const Diagnosis& diagnosis) {
                                           {"hint", engine.remedy}});
     }
     for (const Toolchain& tools : diagnosis.toolkits) add_toolkit(tools, rows, report.json["toolkits"]);
-    if (diagnosis.toolkits.empty())
+    if (diagnosis.toolkits.empty()) {
         rows.push_back({"toolkit", "none; hint: only --engine host needs one, named by --cuda-home"});
+    }
     rows.push_back({"builders", diagnosis.builders.empty() ? "none yet; `relctl build` makes them"
                                                            : join(diagnosis.builders)});
     rows.push_back({"micromamba", diagnosis.micromamba

@@ -51,8 +51,9 @@ std::string core_text(const CorePlan& core, const CudaTables& tables) {
         add("C++ flags", shell_join(group.cxx_flags));
     }
     const Json spellings = dialects_of(core.archs());
-    for (const auto& [dialect, text] : spellings.items())
+    for (const auto& [dialect, text] : spellings.items()) {
         add("as " + dialect, text.is_string() ? text.get<std::string>() : "");
+    }
     add("GPU code", core.compile.compress ? "compressed for size" : "");
     add("device link", core.compile.lto ? "with LTO" : (core.compile.rdc ? "yes" : ""));
     if (core.command) {

@@ -25,8 +25,9 @@ std::string format_findings(const std::vector<Finding>& findings, std::string_vi
     };
     std::string text;
     for (const Finding& finding : findings) {
-        if (finding.waived.empty() && ++counts[{finding.severity, finding.rule}] > most(finding.severity))
+        if (finding.waived.empty() && ++counts[{finding.severity, finding.rule}] > most(finding.severity)) {
             continue;
+        }
         const std::string label = fmt::format("{}[{}]", severity_name(finding.severity), finding.rule);
         const std::string place = finding.path.empty() || contains(finding.message, finding.path)
                                       ? ""
@@ -34,8 +35,9 @@ std::string format_findings(const std::vector<Finding>& findings, std::string_vi
         text += fmt::format("{}{}: {}{}\n", indent,
                             paint(label, finding.severity == Severity::error ? red : yellow, colour), place,
                             printable(message_of(finding)));
-        if (!finding.hint.empty() && finding.waived.empty())
+        if (!finding.hint.empty() && finding.waived.empty()) {
             text += fmt::format("{}  hint: {}\n", indent, printable(finding.hint));
+        }
     }
     for (const auto& [kind, count] : counts) {
         if (count <= most(kind.first)) continue;
@@ -83,8 +85,9 @@ std::string render_error(const Error& error, bool colour) {
     for (const Problem& problem : error.problems()) {
         std::string text = fmt::format("{}: {}\n", paint("error", red, colour), printable(problem.message));
         if (problem.location) text += format_location(*problem.location);
-        for (const std::string& line : split_lines(problem.output))
+        for (const std::string& line : split_lines(problem.output)) {
             text += "   | " + printable(replace_all(line, "\t", "    ")) + "\n";
+        }
         for (const std::string& note : problem.notes) text += "   = " + printable(note) + "\n";
         if (!problem.hint.empty()) text += "   = hint: " + printable(problem.hint) + "\n";
         parts.push_back(text);

@@ -10,10 +10,12 @@ namespace relctl {
 namespace {
 
 std::vector<Toolchain> find_toolkits(Strings homes) {
-    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
+    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
         homes.push_back(environment_variable(variable).value_or(""));
-    if (const std::optional<fs::path> nvcc = find_program("nvcc"))
+    }
+    if (const std::optional<fs::path> nvcc = find_program("nvcc")) {
         homes.push_back(nvcc->parent_path().parent_path().string());
+    }
     for (const char* pattern : {"usr/local/cuda*", "opt/cuda"}) {
         for (const std::string& found : expand_glob("/", pattern)) homes.push_back("/" + found);
     }
@@ -21,8 +23,9 @@ std::vector<Toolchain> find_toolkits(Strings homes) {
     std::vector<fs::path> seen;
     std::vector<Toolchain> toolkits;
     for (const std::string& home : homes) {
-        if (home.empty() || !is_executable(fs::path(home) / "bin/nvcc") || has(seen, fs::canonical(home)))
+        if (home.empty() || !is_executable(fs::path(home) / "bin/nvcc") || has(seen, fs::canonical(home))) {
             continue;
+        }
         seen.push_back(fs::canonical(home));
         toolkits.push_back(
             probe_toolchain(*host, {}, {.cuda = {{0, 0}}, .cuda_homes = {fs::absolute(home).string()}}));
@@ -53,8 +56,9 @@ Diagnosis diagnose(const Strings& cuda_homes) {
         const Engines::Attempt& attempt = engines.attempt(name);
         diagnosis.engines.push_back({.name = name, .problem = attempt.problem, .remedy = attempt.remedy});
     }
-    for (const std::string& file : expand_glob(diagnosis.cache, "builders/*/identity"))
+    for (const std::string& file : expand_glob(diagnosis.cache, "builders/*/identity")) {
         diagnosis.builders.push_back(base_name(folder_of(file)));
+    }
     fs::path existing = diagnosis.cache;
     while (!fs::exists(existing)) existing = existing.parent_path();
     diagnosis.free_bytes = fs::space(existing).available;

@@ -28,9 +28,10 @@ class Survey {
 public:
     explicit Survey(fs::path root)
         : root_(std::move(root)), project_(read_pyproject(root_)), files_(project_files(root_, {})) {
-        if (!project_.exists)
+        if (!project_.exists) {
             throw Error(Exit::usage, root_.string() + " holds no pyproject.toml or setup.py",
                         "run this in the folder of the Python project");
+        }
         std::erase_if(files_, [](const std::string& file) {
             return matches_any({"*/tests/*", "*/test/*"}, file) ||
                    has(split("test tests example examples bench benchmarks benchmarking doc docs third_party "
@@ -47,18 +48,20 @@ public:
         std::string text =
             "# relctl's recipe. `relctl plan` shows what it means, and `relctl build` releases it.\nversion: "
             "1\npolicy: manylinux_2_28\n\n";
-        if (has_cuda)
+        if (has_cuda) {
             text +=
                 "# Proven against the binaries. With no `archs`, a core gets its toolkit's recommended "
                 "list.\nsupport:\n  gpus: [T4, A100, L4, H100]\n\n";
+        }
         text += "defaults:\n" + (is_torch                        ? torch_keys()
                                  : has(files_, "CMakeLists.txt") ? cmake_keys()
                                  : builds_with_make()            ? make_keys()
                                                                  : source_keys());
-        if (is_torch)
+        if (is_torch) {
             return text +
                    "\ncores:\n  cu13:\n    cuda: \"13.0\"\n    pip: [setuptools, wheel, ninja, torch]  # pin "
                    "a torch that was built for this CUDA\n";
+        }
         return text + (has_cuda ? "\ncores:\n  cu12:\n    cuda: \"12.9\"\n  cu13:\n    cuda: \"13.0\"\n"
                                 : "\ncores:\n  cpu: {}\n");
     }
@@ -91,17 +94,19 @@ private:
         Strings includes;
         for (const std::string& file : files_) {
             const std::string extension = fs::path(file).extension().string();
-            if (has(Strings{".cu", ".cpp", ".cc", ".cxx", ".c"}, extension))
+            if (has(Strings{".cu", ".cpp", ".cc", ".cxx", ".c"}, extension)) {
                 sources.push_back(join_path(folder_of(file), "*" + extension));
+            }
             if (!has(Strings{".h", ".hpp", ".cuh"}, extension)) continue;
             const std::size_t include = ("/" + file).find("/include/");
             includes.push_back(include != std::string::npos           ? file.substr(0, include + 7)
                                : normal_path(folder_of(file)).empty() ? "."
                                                                       : folder_of(file));
         }
-        if (sources.empty())
+        if (sources.empty()) {
             throw Error(Exit::usage, root_.string() + " holds no C, C++ or CUDA sources",
                         "run this at the top of the project");
+        }
         return fmt::format(
             "  sources: {}\n  include_dirs: {}\n  nvcc_flags: [-O3]\n  cxx_flags: [-O2]\n  c_flags: [-O2]\n  "
             "library: lib{}_core.so\n{}  abi: 1\n",
@@ -117,8 +122,9 @@ private:
             packages.push_back("lib" + library + "-dev");
             external.push_back("lib" + library + "*.so.*");
         }
-        if (contains(cmake, "cuda::cudart") && !contains(cmake, "cudart_static"))
+        if (contains(cmake, "cuda::cudart") && !contains(cmake, "cudart_static")) {
             external.emplace_back("libcudart.so.*");
+        }
         return fmt::format(
             "  packages: {}\n  command: cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release && cmake "
             "--build build\n"
@@ -151,11 +157,13 @@ fs::path write_workflow(const fs::path& recipe, bool force) {
     const std::optional<Repository> repository = find_repository(folder);
     const fs::path top = repository ? repository->top : folder;
     fs::path file = top / ".github/workflows/release.yml";
-    if (fs::exists(file) && !force)
+    if (fs::exists(file) && !force) {
         throw Error(Exit::usage, file.string() + " exists already", "pass --force to replace it");
+    }
     const std::string path = fs::relative(fs::canonical(recipe), top).string();
-    if (contains(path, "${{"))
+    if (contains(path, "${{")) {
         throw Error(Exit::usage, "GitHub would read the recipe's path as an expression", "rename it");
+    }
     write_file(file, replace_all(embedded_files().at("recipes/github.yml"), "RECIPE: release.yaml",
                                  "RECIPE: " + yaml_text(path)));
     return file;
@@ -166,8 +174,9 @@ fs::path write_workflow(const fs::path& recipe, bool force) {
 std::vector<fs::path> initialise(const InitOptions& options) {
     std::vector<fs::path> written;
     const bool exists = fs::exists(options.recipe);
-    if (exists && options.ci.empty() && !options.force)
+    if (exists && options.ci.empty() && !options.force) {
         throw Error(Exit::usage, options.recipe.string() + " exists already", "pass --force to replace it");
+    }
     if (!exists || options.ci.empty()) {
         write_file(options.recipe,
                    Survey(fs::weakly_canonical(fs::absolute(options.recipe)).parent_path()).recipe());

@@ -56,8 +56,9 @@ public:
             for (const Json& seconds : steps) advice.seconds += seconds.get<double>();
         }
         for (const auto& [target, bytes] : measured_.bytes) advice.bytes += bytes;
-        for (const auto& [target, digests] : measured_.cubins)
+        for (const auto& [target, digests] : measured_.cubins) {
             advice.kernels = std::max(advice.kernels, digests.size());
+        }
         advice.same_code = propose(0);
         advice.cheapest = propose(advice.kernels / 4);
         return advice;
@@ -65,8 +66,9 @@ public:
 
 private:
     void measure(const Unit& unit) {
-        for (const auto& [step, seconds] : product_.seconds.at(unit.source).items())
+        for (const auto& [step, seconds] : product_.seconds.at(unit.source).items()) {
             measured_.seconds[step] += seconds.get<double>();
+        }
         const MappedFile object(workshop_.scratch() / unit.object());
         const ElfLayout layout = read_elf_layout(object.bytes());
         const ElfSection* section = layout.section(".nv_fatbin");
@@ -75,8 +77,9 @@ private:
             for (const FatEntry& entry : container.entries) {
                 if (!entry.code || !is_readable(entry)) continue;
                 measured_.bytes[entry.code->target] += entry.stored_size;
-                if (entry.code->target.kind == CodeKind::cubin)
+                if (entry.code->target.kind == CodeKind::cubin) {
                     add_kernels(measured_.cubins[entry.code->target], unit, read_entry(entry, true));
+                }
             }
         }
     }
@@ -87,9 +90,10 @@ private:
         const Strings files = expand_glob(
             workshop_.scratch(),
             folder + (core_.archs().stages.size() > 1 ? "/*.compute_" + stage.text() + ".ptx" : "/*.ptx"));
-        if (files.empty())
+        if (files.empty()) {
             throw Error(Exit::build, fmt::format("nvcc left no PTX of {} to compare", unit.source),
                         "this nvcc is too new for `relctl tune`");
+        }
         return {cut(read_text(workshop_.scratch() / files[0]), ".address_size").second, files[0]};
     }
 
@@ -115,9 +119,10 @@ private:
                              cut(script, "\n").second.substr(0, cut(script, "\n").second.rfind(" -o ")) +
                                  " -o shared.cubin"};
             const Outcome outcome = workshop_.engine.run(job);
-            if (outcome.ok())
+            if (outcome.ok()) {
                 add_kernels(digests, unit,
                             read_cubin(MappedFile(workshop_.scratch() / "shared.cubin").bytes(), true));
+            }
         }
         return digests;
     }
@@ -137,8 +142,9 @@ private:
             const GpuFit after = fit_gpu(code_of(without), gpu, tables_);
             if (!has(before.loads, target)) continue;
             if (after.grade != before.grade ||
-                measured_.cubins[after.loads.at(0)] != measured_.cubins[target])
+                measured_.cubins[after.loads.at(0)] != measured_.cubins[target]) {
                 return std::nullopt;
+            }
             fallback = after.loads[0];
         }
         return fallback;
@@ -148,8 +154,9 @@ private:
         for (const auto& [stage, targets] : core_.archs().stages) {
             for (const Target& target : targets) {
                 if (target.kind != CodeKind::cubin ||
-                    targets.contains({.kind = CodeKind::ptx, .arch = target.arch}))
+                    targets.contains({.kind = CodeKind::ptx, .arch = target.arch})) {
                     continue;
+                }
                 ArchList without = proposal.archs;
                 without.stages[stage].erase(target);
                 const bool ends_stage = without.stages[stage].empty();
@@ -216,8 +223,9 @@ std::vector<Advice> tune_cores(const Plan& plan, const Strings& names, const Bui
                                Engines& engines) {
     const JobSlots slots(options.jobs);
     return map_each(plan.select(names), [&](const CorePlan* core) {
-        if (const std::string reason = obstacle(*core); !reason.empty())
+        if (const std::string reason = obstacle(*core); !reason.empty()) {
             return Advice{.core = core->id, .skipped = reason};
+        }
         Workshop workshop(plan, *core, options, engines);
         return Tuner(workshop, slots).advise();
     });

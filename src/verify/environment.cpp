@@ -28,8 +28,9 @@ std::string must(const Strings& arguments, const std::string& failure, const std
 // Debian's Python cannot put pip into an environment, and uv's has none of its own.
 Strings installer(const std::string& python, const std::string& inner) {
     const auto works = [](const Strings& arguments) { return relctl::run({.arguments = arguments}).ok(); };
-    if (works({python, "-m", "pip", "--python", inner, "--version"}))
+    if (works({python, "-m", "pip", "--python", inner, "--version"})) {
         return {python, "-m", "pip", "--python", inner, "install"};
+    }
     if (works({inner, "-m", "ensurepip"})) return {inner, "-m", "pip", "install"};
     if (find_program("uv")) return {"uv", "pip", "install", "--python", inner};
     throw Error(Exit::machine, python + " has no pip", "install pip or uv, or name another --python");
@@ -75,8 +76,9 @@ Outcome CleanEnvironment::run(const Strings& arguments, Environment variables, i
 Environment CleanEnvironment::versions() const {
     Environment versions;
     const Outcome outcome = run({"python", "-c", print_versions}, {}, 120);
-    for (const std::string& line : split_lines(outcome.ok() ? outcome.output : ""))
+    for (const std::string& line : split_lines(outcome.ok() ? outcome.output : "")) {
         versions.insert(cut(line, " "));
+    }
     return versions;
 }
 

@@ -37,9 +37,10 @@ public:
             throw Error(Exit::machine, "no GPU was found, and --require-gpu was given",
                         "run this on a machine with an NVIDIA GPU and its driver");
         }
-        if (options_.require_gpu && smoke().empty())
+        if (options_.require_gpu && smoke().empty()) {
             throw Error(Exit::usage, "there is no smoke command to run on the GPU",
                         "set `verify.smoke` in a recipe, and pass --recipe");
+        }
         if (!result_.verdict.ok()) return std::move(result_);
         say("installing " + options_.wheel.filename().string());
         const CleanEnvironment environment(options_.python, options_.wheel, options_.borrow_packages);
@@ -60,15 +61,17 @@ private:
 
     void read_wheel() {
         const std::optional<WheelName> name = WheelName::try_parse(options_.wheel.filename().string());
-        if (!name)
+        if (!name) {
             throw Error(Exit::usage, options_.wheel.string() + " is not named as a wheel is",
                         "name a .whl file");
+        }
         if (!options_.recipe.empty()) {
             plan_ = load_plan(options_.recipe, {.find_sources = false});
             const WheelPlan* wheel = match_wheel(*plan_, *name);
-            if (wheel == nullptr)
+            if (wheel == nullptr) {
                 throw Error(Exit::usage, "the recipe makes no such wheel for this machine",
                             "`relctl plan` lists its wheels");
+            }
             expected_ = expectations_of(*plan_, wheel->cores);
         }
         result_.verdict = check_file(options_.wheel, expected_);
@@ -97,10 +100,11 @@ private:
                                .groups = binary->elf->gpu.groups};
             if (core.trials.tag.empty()) core.trials.tag = base_name(binary->name);
             if (core.trials.compiler.empty()) core.trials.compiler = compiler.text();
-            if (wanted != nullptr)
+            if (wanted != nullptr) {
                 std::erase_if(core.groups, [&](const CodeGroup& group) {
                     return has(wanted->special_groups, group.targets());
                 });
+            }
             cores.push_back(std::move(core));
         }
         return cores;
@@ -118,14 +122,15 @@ private:
                                engine, false);
             report_loads(loads, result_.findings);
             for (std::size_t i = 0; i < cores.size(); ++i) {
-                if (!loads[i].skipped.empty())
+                if (!loads[i].skipped.empty()) {
                     cores[i].trials.load.detail = loads[i].skipped;
-                else if (!loads[i].failure.empty())
+                } else if (!loads[i].failure.empty()) {
                     cores[i].trials.load = {.result = Result::failed, .detail = loads[i].failure};
-                else
+                } else {
                     cores[i].trials.load = {
                         .result = Result::passed,
                         .detail = engine.is_isolated() ? "on glibc 2.28" : "on this machine"};
+                }
             }
         }
         for (InstalledCore& core : cores) {
@@ -190,15 +195,17 @@ private:
 
     void run_core(InstalledCore& core, const CleanEnvironment& environment) {
         CoreTrials& trials = core.trials;
-        if (core.groups.empty())
+        if (core.groups.empty()) {
             trials.jit = {.result = Result::not_applicable, .detail = "it has no GPU code"};
+        }
         if (smoke().empty() || (!core.groups.empty() && result_.driver.devices.empty())) {
             trials.native.detail = smoke().empty() ? "there is no smoke command" : "there is no GPU";
         } else if (core.groups.empty()) {
             trials.native = run_smoke(core, environment, "");
-            if (trials.native.failed())
+            if (trials.native.failed()) {
                 fail(core, "failed the smoke command, " + trials.native.detail,
                      "run the command by hand in a new environment");
+            }
         } else {
             run_on_gpu(core, environment);
         }
@@ -209,11 +216,13 @@ private:
         const bool wants_gpu = plan_ && plan_->recipe.wheel.loader.ships_sources;
         InstalledCore core{
             .trials = {.tag = wants_gpu ? "local" : "", .native = {.detail = "there is no GPU"}}};
-        if (!wants_gpu || !result_.driver.devices.empty())
+        if (!wants_gpu || !result_.driver.devices.empty()) {
             core.trials.native = run_smoke(core, environment, "");
-        if (core.trials.native.failed())
+        }
+        if (core.trials.native.failed()) {
             fail(core, "failed the smoke command, " + core.trials.native.detail,
                  "run the command by hand in a new environment");
+        }
         core.trials.ran_on_gpu = wants_gpu && !result_.driver.devices.empty();
         result_.cores.push_back(core.trials);
     }
@@ -235,8 +244,9 @@ private:
             trials.jit = {.result = Result::not_applicable, .detail = "no PTX fits this GPU and driver"};
         } else {
             trials.jit = run_smoke(core, environment, "CUDA_FORCE_PTX_JIT");
-            if (trials.jit.passed())
+            if (trials.jit.passed()) {
                 trials.cached_jit_seconds = run_smoke(core, environment, "CUDA_FORCE_PTX_JIT").seconds;
+            }
         }
         // Only a run with JIT switched off tells native code from PTX, and only a forced one tells A from C.
         const bool is_native =
@@ -282,8 +292,9 @@ private:
         if (ran) result_.tested_gpus.push_back(gpu_title(gpu()));
         for (const Gpu& promised : result_.verdict.promised) {
             if ((!ran || promised.capability != gpu().capability) &&
-                !has(result_.untested_gpus, gpu_title(promised)))
+                !has(result_.untested_gpus, gpu_title(promised))) {
                 result_.untested_gpus.push_back(gpu_title(promised));
+            }
         }
         if (options_.require_gpu && !ran) {
             throw Error(Exit::machine,

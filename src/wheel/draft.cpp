@@ -23,8 +23,9 @@ std::shared_ptr<MappedFile> cached_stream(const fs::path& path) {
     auto file = std::make_shared<MappedFile>(path);
     const Bytes bytes = file->bytes();
     if (bytes.size() < 8 ||
-        as_text(bytes.last(8)) != fmt::format("{:08x}", crc32_of(bytes.first(bytes.size() - 8))))
+        as_text(bytes.last(8)) != fmt::format("{:08x}", crc32_of(bytes.first(bytes.size() - 8)))) {
         return nullptr;
+    }
     touch(path);
     return file;
 }
@@ -42,16 +43,19 @@ WheelDraft::WheelDraft(const fs::path& wheel) : name_(WheelName::parse(wheel.fil
     const auto file = std::make_shared<const MappedFile>(wheel);
     ZipArchive archive = read_zip(file->bytes());
     for (const ZipFlaw& flaw : archive.flaws) {
-        if (!flaw.only_pypi_minds)
+        if (!flaw.only_pypi_minds) {
             throw Malformed(flaw.member + (flaw.member.empty() ? "" : ": ") + flaw.message);
+        }
     }
     for (ZipEntry& entry : archive.entries) {
         if (entry.is_folder()) continue;
         const std::string name = entry.name;
-        if (!stays_inside(name) || normal_path(name) != name)
+        if (!stays_inside(name) || normal_path(name) != name) {
             throw Malformed(name + " is not a plain path inside the wheel");
-        if (name.ends_with(".dist-info/WHEEL") && !contains(folder_of(name), "/"))
+        }
+        if (name.ends_with(".dist-info/WHEEL") && !contains(folder_of(name), "/")) {
             dist_info_ = folder_of(name);
+        }
         if (!entry.is_symlink()) entry.mode = file_mode(entry.is_executable());
         members_[name] = {.entry = std::move(entry), .is_packed = true, .owner = file};
     }
@@ -60,8 +64,9 @@ WheelDraft::WheelDraft(const fs::path& wheel) : name_(WheelName::parse(wheel.fil
     }
     // These hashes are trusted here. The finished wheel is checked against them.
     for (const RecordRow& row : parse_record(as_text(content(dist_info_ + "/RECORD")), members_.size())) {
-        if (row.hash.starts_with("sha256=") && has_member(row.path))
+        if (row.hash.starts_with("sha256=") && has_member(row.path)) {
             members_[row.path].digest = row.hash.substr(7);
+        }
     }
     for (const char* stale : {"RECORD", "RECORD.jws", "RECORD.p7s"}) remove(join_path(dist_info_, stale));
 }
@@ -121,8 +126,9 @@ void WheelDraft::rename(const WheelName& name) {
 
 bool WheelDraft::pack(Member& member, const PackOptions& options) {
     ZipEntry& entry = member.entry;
-    if (member.digest.empty())
+    if (member.digest.empty()) {
         member.digest = hex_to_base64(member.is_packed ? sha256(unpack(entry)) : sha256(entry.packed));
+    }
     if (std::exchange(member.is_packed, true)) return false;
     entry.crc = crc32_of(entry.packed);
     entry.method = zip_deflated;

@@ -84,13 +84,16 @@ std::vector<RecordRow> parse_record(std::string_view text, std::size_t members) 
     std::vector<RecordRow> rows;
     while (!text.empty()) {
         Strings fields;
-        for (bool ended = false; !ended && fields.size() <= 3;)
+        for (bool ended = false; !ended && fields.size() <= 3;) {
             std::tie(fields.emplace_back(), ended) = take_csv_field(text);
+        }
         if (fields == Strings{""}) continue;
-        if (rows.size() > (2 * members) + 1000)
+        if (rows.size() > (2 * members) + 1000) {
             throw Malformed("it has far more rows than the wheel has files");
-        if (fields.size() != 3)
+        }
+        if (fields.size() != 3) {
             throw Malformed(fmt::format("row {} is not a path, a hash and a size", rows.size() + 1));
+        }
         rows.push_back({.path = fields[0], .hash = fields[1], .size = fields[2]});
     }
     return rows;
@@ -98,8 +101,9 @@ std::vector<RecordRow> parse_record(std::string_view text, std::size_t members) 
 
 std::string format_record(const std::vector<RecordRow>& rows) {
     std::string text;
-    for (const RecordRow& row : rows)
+    for (const RecordRow& row : rows) {
         text += fmt::format("{},{},{}\n", csv_field(row.path), row.hash, row.size);
+    }
     return text;
 }
 

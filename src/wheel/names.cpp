@@ -56,8 +56,9 @@ WheelName WheelName::parse(std::string_view file_name) {
     }
     const auto tags_at = [&](std::size_t from_end) {
         const std::string& tags = parts[parts.size() - from_end];
-        if (!is_word(tags, "._") || join(split(tags, "."), ".") != tags)
+        if (!is_word(tags, "._") || join(split(tags, "."), ".") != tags) {
             throw Malformed(fmt::format("`{}` is not a tag", tags));
+        }
         return split(lower(tags), ".");  // As installers read them.
     };
     WheelName name{.project = parts[0],
@@ -66,8 +67,9 @@ WheelName WheelName::parse(std::string_view file_name) {
                    .pythons = tags_at(3),
                    .abis = tags_at(2),
                    .platforms = tags_at(1)};
-    if (!is_project_name(name.project))
+    if (!is_project_name(name.project)) {
         throw Malformed(fmt::format("`{}` is not a project name", name.project));
+    }
     if (!normal_version(name.version)) throw Malformed(fmt::format("`{}` is not a version", name.version));
     if (!name.build.empty() && !contains(digits, name.build.substr(0, 1))) {
         throw Malformed(fmt::format("the build tag `{}` does not start with a digit", name.build));
@@ -92,8 +94,9 @@ Strings WheelName::tags() const {
     Strings all;
     for (const std::string& python : pythons) {
         for (const std::string& abi : abis) {
-            for (const std::string& platform : platforms)
+            for (const std::string& platform : platforms) {
                 all.push_back(fmt::format("{}-{}-{}", python, abi, platform));
+            }
         }
     }
     return all;

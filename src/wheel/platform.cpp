@@ -80,8 +80,9 @@ std::vector<PlatformPolicy> policies_for(Libc libc, const std::string& machine) 
         if (level.libc != libc) continue;
         policy.platform.level = level.level;
         policy.libraries.insert(level.libraries.begin(), level.libraries.end());
-        for (const auto& [library, symbols] : level.forbidden)
+        for (const auto& [library, symbols] : level.forbidden) {
             policy.forbidden[library].insert(symbols.begin(), symbols.end());
+        }
         for (const auto& [library, symbols] : level.lifted) {
             for (const std::string& symbol : symbols) policy.forbidden[library].erase(symbol);
         }

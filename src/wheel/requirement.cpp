@@ -54,8 +54,9 @@ bool is_specifier_set(std::string_view text) {
 
 Requirement Requirement::parse(std::string_view text) {
     const auto require = [whole = text](bool holds, std::string_view what) {
-        if (!holds)
+        if (!holds) {
             throw Malformed(fmt::format("`{}` is not a valid requirement: check its {}", whole, what));
+        }
     };
     text = trim(text);
     Requirement requirement{.name = std::string(text.substr(0, text.find_first_of(" \t[(<>=!~;@")))};
@@ -76,8 +77,9 @@ Requirement Requirement::parse(std::string_view text) {
         require(!requirement.url.empty(), "URL");
         return requirement;
     }
-    if (versions.starts_with('(') && versions.ends_with(')'))
+    if (versions.starts_with('(') && versions.ends_with(')')) {
         versions = versions.substr(1, versions.size() - 2);
+    }
     require(is_specifier_set(versions), "versions");
     requirement.specifiers = trim(versions);
     return requirement;

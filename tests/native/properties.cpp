@@ -15,11 +15,13 @@ ArchList any_arch_list() {
             .number = number,
             .variant = number >= 90 ? *rc::gen::element(Variant::plain, Variant::exact) : Variant::plain};
         const bool shares = *rc::gen::inRange(0, 5) == 0 && !list.stages.empty();
-        if (*rc::gen::arbitrary<bool>() || number == 75)
+        if (*rc::gen::arbitrary<bool>() || number == 75) {
             list.stages[shares ? Arch{.number = 75} : arch].insert({.arch = arch});
-        if (*rc::gen::inRange(0, 4) == 0)
+        }
+        if (*rc::gen::inRange(0, 4) == 0) {
             list.stages[arch].insert(
                 {.kind = *rc::gen::element(CodeKind::ptx, CodeKind::ptx, CodeKind::lto), .arch = arch});
+        }
     }
     return list;
 }

@@ -23,9 +23,10 @@ int wavelab_propagate(void* previous, void* current, const void* courant, int ro
                 const int row = cell / columns;
                 const int column = cell % columns;
                 T laplacian = 0;
-                for (int d = -radius; d <= radius; ++d)
+                for (int d = -radius; d <= radius; ++d) {
                     laplacian += T(wavelab::coefficient<radius>(std::abs(d))) *
                                  (at(row + d, column) + at(row, column + d));
+                }
                 before[cell] =
                     (2 * now[cell]) - before[cell] + (static_cast<const T*>(courant)[cell] * laplacian);
             }
