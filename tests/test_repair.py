@@ -93,6 +93,11 @@ def test_the_driver_and_what_is_excluded_stay_outside(tmp_path):
     ]
 
 
+def test_the_tag_allows_the_libraries_that_stay_outside(tmp_path):
+    wheel = make_wheel(tmp_path, {"demo/lib.so": library_needing(tmp_path, "libmvec.so.1")}, **LINUX)
+    assert repair(wheel).name == "demo-1.0-py3-none-manylinux_2_24_x86_64.whl"
+
+
 def test_gpu_code_survives_patching(tmp_path, cuda_library):
     library = tmp_path / "libprobe.so"
     library.write_bytes(cuda_library("80:sm_80 90:sm_90 90:compute_90").read_bytes())

@@ -178,6 +178,7 @@ std::string syntax_hint(const std::string& line) {
     if (line.find('\t') < line.find_first_not_of(" \t")) {
         return "indent with spaces: YAML does not allow tabs";
     }
+    if (line.starts_with("```")) return "remove the Markdown fence around the recipe";
     const std::size_t bracket = line.find('[');
     const std::string value = bracket != std::string::npos ? cut(line.substr(bracket + 1), "]").first
                               : contains(line, ": ")       ? cut(line, ": ").second

@@ -17,8 +17,10 @@ namespace {
 // The level whose list of system libraries applies.
 PlatformPolicy library_policy(const Verdict& wheel, const std::optional<Platform>& wanted,
                               const std::string& machine) {
-    const Platform computed = Platform::parse(wheel.computed).value_or(Platform{.level = {{2, 99}}});
-    Platform platform = wanted.value_or(computed);
+    // With no level asked for, the newest has the longest list; the tag then follows from what is used.
+    const Platform computed = Platform::parse(wheel.computed).value_or(Platform{});
+    Platform platform =
+        wanted.value_or(computed.libc == Libc::musl ? computed : Platform{.level = {{2, 99}}});
     platform.machine = machine;
     if (const std::optional<PlatformPolicy> policy = policy_of(platform)) return *policy;
     throw Error(Exit::usage, fmt::format("{} does not exist for {}", platform.policy(), machine),
@@ -65,10 +67,7 @@ public:
         vendor(draft, facts, library_policy(before, wanted_, machine));
         WheelName name = draft.name();
         name.project = escaped_name(name.project);
-        name.platforms = {"linux_" + machine};
-        facts.wheel_name = name;
-        const std::string computed = judge(std::move(facts), expected_).computed;
-        name.platforms = choose_tags(computed, machine);
+        name.platforms = choose_tags(oldest_level(facts, machine), machine);
         draft.rename(name);
         expected_.policy = wanted_;
         return check_file(draft.write(scratch_, {.time = release_time(), .threads = usable_processors()}),
@@ -107,9 +106,29 @@ private:
         }
     }
 
+    // Not only symbol versions set it: older levels also leave fewer libraries to the system.
+    [[nodiscard]] std::optional<Platform> oldest_level(ArtifactFacts facts,
+                                                       const std::string& machine) const {
+        facts.kind = ArtifactKind::cores;  // Only its binaries are judged.
+        facts.wheel_name.reset();
+        std::optional<Platform> computed = Platform::parse(judge(facts, expected_).computed);
+        if (!computed || computed->libc == Libc::musl) return computed;
+        for (const PlatformPolicy& policy : policies_for(Libc::glibc, machine)) {
+            if (policy.platform.level < computed->level) continue;
+            Expectations held_to = expected_;
+            held_to.policy = policy.platform;
+            const auto rules_it_out = [](const Finding& finding) {
+                return finding.severity == Severity::error &&
+                       (finding.rule == "symbol-version" || finding.rule == "external-library");
+            };
+            if (std::ranges::none_of(judge(facts, held_to).findings, rules_it_out)) return policy.platform;
+        }
+        return computed;
+    }
+
     // As auditwheel does: the level that was asked for, and an older one too if the wheel earns it.
-    [[nodiscard]] Strings choose_tags(const std::string& computed, const std::string& machine) const {
-        const std::optional<Platform> earned = Platform::parse(computed);
+    [[nodiscard]] Strings choose_tags(const std::optional<Platform>& earned,
+                                      const std::string& machine) const {
         Platform chosen =
             wanted_.value_or(earned.value_or(policies_for(Libc::glibc, machine).back().platform));
         chosen.machine = machine;
