@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from bench.tools import RELCTL, download, fresh, heading, row, run
+from bench.tools import RELCTL, ROOT, WORK, download, fresh, heading, row, run
 
 WHEELS = [
     ("sweep-solver==0.3.5",),
@@ -41,14 +41,33 @@ print(analyze_wheel_abi(*kinds, wheel, frozenset(), disable_isa_ext_check=True, 
 """
 
 
+def listing(file: str) -> str:
+    """cuobjdump 13 gives up on some cubins of CUDA 12, which that release's own can read."""
+    flags = ["--all-fatbin", "-lelf", "-lptx", file]
+    newest = run("cuobjdump", *flags, statuses=(0, 1, 255))
+    if "fatal" not in newest.err:
+        return newest.out
+    older = WORK / "cuda-12"
+    if not older.exists():
+        run(
+            ROOT / "build/helpers/micromamba",
+            "create",
+            "-y",
+            "-p",
+            older,
+            "-c",
+            "conda-forge",
+            "cuda-cuobjdump=12.9",
+        )
+    return run(older / "bin/cuobjdump", *flags).out
+
+
 def counts_agree(wheel: Path, binaries: list[dict[str, Any]]) -> str:
     total = 0
     for binary in (each for each in binaries if each["images"]):
         with zipfile.ZipFile(wheel) as archive:
             file = archive.extract(binary["path"], fresh("member"))
-        listed = re.findall(
-            r"sm_(\d+a?)f?\.(cubin|ptx)$", run("cuobjdump", "--all-fatbin", "-lelf", "-lptx", file).out, re.M
-        )
+        listed = re.findall(r"sm_(\d+a?)f?\.(cubin|ptx)$", listing(file), re.M)
         theirs = collections.Counter(
             ("sm_" if kind == "cubin" else "compute_") + arch for arch, kind in listed
         )

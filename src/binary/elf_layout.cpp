@@ -222,7 +222,7 @@ ElfHeader read_elf_header(Bytes file) {
     const ByteReader reader(file, "the file", order == ELFDATA2MSB);
     return {.is_64_bit = width == ELFCLASS64,
             .big_endian = order == ELFDATA2MSB,
-            .abi_version = reader.u8(EI_ABIVERSION),
+
             .type = reader.u16(16),
             .machine = reader.u16(18),
             .version = reader.u32(20)};

@@ -30,7 +30,7 @@ struct ElfSection {
 struct ElfHeader {
     bool is_64_bit = false;
     bool big_endian = false;
-    std::uint8_t abi_version = 0;
+
     std::uint16_t type = 0;
     std::uint16_t machine = 0;
     std::uint32_t version = 0;

@@ -152,9 +152,12 @@ void publish(const Product& product, const Json& sidecar, CoreRecord record, con
 
 void require_replaceable(const fs::path& folder) {
     const auto is_of_a_core = [&](const std::string& file) {
-        return file == sidecar_name || has_elf_magic(MappedFile(folder / file).bytes());
+        return file == sidecar_name || file == record_name ||
+               has_elf_magic(MappedFile(folder / file).bytes());
     };
-    if (!fs::exists(folder) || fs::is_regular_file(folder / record_name)) return;
+    const bool has_record = fs::is_regular_file(folder / record_name) &&
+                            contains(read_text(folder / record_name), "settings_sha256");
+    if (!fs::exists(folder) || has_record) return;
     if (fs::is_directory(folder) && std::ranges::all_of(list_files(folder), is_of_a_core)) return;
     throw Error(Exit::usage, folder.string() + " is in the way, and is not a core's folder",
                 "move it, or choose another --cores");

@@ -26,7 +26,6 @@ Pyproject read_pyproject(const fs::path& folder) {
         const toml::table table = toml::parse(text);
         project.name = table["project"]["name"].value_or(std::string());
         project.version = table["project"]["version"].value_or(std::string());
-        project.requires_python = table["project"]["requires-python"].value_or(std::string());
         project.build_requires = strings_of(table["build-system"]["requires"], project.build_requires);
         project.backend = table["build-system"]["build-backend"].value_or(project.backend);
         project.backend_path = strings_of(table["build-system"]["backend-path"], {});

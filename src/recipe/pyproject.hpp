@@ -9,7 +9,7 @@ struct Pyproject {
     bool exists = false;  // Either file does.
     std::string name;
     std::string version;  // Empty where it is dynamic.
-    std::string requires_python;
+
     Strings build_requires{"setuptools>=40.8.0"};
     std::string backend = "setuptools.build_meta:__legacy__";
     Strings backend_path;

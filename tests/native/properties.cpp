@@ -31,6 +31,7 @@ public:
     explicit Zipped(const std::vector<Buffer>& contents) {
         std::vector<Buffer> streams;
         std::vector<ZipEntry> entries;
+        entries.reserve(contents.size());
         for (const Buffer& content : contents) {
             entries.push_back({.name = "é/" + std::to_string(entries.size()),
                                .method = zip_deflated,
