@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(relctl VERSION 0.1.0 LANGUAGES CXX)
 
-option(RELCTL_TESTS "Build the property tests" OFF)
+option(RELCTL_TESTS "Build the property tests and the fuzz targets" OFF)
+option(RELCTL_FUZZ "Build for libFuzzer, with ASan and UBSan; needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +14,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -D_GLIBCXX_ASSERTIONS)
 add_link_options(LINKER:--as-needed,--gc-sections)
+if(RELCTL_FUZZ)
+    add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(Boost 1.88 CONFIG REQUIRED COMPONENTS filesystem process)
 find_package(LIEF 0.17 CONFIG REQUIRED)

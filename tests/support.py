@@ -3,10 +3,12 @@
 import base64
 import functools
 import hashlib
+import io
 import json
 import os
 import shutil
 import subprocess
+import tarfile
 import textwrap
 import time
 import uuid
@@ -226,6 +228,19 @@ def make_wheel(folder, files=None, platform=PLATFORM, name="demo", version="1.0"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for member, data in contents.items():
             archive.writestr(member, data)
+    return path
+
+
+def make_sdist(folder, files, name="demo-1.0"):
+    path = folder / f"{name}.tar.gz"
+    with tarfile.open(path, "w:gz") as archive:
+        for member, data in {
+            "PKG-INFO": b"Metadata-Version: 2.4\nName: demo\nVersion: 1.0\nLicense-File: LICENSE\n",
+            **files,
+        }.items():
+            info = tarfile.TarInfo(f"{name}/{member}")
+            info.size = len(data)
+            archive.addfile(info, io.BytesIO(data))
     return path
 
 

@@ -3,11 +3,10 @@
 import io
 import random
 import struct
-import tarfile
 import zipfile
 
 import pytest
-from support import check, make_wheel, members, record_hash, relctl, run
+from support import check, make_sdist, make_wheel, members, record_hash, relctl, run
 
 INFO = "demo-1.0.dist-info"
 
@@ -189,19 +188,6 @@ def test_a_member_that_lies_about_its_size_is_not_unpacked(tmp_path):
     wheel = make_wheel(tmp_path, {"demo/data": b"\x7fELF" + bytes(1000)})
     wheel.write_bytes(wheel.read_bytes().replace(struct.pack("<I", 1004), struct.pack("<I", 4_000_000_000)))
     assert "zip-structure" in check(wheel, "--index", "other").rules()
-
-
-def make_sdist(folder, files, name="demo-1.0"):
-    path = folder / f"{name}.tar.gz"
-    with tarfile.open(path, "w:gz") as archive:
-        for member, data in {
-            "PKG-INFO": b"Metadata-Version: 2.4\nName: demo\nVersion: 1.0\nLicense-File: LICENSE\n",
-            **files,
-        }.items():
-            info = tarfile.TarInfo(f"{name}/{member}")
-            info.size = len(data)
-            archive.addfile(info, io.BytesIO(data))
-    return path
 
 
 def test_sdists(tmp_path, example_release):

@@ -118,16 +118,14 @@ Buffer peek(const ZipEntry& entry, std::size_t count) {
     return {start.begin(), start.end()};
 }
 
-void require_sound_gzip(Bytes file, std::uint64_t tar_size) {
+void gunzip_in_pieces(Bytes file, const std::function<void(Bytes)>& take) {
     Buffer room(piece_size);
-    std::uint64_t size = 0;
     const std::size_t padding = file.size() - (as_text(file).find_last_not_of('\0') + 1);
     while (file.size() > padding) {
-        throw_if_interrupted();
         Inflater inflater(true);
-        // Headers and padding take at most a few times what the members do.
-        while (inflater.status == Z_OK && size < (tar_size * 8) + piece_size) {
-            size += inflater.step(file, room).size();
+        while (inflater.status == Z_OK) {
+            throw_if_interrupted();
+            take(inflater.step(file, room));
         }
         if (inflater.status != Z_STREAM_END) throw Malformed("its gzip stream is damaged or cut off");
     }

@@ -23,8 +23,8 @@ using TarData = std::function<std::size_t(std::span<std::uint8_t>)>;
 // Reads tar, gzipped or not. Throws Malformed.
 void read_tar(Bytes file, const std::function<void(const TarEntry&, const TarData&)>& visit);
 
-// libarchive checks no gzip CRC. Throws Malformed, also for a stream far longer than the tar in it.
-void require_sound_gzip(Bytes file, std::uint64_t tar_size);
+// Hands over a gzip file's content in pieces. Unlike libarchive it checks the CRC, and throws Malformed.
+void gunzip_in_pieces(Bytes file, const std::function<void(Bytes)>& take);
 
 // Unpacks the folder at the top of the archive as `destination`. Nothing is written outside it.
 void extract_tar(const fs::path& archive, const fs::path& destination);

@@ -12,6 +12,7 @@ namespace relctl {
 
 constexpr std::uint16_t zip_stored = 0;
 constexpr std::uint16_t zip_deflated = 8;
+constexpr std::uint64_t see_zip64 = 0xffffffff;  // In a field whose value is in a ZIP64 record.
 constexpr std::size_t most_members = 1000000;
 
 struct ZipEntry {

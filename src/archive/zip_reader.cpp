@@ -9,7 +9,6 @@
 namespace relctl {
 namespace {
 
-constexpr std::uint64_t see_zip64 = 0xffffffff;
 constexpr std::uint16_t flag_encrypted = 1;
 constexpr std::uint16_t flag_descriptor = 8;
 
@@ -103,7 +102,8 @@ private:
 
     std::vector<Record> read_directory(const Directory& directory) {
         if (directory.count > most_members) {
-            throw Malformed(fmt::format("it has more than {} members", most_members));
+            throw PastLimit(fmt::format("it has {} members", directory.count),
+                            counted(most_members, "member"));
         }
         if (directory.size > directory.end || directory.offset > directory.end - directory.size) {
             throw Malformed("its central directory lies outside it");

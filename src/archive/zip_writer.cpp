@@ -7,7 +7,6 @@
 namespace relctl {
 namespace {
 
-constexpr std::uint64_t see_zip64 = 0xffffffff;
 constexpr std::uint64_t flag_utf8 = 0x800;
 constexpr std::uint64_t made_on_unix = 3 << 8;
 constexpr std::uint64_t plain_version = 20;

@@ -25,4 +25,12 @@ Exit Error::exit() const {
     return result;
 }
 
+Damage Damage::of(const Malformed& error) {
+    return {.message = error.what(), .is_past_limit = dynamic_cast<const PastLimit*>(&error) != nullptr};
+}
+
+std::string Damage::hint(const std::string& usual) const {
+    return is_past_limit ? "split or shrink it; the manual lists the limits on input, under Rules" : usual;
+}
+
 }  // namespace relctl

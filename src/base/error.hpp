@@ -52,4 +52,22 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// Input that may be well formed, but that would cost too much to read. docs/rules.md lists the limits.
+class PastLimit : public Malformed {
+public:
+    PastLimit(const std::string& what, const std::string& limit)
+        : Malformed(what + "; relctl reads up to a limit of " + limit) {}
+};
+
+// Why a part of an artifact could not be read. Empty if it could.
+struct Damage {
+    std::string message;
+    bool is_past_limit = false;
+
+    static Damage of(const Malformed& error);
+    [[nodiscard]] bool empty() const { return message.empty(); }
+    // `usual` is the remedy for what is broken. Making a file again does not make it smaller.
+    [[nodiscard]] std::string hint(const std::string& usual) const;
+};
+
 }  // namespace relctl

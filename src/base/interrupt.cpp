@@ -2,6 +2,9 @@
 
 #include <atomic>
 #include <csignal>
+#include <string_view>
+#include <tuple>
+#include <unistd.h>
 
 #include "base/error.hpp"
 
@@ -11,6 +14,15 @@ namespace {
 std::atomic<int> received{0};
 
 void on_signal(int number) { received = number; }
+
+// A mapped file has lost the page that was being read. Nothing but ending is safe here.
+void on_lost_page(int /*number*/) {
+    constexpr std::string_view message =
+        "error: a file was cut short, or its disk failed, while it was being read\n"
+        "   = hint: let whatever writes it finish, and run again\n";
+    std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    _exit(static_cast<int>(Exit::usage));
+}
 
 void ignore_signal(int /*number*/) {}
 
@@ -26,6 +38,7 @@ void handle(int number, void (*handler)(int)) {
 void catch_interrupts() {
     handle(SIGINT, on_signal);
     handle(SIGTERM, on_signal);
+    handle(SIGBUS, on_lost_page);
     struct sigaction hangup{};
     sigaction(SIGHUP, nullptr, &hangup);
     if (hangup.sa_handler != SIG_IGN) handle(SIGHUP, on_signal);  // Respect nohup.

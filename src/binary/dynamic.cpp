@@ -13,7 +13,7 @@ namespace {
 
 namespace elf = LIEF::ELF;
 
-std::unique_ptr<elf::Binary> parse(Buffer file) {
+std::unique_ptr<elf::Binary> parse(Buffer file, const DynamicCounts& counts) {
     static std::once_flag silenced;
     std::call_once(silenced, [] { LIEF::logging::disable(); });
     elf::ParserConfig config;
@@ -21,6 +21,10 @@ std::unique_ptr<elf::Binary> parse(Buffer file) {
     config.parse_symtab_symbols = false;
     config.parse_notes = false;
     config.parse_overlay = false;
+    // LIEF's own guess can fall short by thousands.
+    if (counts.symbols) config.count_mtd = elf::ParserConfig::DYNSYM_COUNT::SECTION;
+    // With e_shstrndx out of range LIEF reads no section names, which are not needed and may be endless.
+    std::ranges::fill(std::span(file).subspan(read_elf_header(file).is_64_bit ? 62 : 50, 2), 0xff);
     std::unique_ptr<elf::Binary> binary =
         elf::Parser::parse(std::make_unique<LIEF::VectorStream>(std::move(file)), config);
     if (!binary) throw Malformed("its dynamic table cannot be read");
@@ -84,13 +88,18 @@ void read_symbols(const elf::Binary& binary, ElfFacts& facts) {
 
 }  // namespace
 
-void read_dynamic(Buffer file, ElfFacts& facts) {
-    const std::unique_ptr<elf::Binary> binary = parse(std::move(file));
-    if (!binary->has(elf::DynamicEntry::TAG::STRTAB)) throw Malformed("its dynamic table cannot be read");
+void read_dynamic(Buffer file, const DynamicCounts& counts, ElfFacts& facts) {
+    const std::unique_ptr<elf::Binary> binary = parse(std::move(file), counts);
     read_entries(*binary, facts);
     read_symbols(*binary, facts);
-    if (binary->has(elf::DynamicEntry::TAG::VERNEED) && facts.version_needs.empty()) {
-        throw Malformed("its symbol versions cannot be read");
+    if (!binary->has(elf::DynamicEntry::TAG::STRTAB) || facts.needed.size() != counts.needed) {
+        throw Malformed("its dynamic table cannot be read");
+    }
+    if (facts.version_needs.size() != counts.version_needs) {
+        throw Malformed("its version needs are miscounted, so tools and the loader would see different ones");
+    }
+    if (counts.symbols && binary->dynamic_symbols().size() != *counts.symbols) {
+        throw Malformed("its symbols cannot be read");
     }
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "binary/elf.hpp"
+#include "binary/loadable.hpp"
 
 namespace relctl {
 
-// Adds what the dynamic table and its symbols say. The file must have passed require_loadable().
+// Adds what the dynamic table and its symbols say. `counts` are those of require_loadable().
 // Throws Malformed.
-void read_dynamic(Buffer file, ElfFacts& facts);
+void read_dynamic(Buffer file, const DynamicCounts& counts, ElfFacts& facts);
 
 }  // namespace relctl

@@ -4,6 +4,7 @@
 #include <bit>
 #include <elf.h>
 #include <fmt/format.h>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
@@ -34,7 +35,9 @@ int needed_isa_level(const ElfLayout& layout) {
 }
 
 bool has_executable_stack(const ElfLayout& layout) {
-    if (const ElfSegment* stack = layout.segment(PT_GNU_STACK)) return (stack->flags & PF_X) != 0;
+    for (const ElfSegment& segment : std::views::reverse(layout.segments)) {  // The loader takes the last.
+        if (segment.type == PT_GNU_STACK) return (segment.flags & PF_X) != 0;
+    }
     // With no such segment, x86 gets the executable stack of old.
     return layout.header.machine == EM_X86_64 || layout.header.machine == EM_386;
 }
@@ -54,7 +57,7 @@ void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
         facts.kind = ElfFacts::Kind::inert;
         return;
     }
-    require_loadable(file, layout);
+    const std::optional<DynamicCounts> dynamic = require_loadable(file, layout);
     facts.executable_stack = has_executable_stack(layout);
     facts.isa_level = needed_isa_level(layout);
     for (const ElfSection& section : layout.sections) {
@@ -63,7 +66,7 @@ void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
         }
     }
     facts.gpu = read_gpu_code(layout, detail);
-    if (layout.segment(PT_DYNAMIC) != nullptr) read_dynamic(std::move(file), facts);
+    if (dynamic) read_dynamic(std::move(file), *dynamic, facts);
     if (header.type == ET_EXEC || (layout.segment(PT_INTERP) != nullptr && facts.soname.empty())) {
         facts.kind = ElfFacts::Kind::program;
     }
@@ -100,7 +103,7 @@ ElfFacts read_elf(Buffer file, const KernelDetail& detail) {
     try {
         read_facts(std::move(file), detail, facts);
     } catch (const Malformed& error) {
-        return {.machine = facts.machine, .damage = error.what()};
+        return {.machine = facts.machine, .damage = Damage::of(error)};
     }
     return facts;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "binary/gpu_code.hpp"
 
 namespace relctl {
@@ -19,7 +20,7 @@ struct ElfFacts {
 
     Kind kind = Kind::library;
     std::string machine;  // As in a wheel's tag.
-    std::string damage;   // If this is set, the facts below are not.
+    Damage damage;        // If this is set, the facts below are not.
 
     std::string soname;
     Strings needed;

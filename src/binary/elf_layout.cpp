@@ -2,15 +2,13 @@
 
 #include <elf.h>
 #include <fmt/format.h>
-#include <map>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
+#include "base/quantity.hpp"
 
 namespace relctl {
 namespace {
-
-constexpr std::uint64_t most_dynamic_entries = 10000;
 
 // Reads a field whose place and width depend on the file's class.
 class Fields {
@@ -36,25 +34,6 @@ public:
 
 private:
     bool wide_;
-};
-
-// Names may share their ends, but not so often that reading them all takes quadratic time.
-class NameTable {
-public:
-    explicit NameTable(Bytes table) : table_(table, "a table of names") {}
-
-    std::string_view at(std::uint64_t offset) {
-        const std::string_view name = table_.c_string(offset);
-        total_ += name.size();
-        if (total_ > (table_.size() * 8) + 65536) {
-            throw Malformed("its names overlap far more than a linker's would");
-        }
-        return name;
-    }
-
-private:
-    ByteReader table_;
-    std::uint64_t total_ = 0;
 };
 
 std::vector<ElfSegment> read_segments(const Fields& file) {
@@ -112,87 +91,15 @@ std::vector<ElfSection> read_sections(const Fields& file, bool is_cubin) {
     return sections;
 }
 
-void check_symbol_names(const ElfLayout& layout) {
-    for (const ElfSection& section : layout.sections) {
-        if (section.name.size() > 4096) throw Malformed("a section's name is longer than 4096 bytes");
-    }
-    const ElfSection* table =
-        find_first(layout.sections, [](const ElfSection& section) { return section.type == SHT_DYNSYM; });
-    if (table == nullptr || table->link >= layout.sections.size()) return;
-    const ByteReader symbols(table->content, "its symbol table", layout.header.big_endian);
-    NameTable names(layout.sections[table->link].content);
-    for (std::uint64_t at = 0; at < symbols.size(); at += layout.header.is_64_bit ? 24 : 16) {
-        names.at(symbols.u32(at));
-    }
-}
-
-void check_segments(const ElfLayout& layout) {
-    for (const ElfSegment& segment : layout.segments) {
-        if (segment.type != PT_LOAD) continue;
-        if (segment.alignment > 1 && (segment.address - segment.offset) % segment.alignment != 0) {
-            throw Malformed(fmt::format(
-                "a PT_LOAD has offset {:#x} and address {:#x}, which differ modulo its alignment {:#x}",
-                segment.offset, segment.address, segment.alignment));
-        }
-        if (segment.file_size > segment.memory_size) {
-            throw Malformed("a PT_LOAD is larger in the file than in memory");
-        }
-    }
-    if (layout.segment(PT_LOAD) == nullptr) throw Malformed("it has no segment to load");
-}
-
-// Walks the version needs as the loader does. LIEF would skip a broken one in silence.
-void check_version_needs(const ByteReader& needs, std::uint64_t count, const ByteReader& strings) {
-    std::uint64_t steps = 0;
-    for (std::uint64_t at = 0, index = 0; index < count; ++index, at += needs.u32(at + 12)) {
-        if (needs.u16(at) != VER_NEED_CURRENT) throw Malformed("its version needs are of an unknown format");
-        std::ignore = strings.c_string(needs.u32(at + 4));
-        std::uint64_t version = at + needs.u32(at + 8);
-        for (unsigned left = needs.u16(at + 2); left > 0; --left, version += needs.u32(version + 12)) {
-            std::ignore = strings.c_string(needs.u32(version + 8));
-            ++steps;
-        }
-        if (++steps > most_dynamic_entries) throw Malformed("its version needs do not end");
-    }
-}
-
-void check_dynamic(Bytes bytes, const ElfLayout& layout, const ElfSegment& dynamic) {
-    const Fields file(bytes, layout.header);
-    const std::uint64_t step = file.pick(8, 16);
-    std::multimap<std::uint64_t, std::uint64_t> entries;
-    for (std::uint64_t at = 0;; at += step) {
-        if (at + step > dynamic.file_size || entries.size() > most_dynamic_entries) {
-            throw Malformed("its dynamic table has no end");
-        }
-        const std::uint64_t tag = file.word(dynamic.offset + at, 0, 0);
-        if (tag == DT_NULL) break;
-        entries.emplace(tag, file.word(dynamic.offset + at, 4, 8));
-    }
-    const auto value_of = [&](std::uint64_t tag) {
-        return entries.contains(tag) ? entries.find(tag)->second : 0;
-    };
-    const auto table_at = [&](std::uint64_t tag, const char* what) {
-        const ElfSegment* segment = entries.contains(tag) ? layout.segment_at(value_of(tag)) : nullptr;
-        if (segment == nullptr) throw Malformed(fmt::format("{} lies in no loaded segment", what));
-        const Bytes rest = segment->content.subspan(value_of(tag) - segment->address);
-        return ByteReader(rest, what, layout.header.big_endian);
-    };
-    const ByteReader strings = table_at(DT_STRTAB, "its string table");
-    for (const auto& [tag, value] : entries) {
-        if (tag == DT_NEEDED || tag == DT_SONAME || tag == DT_RPATH || tag == DT_RUNPATH) {
-            std::ignore = strings.c_string(value);
-        }
-        if (tag == DT_SYMTAB || tag == DT_VERSYM || tag == DT_HASH || tag == DT_GNU_HASH) {
-            table_at(tag, "a symbol table");
-        }
-    }
-    if (entries.contains(DT_VERNEED)) {
-        check_version_needs(table_at(DT_VERNEED, "its table of version needs"), value_of(DT_VERNEEDNUM),
-                            strings);
-    }
-}
-
 }  // namespace
+
+std::string_view NameTable::at(std::uint64_t offset) {
+    const std::string_view name = table_.c_string(offset);
+    total_ += name.size();
+    if (total_ > (table_.size() * 8) + mebibyte)
+        throw Malformed("its names overlap far more than a linker's would");
+    return name;
+}
 
 const ElfSection* ElfLayout::section(std::string_view name) const {
     return find_first(sections, [&](const ElfSection& section) { return section.name == name; });
@@ -222,7 +129,6 @@ ElfHeader read_elf_header(Bytes file) {
     const ByteReader reader(file, "the file", order == ELFDATA2MSB);
     return {.is_64_bit = width == ELFCLASS64,
             .big_endian = order == ELFDATA2MSB,
-
             .type = reader.u16(16),
             .machine = reader.u16(18),
             .version = reader.u32(20)};
@@ -234,16 +140,6 @@ ElfLayout read_elf_layout(Bytes file) {
     return {.header = header,
             .segments = read_segments(fields),
             .sections = read_sections(fields, header.machine == EM_CUDA)};
-}
-
-void require_loadable(Bytes file, const ElfLayout& layout) {
-    check_segments(layout);
-    check_symbol_names(layout);
-    if (const ElfSegment* dynamic = layout.segment(PT_DYNAMIC)) {
-        check_dynamic(file, layout, *dynamic);
-    } else if (layout.header.type == ET_DYN) {
-        throw Malformed("it is a shared library with no dynamic table");
-    }
 }
 
 }  // namespace relctl

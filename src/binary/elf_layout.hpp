@@ -30,7 +30,6 @@ struct ElfSection {
 struct ElfHeader {
     bool is_64_bit = false;
     bool big_endian = false;
-
     std::uint16_t type = 0;
     std::uint16_t machine = 0;
     std::uint32_t version = 0;
@@ -47,13 +46,22 @@ struct ElfLayout {
     [[nodiscard]] const ElfSegment* segment_at(std::uint64_t address) const;
 };
 
+// Names may share their ends, but not so often that reading them all takes quadratic time.
+class NameTable {
+public:
+    explicit NameTable(Bytes table) : table_(table, "a table of names") {}
+
+    std::string_view at(std::uint64_t offset);  // Throws Malformed.
+
+private:
+    ByteReader table_;
+    std::uint64_t total_ = 0;
+};
+
 bool has_elf_magic(Bytes file);
 
 // Both throw Malformed.
 ElfHeader read_elf_header(Bytes file);
 ElfLayout read_elf_layout(Bytes file);
-
-// Throws Malformed for what would make the system's loader refuse the file, or crash in it.
-void require_loadable(Bytes file, const ElfLayout& layout);
 
 }  // namespace relctl

@@ -21,6 +21,7 @@ constexpr std::uint64_t flag_family = 0x200000;
 constexpr std::uint8_t kernel_symbol = 0x10;
 constexpr std::uint64_t most_unpacked = gibibyte;
 constexpr std::uint64_t most_ratio = 1000;
+constexpr std::size_t most_entries = 256;
 
 std::optional<CodeKind> kind_of(std::uint16_t kind) {
     if (kind == 1) return CodeKind::ptx;
@@ -55,12 +56,18 @@ FatEntry read_entry_header(const ByteReader& entries, std::uint64_t at) {
     return entry;
 }
 
+void require_plausible_ratio(std::uint64_t stored, std::uint64_t unpacked, std::uint64_t always_allowed) {
+    if (unpacked <= std::max(always_allowed, stored * most_ratio)) return;
+    throw PastLimit(
+        fmt::format("{} of GPU code claim to unpack to {}", format_size(stored), format_size(unpacked)),
+        fmt::format("{} times", most_ratio));
+}
+
 Buffer decompress(const FatEntry& entry) {
-    if (entry.unpacked_size > most_unpacked || entry.payload.size() > most_unpacked ||
-        entry.unpacked_size > std::max(64 * mebibyte, entry.payload.size() * most_ratio)) {
-        throw Malformed(fmt::format("a fat binary entry of {} bytes claims to unpack to {}",
-                                    entry.payload.size(), entry.unpacked_size));
+    if (std::max<std::uint64_t>(entry.unpacked_size, entry.payload.size()) > most_unpacked) {
+        throw PastLimit("a fat binary entry is too large", "1 GiB");
     }
+    require_plausible_ratio(entry.payload.size(), entry.unpacked_size, 64 * mebibyte);
     Buffer unpacked = make_buffer(entry.unpacked_size);
     const bool whole =
         entry.compression == Compression::zstd
@@ -107,12 +114,28 @@ std::vector<FatContainer> read_containers(Bytes section) {
                                  "a fat binary container");
         FatContainer container{.offset = at};
         for (std::uint64_t next = 0; next < entries.size(); next += container.entries.back().stored_size) {
+            if (container.entries.size() == most_entries) {
+                throw PastLimit("a fat binary container is too full",
+                                fmt::format("{} entries", most_entries));
+            }
             container.entries.push_back(read_entry_header(entries, next));
         }
         at += reader.u16(at + 6) + entries.size();
         if (!container.entries.empty()) containers.push_back(std::move(container));
     }
     return containers;
+}
+
+void require_affordable(const std::vector<const FatContainer*>& containers) {
+    std::uint64_t stored = 0;
+    std::uint64_t unpacked = 0;
+    for (const FatContainer* container : containers) {
+        for (const FatEntry& entry : container->entries) {
+            stored += entry.stored_size;
+            unpacked += is_readable(entry) ? std::min(entry.unpacked_size, most_unpacked) : 0;
+        }
+    }
+    require_plausible_ratio(stored, unpacked, most_unpacked);
 }
 
 bool is_readable(const FatEntry& entry) {
@@ -132,7 +155,7 @@ EntryContents read_cubin(Bytes cubin, bool with_digests) {
     const ElfSection* table = layout.section(".symtab");
     if (table == nullptr || table->link >= layout.sections.size()) return contents;
     const ByteReader symbols(table->content, "a cubin's symbol table");
-    const ByteReader names(layout.sections[table->link].content, "a cubin's string table");
+    NameTable names(layout.sections[table->link].content);
     const bool wide = layout.header.is_64_bit;
     for (std::uint64_t at = 0; at < symbols.size(); at += wide ? 24 : 16) {
         const std::uint64_t info = at + (wide ? 4 : 12);
@@ -141,7 +164,7 @@ EntryContents read_cubin(Bytes cubin, bool with_digests) {
             home == SHN_UNDEF) {
             continue;
         }
-        Kernel kernel{.name = std::string(names.c_string(symbols.u32(at)).substr(0, 16384)),
+        Kernel kernel{.name = std::string(names.at(symbols.u32(at))),
                       .size = wide ? symbols.u64(at + 16) : symbols.u32(at + 8)};
         if (with_digests && home < layout.sections.size()) {
             kernel.digest = sha256(layout.sections[home].content);

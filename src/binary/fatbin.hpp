@@ -37,6 +37,9 @@ struct EntryContents {
 // Reads the headers only. All of these throw Malformed.
 std::vector<FatContainer> read_containers(Bytes section);
 
+// Refuses a binary's containers if unpacking them all would be out of proportion to their size.
+void require_affordable(const std::vector<const FatContainer*>& containers);
+
 bool is_readable(const FatEntry& entry);
 EntryContents read_entry(const FatEntry& entry, bool with_digests = false);
 

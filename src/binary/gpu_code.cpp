@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <set>
 
+#include "base/error.hpp"
 #include "base/lists.hpp"
 #include "cuda/catalog.hpp"
 
@@ -10,6 +11,14 @@ namespace relctl {
 namespace {
 
 constexpr std::uint64_t small_enough_to_open = 16 * mebibyte;
+constexpr std::size_t most_groups = 1000;
+
+// Each GPU is judged against each pair of groups.
+void require_few_groups(std::size_t count) {
+    if (count > most_groups) {
+        throw PastLimit("its GPU code is too varied", counted(most_groups, "set") + " of targets");
+    }
+}
 
 // The addresses of containers that came from a device link. Each container has a 24-byte wrapper:
 // a magic number, a version (2 if linked), and a pointer that a relocation fills in.
@@ -84,19 +93,21 @@ public:
         }
         sort_unique(code);
         alike_[{linkage, code}].push_back(&container);
-        if (detail_.everything && linkage != Linkage::relocatable) count_kernels(container);
+        require_few_groups(alike_.size());
+        all_.push_back(&container);
     }
 
     GpuCode finish() {
+        require_affordable(all_);
         for (const auto& [key, containers] : alike_) {
             const CodeGroup group{.code = key.second, .linkage = key.first};
-            const bool is_thorough =
-                detail_.everything || unpacked_ <= small_enough_to_open || !detail_.gpus.empty();
-            if (is_thorough && group.linkage != Linkage::relocatable) {
-                add_by_kernel(group, containers);
-            } else {
+            if (group.linkage == Linkage::relocatable || (!opens_all() && detail_.gpus.empty())) {
                 add_sampled(group, containers);
+                continue;
             }
+            add_by_kernel(group, containers);
+            if (!detail_.everything) continue;
+            for (const FatContainer* container : containers) count_kernels(*container);
         }
         // Relocatable code matters only to a device link that has kernels.
         if (!has(map_each(result_.groups, std::mem_fn(&CodeGroup::linkage)), Linkage::linked)) {
@@ -107,6 +118,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool opens_all() const { return detail_.everything || unpacked_ <= small_enough_to_open; }
+
     void count_kernels(const FatContainer& container) {
         std::set<std::string> seen;
         for (const FatEntry& entry : container.entries) {
@@ -123,7 +136,7 @@ private:
     [[nodiscard]] bool is_wanted(const FatEntry& entry, const FatContainer& container,
                                  const CodeGroup& group) const {
         if (!entry.code || !is_readable(entry)) return false;
-        if (detail_.everything || unpacked_ <= small_enough_to_open) return true;
+        if (opens_all()) return true;
         const auto fullness = [](const FatEntry& each) {
             return std::tuple(is_readable(each), each.kind == 2, each.unpacked_size);
         };
@@ -158,6 +171,7 @@ private:
                     entry.lacks_kernels = held.contains(entry) && !held.at(entry).contains(name);
                 }
                 kernels_by_code[code].push_back(name);
+                require_few_groups(result_.groups.size() + kernels_by_code.size());
             }
         }
         for (auto& [code, kernels] : kernels_by_code) {
@@ -197,6 +211,7 @@ private:
     const KernelDetail& detail_;
     GpuCode result_;
     std::map<std::pair<Linkage, std::vector<Code>>, std::vector<const FatContainer*>> alike_;
+    std::vector<const FatContainer*> all_;
     std::uint64_t unpacked_ = 0;
 };
 

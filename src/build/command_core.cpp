@@ -8,6 +8,7 @@
 #include "build/product.hpp"
 #include "build/result_cache.hpp"
 #include "engine/helpers.hpp"
+#include "policy/sidecar.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -226,9 +227,9 @@ private:
             }
         }
         // A project may write its own sidecar beside the library, and not think of it as an output.
-        const std::string sidecar = join_path(folder_of(origins.begin()->second), "core.json");
+        const std::string sidecar = join_path(folder_of(origins.begin()->second), sidecar_name);
         if (fs::exists(copy_ / sidecar) && !contains(origins.begin()->first, "/")) {
-            origins.emplace("core.json", sidecar);
+            origins.emplace(sidecar_name, sidecar);
         }
         for (const auto& [name, file] : origins) {
             if (!is_within(copy_ / file, copy_) || !fs::is_regular_file(copy_ / file)) {

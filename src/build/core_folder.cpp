@@ -40,7 +40,7 @@ ArtifactFacts read_product(const Product& product, const Workshop& workshop) {
     ArtifactFacts facts{.kind = ArtifactKind::cores};
     for (const auto& [name, file] : product.files) {
         facts.members.push_back(read_member(join_path(workshop.core.dest, name), read_bytes(file),
-                                            {.tables = workshop.plan.recipe.tables}));
+                                            {.kernels = {.tables = workshop.plan.recipe.tables}}));
     }
     return facts;
 }

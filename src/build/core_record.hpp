@@ -2,13 +2,13 @@
 
 #include "base/json.hpp"
 #include "build/project_files.hpp"
+#include "policy/sidecar.hpp"
 #include "vendor/vendor.hpp"
 
 namespace relctl {
 
 constexpr int record_format = 1;
 constexpr const char* record_name = "build.json";
-constexpr const char* sidecar_name = "core.json";
 
 // build.json: what a core's folder holds, and what it was built from. It stays outside the wheel.
 struct CoreRecord {

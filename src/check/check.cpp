@@ -14,7 +14,10 @@ ArtifactFacts read_for(const fs::path& file, const Expectations& expected, bool 
     ReadOptions options{
         .kernels = {.tables = expected.tables, .everything = every_kernel, .gpus = expected.promise.gpus},
         .stop_at_pypi_ratio = expected.index == Index::pypi};
-    for (const CoreExpectation& core : expected.cores) append(options.kernels.gpus, core.promise.gpus);
+    for (const CoreExpectation& core : expected.cores) {
+        append(options.kernels.gpus, core.promise.gpus);
+        options.sidecars.push_back(core.sidecar);
+    }
     return read_artifact(file, options);
 }
 

@@ -10,8 +10,6 @@ namespace {
 
 using Kind = YamlNode::Kind;
 
-constexpr std::size_t most_problems = 100;
-
 bool takes_comma_list(const std::string& word) {
     return word == "-Wl" || word == "-Wp" || word == "-Wa" || word.starts_with("-X") ||
            contains(word, "-options");
@@ -21,7 +19,8 @@ bool takes_comma_list(const std::string& word) {
 
 void Reader::add(const Location& place, Problem problem) {
     if (place.line != 0) problem.location = place;
-    if (problems.size() < most_problems) problems.push_back(std::move(problem));
+    problems.push_back(std::move(problem));
+    if (problems.size() >= most_problems) throw_if_any();
 }
 
 void Reader::complain(const Location& place, std::string message, std::string hint) {
@@ -29,7 +28,7 @@ void Reader::complain(const Location& place, std::string message, std::string hi
 }
 
 void Reader::complain(const YamlNode& node, std::string message, std::string hint) {
-    if (problems.size() < most_problems) complain(node.location(), std::move(message), std::move(hint));
+    complain(node.location(), std::move(message), std::move(hint));
 }
 
 void Reader::throw_if_any() {
@@ -44,6 +43,13 @@ void Reader::throw_if_any() {
     throw Error(std::move(problems));
 }
 
+void Reader::require_few(const YamlNode& node, std::size_t count, std::string_view noun) {
+    constexpr std::size_t most = 256;
+    if (count <= most) return;
+    complain(node, "this makes more than " + counted(most, noun), "list fewer");
+    throw_if_any();
+}
+
 bool Reader::mapping(const YamlNode* node, std::string_view what, const Strings& allowed,
                      const Strings& needed) {
     if (node == nullptr) return false;
@@ -54,7 +60,7 @@ bool Reader::mapping(const YamlNode* node, std::string_view what, const Strings&
     }
     Strings misspelt;
     for (const YamlNode& key : node->keys) {
-        if (has(allowed, key.text) || problems.size() >= most_problems) continue;
+        if (has(allowed, key.text)) continue;
         misspelt.push_back(nearest(key.text, allowed));
         complain(key, fmt::format("unknown key `{}` in {}", key.text, what),
                  fmt::format("did you mean `{}`?", misspelt.back()));

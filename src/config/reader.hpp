@@ -8,7 +8,7 @@
 namespace relctl {
 
 // Turns YAML nodes into values. It notes each problem and carries on, so that one run reports them
-// all. Every method takes null for a key that is absent.
+// all, up to most_problems. Every method takes null for a key that is absent.
 class Reader {
 public:
     std::vector<Problem> problems;
@@ -18,6 +18,8 @@ public:
     void complain(const YamlNode& node, std::string message, std::string hint = {});
     // Throws the problems in the order of the file, each once.
     void throw_if_any();
+    // For a list that is copied many times over. One that is too long ends the reading.
+    void require_few(const YamlNode& node, std::size_t count, std::string_view noun);
 
     // Whether `node` is a mapping. Keys outside `allowed`, and missing `needed` ones, are problems.
     bool mapping(const YamlNode* node, std::string_view what, const Strings& allowed,

@@ -42,6 +42,7 @@ void add_toolkit(CudaTables& tables, const YamlNode& row, Reader& reader) {
     toolkit.gcc = reader.integer(row.find("gcc")).value_or(toolkit.gcc);
     toolkit.recommended = reader.text(row.find("recommended")).value_or(toolkit.recommended);
     append(toolkit.archs, words(reader, row.find("adds")));
+    reader.require_few(row, toolkit.archs.size(), "arch");
     for (const std::string& arch : words(reader, row.find("drops"))) std::erase(toolkit.archs, arch);
     put_in_order(tables.toolkits, std::move(toolkit), &Toolkit::release);
 }
@@ -55,6 +56,7 @@ void add_gpu(CudaTables& tables, const YamlNode& row, Reader& reader) {
     const Gpu* known = find_first(tables.gpus, [&](const Gpu& gpu) { return gpu.capability == number; });
     Gpu gpu = known != nullptr ? *known : Gpu{.capability = number};
     append(gpu.names, reader.texts(row.find("names")));
+    reader.require_few(row, gpu.names.size(), "name");
     gpu.driver = reader.integer(row.find("driver")).value_or(gpu.driver);
     gpu.label = reader.text(row.find("label")).value_or(gpu.label.empty() ? join(gpu.names) : gpu.label);
     gpu.tegra = reader.boolean(row.find("tegra")).value_or(gpu.tegra);

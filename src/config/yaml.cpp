@@ -38,6 +38,14 @@ std::size_t weight_of(const YamlNode& node, std::size_t depth) {
     return weight;
 }
 
+void require_light(std::size_t weight, const YamlNode& place) {
+    if (weight <= most_expanded_bytes) return;
+    fail_at(place,
+            fmt::format("the file holds more than {} MiB once its aliases are expanded",
+                        most_expanded_bytes >> 20),
+            "use fewer anchors and aliases; `defaults` shares keys among cores");
+}
+
 // Builds the tree from events, because yaml-cpp's own tree keeps repeated keys and ignores `<<`.
 class TreeBuilder : public YAML::EventHandler {
 public:
@@ -62,7 +70,7 @@ public:
         if (found == anchors_.end()) {
             fail_at(node_at(mark), "this alias lies inside its own anchor", "remove it");
         }
-        spend(found->second, mark);
+        spend(found->second, node_at(mark));
         add(found->second, YAML::NullAnchor);
     }
 
@@ -73,12 +81,13 @@ public:
         if (tag.size() > 1 && tag.starts_with('!')) {
             fail_at(node, fmt::format("YAML reads `{}` as a tag", tag), "put the value in quotes");
         }
-        const std::string line = node.line < std::ssize(source_->lines) && node.column > 0
-                                     ? source_->lines[node.line].substr(0, node.column)
-                                     : std::string();
+        const std::string_view before =
+            node.line < std::ssize(source_->lines)
+                ? std::string_view(source_->lines[node.line]).substr(0, node.column)
+                : "";
         node.quoted = tag != "?";
-        node.glued_to_previous = !node.quoted && line.ends_with(',');
-        spend(node, mark);
+        node.glued_to_previous = !node.quoted && before.ends_with(',');
+        spend(node, node);
         add(std::move(node), anchor);
     }
 
@@ -98,16 +107,13 @@ public:
     }
 
 private:
-    void spend(const YamlNode& node, const YAML::Mark& mark) {
+    void spend(const YamlNode& node, const YamlNode& place) {
         spent_ += weight_of(node, open_.size());
-        if (spent_ > most_expanded_bytes) {
-            fail_at(node_at(mark), "the file holds too many values once its aliases are expanded",
-                    "use fewer aliases; `defaults` shares keys among cores");
-        }
+        require_light(spent_, place);
     }
 
     void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-        spend(node_at(mark), mark);
+        spend(node_at(mark), node_at(mark));
         open_.emplace_back(node_at(mark, kind), anchor);
     }
 
@@ -118,7 +124,11 @@ private:
     }
 
     void add(YamlNode node, YAML::anchor_t anchor) {
-        if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
+        if (anchor != YAML::NullAnchor) {
+            anchored_ += node.weight();
+            require_light(anchored_, node);
+            anchors_[anchor] = node;
+        }
         if (open_.empty()) {
             root = std::move(node);
             return;
@@ -134,6 +144,7 @@ private:
     }
 
     void complain(const YamlNode& place, std::string message, std::string hint) {
+        if (problems_.size() == most_problems) return;
         problems_.push_back(
             {.message = std::move(message), .hint = std::move(hint), .location = place.location()});
     }
@@ -171,6 +182,7 @@ private:
     std::vector<std::pair<YamlNode, YAML::anchor_t>> open_;
     std::map<YAML::anchor_t, YamlNode> anchors_;
     std::size_t spent_ = 0;
+    std::size_t anchored_ = 0;  // Each anchor holds a copy.
 };
 
 // What people type that YAML will not take: a placeholder or a leading `*` with no quotes, and tabs.
@@ -204,6 +216,8 @@ const YamlNode* YamlNode::find(std::string_view key) const {
     }
     return nullptr;
 }
+
+std::size_t YamlNode::weight() const { return weight_of(*this, 0); }
 
 Location YamlNode::location(std::string_view part) const {
     if (!source) return {};

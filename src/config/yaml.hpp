@@ -7,6 +7,9 @@
 
 namespace relctl {
 
+// Nobody reads more, and each holds a copy of its line.
+constexpr std::size_t most_problems = 100;
+
 struct YamlSource {
     std::string name;
     Strings lines;
@@ -28,6 +31,8 @@ struct YamlNode {
     bool glued_to_previous = false;
 
     [[nodiscard]] const YamlNode* find(std::string_view key) const;
+    // The bytes that a copy of it takes.
+    [[nodiscard]] std::size_t weight() const;
     // Narrowed to `part` of a scalar, if that can be found on its line.
     [[nodiscard]] Location location(std::string_view part = {}) const;
 };

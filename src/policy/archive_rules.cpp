@@ -1,29 +1,30 @@
 #include <fmt/format.h>
-#include <set>
 
 #include "base/error.hpp"
-#include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "policy/rules.hpp"
-#include "wheel/metadata.hpp"
 
 namespace relctl {
 namespace {
 
-constexpr const char* repack_hint = "pack it again with `wheel pack`, or with `relctl repair`";
-constexpr const char* record_hint = "write RECORD again after every change to the wheel: `wheel pack` does";
+void report_damage(const std::string& member, const Damage& damage, Findings& findings) {
+    if (damage.empty()) return;
+    findings.error("zip-structure", member, damage.message, damage.hint("build or copy the file again"))
+        .waivable = false;
+}
 
 // A flaw that one tool gave to every member is reported once.
 void check_flaws(const Case& subject, Findings& findings) {
-    std::map<std::string, Strings> members_by_flaw;
+    std::map<std::string, std::vector<const ZipFlaw*>> alike;
     for (const ZipFlaw& flaw : subject.artifact.flaws) {
-        if (subject.for_pypi() || !flaw.only_pypi_minds) members_by_flaw[flaw.message].push_back(flaw.member);
+        if (subject.for_pypi() || !flaw.only_pypi_minds) alike[flaw.message].push_back(&flaw);
     }
-    for (const auto& [message, members] : members_by_flaw) {
-        const std::string others =
-            members.size() > 1 ? fmt::format(" (and {} like it)", members.size() - 1) : "";
-        findings.error("zip-structure", members[0], message + others + ", which PyPI refuses", repack_hint);
+    for (const auto& [message, flaws] : alike) {
+        const std::string others = flaws.size() > 1 ? fmt::format(" (and {} like it)", flaws.size() - 1) : "";
+        findings.error("zip-structure", flaws[0]->member, message + others + ", which PyPI refuses",
+                       std::string("pack it again with `wheel pack`") +
+                           (flaws[0]->only_pypi_minds ? ", or with `relctl repair`" : ""));
     }
 }
 
@@ -68,10 +69,7 @@ void check_members(const ArtifactFacts& artifact, Findings& findings) {
         } else if (const std::string clash = place_flaw(member, places); !clash.empty()) {
             findings.error("zip-structure", member.name, clash, "move or remove it");
         }
-        if (!member.damage.empty()) {
-            findings.error("zip-structure", member.name, member.damage, "build or copy the file again")
-                .waivable = false;
-        }
+        report_damage(member.name, member.damage, findings);
         if (member.symlink && artifact.kind == ArtifactKind::wheel) {
             findings.warning("symlink", member.name,
                              "it is a symbolic link, which installers turn into a text file",
@@ -100,70 +98,14 @@ void check_size(const Case& subject, Findings& findings) {
     }
 }
 
-void check_row(const RecordRow& row, const MemberFacts& member, Findings& findings) {
-    const auto [algorithm, digest] = cut(row.hash, "=");
-    const std::string actual = algorithm == "sha256" ? hex_to_base64(member.sha256) : member.other_hash;
-    std::string problem;
-    if (row.hash.empty()) {
-        problem = "RECORD gives no hash for it";
-    } else if (algorithm == "md5" || algorithm == "sha1" || actual.empty()) {
-        problem = fmt::format("RECORD hashes it with `{}`; sha256 or better is required", algorithm);
-    } else if (trim(digest, "=") != actual && digest != member.sha256) {
-        problem = "its content does not match its hash in RECORD";
-    } else if (!row.size.empty() && parse_unsigned(row.size) != member.size) {
-        problem = fmt::format("it has {} bytes, and RECORD says {}", member.size, row.size);
-    } else if (digest != actual) {
-        findings.warning("record", member.name,
-                         "its hash is right, but is not written as unpadded URL-safe base64", record_hint);
-    }
-    if (!problem.empty()) findings.error("record", member.name, problem, record_hint).waivable = false;
-}
-
 }  // namespace
 
 void check_archive(const Case& subject, Findings& findings) {
     const ArtifactFacts& artifact = subject.artifact;
-    if (!artifact.unreadable.empty()) {
-        findings.error("zip-structure", "", artifact.unreadable, "build or copy the file again").waivable =
-            false;
-    }
+    report_damage("", artifact.unreadable, findings);
     check_flaws(subject, findings);
     check_members(artifact, findings);
     check_size(subject, findings);
-}
-
-void check_record(const Case& subject, Findings& findings) {
-    const ArtifactFacts& artifact = subject.artifact;
-    const Strings folders = artifact.dist_infos();
-    if (folders.size() != 1) return;
-    const std::string path = folders[0] + "/RECORD";
-    const MemberFacts* record = artifact.member(path);
-    if (record == nullptr) findings.error("record", path, "it is missing", record_hint);
-    if (record == nullptr || !record->text) return;
-    std::set<std::string> listed{path + ".jws", path + ".p7s"};
-    try {
-        if (!is_utf8(*record->text)) throw Malformed("it is not UTF-8");
-        for (const RecordRow& row : parse_record(*record->text, artifact.members.size())) {
-            const std::string name =
-                artifact.member(row.path) != nullptr ? row.path : replace_all(row.path, "\\", "/");
-            const MemberFacts* member = artifact.member(name);
-            listed.insert(name);
-            if (member == nullptr) {
-                findings.add(error_if(!name.ends_with('/')), "record", name,
-                             "RECORD lists it, but it is no file of the wheel", record_hint);
-            } else if (member != record && member->damage.empty()) {
-                check_row(row, *member, findings);
-            }
-        }
-    } catch (const Malformed& error) {
-        findings.error("record", path, error.what(), record_hint);
-        return;
-    }
-    for (const MemberFacts& member : artifact.members) {
-        if (!listed.contains(member.name)) {
-            findings.error("record", member.name, "RECORD does not list it", record_hint);
-        }
-    }
 }
 
 }  // namespace relctl

@@ -6,6 +6,7 @@
 #include "cuda/catalog.hpp"
 #include "policy/judge.hpp"
 #include "policy/linkage.hpp"
+#include "policy/sidecar.hpp"
 
 namespace relctl {
 namespace {
@@ -104,7 +105,7 @@ void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& 
                                                                            : nullptr;
         if (binary == nullptr) {
             const bool is_core = old->has_kernels() || before.artifact->member(join_path(
-                                                           folder_of(old->name), "core.json")) != nullptr;
+                                                           folder_of(old->name), sidecar_name)) != nullptr;
             findings.add(error_if(is_core), "baseline", old->name,
                          fmt::format("the baseline had this {}, and it is gone", is_core ? "core" : "binary"),
                          intended_hint);

@@ -70,8 +70,9 @@ void check_binaries(const Case& subject, Findings& findings) {
     for (const MemberFacts& member : subject.artifact.members) {
         if (!member.elf || !member.elf->is_native()) continue;
         if (!member.elf->damage.empty()) {
-            findings.error("elf-damaged", member.name, member.elf->damage,
-                           "build it again; if it was patched, strip it first and patch it once");
+            findings.error("elf-damaged", member.name, member.elf->damage.message,
+                           member.elf->damage.hint(
+                               "build it again; if it was patched, strip it first and patch it once"));
             continue;
         }
         if (is_driver(member, subject.dependencies)) {

@@ -25,7 +25,12 @@ std::optional<Headers> headers_at(const ArtifactFacts& artifact, const std::stri
         findings.error("metadata", path, "it is not UTF-8",
                        "save the project's metadata and README as UTF-8");
     }
-    return Headers(*member->text);
+    try {
+        return Headers(*member->text);
+    } catch (const PastLimit& error) {
+        findings.error("metadata", path, error.what(), Damage::of(error).hint(rebuild_hint)).waivable = false;
+        return std::nullopt;
+    }
 }
 
 void check_identity(const Case& subject, const Headers& metadata, const std::string& project,

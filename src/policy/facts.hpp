@@ -18,7 +18,7 @@ struct MemberFacts {
     bool symlink = false;
     std::string sha256;
     std::string other_hash;  // As RECORD spells it, where RECORD uses another algorithm.
-    std::string damage;
+    Damage damage;
     std::optional<std::string> text;  // Kept for metadata and sidecars.
     std::shared_ptr<const ElfFacts> elf;
 
@@ -39,7 +39,7 @@ struct ArtifactFacts {
     std::optional<WheelName> wheel_name;
     std::uint64_t size = 0;
     std::uint64_t unpacked_size = 0;
-    std::string unreadable;  // Why the members could not be read.
+    Damage unreadable;  // Why the members could not be read.
     std::vector<ZipFlaw> flaws;
     std::vector<MemberFacts> members;  // Files only, sorted by name.
 

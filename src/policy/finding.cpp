@@ -29,10 +29,9 @@ const Strings& rule_names() {
     static const Strings names = split(
         "symbol-version platform-tag external-library driver-library exec-stack rpath elf-damaged isa-level "
         "static-libstdcxx debug-info duplicate-library symlink exec-bit size-limit zip-structure record "
-        "metadata "
-        "filename core-missing core-altered core-sidecar core-in-sdist core-load gpu-coverage arch-mismatch "
-        "arch-denied ptx-count "
-        "unknown-gpu-code compiler-advisory baseline source-audit smoke-test");
+        "metadata filename core-missing core-altered core-sidecar core-in-sdist core-load gpu-coverage "
+        "arch-mismatch arch-denied ptx-count unknown-gpu-code compiler-advisory baseline source-audit "
+        "smoke-test");
     return names;
 }
 

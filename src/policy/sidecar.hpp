@@ -8,6 +8,7 @@ namespace relctl {
 // core.json, which loaders read.
 
 constexpr int sidecar_format = 1;
+constexpr const char* sidecar_name = "core.json";
 
 // The arch numbers of one kind of code, as core.json lists them: ["80", "90a"].
 Strings sidecar_archs(const std::vector<Target>& targets, CodeKind kind);

@@ -71,7 +71,7 @@ private:
     Strings read_defines(const YamlNode* node) {
         if (node == nullptr || node->kind != YamlNode::Kind::map) return reader_.texts(node);
         return map_each(node->keys, [&](const YamlNode& name) {
-            const YamlNode* value = node->find(name.text);
+            const YamlNode* value = &node->items[static_cast<std::size_t>(&name - node->keys.data())];
             return value->kind == YamlNode::Kind::null ? name.text
                                                        : name.text + "=" + reader_.text(value).value_or("");
         });

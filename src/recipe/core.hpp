@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "cuda/arch_list.hpp"
+#include "policy/sidecar.hpp"
 #include "recipe/recipe.hpp"
 
 namespace relctl {
@@ -65,7 +66,7 @@ struct CorePlan {
     std::string dest;
     std::string library;  // Within dest. A command core may leave it empty.
     std::optional<int> abi;
-    std::string sidecar = "core.json";  // Within dest. Empty to leave it out of the wheel.
+    std::string sidecar = sidecar_name;  // Within dest. Empty to leave it out of the wheel.
     Json sidecar_entries = Json::object();
     Strings external;
     Strings vendor;

@@ -9,6 +9,7 @@ namespace relctl {
 void substitute(YamlNode& node, const std::map<std::string, std::string>& values, Reader& reader) {
     for (YamlNode& item : node.items) substitute(item, values, reader);
     const std::string& text = node.text;
+    if (!contains(text, "{")) return;
     std::string result;
     for (std::size_t at = 0; at < text.size();) {
         const std::size_t close = text[at] == '{' ? text.find_first_of("{}", at + 1) : std::string::npos;

@@ -13,6 +13,11 @@ namespace {
 constexpr std::size_t most_builds = 1024;
 constexpr const char* in_every_wheel = "all";
 
+void require_room(std::size_t planned, std::string_view noun) {
+    if (planned < most_builds) return;
+    throw Error(Exit::usage, "the recipe asks for more than " + counted(most_builds, noun), "split it");
+}
+
 Strings core_names(const std::vector<CorePlan>& cores) {
     Strings names;
     for (const CorePlan& core : cores) append(names, Strings{core.tag, core.id});
@@ -65,11 +70,7 @@ private:
         if (pythons.empty()) pythons = {""};
         for (const std::string& machine : machines_) {
             for (const std::string& python : pythons) {
-                if (plan_.cores.size() == most_builds) {
-                    throw Error(Exit::usage,
-                                fmt::format("the recipe asks for more than {} builds", most_builds),
-                                "split it");
-                }
+                require_room(plan_.cores.size(), "build");
                 CoreVariant variant{.id = written.name.text,
                                     .python = python,
                                     .machine = machine,
@@ -114,6 +115,7 @@ private:
     }
 
     void add_wheel(WheelPlan wheel) {
+        require_room(plan_.wheels.size(), "wheel");
         const WheelSettings& settings = recipe().wheel;
         for (const CorePlan& core : plan_.cores) {
             const bool fits_variant = settings.split == Split::none || core.variant == wheel.variant ||

@@ -13,6 +13,7 @@ namespace relctl {
 namespace {
 
 constexpr std::size_t most_cores = 256;
+constexpr std::size_t most_resolved_bytes = 64 * mebibyte;
 
 // Checked first: a recipe for a later relctl would otherwise drown in unknown keys.
 void require_version(const YamlNode& root) {
@@ -49,6 +50,7 @@ void read_cores(Recipe& recipe, Reader& reader) {
                         "write a tag such as `cu12:`, with its keys indented below it");
         return;
     }
+    std::size_t resolved_bytes = 0;
     for (std::size_t i = 0; i < cores->keys.size(); ++i) {
         const YamlNode& name = cores->keys[i];
         if (!is_word(name.text, "_.") || name.text.starts_with('.') || name.text.size() > 64 ||
@@ -65,6 +67,16 @@ void read_cores(Recipe& recipe, Reader& reader) {
             if (has(core.own_keys, defaults->keys[j].text)) continue;
             core.keys.keys.push_back(defaults->keys[j]);
             core.keys.items.push_back(defaults->items[j]);
+        }
+        // Each build of the core gets a copy of its keys.
+        resolved_bytes += core.keys.weight() * std::max<std::size_t>(recipe.machines.size(), 1) *
+                          std::max<std::size_t>(Reader::items(core.keys.find("python")).size(), 1);
+        if (resolved_bytes > most_resolved_bytes) {
+            reader.complain(name,
+                            fmt::format("the keys of all the builds come to more than {} MiB",
+                                        most_resolved_bytes / mebibyte),
+                            "use globs for long lists of files, or split the recipe");
+            reader.throw_if_any();
         }
         recipe.cores.push_back(std::move(core));
     }
@@ -186,10 +198,8 @@ void read_platform(Recipe& recipe, Reader& reader) {
 const Strings& core_keys() {
     static const Strings keys = split(
         "cuda archs image docker_host packages dest library abi sidecar external vendor support network env "
-        "pass_env "
-        "timeout python pip torch priority requires variant groups launcher "
-        "sources include_dirs defines libraries library_dirs nvcc_flags cxx_flags c_flags link_flags rdc lto "
-        "compiler compress "
+        "pass_env timeout python pip torch priority requires variant groups launcher sources include_dirs "
+        "defines libraries library_dirs nvcc_flags cxx_flags c_flags link_flags rdc lto compiler compress "
         "command setup inputs outputs cross");
     return keys;
 }

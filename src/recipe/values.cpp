@@ -122,7 +122,10 @@ Support read_support(Reader& reader, const YamlNode* node, const CudaTables& tab
     std::vector<Gpu>& gpus = support.gpus.emplace();
     for (const YamlNode* item : Reader::items(node->find("gpus"))) {
         reader.parsed(item, [&](const std::string& names) {
-            for (const std::string& name : split(names, ",;")) gpus.push_back(find_gpu(tables, name));
+            for (const std::string& name : split(names, ",;")) {
+                gpus.push_back(find_gpu(tables, name));
+                reader.require_few(*item, gpus.size(), "GPU");
+            }
             return true;
         });
     }

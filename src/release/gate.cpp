@@ -72,8 +72,10 @@ Strings read_core(const Plan& plan, GatedCore& core) {
             continue;
         }
         const std::string shipped = name == sidecar_name ? core.plan->sidecar : name;
-        MemberFacts member = read_member(join_path(core.plan->dest, shipped), read_bytes(file),
-                                         {.tables = plan.recipe.tables, .gpus = core.plan->promise.gpus});
+        MemberFacts member =
+            read_member(join_path(core.plan->dest, shipped), read_bytes(file),
+                        {.kernels = {.tables = plan.recipe.tables, .gpus = core.plan->promise.gpus},
+                         .sidecars = {join_path(core.plan->dest, core.plan->sidecar)}});
         member.executable = has(core.record.executables, name);
         if (member.sha256 != digest) {
             faults.push_back(fmt::format("was altered: {} is not the file that was built", name));

@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "base/machine.hpp"
+#include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "check/check.hpp"
 #include "check/read_artifact.hpp"
@@ -62,7 +63,14 @@ public:
         const std::string machine = linux_machine(before.claimed.empty() ? "" : before.claimed[0])
                                         .value_or(binaries[0]->elf->machine);
 
-        WheelDraft draft(wheel_);
+        std::optional<WheelDraft> opened;
+        try {
+            opened.emplace(wheel_);
+        } catch (const Malformed&) {
+            if (before.ok()) throw;
+            return before;  // Its findings name the cause and the remedy.
+        }
+        WheelDraft& draft = *opened;
         ArtifactFacts facts = *before.artifact;
         vendor(draft, facts, library_policy(before, wanted_, machine));
         WheelName name = draft.name();
@@ -80,7 +88,7 @@ private:
         const VendorResult result = vendor_libraries(
             {.artifact = facts,
              .folder = options_.library_folder.empty() ? escaped_name(draft.name().project) + ".libs"
-                                                       : options_.library_folder,
+                                                       : normal_path(options_.library_folder),
              .wants =
                  [&](const std::string& name) {
                      const bool is_needed = !policy.allows_library(name) && !name.starts_with("libpython") &&
@@ -151,6 +159,10 @@ private:
 }  // namespace
 
 Release repair_wheels(const RepairOptions& options) {
+    if (!stays_inside(options.library_folder)) {
+        throw Error(Exit::usage, fmt::format("--lib-dir {} lies outside the wheel", options.library_folder),
+                    "use a relative path with no `..`");
+    }
     const WorkFolder work("repair");
     Release release;
     for (const fs::path& wheel : find_artifacts(options.wheels)) {

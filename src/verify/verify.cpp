@@ -84,7 +84,7 @@ private:
         for (const MemberFacts* binary : facts.binaries()) {
             const CoreExpectation* wanted = expected_.core_of(binary->name);
             const MemberFacts* file = facts.member(
-                wanted != nullptr ? wanted->sidecar : join_path(folder_of(binary->name), "core.json"));
+                wanted != nullptr ? wanted->sidecar : join_path(folder_of(binary->name), sidecar_name));
             const Json sidecar = Json::parse(file != nullptr ? file->text.value_or("") : "", nullptr, false);
             const bool is_main = text_at(sidecar, "sha256") == binary->sha256 ||
                                  (wanted != nullptr && wanted->library == binary->name);

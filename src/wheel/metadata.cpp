@@ -8,6 +8,8 @@
 namespace relctl {
 namespace {
 
+constexpr std::size_t most_fields = 100000;
+
 std::string csv_field(const std::string& text) {
     return text.find_first_of(",\"\r\n") == std::string::npos ? text
                                                               : '"' + replace_all(text, "\"", "\"\"") + '"';
@@ -40,6 +42,8 @@ Headers::Headers(std::string_view text) {
         if ((line.starts_with(' ') || line.starts_with('\t')) && !fields_.empty()) {
             fields_.back().second.append("\n").append(line);
         } else if (colon != std::string_view::npos && is_word(line.substr(0, colon), "-_")) {
+            if (fields_.size() == most_fields)
+                throw PastLimit("it is too long", counted(most_fields, "field"));
             fields_.emplace_back(line.substr(0, colon), trim(line.substr(colon + 1)));
         } else {
             break;

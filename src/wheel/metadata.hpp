@@ -9,7 +9,7 @@ namespace relctl {
 // A file of e-mail headers, such as METADATA, PKG-INFO or WHEEL. Editing leaves the rest as it was.
 class Headers {
 public:
-    explicit Headers(std::string_view text);
+    explicit Headers(std::string_view text);  // Throws PastLimit.
 
     // Names are matched in any case.
     [[nodiscard]] Strings all(std::string_view name) const;

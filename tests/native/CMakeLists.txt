@@ -6,3 +6,10 @@ target_link_libraries(properties PRIVATE relctl_check GTest::gtest_main ${RAPIDC
 # libarchive's own program is the second reader.
 find_program(BSDTAR bsdtar REQUIRED)
 target_compile_definitions(properties PRIVATE BSDTAR="${BSDTAR}")
+
+add_executable(fuzz fuzz.cpp)
+target_link_libraries(fuzz PRIVATE relctl_check)
+if(RELCTL_FUZZ)
+    target_compile_definitions(fuzz PRIVATE RELCTL_LIBFUZZER)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,88 @@
+#include "check/members.hpp"
+
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "policy/sidecar.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::uint64_t most_unpacked = 64 * gibibyte;
+constexpr std::uint64_t most_metadata = 16 * mebibyte;
+constexpr std::uint64_t most_record = 128 * mebibyte;
+constexpr std::uint64_t most_sidecar = 64 << 10;
+constexpr std::uint64_t most_text = 192 * mebibyte;
+constexpr std::uint64_t most_ratio = 200;
+
+// 0 for a member that is not one of the metadata files.
+std::uint64_t metadata_limit(const std::string& name) {
+    if (is_record(name)) return most_record;
+    const auto [top, rest] = cut(name, "/");
+    const bool is_metadata =
+        rest == "PKG-INFO" ||
+        (top.ends_with(".dist-info") && has(Strings{"METADATA", "WHEEL", "entry_points.txt"}, rest));
+    return is_metadata ? most_metadata : 0;
+}
+
+}  // namespace
+
+bool is_record(const std::string& name) {
+    return name.ends_with(".dist-info/RECORD") && !contains(folder_of(name), "/");
+}
+
+std::uint64_t text_limit(const std::string& name, const ReadOptions& options) {
+    const bool is_sidecar =
+        name.ends_with(".json") && (base_name(name) == sidecar_name || has(options.sidecars, name));
+    return is_sidecar ? most_sidecar : metadata_limit(name);
+}
+
+void require_unpackable(std::uint64_t size) {
+    if (size > most_unpacked) {
+        throw PastLimit("it would unpack to too much", fmt::format("{} GiB", most_unpacked / gibibyte));
+    }
+}
+
+void require_plausible_ratio(std::uint64_t packed, std::uint64_t unpacked) {
+    if (unpacked > 128 * mebibyte && unpacked / most_ratio > packed) {
+        throw PastLimit(fmt::format("it would unpack from {} to {} or more, like a compression bomb",
+                                    format_size(packed), format_size(unpacked)),
+                        fmt::format("{} times", most_ratio));
+    }
+}
+
+void require_readable_text(const std::string& name, std::uint64_t size) {
+    if (const std::uint64_t limit = size > most_metadata ? metadata_limit(name) : 0;
+        limit != 0 && size > limit) {
+        throw PastLimit("it is " + format_size(size), fmt::format("{} MiB", limit / mebibyte));
+    }
+}
+
+void MemberTally::add(const std::string& name, std::uint64_t size) {
+    require_unpackable(size);
+    unpacked_ += size;
+    require_unpackable(unpacked_);
+    if (size <= text_limit(name, options_)) text_ += size;
+    if (text_ > most_text) {
+        throw PastLimit("its metadata files are too large together",
+                        fmt::format("{} MiB", most_text / mebibyte));
+    }
+}
+
+MemberFacts read_member(std::string name, Buffer content, const ReadOptions& options) {
+    MemberFacts member{.name = std::move(name),
+                       .size = content.size(),
+                       .packed_size = content.size(),
+                       .sha256 = sha256(content)};
+    if (has_elf_magic(content)) {
+        member.elf = std::make_shared<const ElfFacts>(read_elf(std::move(content), options.kernels));
+    } else if (const std::uint64_t limit = text_limit(member.name, options);
+               limit != 0 && content.size() <= limit) {
+        member.text = as_text(content);
+    }
+    return member;
+}
+
+}  // namespace relctl

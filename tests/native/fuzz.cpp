@@ -1,0 +1,168 @@
+// What libFuzzer feeds, one function for each reader; RELCTL_FUZZ_TARGET names it. A reader may refuse its
+// input. Any other exception, like a broken invariant, ends the program.
+#include <cstdlib>
+#include <elf.h>
+#include <fmt/format.h>
+#include <numeric>
+
+#include "base/lists.hpp"
+#include "base/machine.hpp"
+#include "check/check.hpp"
+#include "check/read_artifact.hpp"
+#include "cuda/catalog.hpp"
+#include "recipe/plan.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr const char* wheel_name = "demo-1.0-py3-none-manylinux_2_28_x86_64.whl";
+
+void insist(bool holds, const char* invariant) {
+    if (!holds) throw std::logic_error(invariant);
+}
+
+const Expectations& promising_gpus() {
+    const CudaTables& tables = builtin_tables().cuda;
+    static const Expectations expected{
+        .tables = tables,
+        .policy = parse_policy("manylinux_2_28"),
+        .promise = {.gpus = {find_gpu(tables, "T4"), find_gpu(tables, "H100")}, .driver = 570}};
+    return expected;
+}
+
+// In the current folder, which holds a small project.
+fs::path saved_as(const char* name, Bytes input) {
+    write_file(name, input);
+    return name;
+}
+
+void fuzz_zip(Bytes input) {
+    const Verdict verdict = check_file(saved_as(wheel_name, input), promising_gpus());
+    if (!verdict.artifact->unreadable.empty()) return;
+    // The mapped file above hides an overrun from ASan, and only large members are unpacked in pieces.
+    for (const ZipEntry& entry : read_zip(input).entries) {
+        try {
+            Buffer pieces;
+            unpack_in_pieces(entry, [&](Bytes piece) { append(pieces, piece); }, [](Bytes /*used*/) {});
+            insist(pieces == unpack(entry), "both inflaters give the same bytes");
+        } catch (const Malformed&) {
+            insist(!verdict.ok() || entry.is_folder(), "a wheel that passes can be unpacked");
+        }
+    }
+}
+
+// The input is a bare tar. Its checksums are mended and it is gzipped, or few changes would get past them.
+void fuzz_sdist(Bytes input) {
+    Buffer tar(input.begin(), input.end());
+    for (std::size_t at = 0; at + 512 <= tar.size(); at += 512) {
+        const std::span<std::uint8_t> block = std::span(tar).subspan(at, 512);
+        if (!as_text(block.subspan(257)).starts_with("ustar")) continue;
+        std::ranges::fill(block.subspan(148, 8), ' ');
+        std::ranges::copy(fmt::format("{:06o}", std::accumulate(block.begin(), block.end(), 0)), &block[148]);
+    }
+    Buffer gzip{0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3};
+    append(gzip, deflate_bytes(tar));
+    for (const std::uint32_t word : {crc32_of(tar), static_cast<std::uint32_t>(tar.size())}) {
+        for (const int shift : {0, 8, 16, 24}) gzip.push_back(static_cast<std::uint8_t>(word >> shift));
+    }
+    check_file(saved_as("demo-1.0.tar.gz", gzip), promising_gpus());
+}
+
+// A wheel's file name and then its text files, with a form feed after each. In a ZIP, CRCs would guard them.
+void fuzz_metadata(Bytes input) {
+    auto [name, rest] = cut(as_text(input), "\f");
+    ArtifactFacts wheel{.file_name = name.substr(0, NAME_MAX)};
+    wheel.wheel_name = WheelName::try_parse(wheel.file_name);
+    for (const std::string file : {"METADATA", "RECORD", "WHEEL", "entry_points.txt"}) {
+        std::string text;
+        std::tie(text, rest) = cut(rest, "\f");
+        wheel.members.push_back({.name = "demo-1.0.dist-info/" + file, .text = text});
+    }
+    judge(std::move(wheel), promising_gpus());
+}
+
+void judge_library(MemberFacts library) {
+    const bool is_damaged = !library.elf->damage.empty();
+    const Verdict verdict =
+        judge({.kind = ArtifactKind::library, .members = {std::move(library)}}, promising_gpus());
+    insist(!is_damaged || !verdict.ok(), "a damaged library does not pass");
+}
+
+void fuzz_elf(Bytes input) {
+    if (!has_elf_magic(input)) return;
+    judge_library(read_member("libdemo.so", {input.begin(), input.end()},
+                              {.kernels = {.tables = builtin_tables().cuda}}));
+}
+
+// The input is the section, so that no change is wasted on the library around it.
+void fuzz_fatbin(Bytes input) {
+    const bool is_relocatable = input.size() % 2 == 1;
+    ElfLayout layout{.sections = {{.name = ".nv_fatbin", .content = input}}};
+    if (is_relocatable) layout.sections.push_back({.name = "__nv_relfatbin", .content = input});
+    const ElfLayout stripped{.segments = {{.type = PT_LOAD, .content = input}}};
+    for (const bool everything : {false, true}) {
+        try {
+            const KernelDetail detail{.tables = builtin_tables().cuda, .everything = everything};
+            const ElfFacts facts{.machine = "x86_64",
+                                 .gpu = read_gpu_code(everything ? layout : stripped, detail)};
+            judge_library({.name = "libdemo.so", .elf = std::make_shared<const ElfFacts>(facts)});
+        } catch (const Malformed&) {
+            continue;
+        }
+    }
+}
+
+void fuzz_archs(Bytes input) {
+    const Toolkit& toolkit = builtin_tables().cuda.toolkits.back();
+    ArchList list;
+    try {
+        list = parse_archs(as_text(input), toolkit).list;
+    } catch (const BadArchs&) {
+        return;
+    }
+    insist(!list.stages.empty(), "a list that is accepted has a target");
+    for (const Dialect dialect : {Dialect::torch, Dialect::cmake, Dialect::rules_cuda, Dialect::nvcc}) {
+        const std::optional<std::string> text = format_archs(list, dialect);
+        insist(!text || parse_archs(*text, toolkit).list == list, "every dialect gives the list back");
+    }
+}
+
+void fuzz_recipe(Bytes input) {
+    const fs::path file = saved_as("release.yaml", input);
+    try {
+        // Globs are followed only within the project, not under any `source` that the input dreams up.
+        if (load_plan(file, {.find_sources = false}).recipe.source != fs::current_path()) return;
+        const Plan plan = load_plan(file);
+        for (const CorePlan& core : plan.cores) to_text(settings_of(core));
+        for (const WheelPlan& wheel : plan.wheels) expectations_of(plan, wheel.cores);
+    } catch (const std::exception&) {
+        if (current_error().exit() != Exit::usage) throw;
+    }
+}
+
+}  // namespace
+}  // namespace relctl
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace relctl;
+    static const auto target =
+        std::map<std::string, void (*)(Bytes)>{
+            {"zip", fuzz_zip},       {"sdist", fuzz_sdist}, {"metadata", fuzz_metadata}, {"elf", fuzz_elf},
+            {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs}, {"recipe", fuzz_recipe},
+        }
+            .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
+    target({data, size});
+    return 0;
+}
+
+#ifndef RELCTL_LIBFUZZER
+// Without libFuzzer the program runs the files that it is given, once each.
+int main(int count, char** arguments) {
+    for (const char* path : std::span(arguments, count).subspan(1)) {
+        const relctl::Buffer input = relctl::read_bytes(path);
+        LLVMFuzzerTestOneInput(input.data(), input.size());
+    }
+    fmt::println("Done {} runs", count - 1);
+}
+#endif
