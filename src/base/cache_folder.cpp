@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/machine.hpp"
 
 namespace relctl {
@@ -32,6 +33,19 @@ fs::path cache_root() {
 }
 
 void touch(const fs::path& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
+
+void save_checked(const fs::path& path, const std::string& text) {
+    write_file(path, sha256(text) + "\n" + text);
+}
+
+std::optional<std::string> load_checked(const fs::path& path) {
+    try {
+        const auto [digest, text] = cut(fs::exists(path) ? read_text(path) : "", "\n");
+        return digest == sha256(text) ? std::optional(text) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
 
 fs::path cached_folder(const fs::path& folder, const std::function<void(const fs::path&)>& make,
                        const std::function<bool(const fs::path&)>& is_intact) {

@@ -12,6 +12,11 @@ fs::path cache_root();
 // Marks an entry as just used, which is what pruning goes by.
 void touch(const fs::path& path);
 
+// Text that is stored after its own hash. One that is damaged, absent or was pruned just now reads as
+// nothing.
+void save_checked(const fs::path& path, const std::string& text);
+std::optional<std::string> load_checked(const fs::path& path);
+
 // A folder of the cache that is made once, under a lock, and appears whole. `make` fills the
 // folder that it is given. One that fails `is_intact` is made again.
 fs::path cached_folder(const fs::path& folder, const std::function<void(const fs::path&)>& make,

@@ -26,12 +26,16 @@ std::vector<fs::path> cgroup_folders(const std::string& controller) {
     return folders;
 }
 
-// Nothing where the file is missing or says that there is no limit.
-std::optional<std::uint64_t> number_in(const fs::path& file, std::size_t index = 0) {
-    std::ifstream stream(file.string());
+std::string first_line_of(const std::string& file) {
+    std::ifstream stream(file);
     std::string line;
     std::getline(stream, line);
-    const Strings words = split(line);
+    return line;
+}
+
+// Nothing where the file is missing or says that there is no limit.
+std::optional<std::uint64_t> number_in(const fs::path& file, std::size_t index = 0) {
+    const Strings words = split(first_line_of(file.string()));
     return index < words.size() ? parse_unsigned(words[index]) : std::nullopt;
 }
 
@@ -77,5 +81,17 @@ fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
 bool is_terminal(int descriptor) { return isatty(descriptor) == 1 && environment_variable("TERM") != "dumb"; }
 
 bool wants_colour(int descriptor) { return is_terminal(descriptor) && !environment_variable("NO_COLOR"); }
+
+std::string process_scope() {
+    boost::system::error_code ignored;
+    return first_line_of("/proc/sys/kernel/random/boot_id") + "-" +
+           std::string(trim(fs::read_symlink("/proc/self/ns/pid", ignored).string(), "pid:[]"));
+}
+
+std::string process_token(const std::string& pid) {
+    const std::string status = first_line_of("/proc/" + pid + "/stat");
+    const Strings fields = split(status.substr(status.rfind(')') + 1));
+    return fields.size() > 19 && fields[0] != "Z" ? pid + "-" + fields[19] : "";
+}
 
 }  // namespace relctl

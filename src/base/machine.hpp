@@ -19,6 +19,11 @@ std::uint64_t usable_memory();
 
 fs::path own_executable();
 
+// Process numbers mean something only within one boot and one namespace. This names both.
+std::string process_scope();
+// A number may be used again, but not with the same start time. Empty for a process that is gone.
+std::string process_token(const std::string& pid);
+
 // Whether a person is watching that file descriptor, and whether they want colour there.
 bool is_terminal(int descriptor);
 bool wants_colour(int descriptor);

@@ -65,6 +65,11 @@ std::string folder_of(std::string_view path) {
     return std::string(path.substr(0, slash == std::string_view::npos ? 0 : slash));
 }
 
+std::string path_from(std::string_view folder, std::string_view path) {
+    const auto rooted = [](std::string_view text) { return fs::path(normal_path("/" + std::string(text))); };
+    return rooted(path).lexically_relative(rooted(folder)).string();
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
     const auto resolved = [](const fs::path& given) {
         boost::system::error_code ignored;

@@ -15,6 +15,8 @@ bool stays_inside(std::string_view path);
 std::string join_path(std::string_view folder, std::string_view name);
 std::string base_name(std::string_view path);
 std::string folder_of(std::string_view path);
+// The way from a folder to a path, with `..` where it must climb. "." if they are the same.
+std::string path_from(std::string_view folder, std::string_view path);
 
 // Whether `path` is `folder` or lies under it, once symbolic links are followed.
 bool is_within(const fs::path& path, const fs::path& folder);

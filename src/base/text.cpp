@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <cxxabi.h>
 #include <fmt/format.h>
 #include <fnmatch.h>
-#include <memory>
 #include <numeric>
 
 namespace relctl {
@@ -42,20 +40,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
         }
     }
     return row.back();
-}
-
-// The qualified name that a mangled symbol starts with.
-std::string outline_of(std::string_view symbol) {
-    std::string_view rest = symbol.substr(symbol.starts_with("_ZN") ? 3 : 2);
-    Strings parts;
-    for (;;) {
-        const std::string_view number = rest.substr(0, rest.find_first_not_of(digits));
-        const std::optional<std::uint64_t> length = parse_unsigned(number);
-        if (!length || *length > rest.size() - number.size()) break;
-        parts.emplace_back(rest.substr(number.size(), *length));
-        rest.remove_prefix(number.size() + *length);
-    }
-    return parts.empty() ? std::string(symbol) : join(parts, "::") + "<...>";
 }
 
 }  // namespace
@@ -215,19 +199,6 @@ std::string shell_join(const Strings& words) {
     Strings quoted;
     for (const std::string& word : words) quoted.push_back(shell_quote(word));
     return join(quoted, " ");
-}
-
-std::string demangle(const std::string& symbol) {
-    if (!symbol.starts_with("_Z")) return symbol;
-    // Each back reference can double the text, so a name with many is given without its arguments.
-    std::size_t references = 0;
-    for (std::size_t at = 0; (at = symbol.find_first_of("ST", at + 1)) != std::string::npos;) {
-        references += contains(std::string_view(symbol).substr(at + 1, 3), "_") ? 1 : 0;
-    }
-    if (references > 14 || symbol.size() > 1000) return outline_of(symbol);
-    const std::unique_ptr<char, decltype(&std::free)> name(
-        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
-    return name ? name.get() : symbol;
 }
 
 }  // namespace relctl

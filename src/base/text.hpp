@@ -52,6 +52,5 @@ std::string nearest(std::string_view word, const Strings& candidates);
 std::string printable(std::string_view text);
 std::string shell_quote(std::string_view word);
 std::string shell_join(const Strings& words);
-std::string demangle(const std::string& symbol);
 
 }  // namespace relctl

@@ -4,11 +4,14 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "binary/elf_layout.hpp"
+#include "build/failure.hpp"
 #include "build/launcher.hpp"
 #include "build/product.hpp"
 #include "build/result_cache.hpp"
 #include "engine/helpers.hpp"
 #include "policy/sidecar.hpp"
+#include "recipe/values.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -80,7 +83,9 @@ public:
         product.was_cached = result.has_value();
         if (!result) {
             say(fmt::format("{}: running its command, because {}", core_.id, reason));
-            result = build(files);
+            copy_sources(root_, files, copy_);
+            sources_.require_untouched(product.inputs, core_.id);
+            result = build();
             result->inputs.files = product.inputs;
             cache_.store(step_name, key, *result, scratch_);
         }
@@ -101,8 +106,7 @@ private:
                           core_.torch.text(), core_.tag,         core_.machine,
                           core_.python,       core_.library,     core_.vendor};
         key["targets"] = gencode_flags(core_.archs());
-        key["list of inputs"] = map_each(
-            files, [&](const std::string& file) { return file + (is_executable(root_ / file) ? "*" : ""); });
+        key["list of inputs"] = with_modes(root_, files);
         key["git revision"] = repository_ ? history_digest(*repository_) : "";
         key["SOURCE_DATE_EPOCH"] = release_time();
         return key;
@@ -110,8 +114,7 @@ private:
 
     // A set-up step that is a string runs in the build's own shell, so what it exports stays set.
     [[nodiscard]] std::string script() const {
-        const Strings& setup = settings_.setup;
-        std::string text = (setup.size() == 3 && setup[1] == "-ec" ? setup[2] : shell_join(setup)) + "\n";
+        std::string text = script_of(settings_.setup) + "\n";
         if (!core_.torch.empty()) {
             // After the set-up step, which may be what installs torch.
             write_embedded("python/check_torch.py", scratch_);
@@ -137,14 +140,7 @@ private:
         return core_.launcher.empty() ? job : with_launcher(std::move(job), workshop_);
     }
 
-    StepResult build(const Strings& files) {
-        copy_sources(root_, files, copy_);
-        for (const std::string& file : files) {
-            if (sources_.was_touched(file)) {
-                throw Error(Exit::build, fmt::format("{} changed while {} was being built", file, core_.id),
-                            "run again");
-            }
-        }
+    StepResult build() {
         // An output of an earlier build by hand must not pass for this one's.
         for (const std::string& pattern : settings_.outputs) {
             for (const std::string& file : files_matching(copy_, {pattern})) {
@@ -185,7 +181,7 @@ private:
 
     static bool is_native_code(const fs::path& path) {
         return fs::is_regular_file(path) &&
-               (path.extension() == ".whl" || as_text(MappedFile(path).bytes()).starts_with("\177ELF"));
+               (path.extension() == ".whl" || has_elf_magic(MappedFile(path).bytes()));
     }
 
     // The copy is gone by the time of a cache hit, so what may be vendored from it is kept too.

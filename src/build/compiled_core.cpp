@@ -6,11 +6,13 @@
 #include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "build/commands.hpp"
+#include "build/failure.hpp"
 #include "build/graph.hpp"
 #include "build/launcher.hpp"
 #include "build/product.hpp"
 #include "build/step_inputs.hpp"
 #include "engine/helpers.hpp"
+#include "engine/secrets.hpp"
 
 namespace relctl {
 namespace {
@@ -64,7 +66,6 @@ private:
         key["flags"] = command;
         key["targets"] = unit.is_cuda() ? gencode_flags(unit.group->archs) : Strings();
         key["device link"] = unit.is_cuda() && core_.compile.lto;
-
         return key;
     }
 
@@ -244,11 +245,7 @@ private:
                           .outputs = {{output, sha256_of_file(scratch_ / output)}},
                           .executables = output == linked_library ? Strings{output} : Strings(),
                           .seconds = seconds};
-        for (const auto& [file, digest] : result.inputs.files) {
-            if (!sources_.was_touched(file)) continue;
-            throw Error(Exit::build, fmt::format("{} changed while {} was being built", file, core_.id),
-                        "run again");
-        }
+        sources_.require_untouched(result.inputs.files, core_.id);
         return result;
     }
 

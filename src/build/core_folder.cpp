@@ -6,6 +6,7 @@
 #include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "check/read_artifact.hpp"
+#include "engine/secrets.hpp"
 #include "policy/linkage.hpp"
 #include "policy/sidecar.hpp"
 #include "wheel/draft.hpp"
@@ -25,7 +26,7 @@ void take_wheel_apart(Product& product, const Workshop& workshop) {
                 continue;
             }
             write_file(folder / member, content, wheel.is_executable(member));
-            product.files[member.substr(core.dest.empty() ? 0 : core.dest.size() + 1)] = folder / member;
+            product.files[path_from(core.dest, member)] = folder / member;
             wheel.remove(member);
         }
         product.wheel = wheel.write(workshop.work.path() / "rest", {.time = release_time()});

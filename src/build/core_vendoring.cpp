@@ -50,9 +50,6 @@ std::vector<VendoredLibrary> vendor_into(Product& product, Workshop& workshop, c
     const auto policy = policy_of({.libc = workshop.plan.recipe.policy.libc,
                                    .level = workshop.plan.recipe.policy.level,
                                    .machine = core.machine});
-    const auto own_name = [&](const std::string& member) {
-        return member.substr(core.dest.empty() ? 0 : core.dest.size() + 1);
-    };
     const VendorResult result = vendor_libraries(
         {.artifact = facts,
          .folder = core.dest,
@@ -66,10 +63,12 @@ std::vector<VendoredLibrary> vendor_into(Product& product, Workshop& workshop, c
          .locate = [&](const std::string& name,
                        const Seeker& user) { return fetch_from_image(workshop, name, user.elf); },
          .content_of =
-             [&](const std::string& member) { return read_bytes(product.files.at(own_name(member))); },
+             [&](const std::string& member) {
+                 return read_bytes(product.files.at(path_from(core.dest, member)));
+             },
          .scratch = workshop.work.path() / "patched"});
     for (const auto& [member, patched] : result.files) {
-        fs::path& place = product.files[own_name(member)];
+        fs::path& place = product.files[path_from(core.dest, member)];
         if (place.empty() || is_executable(place)) {
             fs::permissions(patched.file, fs::add_perms | fs::owner_exe);
         }

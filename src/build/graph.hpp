@@ -25,8 +25,4 @@ Chain split_nvcc_call(const std::string& dry_run, const std::string& name, const
 void write_graph(const fs::path& scratch, const std::string& source_folder, const std::vector<Chain>& chains,
                  const Step& last);
 
-// The files that a compiler's -MD output, or the linker's, names.
-Strings parse_depfile(std::string_view text);
-Strings parse_linker_depfile(std::string_view text);
-
 }  // namespace relctl

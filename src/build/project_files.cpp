@@ -91,6 +91,11 @@ Strings files_matching(const fs::path& root, const Strings& globs) {
     return files;
 }
 
+Strings with_modes(const fs::path& root, const Strings& files) {
+    return map_each(files,
+                    [&](const std::string& file) { return file + (is_executable(root / file) ? "*" : ""); });
+}
+
 std::string hash_of_source(const fs::path& path) {
     boost::system::error_code error;
     if (fs::is_regular_file(path, error)) return sha256_of_file(path);

@@ -17,6 +17,9 @@ Strings project_files(const fs::path& root, const std::vector<fs::path>& results
 // The files that the globs name, and those under the folders that they name.
 Strings files_matching(const fs::path& root, const Strings& globs);
 
+// For a cache key: the names, with a mark on each executable file.
+Strings with_modes(const fs::path& root, const Strings& files);
+
 // Of a file's content, or of where a link to a folder points. Empty for a file that is missing.
 std::string hash_of_source(const fs::path& path);
 

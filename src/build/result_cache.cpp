@@ -26,20 +26,9 @@ fs::path entries_of(const Json& key) {
     return cache_root() / "results" / sha256(cache_format + to_text(key));
 }
 
-// A document is stored after its own hash. One that is damaged, or was pruned just now, reads as null.
-Json load(const fs::path& path) {
-    try {
-        const auto [digest, text] = cut(fs::exists(path) ? read_text(path) : "", "\n");
-        return digest == sha256(text) ? Json::parse(text) : Json();
-    } catch (const Error&) {
-        return {};
-    }
-}
+Json load(const fs::path& path) { return Json::parse(load_checked(path).value_or("null")); }
 
-void save(const fs::path& path, const Json& document) {
-    const std::string text = to_text(document);
-    write_file(path, sha256(text) + "\n" + text);
-}
+void save(const fs::path& path, const Json& document) { save_checked(path, to_text(document)); }
 
 bool restore_outputs(const StepResult& result, const fs::path& scratch) {
     const auto is_intact = [](const auto& output) {
@@ -107,6 +96,14 @@ bool SourceView::was_touched(const std::string& file) const {
            status.st_ctim.tv_sec <= now.tv_sec;
 }
 
+void SourceView::require_untouched(const FileHashes& files, const std::string& core) const {
+    for (const auto& [file, digest] : files) {
+        if (was_touched(file))
+            throw Error(Exit::build, fmt::format("{} changed while {} was being built", file, core),
+                        "run again");
+    }
+}
+
 ResultCache::ResultCache(SourceView& sources, const std::string& owner, bool may_read)
     : sources_(sources), owner_(sha256(owner)), may_read_(may_read) {}
 
@@ -149,7 +146,8 @@ void ResultCache::remember(const std::string& step, const Json& key, const StepR
 std::optional<StepResult> ResultCache::restore(const std::string& step, const Json& key,
                                                const fs::path& scratch, std::string& reason) {
     const fs::path folder = entries_of(key);
-    for (const std::string& name : may_read_&& fs::is_directory(folder) ? names_in(folder) : Strings()) {
+    const bool has_entries = may_read_ && fs::is_directory(folder);
+    for (const std::string& name : has_entries ? names_in(folder) : Strings()) {
         const Json entry = load(folder / name);
         if (entry.is_null()) continue;
         auto result = entry.get<StepResult>();

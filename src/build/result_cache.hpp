@@ -21,6 +21,7 @@ public:
 
     // Whether the file has been touched since this view was made, and so perhaps while it was compiled.
     [[nodiscard]] bool was_touched(const std::string& file) const;
+    void require_untouched(const FileHashes& files, const std::string& core) const;
 
 private:
     fs::path root_;

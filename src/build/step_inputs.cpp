@@ -92,4 +92,33 @@ StepInputs InputTracer::trace(const Strings& read, const Strings& words, Strings
     return inputs;
 }
 
+Strings parse_depfile(std::string_view text) {
+    Strings words{""};
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char next = i + 1 < text.size() ? text[i + 1] : '\n';
+        if ((text[i] == '\\' && (next == ' ' || next == '#' || next == ':')) ||
+            (text[i] == '$' && next == '$')) {
+            words.back() += text[++i];
+        } else if (contains(white_space, text.substr(i, 1)) || (text[i] == '\\' && next == '\n')) {
+            words.emplace_back();
+        } else {
+            words.back() += text[i];
+        }
+    }
+    const auto target =
+        std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(':'); });
+    words.erase(words.begin(), target == words.end() ? target : target + 1);
+    std::erase(words, "");
+    return words;
+}
+
+// The linker escapes nothing, but it repeats each file on a line of its own.
+Strings parse_linker_depfile(std::string_view text) {
+    Strings files;
+    for (const std::string& line : split_lines(text)) {
+        if (line.ends_with(':')) files.push_back(line.substr(0, line.size() - 1));
+    }
+    return files;
+}
+
 }  // namespace relctl

@@ -4,6 +4,10 @@
 
 namespace relctl {
 
+// The files that a compiler's -MD output, or the linker's, names.
+Strings parse_depfile(std::string_view text);
+Strings parse_linker_depfile(std::string_view text);
+
 // Works out what a step that has run depends on.
 struct InputTracer {
     SourceView& sources;

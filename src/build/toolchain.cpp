@@ -38,9 +38,8 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
             .timeout_seconds = 300};
     append(job.arguments, query.cuda_homes);
     const fs::path cached = cache_root() / "probes" / sha256(image.identity + shell_join(job.arguments));
-    // The answer is stored after its own hash, so that a damaged one is asked for again.
-    auto [digest, answer] = cut(engine.is_isolated() && fs::exists(cached) ? read_text(cached) : "", "\n");
-    if (digest != sha256(answer)) {
+    std::string answer = engine.is_isolated() ? load_checked(cached).value_or("") : "";
+    if (answer.empty()) {
         const Outcome outcome = engine.run(job);
         if (!contains(outcome.output, "\npath=") || outcome.timed_out) {
             throw Error(Problem{.exit = Exit::machine,
@@ -49,7 +48,7 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
                                 .output = last_lines(outcome.output)});
         }
         answer = outcome.output;
-        if (engine.is_isolated()) write_file(cached, sha256(answer) + "\n" + answer);
+        if (engine.is_isolated()) save_checked(cached, answer);
     }
     Toolchain toolchain;
     for (const std::string& line : split_lines(answer)) toolchain.facts.insert(cut(line, "="));

@@ -5,7 +5,7 @@
 #include "base/progress.hpp"
 #include "config/embedded.hpp"
 #include "release/assemble.hpp"
-#include "release/backend.hpp"
+#include "release/placement.hpp"
 #include "report/commands.hpp"
 #include "wheel/draft.hpp"
 

@@ -52,9 +52,7 @@ void add_gpu(CudaTables& tables, const YamlNode& row, Reader& reader) {
                         {"capability"})) {
         return;
     }
-    const int number = capability(reader, row.find("capability"));
-    const Gpu* known = find_first(tables.gpus, [&](const Gpu& gpu) { return gpu.capability == number; });
-    Gpu gpu = known != nullptr ? *known : Gpu{.capability = number};
+    Gpu gpu = tables.gpu_of(capability(reader, row.find("capability")));
     append(gpu.names, reader.texts(row.find("names")));
     reader.require_few(row, gpu.names.size(), "name");
     gpu.driver = reader.integer(row.find("driver")).value_or(gpu.driver);
@@ -117,6 +115,11 @@ Tables load_tables() {
 }
 
 }  // namespace
+
+Gpu CudaTables::gpu_of(int capability) const {
+    const auto row = std::ranges::find(gpus, capability, &Gpu::capability);
+    return row != gpus.end() ? *row : Gpu{.capability = capability};
+}
 
 const Tables& builtin_tables() {
     static const Tables tables = load_tables();

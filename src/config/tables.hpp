@@ -42,6 +42,9 @@ struct CudaTables {
     std::vector<Toolkit> toolkits;  // Oldest first, as are the GPUs.
     std::vector<Gpu> gpus;
     std::vector<Advisory> advisories;
+
+    // Its row, or a bare one for a capability that has none.
+    [[nodiscard]] Gpu gpu_of(int capability) const;
 };
 
 enum class Libc : std::uint8_t { glibc, musl };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -19,6 +20,7 @@ struct ArchList {
 };
 
 enum class Dialect : std::uint8_t { torch, cmake, rules_cuda, nvcc };
+constexpr std::array all_dialects{Dialect::torch, Dialect::cmake, Dialect::rules_cuda, Dialect::nvcc};
 
 struct ParsedArchs {
     ArchList list;

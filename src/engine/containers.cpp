@@ -1,6 +1,5 @@
 // Docker and Podman, through their command lines, which are the same for all that is needed here.
 #include <fmt/format.h>
-#include <fstream>
 #include <set>
 #include <unistd.h>
 
@@ -17,27 +16,6 @@ namespace relctl {
 namespace {
 
 constexpr int answer_seconds = 60;
-
-std::string first_line_of(const std::string& file) {
-    std::ifstream stream(file);
-    std::string line;
-    std::getline(stream, line);
-    return line;
-}
-
-// Process numbers mean something only within one boot and one namespace.
-std::string process_scope() {
-    boost::system::error_code ignored;
-    return first_line_of("/proc/sys/kernel/random/boot_id") + "-" +
-           std::string(trim(fs::read_symlink("/proc/self/ns/pid", ignored).string(), "pid:[]"));
-}
-
-// A number may be used again, but not with the same start time. Empty for a process that is gone.
-std::string process_token(const std::string& pid) {
-    const std::string status = first_line_of("/proc/" + pid + "/stat");
-    const Strings fields = split(status.substr(status.rfind(')') + 1));
-    return fields.size() > 19 && fields[0] != "Z" ? pid + "-" + fields[19] : "";
-}
 
 // --mount takes one row of CSV.
 std::string mount_flag(const Mount& mount) {

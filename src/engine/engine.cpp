@@ -7,6 +7,7 @@
 #include "base/machine.hpp"
 #include "base/progress.hpp"
 #include "engine/helpers.hpp"
+#include "engine/secrets.hpp"
 
 namespace relctl {
 namespace {
@@ -112,21 +113,6 @@ std::string shell_with_environment(const Job& job, const Strings& arguments) {
     for (const auto& [name, value] : job.environment) words.push_back(name + "=" + shell_quote(value));
     for (const std::string& name : job.passed) words.push_back(fmt::format(R"(${{{0}+"{0}=${0}"}})", name));
     return join(words, " ") + " " + shell_join(arguments);
-}
-
-std::string hide_values(std::string text, const Strings& names) {
-    for (const std::string& name : names) {
-        const std::string value = environment_variable(name).value_or("");
-        if (is_secret(name, value)) text = replace_all(text, value, "***");
-    }
-    return text;
-}
-
-bool is_secret(const std::string& name, const std::string& value) {
-    const bool has_credentials = contains(cut(cut(value, "://").second, "/").first, "@");
-    const bool is_named_so =
-        matches_any({"*token*", "*secret*", "*pass*", "*key*", "*credential*", "*auth*"}, lower(name));
-    return value.size() >= 6 && (has_credentials || is_named_so);
 }
 
 }  // namespace relctl

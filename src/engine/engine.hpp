@@ -98,9 +98,4 @@ std::unique_ptr<Engine> open_host();
 Environment environment_with_passed(const Job& job);
 std::string shell_with_environment(const Job& job, const Strings& arguments);
 
-// Told by its name, or by a password in a URL.
-bool is_secret(const std::string& name, const std::string& value);
-// Replaces the values of those of these variables that are secrets.
-std::string hide_values(std::string text, const Strings& names);
-
 }  // namespace relctl

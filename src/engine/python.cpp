@@ -10,6 +10,7 @@
 #include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "engine/helpers.hpp"
+#include "wheel/names.hpp"
 
 namespace relctl {
 namespace {
@@ -69,8 +70,8 @@ HostPython host_python(const Engine& engine, const std::string& version) {
         return {.program = builder.root / builder_prefix / "bin/python3",
                 .identity = wanted + host_machine()};
     }
-    const std::string tag = "cp" + replace_all(wanted, ".", "");
-    Strings candidates{fmt::format("/opt/python/{0}-{0}/bin/python", tag), "python" + wanted};
+
+    Strings candidates{fmt::format("/opt/python/{0}-{0}/bin/python", python_tag(wanted)), "python" + wanted};
     if (version.empty()) candidates.emplace_back("python3");
     for (const std::string& candidate : candidates) {
         if (!find_program(candidate)) continue;

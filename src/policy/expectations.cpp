@@ -6,6 +6,11 @@
 
 namespace relctl {
 
+std::vector<CodeGroup> CoreExpectation::without_special(std::vector<CodeGroup> groups) const {
+    std::erase_if(groups, [&](const CodeGroup& group) { return has(special_groups, group.targets()); });
+    return groups;
+}
+
 const CoreExpectation* Expectations::core_of(const std::string& member) const {
     // Cores that share a folder may share a glob too, but never a main library.
     if (const auto* core = find_first(cores, [&](const auto& each) { return each.library == member; })) {
@@ -21,8 +26,7 @@ std::string denial_message(const Denial& denial, const std::vector<Target>& targ
         if (target != denial.target) rest.push_back({.target = target});
     }
     const int capability = denial.target.arch.number;
-    const Gpu* known = find_first(tables.gpus, [&](const Gpu& gpu) { return gpu.capability == capability; });
-    const Code* instead = pick_code(rest, known != nullptr ? *known : Gpu{.capability = capability}, tables);
+    const Code* instead = pick_code(rest, tables.gpu_of(capability), tables);
     return fmt::format("{} is denied: {}. Without it, a {} GPU {}", denial.target.text(), denial.reason,
                        capability_text(capability),
                        instead != nullptr ? "loads " + instead->target.text() : "has no code to load");

@@ -33,6 +33,9 @@ struct CoreExpectation {
     std::vector<std::vector<Target>> special_groups;  // Sources built for only some GPUs, on purpose.
     Promise promise;
     Strings external;
+
+    // Code that the recipe builds for only some GPUs is picked by the library, so it need not run on all.
+    [[nodiscard]] std::vector<CodeGroup> without_special(std::vector<CodeGroup> groups) const;
 };
 
 struct Expectations {

@@ -47,16 +47,14 @@ void check_advisories(const MemberFacts& binary, const Version& compiler, const 
                       Findings& findings) {
     for (const Advisory& advisory : tables.advisories) {
         const std::optional<Target> faulty = Target::parse(advisory.arch);
-        const Version* match =
-            find_first(advisory.compilers, [&](const Version& version) { return version == compiler; });
-        if (!faulty || match == nullptr) continue;
+        if (!faulty || !has(advisory.compilers, compiler)) continue;
         for (const Target& target : binary.elf->gpu.kernel_targets()) {
             const bool affected = target.kind == faulty->kind && target.arch.number == faulty->arch.number &&
                                   (faulty->arch.variant == Variant::plain || target == *faulty);
             if (!affected) continue;
             findings.warning("compiler-advisory", binary.name,
                              fmt::format("nvcc {} is reported to make wrong {} code for some kernels ({})",
-                                         match->text(), advisory.arch, advisory.report),
+                                         compiler.text(), advisory.arch, advisory.report),
                              "test on that GPU with `relctl verify`, or change the compiler");
         }
     }
@@ -76,7 +74,6 @@ void check_denials(const MemberFacts& binary, const Version& compiler, const Exp
     }
 }
 
-// Code that the recipe builds for only some GPUs is picked by the library, so it need not run on all.
 Subject subject_of(const Case& subject, const MemberFacts& binary) {
     const CoreExpectation* core = subject.expected.core_of(binary.name);
     Subject result{.name = binary.name,
@@ -84,10 +81,7 @@ Subject subject_of(const Case& subject, const MemberFacts& binary) {
                    .groups = binary.elf->gpu.groups,
                    .promise = core != nullptr ? core->promise : subject.expected.promise,
                    .required = core != nullptr ? core->required : !subject.expected.has_recipe};
-    if (core != nullptr) {
-        std::erase_if(result.groups,
-                      [&](const CodeGroup& group) { return has(core->special_groups, group.targets()); });
-    }
+    if (core != nullptr) result.groups = core->without_special(result.groups);
     return result;
 }
 

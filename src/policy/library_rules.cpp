@@ -93,13 +93,11 @@ private:
 
     // Under another name than its file has, the copy serves only once something else has loaded it.
     void report_unreached(const MemberFacts& binary, const std::string& needed, const MemberFacts& library) {
-        const std::string way =
-            fs::path("/" + folder_of(library.name)).lexically_relative("/" + folder_of(binary.name)).string();
         findings_.add(error_if(is_vendored(library.name) && base_name(library.name) == needed), "rpath",
                       binary.name,
                       fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
                       fmt::format("add {} to its search path, unless the package loads that library first",
-                                  way == "." ? "$ORIGIN" : "$ORIGIN/" + way));
+                                  origin_entry(binary.name, folder_of(library.name))));
     }
 
     void report_outsider(const MemberFacts& binary, const std::string& library, Supplier supplier) {

@@ -102,6 +102,11 @@ std::optional<std::string> after_origin(const std::string& entry) {
                                                       : std::nullopt;
 }
 
+std::string origin_entry(const std::string& binary, const std::string& folder) {
+    const std::string way = path_from(folder_of(binary), folder);
+    return way == "." ? "$ORIGIN" : "$ORIGIN/" + way;
+}
+
 std::string without_vendor_hash(const std::string& name) {
     std::string result = name;
     for (std::size_t at = 0; (at = result.find('-', at)) != std::string::npos;) {

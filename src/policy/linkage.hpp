@@ -19,6 +19,9 @@ Dependencies resolve_dependencies(const ArtifactFacts& artifact);
 // The path after `$ORIGIN/`, or nothing for an entry that does not start at the binary's folder.
 std::optional<std::string> after_origin(const std::string& entry);
 
+// The entry that leads from a binary to a folder.
+std::string origin_entry(const std::string& binary, const std::string& folder);
+
 // "libfoo-1a2b3c4d.so.1" as "libfoo.so.1".
 std::string without_vendor_hash(const std::string& name);
 bool is_vendored(const std::string& member);

@@ -1,6 +1,7 @@
 // Whether the binaries keep the promise of their tags: processor, symbol versions and Python.
 #include <fmt/format.h>
 
+#include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "policy/rules.hpp"

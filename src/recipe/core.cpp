@@ -90,6 +90,8 @@ Subject predicted_subject(const CorePlan& core) {
             .required = core.required};
 }
 
-std::string python_tag(const std::string& version) { return "cp" + replace_all(version, ".", ""); }
+bool is_source_file(const std::string& path) {
+    return has(Strings{".cu", ".cpp", ".cc", ".cxx", ".c"}, fs::path(path).extension().string());
+}
 
 }  // namespace relctl

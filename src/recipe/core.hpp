@@ -97,9 +97,10 @@ CorePlan resolve_core(const Recipe& recipe, const CoreRecipe& core, const CoreVa
 // later relctl does not make stored cores look stale.
 Json settings_of(const CorePlan& core);
 
+// Whether relctl can compile a file of this name.
+bool is_source_file(const std::string& path);
+
 // Its kernels, as its arch list predicts them.
 Subject predicted_subject(const CorePlan& core);
-
-std::string python_tag(const std::string& version);  // "cp312"
 
 }  // namespace relctl

@@ -61,6 +61,10 @@ Strings read_command(Reader& reader, const YamlNode* node) {
     return {"sh", "-ec", reader.text(node).value_or("")};
 }
 
+std::string script_of(const Strings& command) {
+    return command.size() == 3 && command[1] == "-ec" ? command[2] : shell_join(command);
+}
+
 Environment read_settings(Reader& reader, const YamlNode* node) {
     Environment settings;
     if (node == nullptr || node->kind == YamlNode::Kind::null) return settings;

@@ -13,6 +13,9 @@ Strings read_inner_paths(Reader& reader, const YamlNode* node, std::string_view 
 // A string for sh, or an argument list.
 Strings read_command(Reader& reader, const YamlNode* node);
 
+// The other way: the string as it was written, or the list quoted for sh.
+std::string script_of(const Strings& command);
+
 Environment read_settings(Reader& reader, const YamlNode* node);
 Environment read_variables(Reader& reader, const YamlNode* node);
 Strings read_variable_names(Reader& reader, const YamlNode* node);

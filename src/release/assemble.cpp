@@ -20,6 +20,12 @@
 namespace relctl {
 namespace {
 
+[[noreturn]] void blame_backend(const fs::path& file, const Malformed& error) {
+    throw Error(Exit::build,
+                fmt::format("the backend made an unsound {}: {}", file.filename().string(), error.what()),
+                "update the project's build backend");
+}
+
 class Assembler {
 public:
     Assembler(const Plan& plan, const GatedCores& cores, const BuildOptions& options, Engines& engines)
@@ -73,10 +79,7 @@ private:
                 }
             }
         } catch (const Malformed& error) {
-            throw Error(
-                Exit::build,
-                fmt::format("the backend made an unsound {}: {}", base.filename().string(), error.what()),
-                "update the project's build backend");
+            blame_backend(base, error);
         }
         const Expectations expected = expectations_of(plan_, cores);
         Verdict& verdict = verdicts_.emplace_back(check_file(file, expected));
@@ -113,10 +116,7 @@ private:
         try {
             extract_tar(made, tree);
         } catch (const Malformed& error) {
-            throw Error(
-                Exit::build,
-                fmt::format("the backend made an unsound {}: {}", made.filename().string(), error.what()),
-                "update the project's build backend");
+            blame_backend(made, error);
         }
         fs::create_directories(file.parent_path());
         write_tar(file, {{.folder = tree, .name = made.filename().stem().stem().string()}}, release_time());
@@ -161,18 +161,6 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
     } catch (const Error& error) {
         say(std::string("warning: the manifest was not written: ") + error.what());
     }
-}
-
-fs::path packages_folder(const Plan& plan, const CorePlan& core) {
-    const WheelSettings& settings = plan.recipe.wheel;
-    if (settings.cores_in) return plan.recipe.source / *settings.cores_in;
-    const std::string package = cut(core.dest, "/").first;
-    for (const char* layout : {"src", "", "python"}) {
-        fs::path folder = plan.recipe.source / settings.project / layout;
-        if (fs::is_directory(folder / package)) return folder;
-    }
-    throw Error(Exit::usage, fmt::format("the package {} was not found in the sources", package),
-                "name the folder that holds it in `wheel.cores_in`");
 }
 
 void publish_if_sound(Release& release, const fs::path& folder) {

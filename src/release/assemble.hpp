@@ -13,9 +13,6 @@ void require_project(const Plan& plan);
 void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& options, Engines& engines,
               Release& release);
 
-// Where the project's Python packages are, for `--in-place`.
-fs::path packages_folder(const Plan& plan, const CorePlan& core);
-
 // If every verdict is clean, its files appear in `folder` together, or as nearly so as renames allow.
 void publish_if_sound(Release& release, const fs::path& folder);
 

@@ -7,9 +7,11 @@
 #include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "build/failure.hpp"
 #include "build/result_cache.hpp"
 #include "engine/helpers.hpp"
 #include "engine/python.hpp"
+#include "release/placement.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -49,10 +51,7 @@ private:
             {"kind",
              {request_.kind, project_folder(), settings_.config_settings,
               settings_.cores_in.value_or("none")}},
-            {"files", map_each(files,
-                               [&](const std::string& file) {
-                                   return file + (is_executable(top_ / file) ? "*" : "");
-                               })},
+            {"files", with_modes(top_, files)},
             {"cores", map_each(request_.cores,
                                [&](const GatedCore* core) {
                                    return settings_.cores_in ? core->record.outputs : FileHashes();
@@ -157,34 +156,6 @@ private:
 fs::path run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
                      Engines& engines, const fs::path& folder) {
     return Backend(plan, request, options, engines.get()).build(folder);
-}
-
-void ignore_placed(const GatedCore& core, const fs::path& packages) {
-    const fs::path file = packages / core.plan->dest / ".gitignore";
-    Strings lines = fs::exists(file) ? split_lines(read_text(file)) : Strings{"/.gitignore"};
-    for (const MemberFacts& member : core.members) {
-        const std::string line =
-            "/" + escape_glob(member.name.substr(core.plan->dest.empty() ? 0 : core.plan->dest.size() + 1));
-        if (!has(lines, line)) lines.push_back(line);
-    }
-    write_file(file, join(lines, "\n") + "\n");
-}
-
-void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages) {
-    for (const GatedCore* core : cores) {
-        const fs::path dest = packages / core->plan->dest;
-        if (!is_within(dest, packages)) {
-            throw Error(Exit::usage, dest.string() + " is a link that leads out of the sources",
-                        "remove the link");
-        }
-        for (const std::string& name : core->record.shipped()) {
-            write_file(dest / name, MappedFile(core->folder / name).bytes(),
-                       has(core->record.executables, name));
-        }
-        if (!core->plan->sidecar.empty()) {
-            copy_contents(core->folder / sidecar_name, dest / core->plan->sidecar);
-        }
-    }
 }
 
 }  // namespace relctl

@@ -16,10 +16,4 @@ struct BackendRequest {
 fs::path run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
                      Engines& engines, const fs::path& folder);
 
-// Copies the cores into a tree of Python sources, at their places in the wheel.
-void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages);
-
-// Has git ignore such a copy, which also keeps it out of later builds and wheels.
-void ignore_placed(const GatedCore& core, const fs::path& packages);
-
 }  // namespace relctl

@@ -73,7 +73,7 @@ Job job_for(const MemberFacts& library, const WheelName& wheel, Engine& engine, 
             .timeout_seconds = 300};
     if (python || !engine.is_isolated()) {
         job.arguments = {engine.is_isolated() ? "python3" : host_python(engine, version).program.string(),
-                         "-c", "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_NOW)"};
+                         "-c", python_load_script};
     }
     job.arguments.push_back(join_path(engine.path_of(job.mounts[0]), installed_path(library.name)));
     return job;

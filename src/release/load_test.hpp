@@ -5,6 +5,9 @@
 
 namespace relctl {
 
+// Opens the library that it is given, with every symbol bound.
+constexpr const char* python_load_script = "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_NOW)";
+
 struct LoadResult {
     std::string library;
     std::string skipped;  // Why it could not be tried.

@@ -33,8 +33,8 @@ Json describe_groups(const std::vector<CodeGroup>& groups, const CoreExpectation
     for (const CodeGroup& group : groups) {
         if (group.linkage == Linkage::relocatable) relocatable.push_back(describe_code(group, tables));
     }
-    for (const CodeGroup& group : groups) {
-        if (group.linkage == Linkage::relocatable || has(expected.special_groups, group.targets())) continue;
+    for (const CodeGroup& group : expected.without_special(groups)) {
+        if (group.linkage == Linkage::relocatable) continue;
         result.push_back({{"code", describe_code(group, tables)},
                           {"relink", group.linkage == Linkage::linked ? relocatable : Json::array()}});
     }
@@ -46,9 +46,7 @@ Json describe_core(const GatedCore& core, const Plan& plan) {
     const CudaTables& tables = plan.recipe.tables;
     const CoreExpectation expected = expectations_of(plan, {&core}).cores.at(0);
     const auto from_loader = [&](const std::string& name) {
-        return fs::path("/" + join_path(settings.dest, name))
-            .lexically_relative("/" + folder_of(plan.recipe.wheel.loader.path))
-            .string();
+        return path_from(folder_of(plan.recipe.wheel.loader.path), join_path(settings.dest, name));
     };
     Json groups = Json::array();
     Json preload = Json::object();

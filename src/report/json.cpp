@@ -1,3 +1,4 @@
+#include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "report/layout.hpp"
 #include "report/report.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "cuda/catalog.hpp"

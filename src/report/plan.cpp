@@ -3,6 +3,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "cuda/catalog.hpp"
+#include "recipe/values.hpp"
 #include "report/commands.hpp"
 #include "report/layout.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 Json dialects_of(const ArchList& archs) {
     Json spellings = Json::object();
-    for (const Dialect dialect : {Dialect::torch, Dialect::cmake, Dialect::rules_cuda, Dialect::nvcc}) {
+    for (const Dialect dialect : all_dialects) {
         const std::optional<std::string> text = format_archs(archs, dialect);
         spellings[lower(dialect_name(dialect))] = text ? Json(*text) : Json();
     }
@@ -57,9 +58,7 @@ std::string core_text(const CorePlan& core, const CudaTables& tables) {
     add("GPU code", core.compile.compress ? "compressed for size" : "");
     add("device link", core.compile.lto ? "with LTO" : (core.compile.rdc ? "yes" : ""));
     if (core.command) {
-        add("command", core.command->command.size() == 3 && core.command->command[1] == "-ec"
-                           ? core.command->command[2]
-                           : shell_join(core.command->command));
+        add("command", script_of(core.command->command));
         add("outputs", join(core.command->outputs, " "));
     }
     add("in the wheel", join_path(core.dest, core.library));

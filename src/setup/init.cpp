@@ -94,7 +94,7 @@ private:
         Strings includes;
         for (const std::string& file : files_) {
             const std::string extension = fs::path(file).extension().string();
-            if (has(Strings{".cu", ".cpp", ".cc", ".cxx", ".c"}, extension)) {
+            if (is_source_file(file)) {
                 sources.push_back(join_path(folder_of(file), "*" + extension));
             }
             if (!has(Strings{".h", ".hpp", ".cuh"}, extension)) continue;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "binary/elf_layout.hpp"

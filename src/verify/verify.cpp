@@ -3,16 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
-#include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "check/check.hpp"
 #include "cuda/catalog.hpp"
 #include "engine/helpers.hpp"
-#include "policy/linkage.hpp"
-#include "policy/sidecar.hpp"
-#include "recipe/plan.hpp"
-#include "release/load_test.hpp"
-#include "verify/environment.hpp"
+#include "verify/installed_cores.hpp"
 
 namespace relctl {
 namespace {
@@ -20,11 +15,6 @@ namespace {
 using Result = Trial::Result;
 
 constexpr int default_timeout = 1800;
-
-struct InstalledCore {
-    CoreTrials trials;
-    std::vector<CodeGroup> groups;
-};
 
 class Verifier {
 public:
@@ -45,7 +35,7 @@ public:
         say("installing " + options_.wheel.filename().string());
         const CleanEnvironment environment(options_.python, options_.wheel, options_.borrow_packages);
         result_.versions = environment.versions();
-        std::vector<InstalledCore> cores = find_cores();
+        std::vector<InstalledCore> cores = find_cores(*result_.verdict.artifact, expected_, plan_);
         load_all(cores, environment);
         for (InstalledCore& core : cores) {
             run_core(core, environment);
@@ -77,76 +67,15 @@ private:
         result_.verdict = check_file(options_.wheel, expected_);
     }
 
-    // With no recipe, a core is a library that a sidecar describes, or any where there is none.
-    [[nodiscard]] std::vector<InstalledCore> find_cores() const {
-        const ArtifactFacts& facts = *result_.verdict.artifact;
-        std::vector<InstalledCore> cores;
-        for (const MemberFacts* binary : facts.binaries()) {
-            const CoreExpectation* wanted = expected_.core_of(binary->name);
-            const MemberFacts* file = facts.member(
-                wanted != nullptr ? wanted->sidecar : join_path(folder_of(binary->name), sidecar_name));
-            const Json sidecar = Json::parse(file != nullptr ? file->text.value_or("") : "", nullptr, false);
-            const bool is_main = text_at(sidecar, "sha256") == binary->sha256 ||
-                                 (wanted != nullptr && wanted->library == binary->name);
-            const bool is_library =
-                binary->elf->kind == ElfFacts::Kind::library && !is_vendored(binary->name);
-            if (!is_main && (file != nullptr || !is_library || (plan_ && !binary->has_kernels()))) continue;
-            const Version compiler = compiler_of(binary->elf->gpu.groups);
-            InstalledCore core{.trials = {.tag = wanted != nullptr && plan_ ? plan_->core(wanted->id).tag
-                                                                            : text_at(sidecar, "tag"),
-                                          .library = binary->name,
-                                          .toolkit = compiler.first(2).text(),
-                                          .compiler = text_at(sidecar, "compiler")},
-                               .groups = binary->elf->gpu.groups};
-            if (core.trials.tag.empty()) core.trials.tag = base_name(binary->name);
-            if (core.trials.compiler.empty()) core.trials.compiler = compiler.text();
-            if (wanted != nullptr) {
-                std::erase_if(core.groups, [&](const CodeGroup& group) {
-                    return has(wanted->special_groups, group.targets());
-                });
-            }
-            cores.push_back(std::move(core));
-        }
-        return cores;
-    }
-
     // A GPU machine may have no engine and no network, so there the cores load where they are installed.
     void load_all(std::vector<InstalledCore>& cores, const CleanEnvironment& environment) {
-        std::vector<LoadResult> loads;
         if (result_.driver.devices.empty() && !cores.empty()) {
             Engines engines(options_.engine);
-            Engine& engine = engines.get();
-            loads =
-                load_libraries(result_.verdict,
-                               map_each(cores, [](const InstalledCore& core) { return core.trials.library; }),
-                               engine, false);
-            report_loads(loads, result_.findings);
-            for (std::size_t i = 0; i < cores.size(); ++i) {
-                if (!loads[i].skipped.empty()) {
-                    cores[i].trials.load.detail = loads[i].skipped;
-                } else if (!loads[i].failure.empty()) {
-                    cores[i].trials.load = {.result = Result::failed, .detail = loads[i].failure};
-                } else {
-                    cores[i].trials.load = {
-                        .result = Result::passed,
-                        .detail = engine.is_isolated() ? "on glibc 2.28" : "on this machine"};
-                }
-            }
+            append(result_.findings, load_in_builder(cores, result_.verdict, engines.get()));
         }
         for (InstalledCore& core : cores) {
-            if (core.trials.load.result != Result::not_tested) continue;
-            // This can fail for want of what the package loads first, such as torch, so only a pass counts.
-            const Outcome outcome = environment.run(
-                {"python", "-c", "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_NOW)",
-                 installed(core, environment)},
-                {}, 300);
-            core.trials.load = outcome.ok() ? Trial{.result = Result::passed, .detail = "on this machine"}
-                                            : Trial{.detail = last_lines(outcome.output, 1)};
+            if (core.trials.load.result == Result::not_tested) load_where_installed(core, environment);
         }
-    }
-
-    static std::string installed(const InstalledCore& core, const CleanEnvironment& environment) {
-        return (environment.site_packages() / installed_path(core.trials.library)).string();
     }
 
     // `mode` is set for that child alone, and whatever our own environment says of JIT is undone.
@@ -154,7 +83,7 @@ private:
                                   const std::string& mode) const {
         Environment variables{
             {"RELCTL_CORE", core.trials.tag},
-            {"RELCTL_CORE_LIBRARY", installed(core, environment)},
+            {"RELCTL_CORE_LIBRARY", core.path_in(environment)},
             {"CUDA_FORCE_PTX_JIT", "0"},
             {"CUDA_FORCE_JIT", "0"},
             {"CUDA_DISABLE_PTX_JIT", "0"},
@@ -184,11 +113,14 @@ private:
                                     .hint = std::move(hint)});
     }
 
+    void fail_smoke(const InstalledCore& core, const std::string& where) {
+        fail(core, fmt::format("failed the smoke command{}, {}", where, core.trials.native.detail),
+             "run the command by hand in a new environment");
+    }
+
     [[nodiscard]] Gpu gpu() const {
         const Device& device = result_.driver.devices.at(0);
-        const Gpu* known = find_first(expected_.tables.gpus,
-                                      [&](const Gpu& each) { return each.capability == device.capability; });
-        Gpu result = known != nullptr ? *known : Gpu{.capability = device.capability};
+        Gpu result = expected_.tables.gpu_of(device.capability);
         result.label = device.name;
         return result;
     }
@@ -202,10 +134,7 @@ private:
             trials.native.detail = smoke().empty() ? "there is no smoke command" : "there is no GPU";
         } else if (core.groups.empty()) {
             trials.native = run_smoke(core, environment, "");
-            if (trials.native.failed()) {
-                fail(core, "failed the smoke command, " + trials.native.detail,
-                     "run the command by hand in a new environment");
-            }
+            if (trials.native.failed()) fail_smoke(core, "");
         } else {
             run_on_gpu(core, environment);
         }
@@ -219,10 +148,7 @@ private:
         if (!wants_gpu || !result_.driver.devices.empty()) {
             core.trials.native = run_smoke(core, environment, "");
         }
-        if (core.trials.native.failed()) {
-            fail(core, "failed the smoke command, " + core.trials.native.detail,
-                 "run the command by hand in a new environment");
-        }
+        if (core.trials.native.failed()) fail_smoke(core, "");
         core.trials.ran_on_gpu = wants_gpu && !result_.driver.devices.empty();
         result_.cores.push_back(core.trials);
     }
@@ -270,8 +196,7 @@ private:
                     R"(if the source is right, add to the recipe: deny: [{{cuda: "=={}", arch: {}, reason: wrong results on {}}}])",
                     trials.compiler, fit.loads[0].text(), gpu().label));
         } else if (trials.native.failed() && fit.runs()) {
-            fail(core, fmt::format("failed the smoke command {}, {}", where, trials.native.detail),
-                 "run the command by hand in a new environment");
+            fail_smoke(core, " " + where);
         } else if (trials.native.failed()) {
             trials.native = {.result = Result::not_applicable,
                              .detail = "as predicted, it has no code for this GPU"};

@@ -30,7 +30,6 @@ private:
 // A dependency, as PEP 508 writes it.
 struct Requirement {
     std::string name;
-    std::string specifiers;
     std::string url;
     std::string marker;
 

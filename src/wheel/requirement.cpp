@@ -81,7 +81,6 @@ Requirement Requirement::parse(std::string_view text) {
         versions = versions.substr(1, versions.size() - 2);
     }
     require(is_specifier_set(versions), "versions");
-    requirement.specifiers = trim(versions);
     return requirement;
 }
 

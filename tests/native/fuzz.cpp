@@ -121,7 +121,7 @@ void fuzz_archs(Bytes input) {
         return;
     }
     insist(!list.stages.empty(), "a list that is accepted has a target");
-    for (const Dialect dialect : {Dialect::torch, Dialect::cmake, Dialect::rules_cuda, Dialect::nvcc}) {
+    for (const Dialect dialect : all_dialects) {
         const std::optional<std::string> text = format_archs(list, dialect);
         insist(!text || parse_archs(*text, toolkit).list == list, "every dialect gives the list back");
     }

@@ -66,7 +66,7 @@ bool passes_unnoticed(Bytes archive, const Buffer& content) {
 TEST(Property, ArchDialectsRoundTrip) {
     EXPECT_TRUE(rc::check([] {
         const ArchList list = any_arch_list();
-        for (const Dialect dialect : {Dialect::torch, Dialect::cmake, Dialect::rules_cuda, Dialect::nvcc}) {
+        for (const Dialect dialect : all_dialects) {
             const std::optional<std::string> text = format_archs(list, dialect);
             const bool holds = text ? parse_archs(*text, {}).list == list
                                     : dialect == Dialect::torch || dialect == Dialect::cmake;
