@@ -1,19 +1,20 @@
-"""Usage: ./dev bench [check] [repair] [pack] [release] [published] [scale]"""
+"""Usage: ./dev bench [check] [repair] [pack] [release] [limits] [published] [scale]"""
 
 import sys
 
-from bench import archives, published, release, scale
+from bench import archives, limits, published, release, scale
 
 BENCHMARKS = {
     "check": archives.check,
     "repair": archives.repair,
     "pack": archives.pack,
     "release": release.main,
+    "limits": limits.main,
     "published": published.main,
     "scale": scale.main,
 }
 # The last two take gigabytes of downloads and of disk, so they run only by name.
-names = sys.argv[1:] or list(BENCHMARKS)[:4]
+names = sys.argv[1:] or list(BENCHMARKS)[:-2]
 if not set(names) <= set(BENCHMARKS):
     sys.exit(__doc__)
 for name in names:

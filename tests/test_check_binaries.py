@@ -1,5 +1,6 @@
 """`check` on native code: each way in which released wheels break."""
 
+import ctypes
 import json
 import struct
 import zipfile
@@ -7,6 +8,8 @@ from importlib import resources
 
 import pytest
 from support import check, library_needing, make_library, make_wheel, run
+
+from bench.hostile import DT_NEEDED, DT_STRTAB, DT_VERNEEDNUM, elf
 
 
 def wheel_of(tmp_path, library, name="demo/libdemo.so", **options):
@@ -195,6 +198,31 @@ def test_a_version_need_from_a_library_that_is_not_needed(tmp_path):
     library = library_needing(tmp_path, "libm.so.6", "GLIBC_2.17")
     run("patchelf", "--remove-needed", "libm.so.6", library)
     assert check(wheel_of(tmp_path, library)).rules() == {"elf-damaged"}
+
+
+def with_dynamic_value(data, tag, value):
+    at = data.rindex(struct.pack("<Q", tag)) + 8
+    return data[:at] + struct.pack("<Q", value) + data[at + 8 :]
+
+
+def test_a_version_need_cannot_hide_behind_a_count(tmp_path):
+    other = library_needing(tmp_path, "libm.so.6", "GLIBC_2.99").parent / "outside/libm.so.6"
+    source = 'int needed(void), puts(const char*); int answer(void) { return needed() + puts(""); }'
+    library = make_library(tmp_path / "libx.so", source, [other])
+    assert check(library, "--policy", "manylinux_2_28").rules() == {"symbol-version"}
+    for count in (0, 1):
+        library.write_bytes(with_dynamic_value(library.read_bytes(), DT_VERNEEDNUM, count))
+        with pytest.raises(OSError, match=r"GLIBC_2\.99"):
+            ctypes.CDLL(library)
+        assert check(library, "--policy", "manylinux_2_28").rules() == {"elf-damaged"}
+
+
+def test_a_dynamic_table_that_can_be_read_two_ways(tmp_path):
+    library = tmp_path / "libx.so"
+    library.write_bytes(elf([(DT_NEEDED, 1)], b"\0libc.so.6\0"))
+    assert check(library).artifact["binaries"][0]["needed"] == ["libc.so.6"]
+    library.write_bytes(elf([(DT_NEEDED, 1), (DT_STRTAB, b"\0libhidden.so\0")], b"\0libc.so.6\0"))
+    assert "two places" in check(library).findings("error", "elf-damaged")[0]["message"]
 
 
 def test_processors(tmp_path):

@@ -1,20 +1,21 @@
 """After any fault: nothing partial in dist/, nothing left running, and a next run that succeeds."""
 
 import json
+import os
 import re
-import resource
+import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from support import (
     RELCTL,
+    digest,
     environment,
-    make_wheel,
     need_engine,
     processes_with,
-    relctl,
     run,
     snapshot,
     wait_until,
@@ -42,6 +43,9 @@ def hang_in(project, stage):
                 }
             }
         )
+    elif stage == "load":
+        hang = f'__attribute__((constructor)) void hang(void) {{ system("{wait}"); }}'
+        project.write({"csrc/z.c": f'#include <stdlib.h>\n#if !__has_include("../go")\n{hang}\n#endif\n'})
     else:
         project.write(
             {
@@ -61,6 +65,8 @@ def hang_in(project, stage):
         ("command", "host", signal.SIGTERM),
         ("backend", "bwrap", signal.SIGKILL),
         ("backend", "bwrap", signal.SIGTERM),
+        ("load", "bwrap", signal.SIGINT),
+        ("load", "bwrap", signal.SIGKILL),
     ],
 )
 def test_signals(project, stage, engine, number):
@@ -87,6 +93,29 @@ def test_signals(project, stage, engine, number):
         assert f"relctl-{child.pid}-" not in run(engine, "ps", "--all")
     if stage == "compile":
         assert re.findall(r"\] (csrc/\S+)", again.err) == ["csrc/z.c"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_after_each_step_of_assembling(project, number):
+    """These steps cannot be made to wait, so the signal follows the line that ends the one before."""
+    project.write(
+        {"csrc/big.c": 'asm(".section .rodata\\n.incbin \\"noise\\"");', "noise": os.urandom(20 << 20)}
+    )
+    project.build()
+    (whole,) = map(digest, project.dist)
+    command = [RELCTL, "assemble", "--engine", "bwrap", "--no-cache"]
+    for words in ("engine:", "running", "packed", "deflated"):
+        shutil.rmtree(project.root / "dist", ignore_errors=True)
+        child = subprocess.Popen(
+            command, cwd=project.root, env=environment(), stderr=subprocess.PIPE, text=True
+        )
+        assert any(words in line for line in child.stderr)
+        child.send_signal(number)
+        child.communicate(timeout=120)
+        assert child.returncode in (0, 128 + number, -signal.SIGKILL)
+        assert [digest(path) for path in project.root.glob("dist/*")] in ([], [whole])
+    project.assemble()
+    assert [digest(path) for path in project.dist] == [whole]
 
 
 @pytest.mark.parametrize("stage", ["compile", "command", "backend"])
@@ -143,8 +172,13 @@ def test_links_do_not_reach_out_of_the_project(project, tmp_path):
     assert "leads out of" in project.build(status=2).err
 
 
-def test_a_bomb_is_refused_in_little_memory(tmp_path):
-    wheel = make_wheel(tmp_path, {"demo/lib.so": b"\x7fELF" + bytes(400 << 20)})
-    for index in ("pypi", "other"):
-        limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (256 << 20, 256 << 20))}
-        assert "zip-structure" in relctl("check", wheel, "--index", index, status=1, **limited).out
+def test_a_file_that_is_cut_while_it_is_read(tmp_path):
+    library = tmp_path / "libdemo.so"
+    library.touch()
+    os.truncate(library, 2 << 30)
+    child = subprocess.Popen([RELCTL, "check", library], stderr=subprocess.PIPE, text=True)
+    # It is mapped once to tell its kind, and again while it is copied.
+    wait_until(lambda: Path(f"/proc/{child.pid}/maps").read_text().count(str(library)) > 1)
+    os.truncate(library, 0)
+    assert "cut short" in child.communicate()[1]
+    assert child.returncode == 2

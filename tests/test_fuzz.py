@@ -161,14 +161,20 @@ def test_reader(target, tmp_path, example, cuda_library):
         corpus.mkdir(parents=True, exist_ok=True)
         arguments = [corpus, tmp_path / "seeds", f"-max_total_time={SECONDS}", f"-artifact_prefix={corpus}-"]
         # Twice the limits on bad input are left for the sanitizers.
-        arguments += ["-timeout=4", "-malloc_limit_mb=256", "-print_final_stats=1"]
+        arguments += [
+            "-timeout=4",
+            "-malloc_limit_mb=256",
+            "-print_final_stats=1",
+            "-print_funcs=0",
+            "-len_control=0",
+        ]
         if target == "recipe":
             write(tmp_path, {"dictionary": dictionary()})
             arguments.append(f"-dict={tmp_path}/dictionary")
     done = subprocess.run(
         [BUILD / "tests/native/fuzz", *arguments],
         cwd=example,
-        env={**os.environ, "RELCTL_FUZZ_TARGET": target},
+        env={**os.environ, "RELCTL_FUZZ_TARGET": target, "ASAN_OPTIONS": "allow_addr2line=1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

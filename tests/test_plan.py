@@ -109,13 +109,6 @@ REFUSED = [
     (EXAMPLE.replace("version: 1", ""), "no `version`"),
     (EXAMPLE.replace("  gpus", "\tgpus"), "tabs"),
     (EXAMPLE + "---\nversion: 1\n", "second YAML document"),
-    ("version: 1\nx-a: " + "[" * 100 + "]" * 100, "nested"),
-    (
-        "version: 1\nx-0: &a0 [x, x]\n"
-        + "".join(f"x-{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(28)),
-        "aliases",
-    ),
-    ("version: 1\n" + "#" * 300_000, "larger than"),
 ]
 
 

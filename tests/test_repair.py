@@ -138,3 +138,21 @@ def test_an_rpath_is_inherited_as_the_loader_would(tmp_path):
     )
     site = install(repair(make_wheel(tmp_path, {"demo/libtop.so": top}, **LINUX)), tmp_path / "site")
     assert python_in(site, f"import ctypes; print(ctypes.CDLL('{site}/demo/libtop.so').top())") == "1"
+
+
+@pytest.mark.parametrize("folder", ["../" * 30 + "{}/escaped", "{}/escaped"])
+def test_the_library_folder_stays_inside(tmp_path, folder):
+    wheel = make_wheel(tmp_path, {"demo/lib.so": library_needing(tmp_path, "libx.so")}, **LINUX)
+    result = repair(wheel, "--lib-dir", folder.format(tmp_path), status=2, search=tmp_path / "outside")
+    assert "outside the wheel" in result.err
+    assert not (tmp_path / "escaped").exists()
+
+
+def test_a_wheel_that_cannot_be_rewritten_breaks_a_rule(tmp_path):
+    files = {"demo/lib.so": make_library(tmp_path / "libx.so")}
+    wheel = make_wheel(tmp_path, files, edit=lambda contents: contents.pop("demo-1.0.dist-info/RECORD"))
+    assert "error[record]" in repair(wheel, status=1).out
+    wheel.write_bytes(b"junk" + make_wheel(tmp_path, files).read_bytes())
+    report = repair(wheel, status=1).out
+    assert "error[zip-structure]" in report
+    assert "with `relctl repair`" not in report

@@ -13,11 +13,7 @@ using Outsiders = std::map<std::string, Strings>;
 
 class LibraryCheck {
 public:
-    LibraryCheck(const Case& subject, Findings& findings) : subject_(subject), findings_(findings) {
-        // With no claim, the newest level still says which libraries every system has.
-        const std::vector<PlatformPolicy> known = policies_for(Libc::glibc, "x86_64");
-        policy_ = subject.policy.value_or(known.back());
-    }
+    LibraryCheck(const Case& subject, Findings& findings) : subject_(subject), findings_(findings) {}
 
     void run() {
         for (const MemberFacts* binary : subject_.artifact.binaries()) {
@@ -118,7 +114,9 @@ private:
 
     const Case& subject_;
     Findings& findings_;
-    PlatformPolicy policy_;
+    // With no claim, the newest level still says which libraries every system has.
+    const PlatformPolicy& policy_ =
+        subject_.policy ? *subject_.policy : policies_for(Libc::glibc, "x86_64").back();
     Outsiders expected_outsiders_;
 };
 

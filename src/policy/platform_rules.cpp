@@ -1,5 +1,6 @@
 // Whether the binaries keep the promise of their tags: processor, symbol versions and Python.
 #include <fmt/format.h>
+#include <ranges>
 
 #include "base/demangle.hpp"
 #include "base/lists.hpp"
@@ -180,11 +181,12 @@ std::string computed_platform(const Case& subject) {
     if (subject.policy && subject.policy->platform.libc == Libc::musl && allows_all(*subject.policy)) {
         return subject.policy->platform.tag();
     }
-    std::vector<PlatformPolicy> policies =
+    const std::vector<PlatformPolicy>& policies =
         policies_for(needs_musl ? Libc::musl : Libc::glibc, subject.machine);
-    if (needs_musl) std::ranges::reverse(policies);
-    const PlatformPolicy* oldest = find_first(policies, allows_all);
-    return oldest != nullptr ? oldest->platform.tag() : "linux_" + subject.machine;
+    auto newest_first = std::views::reverse(policies);
+    const PlatformPolicy* fitting =
+        needs_musl ? find_first(newest_first, allows_all) : find_first(policies, allows_all);
+    return fitting != nullptr ? fitting->platform.tag() : "linux_" + subject.machine;
 }
 
 }  // namespace relctl

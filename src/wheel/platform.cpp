@@ -1,12 +1,37 @@
 #include "wheel/platform.hpp"
 
 #include <fmt/format.h>
+#include <mutex>
 #include <regex>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
 
 namespace relctl {
+namespace {
+
+std::vector<PlatformPolicy> add_up_levels(Libc libc, const std::string& machine) {
+    std::vector<PlatformPolicy> policies;
+    PlatformPolicy policy{.platform = {.libc = libc, .machine = machine}};
+    for (const PlatformLevel& level : builtin_tables().levels) {
+        if (level.libc != libc) continue;
+        policy.platform.level = level.level;
+        policy.libraries.insert(level.libraries.begin(), level.libraries.end());
+        for (const auto& [library, symbols] : level.forbidden) {
+            policy.forbidden[library].insert(symbols.begin(), symbols.end());
+        }
+        for (const auto& [library, symbols] : level.lifted) {
+            for (const std::string& symbol : symbols) policy.forbidden[library].erase(symbol);
+        }
+        const auto added = level.versions.find(machine);
+        if (added == level.versions.end()) continue;
+        policy.versions.insert(added->second.begin(), added->second.end());
+        policies.push_back(policy);
+    }
+    return policies;
+}
+
+}  // namespace
 
 std::optional<Platform> Platform::parse(std::string_view text) {
     for (const PlatformLevel& level : builtin_tables().levels) {
@@ -73,38 +98,26 @@ bool PlatformPolicy::allows_version(const std::string& version) const {
     return versions.contains(version) || !has(builtin_tables().symbol_families, family);
 }
 
-std::vector<PlatformPolicy> policies_for(Libc libc, const std::string& machine) {
-    std::vector<PlatformPolicy> policies;
-    PlatformPolicy policy{.platform = {.libc = libc, .machine = machine}};
-    for (const PlatformLevel& level : builtin_tables().levels) {
-        if (level.libc != libc) continue;
-        policy.platform.level = level.level;
-        policy.libraries.insert(level.libraries.begin(), level.libraries.end());
-        for (const auto& [library, symbols] : level.forbidden) {
-            policy.forbidden[library].insert(symbols.begin(), symbols.end());
-        }
-        for (const auto& [library, symbols] : level.lifted) {
-            for (const std::string& symbol : symbols) policy.forbidden[library].erase(symbol);
-        }
-        const auto added = level.versions.find(machine);
-        if (added == level.versions.end()) continue;
-        policy.versions.insert(added->second.begin(), added->second.end());
-        policies.push_back(policy);
-    }
-    return policies;
+const std::vector<PlatformPolicy>& policies_for(Libc libc, const std::string& machine) {
+    static std::mutex mutex;
+    static std::map<std::pair<Libc, std::string>, std::vector<PlatformPolicy>> known;
+    const std::scoped_lock lock(mutex);
+    const auto [place, is_new] = known.try_emplace({libc, machine});
+    if (is_new) place->second = add_up_levels(libc, machine);
+    return place->second;
 }
 
 std::optional<PlatformPolicy> policy_of(const Platform& platform) {
-    std::optional<PlatformPolicy> found;
-    for (PlatformPolicy& policy : policies_for(platform.libc, platform.machine)) {
-        if (policy.platform.level <= platform.level) found = std::move(policy);
-    }
-    if (!found) return std::nullopt;
-    for (int minor = found->platform.level.part(1) + 1; minor <= std::min(platform.level.part(1), 99);
+    const std::vector<PlatformPolicy>& policies = policies_for(platform.libc, platform.machine);
+    const auto later = std::ranges::upper_bound(
+        policies, platform.level, {}, [](const PlatformPolicy& policy) { return policy.platform.level; });
+    if (later == policies.begin()) return std::nullopt;
+    PlatformPolicy found = *std::prev(later);
+    for (int minor = found.platform.level.part(1) + 1; minor <= std::min(platform.level.part(1), 99);
          ++minor) {
-        found->versions.insert(fmt::format("GLIBC_2.{}", minor));
+        found.versions.insert(fmt::format("GLIBC_2.{}", minor));
     }
-    found->platform = platform;
+    found.platform = platform;
     return found;
 }
 

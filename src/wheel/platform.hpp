@@ -38,7 +38,7 @@ struct PlatformPolicy {
 };
 
 // The levels that the tables have for this processor, oldest first.
-std::vector<PlatformPolicy> policies_for(Libc libc, const std::string& machine);
+const std::vector<PlatformPolicy>& policies_for(Libc libc, const std::string& machine);
 
 // For a level that the tables lack, the one before it with glibc's own versions added.
 std::optional<PlatformPolicy> policy_of(const Platform& platform);
