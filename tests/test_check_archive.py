@@ -184,6 +184,13 @@ def test_size_limits(tmp_path):
     assert check(bomb, "--index", "other").rules() == set()
 
 
+def test_a_zero_byte_in_a_name_does_not_silence_the_message(tmp_path):
+    wheel = make_wheel(tmp_path)
+    wheel.write_bytes(b"XX" + wheel.read_bytes()[2:].replace(b"demo/__init__", b"\0emo/__init__"))
+    for command in ("check", "inspect"):
+        assert "\\x00emo/__init__.py has no local header" in relctl(command, wheel, status=1).out
+
+
 def test_a_member_that_lies_about_its_size_is_not_unpacked(tmp_path):
     wheel = make_wheel(tmp_path, {"demo/data": b"\x7fELF" + bytes(1000)})
     wheel.write_bytes(wheel.read_bytes().replace(struct.pack("<I", 1004), struct.pack("<I", 4_000_000_000)))

@@ -86,7 +86,7 @@ void unpack_in_pieces(const ZipEntry& entry, const std::function<void(Bytes)>& t
                       const std::function<void(Bytes)>& done_with) {
     require_supported(entry);
     Inflater inflater;
-    Buffer room(piece_size);
+    Buffer room(std::min<std::uint64_t>(entry.size + 1, piece_size));
     std::uint32_t crc = 0;
     std::uint64_t size = 0;
     Bytes input = entry.packed;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
+
 namespace relctl {
 
 Exit graver(Exit first, Exit second) {
@@ -24,6 +26,10 @@ Exit Error::exit() const {
     for (const Problem& problem : problems_) result = graver(result, problem.exit);
     return result;
 }
+
+// The message may quote the input, and what() would end at a zero byte in it.
+Malformed::Malformed(const std::string& message)
+    : std::runtime_error(replace_all(message, std::string_view("\0", 1), "\\x00")) {}
 
 Damage Damage::of(const Malformed& error) {
     return {.message = error.what(), .is_past_limit = dynamic_cast<const PastLimit*>(&error) != nullptr};

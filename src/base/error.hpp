@@ -49,7 +49,7 @@ private:
 // Bytes or text that break their format. Parsers throw it; their callers know whose fault it is.
 class Malformed : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit Malformed(const std::string& message);
 };
 
 // Input that may be well formed, but that would cost too much to read. docs/rules.md lists the limits.

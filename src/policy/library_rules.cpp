@@ -115,7 +115,7 @@ private:
     const Case& subject_;
     Findings& findings_;
     // With no claim, the newest level still says which libraries every system has.
-    const PlatformPolicy& policy_ =
+    const PlatformPolicy policy_ =
         subject_.policy ? *subject_.policy : policies_for(Libc::glibc, "x86_64").back();
     Outsiders expected_outsiders_;
 };
