@@ -6,7 +6,19 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import KERNEL, ROOT, Project, check, install, make_library, make_wheel, python_in, relctl
+from support import (
+    KERNEL,
+    ROOT,
+    Project,
+    check,
+    commit_all,
+    git,
+    install,
+    make_library,
+    make_wheel,
+    python_in,
+    relctl,
+)
 
 CORES = {
     "cu12": {"cuda": "12.9", "archs": "7.0;8.0;9.0+PTX"},
@@ -180,3 +192,22 @@ def test_verify_runs_the_smoke_command_of_a_wheel_with_no_cores(project):
     project.recipe(require="none", verify={"smoke": "false"})
     project.assemble()
     assert project.relctl("verify", project.dist[0], "--format", "json", status=1).rules() == {"smoke-test"}
+    assert project.relctl("verify", project.dist[0], status=1).out.endswith("verification failed\n")
+
+
+def test_in_place_brings_the_loader_and_spares_a_file_of_the_users(project):
+    project.recipe(wheel={"loader": "demo/_loader.py"})
+    commit_all(project.root)
+    project.build("--core", "cpu", "--in-place")
+    assert (
+        python_in(
+            project.root / "src",
+            "from demo import _loader; print(_loader.load().answer())",
+            PYTHONDONTWRITEBYTECODE="1",
+        )
+        == "42"
+    )
+    assert git(project.root, "status", "--porcelain") == ""
+    project.write({"src/demo/_loader.py": "mine = True"})
+    assert "left as it is" in project.build("--core", "cpu", "--in-place").err
+    assert (project.root / "src/demo/_loader.py").read_text() == "mine = True"

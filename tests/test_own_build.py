@@ -9,6 +9,7 @@ from support import (
     PLATFORM,
     RELCTL,
     environment,
+    make_library,
     make_wheel,
     members,
     need_engine,
@@ -160,3 +161,9 @@ def test_what_counts_as_a_commands_source(project):
     project.assemble()
     project.write({"csrc/new.c": ""})
     assert "csrc/new.c" in project.assemble(status=4).out
+
+
+def test_a_stale_output_in_the_sources_is_named(project):
+    make_library(project.root / "libdemo.so")
+    project.recipe({"cpu": {"command": "true", "outputs": ["**/*.so"]}})
+    assert "libdemo.so came with the sources" in project.build(status=3).err

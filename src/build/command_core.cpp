@@ -165,6 +165,12 @@ private:
         if (outcome.ok()) {
             problem.message = collect_outputs(result);
             problem.hint = "make `outputs` name what the command writes, relative to the source folder";
+            if (!prebuilt_.empty()) {
+                problem.hint += fmt::format(
+                    "; {} came with the sources and counts only if it is rebuilt: delete it, or have git "
+                    "ignore it",
+                    prebuilt_.begin()->first);
+            }
             if (problem.message.empty()) return with_libraries_to_vendor(std::move(result));
         } else {
             problem.message = core_.id + ": its command failed" +

@@ -2,7 +2,6 @@
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "base/progress.hpp"
 #include "config/embedded.hpp"
 #include "release/assemble.hpp"
 #include "release/placement.hpp"
@@ -47,12 +46,7 @@ Release finish(const Plan& plan, const RecipeFlags& flags, const BuildOptions& o
     const std::optional<GatedCores> cores = GatedCores::gate(plan, options.cores, flags.only, release);
     if (!cores) return release;
     if (flags.only.empty()) assemble(plan, *cores, options, engines, release);
-    for (const GatedCore& core : flags.in_place ? cores->all() : std::vector<GatedCore>()) {
-        const fs::path packages = packages_folder(plan, *core.plan);
-        place_cores({&core}, packages);
-        ignore_placed(core, packages);
-        say(core.plan->id + ": copied to " + (packages / core.plan->dest).string());
-    }
+    if (flags.in_place) place_in_sources(plan, *cores);
     return release;
 }
 

@@ -131,6 +131,9 @@ private:
                             "it runs offline, with no CUDA, on the files that git does not ignore; "
                             "`wheel.env` and `wheel.cores_in` may help",
                         .output = last_lines(outcome.output, 25)};
+        if (contains(outcome.output, "Multiple top-level packages")) {
+            problem.hint = R"(name your packages in pyproject.toml: [tool.setuptools] packages = ["demo"])";
+        }
         explain_ending(problem, outcome, settings_.timeout_seconds, 1);
         fail_keeping(work_, std::move(problem), outcome.output, engine_.command_line(job));
     }

@@ -157,19 +157,29 @@ Json add_sources(WheelDraft& wheel, const Plan& plan) {
             {"sha256", content.hex()}};
 }
 
+std::string module_text(const Plan& plan, const std::vector<const GatedCore*>& cores,
+                        const std::string& package, const Json& build) {
+    Json config = describe_tables(plan.recipe.tables);
+    config["package"] = package;
+    config["variable"] = plan.recipe.wheel.loader.variable;
+    config["cores"] = map_each(cores, [&](const GatedCore* core) { return describe_core(*core, plan); });
+    config["build"] = build;
+    // A JSON string of ASCII is also a Python string.
+    const std::string literal = Json(config.dump(-1, ' ', true, Json::error_handler_t::replace)).dump();
+    return replace_all(embedded_files().at("python/loader.py"), R"(json.loads("{}"))",
+                       "json.loads(" + literal + ")");
+}
+
 }  // namespace
 
 void add_loader(WheelDraft& wheel, const Plan& plan, const std::vector<const GatedCore*>& cores) {
     const LoaderSettings& settings = plan.recipe.wheel.loader;
-    Json config = describe_tables(plan.recipe.tables);
-    config["package"] = wheel.name().project;
-    config["variable"] = settings.variable;
-    config["cores"] = map_each(cores, [&](const GatedCore* core) { return describe_core(*core, plan); });
-    config["build"] = settings.ships_sources ? add_sources(wheel, plan) : Json();
-    // A JSON string of ASCII is also a Python string.
-    const std::string literal = Json(config.dump(-1, ' ', true, Json::error_handler_t::replace)).dump();
-    wheel.put(settings.path, replace_all(embedded_files().at("python/loader.py"), R"(json.loads("{}"))",
-                                         "json.loads(" + literal + ")"));
+    wheel.put(settings.path, module_text(plan, cores, wheel.name().project,
+                                         settings.ships_sources ? add_sources(wheel, plan) : Json()));
+}
+
+std::string in_place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores) {
+    return module_text(plan, cores, cut(plan.recipe.wheel.loader.path, "/").first, Json());
 }
 
 }  // namespace relctl

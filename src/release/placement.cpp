@@ -4,8 +4,11 @@
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "base/progress.hpp"
+#include "release/loader.hpp"
 
 namespace relctl {
+namespace {
 
 fs::path packages_folder(const Plan& plan, const CorePlan& core) {
     const WheelSettings& settings = plan.recipe.wheel;
@@ -19,15 +22,28 @@ fs::path packages_folder(const Plan& plan, const CorePlan& core) {
                 "name the folder that holds it in `wheel.cores_in`");
 }
 
-void ignore_placed(const GatedCore& core, const fs::path& packages) {
-    const fs::path file = packages / core.plan->dest / ".gitignore";
+void have_git_ignore(const fs::path& folder, const Strings& names) {
+    const fs::path file = folder / ".gitignore";
     Strings lines = fs::exists(file) ? split_lines(read_text(file)) : Strings{"/.gitignore"};
-    for (const MemberFacts& member : core.members) {
-        const std::string line = "/" + escape_glob(path_from(core.plan->dest, member.name));
+    for (const std::string& name : names) {
+        const std::string line = "/" + escape_glob(name);
         if (!has(lines, line)) lines.push_back(line);
     }
     write_file(file, join(lines, "\n") + "\n");
 }
+
+void place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores, const fs::path& packages) {
+    const fs::path file = packages / plan.recipe.wheel.loader.path;
+    if (!is_within(file, packages) ||
+        (fs::exists(file) && !contains(read_text(file), "relctl generates this module"))) {
+        say(file.string() + " is not relctl's, so it was left as it is");
+        return;
+    }
+    write_file(file, in_place_loader(plan, cores));
+    have_git_ignore(file.parent_path(), {file.filename().string()});
+}
+
+}  // namespace
 
 void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages) {
     for (const GatedCore* core : cores) {
@@ -44,6 +60,21 @@ void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& pac
             copy_contents(core->folder / sidecar_name, dest / core->plan->sidecar);
         }
     }
+}
+
+void place_in_sources(const Plan& plan, const GatedCores& gated) {
+    const auto cores = map_each(gated.all(), [](const GatedCore& core) { return &core; });
+    for (const GatedCore* core : cores) {
+        const fs::path packages = packages_folder(plan, *core->plan);
+        const std::string& dest = core->plan->dest;
+        place_cores({core}, packages);
+        have_git_ignore(packages / dest, map_each(core->members, [&](const MemberFacts& member) {
+                            return path_from(dest, member.name);
+                        }));
+        say(core->plan->id + ": copied to " + (packages / dest).string());
+    }
+    if (!plan.recipe.wheel.loader.path.empty() && !cores.empty())
+        place_loader(plan, cores, packages_folder(plan, *cores[0]->plan));
 }
 
 }  // namespace relctl

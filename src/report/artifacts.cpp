@@ -154,6 +154,7 @@ Report report_verification(Verification verification) {
             "\nnot tested, and covered by rule only: " + printable(join(verification.untested_gpus, "; ")) +
             "\n";
     }
+    if (report.exit != Exit::ok) report.text += "\nverification failed\n";
     return report;
 }
 
