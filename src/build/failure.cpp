@@ -1,5 +1,6 @@
 #include "build/failure.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 #include "base/machine.hpp"

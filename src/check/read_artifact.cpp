@@ -1,5 +1,7 @@
 #include "check/read_artifact.hpp"
 
+#include <algorithm>
+
 #include "base/paths.hpp"
 #include "check/members.hpp"
 
