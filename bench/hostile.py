@@ -139,7 +139,7 @@ INFO = "demo-1.0.dist-info"
 PYTHONS = "python: [3.10, 3.11, 3.12, 3.13]"
 
 HOSTILE = {
-    "a wheel of 1,000,001 members": Hostile(
+    "a wheel that claims 1,000,001 members": Hostile(
         WHEEL, "1000000 members", lambda: wheel_claiming_members(1_000_001)
     ),
     "an sdist of 1,001,000 members": Hostile(
