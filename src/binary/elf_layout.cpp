@@ -96,8 +96,9 @@ std::vector<ElfSection> read_sections(const Fields& file, bool is_cubin) {
 std::string_view NameTable::at(std::uint64_t offset) {
     const std::string_view name = table_.c_string(offset);
     total_ += name.size();
-    if (total_ > (table_.size() * 8) + mebibyte)
+    if (total_ > (table_.size() * 8) + mebibyte) {
         throw Malformed("its names overlap far more than a linker's would");
+    }
     return name;
 }
 

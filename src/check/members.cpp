@@ -54,8 +54,7 @@ void require_plausible_ratio(std::uint64_t packed, std::uint64_t unpacked) {
 }
 
 void require_readable_text(const std::string& name, std::uint64_t size) {
-    if (const std::uint64_t limit = size > most_metadata ? metadata_limit(name) : 0;
-        limit != 0 && size > limit) {
+    if (const std::uint64_t limit = metadata_limit(name); limit != 0 && size > limit) {
         throw PastLimit("it is " + format_size(size), fmt::format("{} MiB", limit / mebibyte));
     }
 }

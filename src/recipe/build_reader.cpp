@@ -54,8 +54,9 @@ private:
 
     [[nodiscard]] std::string source_flaw(const std::string& file) const {
         if (!is_source_file(file)) return " is not a .cu, .cpp, .cc, .cxx or .c file";
-        if (file.ends_with(".cu") && !has_cuda_)
+        if (file.ends_with(".cu") && !has_cuda_) {
             return fmt::format(" is CUDA, but {} has no `cuda`", core_.tag);
+        }
         if (has_control_character(file) || file.find_first_of("\"\\") != std::string::npos) {
             return " has a double quote, a backslash or a control character in its path, which compilers "
                    "mishandle";

@@ -73,8 +73,9 @@ void place_in_sources(const Plan& plan, const GatedCores& gated) {
                         }));
         say(core->plan->id + ": copied to " + (packages / dest).string());
     }
-    if (!plan.recipe.wheel.loader.path.empty() && !cores.empty())
+    if (!plan.recipe.wheel.loader.path.empty() && !cores.empty()) {
         place_loader(plan, cores, packages_folder(plan, *cores[0]->plan));
+    }
 }
 
 }  // namespace relctl

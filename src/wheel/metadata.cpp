@@ -42,8 +42,9 @@ Headers::Headers(std::string_view text) {
         if ((line.starts_with(' ') || line.starts_with('\t')) && !fields_.empty()) {
             fields_.back().second.append("\n").append(line);
         } else if (colon != std::string_view::npos && is_word(line.substr(0, colon), "-_")) {
-            if (fields_.size() == most_fields)
+            if (fields_.size() == most_fields) {
                 throw PastLimit("it is too long", counted(most_fields, "field"));
+            }
             fields_.emplace_back(line.substr(0, colon), trim(line.substr(colon + 1)));
         } else {
             break;
