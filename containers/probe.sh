@@ -15,14 +15,12 @@ shift 2
 
 show machine "$(uname -m)"
 echo "path=$PATH"
-for tool in "cc ${CC:-gcc}" "cxx ${CXX:-g++}" "clang clang++" "ninja ninja" "sccache sccache"; do
+for tool in "cc ${CC:-gcc}" "cxx ${CXX:-g++}" "clang clang++" "ninja ninja" "sccache sccache" "cmake cmake"; do
     found=$(command -v "${tool#* }") || continue
     echo "${tool%% *}=$found"
     show "${tool%% *}_version" "$("$found" --version 2>&1 | { read -r line && echo "$line"; })"
 done
-case $("$("${CXX:-g++}" -print-prog-name=ld 2>/dev/null)" --help 2>/dev/null) in
-*--dependency-file*) echo "linker_lists_inputs=yes" ;;
-esac
+
 if [ -n "$python" ]; then
     tag=cp3${python#3.}
     for found in "/opt/python/$tag-$tag/bin/python" "$(command -v "python$python")"; do

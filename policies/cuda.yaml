@@ -3,7 +3,7 @@ date: 2026-12-25
 
 # Each toolkit starts as a copy of the one before it, so a row holds only what changed.
 #   cubin_driver, ptx_driver   the driver branch that its machine code, and its PTX, need
-#   gcc                        the newest GCC that its nvcc accepts
+#   gcc                        the newest GCC that its nvcc accepts, as conda-forge packages it
 # The 12.9 and 13.0 rows are tested against nvcc. The rest come from NVIDIA's release notes.
 toolkits:
   - {cuda: "10.0", ptx: "6.3", cubin_driver: 410, ptx_driver: 410, gcc: 7, adds: 30 32 35 37 50 52 53 60 61 62 70 72 75,
@@ -24,9 +24,9 @@ toolkits:
   - {cuda: "12.1", ptx: "8.1", ptx_driver: 530}
   - {cuda: "12.2", ptx: "8.2", ptx_driver: 535}
   - {cuda: "12.3", ptx: "8.3", ptx_driver: 545}
-  - {cuda: "12.4", ptx: "8.4", ptx_driver: 550, gcc: 13}
+  - {cuda: "12.4", ptx: "8.4", ptx_driver: 550}
   - {cuda: "12.5", ptx: "8.5", ptx_driver: 555}
-  - {cuda: "12.6"}
+  - {cuda: "12.6", gcc: 13}
   - {cuda: "12.8", ptx: "8.7", ptx_driver: 570, gcc: 14, adds: 100 100a 101 101a 120 120a}
   - {cuda: "12.9", ptx: "8.8", ptx_driver: 575, adds: 100f 101f 103 103a 103f 120f 121 121a 121f}
   - {cuda: "13.0", ptx: "9.0", cubin_driver: 580, ptx_driver: 580, gcc: 15, adds: 88 110 110a 110f,
@@ -51,12 +51,12 @@ gpus:
   - {capability: "7.2", driver: 410, label: Xavier, names: [Xavier], tegra: true}
   - {capability: "7.5", driver: 410, label: "T4, RTX 20",
      names: [T4, T4G, RTX 20, "RTX 20##", GTX 16, "GTX 16##", Titan RTX, "Quadro RTX #000"]}
-  - {capability: "8.0", driver: 450, label: "A100, A30", names: [A100, A800, A30]}
+  - {capability: "8.0", driver: 450, label: "A100, A30", names: [A100, A100X, A800, A30, A30X]}
   - {capability: "8.6", driver: 455, label: "A10, A40, RTX 30",
-     names: [A2, A10, A10G, A16, A40, "A#000", "RTX A#000", "RTX A#500", RTX 30, "RTX 30##"]}
+     names: [A2, A10, A10G, A16, A40, "A#000", "RTX A#000", "RTX A#500", RTX 30, "RTX 30##", RTX 2050, MX570]}
   - {capability: "8.7", driver: 470, label: Orin, names: [Orin], tegra: true}
   - {capability: "8.9", driver: 520, label: "L4, L40S, RTX 40",
-     names: [L4, L20, L40, L40S, RTX 40, "RTX 40##", "RTX #000 Ada", "RTX #000 SFF Ada", "RTX #500 Ada"]}
+     names: [L4, L20, L40, L40S, RTX 40, "RTX 40##", "RTX #000 Ada", "RTX #000 SFF Ada", "RTX #500 Ada", RTX 5880]}
   - {capability: "9.0", driver: 520, label: "H100, H200", names: [H100, H200, H20, H800, GH200]}
   - {capability: "10.0", driver: 570, label: "B200, GB200", names: [B100, B200, GB200]}
   - {capability: "10.3", driver: 575, label: "B300, GB300", names: [B300, GB300]}

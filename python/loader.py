@@ -2,13 +2,14 @@
 
 The order is: the override variable; the core of torch's CUDA major, if torch has been imported,
 or else the newest core that the driver and the GPU can run; a CPU core, by priority; and a build
-with the local nvcc, if the package ships its sources. Importing this module touches no GPU.
+with the local nvcc, if the package ships its sources. Nothing here starts CUDA in your process.
 """
 
 from __future__ import annotations
 
 import ctypes
 import fcntl
+import functools
 import hashlib
 import json
 import os
@@ -25,6 +26,7 @@ __all__ = ["Core", "CoreUnavailable", "is_available", "load", "select"]
 
 _CONFIG: dict[str, Any] = json.loads("{}")
 _HERE = Path(__file__).resolve().parent
+_DRIVER = "libcuda.so.1"
 
 
 class CoreUnavailable(ImportError):
@@ -53,13 +55,8 @@ def _driver_branch(cuda_version: int) -> int:
     return int(max([1, *(branch for cuda, branch in _CONFIG["drivers"] if cuda <= cuda_version)]))
 
 
-def _probe() -> _Machine:
-    torch_cuda = getattr(getattr(sys.modules.get("torch"), "version", None), "cuda", None)
-    major = int(torch_cuda.split(".")[0]) if torch_cuda else None
-    try:
-        cuda = ctypes.CDLL("libcuda.so.1")
-    except OSError:
-        return _Machine(0, [], major)
+def _ask_driver(cuda: ctypes.CDLL) -> list[Any]:
+    """The driver's CUDA version and the visible GPUs. This starts CUDA in the calling process."""
     version, count = ctypes.c_int(), ctypes.c_int()
     cuda.cuDriverGetVersion(ctypes.byref(version))
     if cuda.cuInit(0) == 0:
@@ -72,8 +69,38 @@ def _probe() -> _Machine:
         cuda.cuDeviceGetName(name, len(name), device)
         cuda.cuDeviceGetAttribute(ctypes.byref(high), 75, device)
         cuda.cuDeviceGetAttribute(ctypes.byref(low), 76, device)
-        gpus.append(_Gpu(name.value.decode(errors="replace"), high.value * 10 + low.value))
-    return _Machine(_driver_branch(version.value), gpus, major)
+        gpus.append([name.value.decode(errors="replace"), high.value * 10 + low.value])
+    return [version.value, gpus]
+
+
+@functools.cache
+def _ask_in_child(settings: tuple[tuple[str, str], ...]) -> Any:
+    """Runs this file as a program, once for each set of CUDA's variables. None if that is not possible."""
+    # In a frozen or embedding program, sys.executable would start the application again.
+    if getattr(sys, "frozen", False) or not Path(sys.executable or "").name.startswith(("python", "pypy")):
+        return None
+    try:
+        answer = subprocess.run(
+            [sys.executable, "-I", "-S", __file__], stdin=subprocess.DEVNULL, capture_output=True, check=True
+        )
+        return json.loads(answer.stdout.splitlines()[-1])
+    except (OSError, subprocess.CalledProcessError, ValueError, IndexError):
+        return None
+
+
+def _probe() -> _Machine:
+    torch_cuda = getattr(getattr(sys.modules.get("torch"), "version", None), "cuda", None)
+    major = int(torch_cuda.split(".")[0]) if torch_cuda else None
+    try:
+        cuda = ctypes.CDLL(_DRIVER)
+    except OSError:
+        return _Machine(0, [], major)
+    # Once CUDA has started in a process, its forked children cannot use it, and CUDA_VISIBLE_DEVICES is
+    # fixed. So another process asks, unless the caller has started it already.
+    has_started = cuda.cuDeviceGetCount(ctypes.byref(ctypes.c_int())) == 0
+    settings = tuple(sorted(item for item in os.environ.items() if item[0].startswith("CUDA_")))
+    version, gpus = (None if has_started else _ask_in_child(settings)) or _ask_driver(cuda)
+    return _Machine(_driver_branch(version), [_Gpu(*gpu) for gpu in gpus], major)
 
 
 def _runs_on(code: dict[str, Any], capability: int) -> bool:
@@ -278,3 +305,7 @@ def is_available(abi: int | None = None) -> bool:
     except CoreUnavailable:
         return False
     return True
+
+
+if __name__ == "__main__":
+    print(json.dumps(_ask_driver(ctypes.CDLL(_DRIVER))))

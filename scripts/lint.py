@@ -13,14 +13,14 @@ from pathlib import Path
 # Each folder of src/ may include only from the rows before its own.
 LAYERS = [
     ["base"],
-    ["config"],
+    ["cache", "config"],
     ["cuda"],
     ["binary", "archive"],
     ["wheel"],
     ["policy"],
     ["recipe"],
     ["engine"],
-    ["vendor", "check"],
+    ["vendor", "check", "sources"],
     ["build"],
     ["release"],
     ["repair", "verify", "tune"],

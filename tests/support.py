@@ -1,6 +1,7 @@
 """What the tests share: running relctl, and making projects, libraries and wheels."""
 
 import base64
+import email
 import functools
 import hashlib
 import io
@@ -21,7 +22,8 @@ import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests/data"
-RELCTL = ROOT / "build/relctl"
+# Another build can be named, to see a new test fail on the last release.
+RELCTL = Path(os.environ.get("RELCTL_TEST_PROGRAM", ROOT / "build/relctl"))
 # Kept between runs for its builders. Projects are salted, so no test finds another's results.
 CACHE = ROOT / ".dev/test-cache"
 PLATFORM = "manylinux_2_28_x86_64"
@@ -135,6 +137,21 @@ PYPROJECT = """
     name = "demo"
     version = "1.0"
 """
+
+
+BUILD_LIBRARY = {"command": "$CC -shared -fPIC -s csrc/answer.c -o libdemo.so", "outputs": ["libdemo.so"]}
+
+BUILD_WHEEL = {
+    "python": "3.12",
+    "pip": ["setuptools"],
+    "command": "python -m pip wheel --no-build-isolation --no-deps --wheel-dir dist .",
+    "outputs": ["dist/*.whl"],
+    "dest": "demo",
+}
+
+SETUP_EXTENSION = (
+    "import setuptools; setuptools.setup(ext_modules=[setuptools.Extension('demo.fast', ['csrc/answer.c'])])"
+)
 
 
 class Project:
@@ -348,6 +365,26 @@ def processes_with(word):
         except OSError:
             continue
     return found
+
+
+def metadata_of(wheel):
+    return next(
+        email.message_from_bytes(data) for name, data in members(wheel).items() if name.endswith("/METADATA")
+    )
+
+
+def script(path, text):
+    write(path.parent, {path.name: "#!/bin/sh\n" + textwrap.dedent(text)})
+    path.chmod(0o755)
+    return path
+
+
+def as_user(*arguments, cwd=None, env=None, status=0):
+    """relctl in a user namespace, where it has none of root's power to read and write anything."""
+    command = ["unshare", "--map-user=1000", "--map-group=1000", RELCTL, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, env=environment(**env or {}), capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return Result(done.returncode, done.stdout, done.stderr)
 
 
 def wait_until(condition):

@@ -97,7 +97,7 @@ def test_signals(project, stage, engine, number):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_after_each_step_of_assembling(project, number):
-    """These steps cannot be made to wait, so the signal follows the line that ends the one before."""
+    """The program is stopped at the line that ends one step, so the signal lands before the next has ended."""
     project.write(
         {"csrc/big.c": 'asm(".section .rodata\\n.incbin \\"noise\\"");', "noise": os.urandom(20 << 20)}
     )
@@ -110,10 +110,11 @@ def test_a_signal_after_each_step_of_assembling(project, number):
             command, cwd=project.root, env=environment(), stderr=subprocess.PIPE, text=True
         )
         assert any(words in line for line in child.stderr)
-        child.send_signal(number)
+        for each in (signal.SIGSTOP, number, signal.SIGCONT):
+            child.send_signal(each)
         child.communicate(timeout=120)
-        assert child.returncode in (0, 128 + number, -signal.SIGKILL)
-        assert [digest(path) for path in project.root.glob("dist/*")] in ([], [whole])
+        assert child.returncode == (-number if number == signal.SIGKILL else 128 + number)
+        assert project.dist == []
     project.assemble()
     assert [digest(path) for path in project.dist] == [whole]
 
@@ -166,8 +167,8 @@ def test_a_cores_folder_never_replaces_other_files(project):
 def test_links_do_not_reach_out_of_the_project(project, tmp_path):
     (tmp_path / "private.py").write_text("private")
     (project.root / "src/demo/leak.py").symlink_to(tmp_path / "private.py")
-    assert "leads out of" in project.build(engine="host").err
-    assert b"leak.py" not in project.dist[0].read_bytes()
+    assert "would lack src/demo/leak.py" in project.build(engine="host", status=2).err
+    assert project.dist == []
     (project.root / "csrc/leak.c").symlink_to(tmp_path / "private.py")
     assert "leads out of" in project.build(status=2).err
 

@@ -142,6 +142,12 @@ waive: [{rule: ptx-count, path: "*", reason: fine}]
     yield "version: 1\r\ncores: {cpu: {sources: csrc/*.cpp, dest: é}}".encode("utf-16")
 
 
+def trace_seeds(folder, cuda_library):
+    run("gcc", ROOT / "containers/trace.c", "-o", folder / "trace")
+    run(folder / "trace", "log", "sh", "-c", "ls . >listing; cat absent log || :", cwd=folder)
+    yield (folder / "log").read_bytes()
+
+
 def dictionary():
     """yaml-cpp is not instrumented, so the fuzzer would be slow to find the keys."""
     keys = set(re.findall(r'"(\w+)":', (ROOT / "recipes/schema.json").read_text()))
@@ -150,7 +156,7 @@ def dictionary():
     )
 
 
-@pytest.mark.parametrize("target", ["elf", "fatbin", "recipe", "zip", "archs", "metadata", "sdist"])
+@pytest.mark.parametrize("target", ["elf", "fatbin", "recipe", "zip", "archs", "metadata", "sdist", "trace"])
 def test_reader(target, tmp_path, example, cuda_library):
     (tmp_path / "work").mkdir()
     seeds = globals()[f"{target}_seeds"](tmp_path / "work", cuda_library)
@@ -181,5 +187,11 @@ def test_reader(target, tmp_path, example, cuda_library):
         errors="replace",
     )
     assert done.returncode == 0, done.stdout[-8000:]
-    assert int(re.search(r"Done (\d+) runs", done.stdout)[1]) >= len(list((tmp_path / "seeds").iterdir())) > 0
+    if SECONDS:
+        assert int(re.search(r"Done (\d+) runs", done.stdout)[1]) > 1000
+    else:
+        assert set(done.stdout.split()) == {"taken"}, done.stdout
+        write(tmp_path, {"noise": b"\x01 noise"})
+        variables = {**os.environ, "RELCTL_FUZZ_TARGET": target}
+        assert run(BUILD / "tests/native/fuzz", tmp_path / "noise", cwd=example, env=variables) == "refused\n"
     print(*re.findall(r"(?m)^(?:#\d+\s+DONE|Done|stat::peak).*", done.stdout), sep="\n")

@@ -133,6 +133,17 @@ def test_the_dockerfile_on_a_local_base(package, example_release):
     )
     context = package.parent.parent
     shutil.copy(ROOT / "Dockerfile", context)
+    # Debian's Python installs under <prefix>/local. This gives the base that layout.
+    layout = "import sysconfig\ns = sysconfig._INSTALL_SCHEMES['posix_prefix']\ns.update({k: v.replace('base}', 'base}/local') for k, v in s.items()})"
+    write(
+        context,
+        {
+            "base/sitecustomize.py": layout,
+            "base/Dockerfile": f"FROM {base}\nCOPY sitecustomize.py /debian/\nENV PYTHONPATH=/debian",
+        },
+    )
+    base = "localhost/relctl-test-base"
+    run("docker", "build", "--network=none", f"--tag={base}", context / "base")
     run(
         "docker",
         "build",
@@ -151,7 +162,7 @@ def test_the_dockerfile_on_a_local_base(package, example_release):
         "check",
         "dist",
     )
-    run("docker", "rmi", "localhost/relctl-test")
+    run("docker", "rmi", "localhost/relctl-test", base)
 
 
 def test_cmake_install(tmp_path, example):

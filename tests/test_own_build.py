@@ -1,6 +1,7 @@
 """Cores that a project's own command builds."""
 
 import json
+import socket
 import subprocess
 
 import pytest
@@ -23,7 +24,7 @@ BUILD_C = "$CC -shared -fPIC csrc/answer.c -o libdemo.so"
 def test_what_a_command_gets(project, engine):
     need_engine(engine)
     command = """
-        env >variables.txt; pwd >>variables.txt; grep -c eth /proc/net/dev >>variables.txt || :
+        env >variables.txt; pwd >>variables.txt; grep : /proc/net/dev | cut -d: -f1 | tr -s ' \\n' ' ' >>variables.txt
         rm pyproject.toml
         echo '{"mine": true, "archs": ["wrong"], "abi": 7}' >core.json
         $CUDACXX -shared -Xcompiler=-fPIC $RELCTL_GENCODE csrc/kernel.cu -o libdemo.so
@@ -57,7 +58,10 @@ def test_what_a_command_gets(project, engine):
     }
     assert {name: seen[name] for name in expected} == expected
     assert {"CUDA_HOME", "CC", "CXX", "CUDAHOSTCXX", "SOURCE_DATE_EPOCH"} <= set(seen)
-    assert ("HIDDEN" in seen, folder, interfaces) == (False, "/src", "0")
+    assert ("HIDDEN" in seen, folder) == (False, "/src")
+    # The kernel gives every network namespace these tunnels, if it has them at all.
+    assert set(interfaces.split()) - {"sit0", "tunl0", "ip6tnl0", "gre0", "gretap0", "erspan0"} == {"lo"}
+    assert seen.get("NVIDIA_VISIBLE_DEVICES") == (None if engine == "bwrap" else "void")
     sidecar = json.loads(project.core("cu13", "core.json").read_text())
     assert (sidecar["mine"], sidecar["abi"], sidecar["archs"]) == (True, 7, ["80", "90"])
     assert snapshot(project.root) == before
@@ -107,6 +111,19 @@ def test_a_torch_that_does_not_fit_is_refused_before_compiling(project, tmp_path
     error = project.build(status=2).err
     assert words in error
     assert "compiling now" not in error
+
+
+@pytest.mark.parametrize("engine", ["docker", "podman", "bwrap"])
+@pytest.mark.parametrize("network", [False, True])
+def test_a_command_reaches_the_network_only_if_asked(project, engine, network):
+    need_engine(engine)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connect = f"bash -c ': </dev/tcp/127.0.0.1/{server.getsockname()[1]}'"
+        project.recipe(
+            {"cpu": {"command": f"{connect}; {BUILD_C}", "outputs": ["libdemo.so"], "network": network}}
+        )
+        result = project.build("--core", "cpu", engine=engine, status=0 if network else 3)
+    assert ("Connection refused" in result.err or "unreachable" in result.err) != network
 
 
 def test_a_command_may_make_the_whole_wheel(project):

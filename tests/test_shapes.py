@@ -1,6 +1,5 @@
 """Each shape of wheel, and the recipes that show them."""
 
-import email
 import json
 import random
 import tarfile
@@ -14,6 +13,7 @@ from support import (
     check,
     install,
     members,
+    metadata_of,
     python_in,
     relctl,
     run,
@@ -37,13 +37,9 @@ def release(name, folder):
     )
     assert result.findings("error") == []
     assert check(folder / "dist", "--recipe", recipe).rules() == set()
+    planned = relctl("plan", "--recipe", recipe, "--format", "json").json["wheels"]
+    assert {wheel["filename"] for wheel in planned} == {path.name for path in folder.glob("dist/*.whl")}
     return sorted((folder / "dist").iterdir())
-
-
-def metadata_of(wheel):
-    return next(
-        email.message_from_bytes(data) for name, data in members(wheel).items() if name.endswith("/METADATA")
-    )
 
 
 @pytest.mark.parametrize("name", ["release", "cmake", "device-link"])

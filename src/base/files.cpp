@@ -14,6 +14,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/interrupt.hpp"
+#include "base/progress.hpp"
 
 namespace relctl {
 namespace {
@@ -144,18 +145,14 @@ void AtomicFile::commit() {
     temporary_.clear();
 }
 
-FileLock::FileLock(const fs::path& path, Kind kind) : file_(open_lock(path)) {
+FileLock::FileLock(const fs::path& path, Kind kind, const std::string& holder) : file_(open_lock(path)) {
+    Heartbeat heartbeat("waiting for " + holder, 1);
     while (flock(file_.number(), (kind == Kind::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0) {
         if (errno != EWOULDBLOCK) fail_on_file("lock", path, errno);
         throw_if_interrupted();
+        heartbeat.beat();
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
-}
-
-std::optional<FileLock> FileLock::try_exclusive(const fs::path& path) {
-    Descriptor file = open_lock(path);
-    if (flock(file.number(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
-    return FileLock(std::move(file));
 }
 
 std::string read_text(const fs::path& path) { return std::string(as_text(MappedFile(path).bytes())); }

@@ -71,11 +71,10 @@ class FileLock {
 public:
     enum class Kind : std::uint8_t { shared, exclusive };
 
-    FileLock(const fs::path& path, Kind kind);
-    static std::optional<FileLock> try_exclusive(const fs::path& path);
+    // If the wait is long enough to notice, the user is told that it is for `holder`.
+    FileLock(const fs::path& path, Kind kind, const std::string& holder);
 
 private:
-    explicit FileLock(Descriptor file) : file_(std::move(file)) {}
     Descriptor file_;
 };
 

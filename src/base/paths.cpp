@@ -115,19 +115,4 @@ Strings expand_glob(const fs::path& root, const std::string& pattern) {
     return found;
 }
 
-std::uint64_t tree_size(const fs::path& path) {
-    boost::system::error_code error;
-    const fs::file_status status = fs::symlink_status(path, error);
-    if (fs::is_regular_file(status)) {
-        const std::uint64_t size = fs::file_size(path, error);
-        return error ? 0 : size;
-    }
-    std::uint64_t total = 0;
-    if (!fs::is_directory(status)) return total;
-    for (fs::directory_iterator entry(path, error), end; entry != end; entry.increment(error)) {
-        total += tree_size(entry->path());
-    }
-    return total;
-}
-
 }  // namespace relctl

@@ -30,6 +30,4 @@ Strings list_files(const fs::path& root, const std::function<bool(const std::str
 // Files and folders under `root` that match, sorted. `*` stays within a folder and `**` crosses them.
 Strings expand_glob(const fs::path& root, const std::string& pattern);
 
-std::uint64_t tree_size(const fs::path& path);
-
 }  // namespace relctl

@@ -16,6 +16,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/progress.hpp"
 
@@ -55,7 +56,8 @@ struct Pipe {
 Strings environment_of(const Command& command) {
     Environment merged = command.environment;
     for (char* const* entry = environ; command.inherit_environment && *entry != nullptr; ++entry) {
-        merged.insert(cut(*entry, "="));
+        if (const auto variable = cut(*entry, "="); !has(command.unset, variable.first))
+            merged.insert(variable);
     }
     Strings entries;
     for (const auto& [name, value] : merged) entries.push_back(fmt::format("{}={}", name, value));
@@ -107,7 +109,7 @@ private:
         }
         // A command that never stops printing must not exhaust memory. The end says what went wrong.
         for (std::string* text : {&outcome.output, &outcome.errors}) {
-            if (text->size() <= most_output) continue;
+            if (text->size() <= most_output || (text == &outcome.output && command_.is_answer)) continue;
             text->erase(0, most_output / 2);
             if (text == &outcome.output) seen_ -= std::min(seen_, most_output / 2);
         }
@@ -158,10 +160,12 @@ Outcome supervise(const Command& command, bool interruptible) {
     errors.writer = Descriptor();
 
     Collector collector(command, output, errors);
+    Heartbeat heartbeat(command.activity, 5);
     try {
         for (const Stopwatch watch; !has_exited(child.id()) && !collector.outcome.timed_out;) {
             if (interruptible) throw_if_interrupted();
             collector.collect(50);
+            heartbeat.beat();
             collector.outcome.timed_out =
                 command.timeout_seconds > 0 && watch.seconds() > command.timeout_seconds;
         }

@@ -15,11 +15,15 @@ struct Command {
     fs::path folder;
     Environment environment;
     bool inherit_environment = true;
+    Strings unset;  // Variables that are not inherited.
     fs::path input_file;
     fs::path output_file;
     // Keeps standard error out of Outcome::output, for output that is parsed.
     bool separate_errors = false;
+    // Keeps all of standard output. Otherwise the start of a very long one is dropped.
+    bool is_answer = false;
     int timeout_seconds = 0;
+    std::string activity;  // Shown now and then while it runs, such as "fetching torch".
     std::function<void(const std::string&)> on_line;
 };
 

@@ -1,6 +1,9 @@
 #include "base/progress.hpp"
 
 #include <cstdio>
+#include <fmt/format.h>
+#include <mutex>
+#include <set>
 #include <unistd.h>
 
 #include "base/machine.hpp"
@@ -27,5 +30,19 @@ void show_status(const std::string& line) {
 }
 
 void clear_status() { emit(""); }
+
+void warn(const std::string& message) {
+    static std::mutex mutex;
+    static std::set<std::string> said;
+    const std::scoped_lock lock(mutex);
+    if (said.insert(message).second) say("warning: " + message);
+}
+
+void Heartbeat::beat() {
+    const double seconds = watch_.seconds();
+    if (activity_.empty() || seconds < next_) return;
+    show_status(fmt::format("{} ({:.0f} s)", activity_, seconds));
+    next_ = seconds + (is_live() ? 1 : 15);
+}
 
 }  // namespace relctl

@@ -165,16 +165,27 @@ std::string escape_glob(const std::string& text) {
     return escaped;
 }
 
-std::string nearest(std::string_view word, const Strings& candidates) {
+std::optional<std::string> nearest(std::string_view word, const Strings& candidates) {
     const std::string wanted = lower(word.substr(0, 64));
-    const auto distance = [&](const std::string& candidate) {
+    std::optional<std::string> best;
+    std::size_t best_distance = SIZE_MAX;
+    for (const std::string& candidate : candidates) {
         const std::string other = lower(candidate);
-        const bool shares_start =
-            wanted.size() > 2 && (other.starts_with(wanted) || wanted.starts_with(other));
-        return std::min(edit_distance(wanted, other) * 2, shares_start ? std::size_t{5} : SIZE_MAX);
-    };
-    const auto best = std::ranges::min_element(candidates, {}, distance);
-    return best == candidates.end() ? std::string() : *best;
+        const std::size_t shorter = std::min(wanted.size(), other.size());
+        const std::size_t distance = edit_distance(wanted, other);
+        const bool is_close = distance <= std::max<std::size_t>(shorter / 3, 1) ||
+                              (distance == 2 && std::ranges::is_permutation(wanted, other)) ||
+                              (shorter > 2 && (other.starts_with(wanted) || wanted.starts_with(other)));
+        if (!is_close || distance >= best_distance) continue;
+        best = candidate;
+        best_distance = distance;
+    }
+    return best;
+}
+
+std::string suggest(std::string_view word, const Strings& candidates) {
+    const std::optional<std::string> close = nearest(word, candidates);
+    return close ? fmt::format("did you mean `{}`?", *close) : "write one of " + join_some(candidates, 50);
 }
 
 std::string printable(std::string_view text) {

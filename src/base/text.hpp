@@ -45,8 +45,11 @@ bool matches_glob(const std::string& pattern, const std::string& text);
 std::string escape_glob(const std::string& text);
 bool matches_any(const Strings& patterns, const std::string& text);
 
-// The candidate that `word` most likely misspells.
-std::string nearest(std::string_view word, const Strings& candidates);
+// The candidate that `word` most likely misspells, if any is close.
+std::optional<std::string> nearest(std::string_view word, const Strings& candidates);
+
+// A hint: "did you mean `x`?", or if nothing is close, "write one of x, y".
+std::string suggest(std::string_view word, const Strings& candidates);
 
 // Escapes what a terminal would act on: control characters and broken UTF-8.
 std::string printable(std::string_view text);

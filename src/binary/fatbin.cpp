@@ -142,6 +142,11 @@ bool is_readable(const FatEntry& entry) {
     return entry.code && entry.code->target.kind != CodeKind::lto && entry.compression != Compression::opaque;
 }
 
+Buffer unpack_entry(const FatEntry& entry) {
+    return entry.compression == Compression::none ? Buffer(entry.payload.begin(), entry.payload.end())
+                                                  : decompress(entry);
+}
+
 EntryContents read_entry(const FatEntry& entry, bool with_digests) {
     const Buffer unpacked = entry.compression == Compression::none ? Buffer() : decompress(entry);
     const Bytes content = entry.compression == Compression::none ? entry.payload : Bytes(unpacked);

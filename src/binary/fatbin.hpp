@@ -41,6 +41,7 @@ std::vector<FatContainer> read_containers(Bytes section);
 void require_affordable(const std::vector<const FatContainer*>& containers);
 
 bool is_readable(const FatEntry& entry);
+Buffer unpack_entry(const FatEntry& entry);
 EntryContents read_entry(const FatEntry& entry, bool with_digests = false);
 
 EntryContents read_cubin(Bytes cubin, bool with_digests);

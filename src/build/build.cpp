@@ -51,11 +51,10 @@ private:
             const std::scoped_lock lock(mutex_);
             for (Problem problem : error.problems()) {
                 // A lack that all cores share, such as an engine, is told once.
-                const auto is_same = [&](const Problem& other) {
-                    return other.message.ends_with(problem.message);
-                };
-                if (std::ranges::any_of(problems_, is_same)) continue;
-                if (!problem.message.starts_with(core.id)) problem.message.insert(0, core.id + ": ");
+                if (!told_.insert(problem.message).second) continue;
+                const bool names_core =
+                    problem.message.starts_with(core.id + ": ") || problem.message.starts_with(core.id + " ");
+                if (!names_core) problem.message.insert(0, core.id + ": ");
                 problems_.push_back(std::move(problem));
             }
         }
@@ -84,6 +83,7 @@ private:
     JobSlots slots_;
     std::mutex mutex_;
     std::vector<Problem> problems_;
+    std::set<std::string> told_;
     std::vector<BuiltCore> built_;
 };
 

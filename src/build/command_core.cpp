@@ -1,6 +1,7 @@
 // A core that the project's own build makes, in a private copy of the sources.
 #include <fmt/format.h>
 
+#include "base/interrupt.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
@@ -9,9 +10,12 @@
 #include "build/launcher.hpp"
 #include "build/product.hpp"
 #include "build/result_cache.hpp"
+#include "build/secret_scan.hpp"
 #include "engine/helpers.hpp"
 #include "policy/sidecar.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/values.hpp"
+#include "sources/gaps.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -20,14 +24,29 @@ namespace {
 constexpr const char* step_name = "command";
 constexpr int torch_refused = 97;  // As in python/check_torch.py.
 
-// torch's dialect cannot say everything. The nearest list is given then, and the gate compares.
-ArchList nearest_plain_list(const ArchList& archs, bool ptx_needs_cubin) {
+// A dialect cannot say everything. The nearest list is given then, and the gate compares.
+ArchList nearest_list(const ArchList& archs, Dialect dialect) {
     ArchList plain;
-    for (const Target& target : CorePlan::shipped_targets(archs)) {
+    for (Target target : CorePlan::shipped_targets(archs)) {
+        if (dialect == Dialect::torch && target.arch.variant == Variant::family)
+            target.arch.variant = Variant::plain;
         plain.stages[target.arch].insert(target);
-        if (ptx_needs_cubin) plain.stages[target.arch].insert({.arch = target.arch});
+        if (dialect == Dialect::torch) plain.stages[target.arch].insert({.arch = target.arch});
     }
     return plain;
+}
+
+std::string spell_archs(const CorePlan& core, Dialect dialect) {
+    const ArchList nearest = nearest_list(core.archs(), dialect);
+    std::string text = format_archs(nearest, dialect).value_or("");
+    if (dialect == Dialect::torch && !core.torch.empty() &&
+        nearest.targets() != CorePlan::shipped_targets(core.archs())) {
+        warn(fmt::format(
+            "{}: torch cannot be asked for {}, so TORCH_CUDA_ARCH_LIST is {}; change `archs`, or pass "
+            "$RELCTL_GENCODE to nvcc",
+            core.id, format_archs(core.archs()), text));
+    }
+    return text;
 }
 
 Environment build_variables(const Workshop& workshop) {
@@ -42,18 +61,15 @@ Environment build_variables(const Workshop& workshop) {
                           {"RELCTL_MACHINE", core.machine},
                           {"RELCTL_PYTHON", core.python}};
     if (!core.cuda.empty()) {
-        variables.insert(
-            {{"CUDA_HOME", tools.get("cuda_home")},
-             {"CUDA_PATH", tools.get("cuda_home")},
-             {"CUDACXX", tools.nvcc()},
-             {"CUDAHOSTCXX", tools.get("cxx")},
-             {"FORCE_CUDA", "1"},
-             {"RELCTL_CUDA", core.cuda.first(2).text()},
-             {"CUDAARCHS",
-              format_archs(nearest_plain_list(core.archs(), false), Dialect::cmake).value_or("")},
-             {"TORCH_CUDA_ARCH_LIST",
-              format_archs(nearest_plain_list(core.archs(), true), Dialect::torch).value_or("")},
-             {"RELCTL_GENCODE", join(gencode_flags(core.archs()), " ")}});
+        variables.insert({{"CUDA_HOME", tools.get("cuda_home")},
+                          {"CUDA_PATH", tools.get("cuda_home")},
+                          {"CUDACXX", tools.nvcc()},
+                          {"CUDAHOSTCXX", tools.get("cxx")},
+                          {"FORCE_CUDA", "1"},
+                          {"RELCTL_CUDA", core.cuda.first(2).text()},
+                          {"CUDAARCHS", spell_archs(core, Dialect::cmake)},
+                          {"TORCH_CUDA_ARCH_LIST", spell_archs(core, Dialect::torch)},
+                          {"RELCTL_GENCODE", join(gencode_flags(core.archs()), " ")}});
     }
     for (const char* language : {"C", "CXX", "CUDA"}) {
         variables[fmt::format("CMAKE_{}_COMPILER_LAUNCHER", language)] =
@@ -63,53 +79,94 @@ Environment build_variables(const Workshop& workshop) {
     return variables;
 }
 
+// Of these sorted files, the one at the path or those under it.
+std::span<const std::string> files_at(const std::string& path, const Strings& files) {
+    if (path.empty()) return files;
+    if (const auto same = std::ranges::equal_range(files, path); !same.empty()) return same;
+    return {std::ranges::lower_bound(files, path + '/'),
+            std::ranges::lower_bound(files, path + char{'/' + 1})};
+}
+
 class CommandBuild {
 public:
     CommandBuild(Workshop& workshop, const CommandSettings& settings)
         : workshop_(workshop), settings_(settings) {}
 
     Product run() {
-        const Strings files = settings_.inputs.empty()
-                                  ? project_files(root_, workshop_.options.result_folders())
-                                  : files_matching(root_, settings_.inputs);
-        Product product;
-        for (const std::string& file : files) product.inputs[file] = sources_.hash(file);
-        if (settings_.inputs.empty() || has(settings_.inputs, ".git")) repository_ = find_repository(root_);
-        if (repository_ && !fs::equivalent(repository_->top, root_)) repository_.reset();
-
-        const Json key = key_for(files);
-        std::string reason;
-        std::optional<StepResult> result = cache_.restore(step_name, key, scratch_, reason);
-        product.was_cached = result.has_value();
+        warn_of_gaps(snapshot_);
+        if (core_.makes_wheel()) require_project_files(snapshot_, workshop_.plan.recipe.wheel.project);
+        const Json key = cache_key();
+        const std::optional<std::string> untraced = untraced_input();
+        std::string reason = untraced.value_or("");
+        std::optional<StepResult> result =
+            untraced ? std::nullopt : cache_.restore(step_name, key, scratch_, reason);
+        Product product{.was_cached = result.has_value()};
         if (!result) {
             say(fmt::format("{}: running its command, because {}", core_.id, reason));
-            copy_sources(root_, files, copy_);
-            sources_.require_untouched(product.inputs, core_.id);
             result = build();
-            result->inputs.files = product.inputs;
-            cache_.store(step_name, key, *result, scratch_);
         }
+        // The secrets may be others than when it was cached.
+        for (const auto& [name, digest] : result->outputs) {
+            refuse_secrets(scratch_ / name, cut(name, "/").second, workshop_.secrets);
+        }
+        if (!product.was_cached && !untraced) cache_.store(step_name, key, *result, scratch_);
+        product.inputs = snapshot_.facts;
+        product.inputs.history = result->inputs.history;
         product.seconds[step_name] = result->seconds;
         for (const auto& [name, digest] : result->outputs) {
             const auto [folder, inner] = cut(name, "/");
             if (folder != "outputs") continue;
-            (inner.ends_with(".whl") && !contains(inner, "/") ? product.wheel : product.files[inner]) =
-                scratch_ / name;
+            if (!inner.ends_with(".whl") || contains(inner, "/")) {
+                product.files[inner] = scratch_ / name;
+            } else if (const fs::path other = std::exchange(product.wheel, scratch_ / name); !other.empty()) {
+                throw Error(Exit::build,
+                            fmt::format("{}: its command left two wheels, {} and {}", core_.id,
+                                        other.filename().string(), inner),
+                            "make `outputs` name the project's own");
+            }
         }
+        if (!product.wheel.empty()) require_whole_project(product.wheel);
         return product;
     }
 
 private:
-    [[nodiscard]] Json key_for(const Strings& files) const {
+    // What the command may read that nothing here can follow.
+    [[nodiscard]] std::optional<std::string> untraced_input() const {
+        if (core_.network) return "what it fetches over the network cannot be traced";
+        if (!workshop_.engine.is_isolated()) return "what it reads of this machine cannot be traced";
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Json cache_key() const {
         Json key = workshop_.identity();
-        key["command"] = {settings_.setup,    settings_.command, settings_.outputs,
-                          core_.torch.text(), core_.tag,         core_.machine,
-                          core_.python,       core_.library,     core_.vendor};
-        key["targets"] = gencode_flags(core_.archs());
-        key["list of inputs"] = with_modes(root_, files);
-        key["git revision"] = repository_ ? history_digest(*repository_) : "";
+        key.update(settings_of(core_, Affects::build));
+        key["repository"] = map_each(snapshot_.histories, [&](const History& history) {
+            return fs::relative(history.top, root_).string();
+        });
         key["SOURCE_DATE_EPOCH"] = release_time();
         return key;
+    }
+
+    // The command is too slow to run twice, as a backend is, so only modules are known to be missed.
+    void require_whole_project(const fs::path& wheel) const {
+        const Plan& plan = workshop_.plan;
+        if (!core_.makes_wheel()) {
+            if (settings_.inputs.empty()) return;
+            throw Error(Exit::usage,
+                        core_.id + ": its command makes a wheel, which needs all of the Python project",
+                        "name the wheel in `outputs` by a pattern that ends in .whl");
+        }
+        std::vector<WithheldFile> files;
+        try {
+            files = withheld_files(snapshot_, plan.recipe.wheel.project, WheelDraft(wheel).member_names(),
+                                   selection_.outputs);
+        } catch (const Malformed&) {
+            return;  // write_core_folder() reports an unsound wheel.
+        }
+        std::erase_if(files, [&](const WithheldFile& file) {
+            return !file.path.ends_with(".py") || !fs::exists(root_ / folder_of(file.path) / "__init__.py");
+        });
+        if (!files.empty()) fail_withheld(files);
     }
 
     // A set-up step that is a string runs in the build's own shell, so what it exports stays set.
@@ -125,42 +182,46 @@ private:
         return text + shell_join(settings_.command) + "\n";
     }
 
-    Job make_job() {
+    Job make_job(const PrivateCopy& copy) {
         Job job = workshop_.job();
-        job.folder = workshop_.engine.path_of(
-            job.mounts.emplace_back(Mount{.host = copy_, .guest = "/src", .writable = true}));
-        if (repository_) job.mounts.push_back(attach_history(*repository_, copy_, workshop_.engine));
+        job.folder = copy.mount_in(job);
         job.environment.merge(build_variables(workshop_));
         job.may_change_image = !core_.image.empty() && !settings_.setup.empty();
         write_file(scratch_ / "command.sh", script());
         job.arguments = {"/bin/sh", "-e", workshop_.scratch_in_job() + "/command.sh"};
         job.on_line = [this](const std::string& line) {
-            if (!trim(line).empty()) show_status(fmt::format("{}: {}", core_.id, line.substr(0, 400)));
+            if (!trim(line).empty())
+                show_status(fmt::format("{}: {}", core_.id, workshop_.secrets.hide(line).substr(0, 400)));
         };
         return core_.launcher.empty() ? job : with_launcher(std::move(job), workshop_);
     }
 
     StepResult build() {
+        const PrivateCopy copy(snapshot_, workshop_.work.path() / "src", workshop_.engine);
+        copy_ = copy.root();
         // An output of an earlier build by hand must not pass for this one's.
         for (const std::string& pattern : settings_.outputs) {
             for (const std::string& file : files_matching(copy_, {pattern})) {
                 if (!is_native_code(copy_ / file)) continue;
                 // A pattern that reaches everywhere also meets libraries that the build needs.
                 if (pattern.starts_with("**")) {
-                    prebuilt_[file] = sources_.hash(file);
+                    prebuilt_[file] = hash_of_source(copy_ / file);
                 } else {
                     fs::remove(copy_ / file);
                 }
             }
         }
-        const Job job = make_job();
+        const Job job = make_job(copy);
         const Stopwatch watch;
-        const Outcome outcome = workshop_.engine.run(job);
+        const Outcome outcome = run_job(job);
         if (outcome.status == torch_refused && !core_.torch.empty()) {
             throw Error(Exit::usage, fmt::format("{}: {}", core_.id, last_lines(outcome.output, 1)),
                         "name a fitting torch in `pip`, or change `torch` or `cuda`");
         }
-        StepResult result{.seconds = {{"all", watch.seconds()}}};
+        StepResult result{.inputs = snapshot_.facts, .seconds = {{"all", watch.seconds()}}};
+        // A command that never asks git need not run again after a commit or a tag.
+        const bool saw_our_copy = !job.may_change_image && workshop_.engine.shares_files(workshop_.image);
+        if (saw_our_copy && !copy.history_was_read()) result.inputs.history.clear();
         Problem problem{.exit = Exit::build, .output = last_lines(outcome.output)};
         if (outcome.ok()) {
             problem.message = collect_outputs(result);
@@ -180,9 +241,19 @@ private:
                                                                 : "only the files in `inputs`",
                                        core_.network ? "and the variables in `env` and `pass_env`"
                                                      : "and has no network unless `network` is true");
-            explain_ending(problem, outcome, core_.timeout_seconds, workshop_.options.jobs);
+            explain_ending(problem, outcome, job, "timeout", workshop_.options.jobs);
         }
         workshop_.fail(problem, outcome.output, job);
+    }
+
+    [[nodiscard]] Outcome run_job(const Job& job) const {
+        try {
+            return workshop_.engine.run(job);
+        } catch (const Error&) {
+            if (interrupt_signal() != 0)
+                say(core_.id + ": its command was stopped, and will start from the beginning");
+            throw;
+        }
     }
 
     static bool is_native_code(const fs::path& path) {
@@ -218,8 +289,7 @@ private:
             for (const std::string& match : expand_glob(copy_, pattern)) {
                 // A folder keeps its own name, and what is in it keeps its place.
                 const std::size_t start = match.size() - base_name(match).size();
-                for (const std::string& file : matches) {
-                    if (file != match && !file.starts_with(match + "/") && !match.empty()) continue;
+                for (const std::string& file : files_at(match, matches)) {
                     const auto [first, is_new] = origins.emplace(file.substr(start), file);
                     if (!is_new && first->second != file) {
                         return fmt::format("{}: the outputs {} and {} have one name", core_.id, first->second,
@@ -228,6 +298,7 @@ private:
                 }
             }
         }
+        if (origins.empty()) return core_.id + ": its outputs hold no file";
         // A project may write its own sidecar beside the library, and not think of it as an output.
         const std::string sidecar = join_path(folder_of(origins.begin()->second), sidecar_name);
         if (fs::exists(copy_ / sidecar) && !contains(origins.begin()->first, "/")) {
@@ -240,7 +311,7 @@ private:
             }
             copy_contents(copy_ / file, scratch_ / "outputs" / name);
             result.outputs["outputs/" + name] = sha256_of_file(copy_ / file);
-            if (is_executable(copy_ / file)) result.executables.push_back("outputs/" + name);
+            if (is_executable(copy_ / file)) result.executables.insert("outputs/" + name);
         }
         return {};
     }
@@ -250,10 +321,11 @@ private:
     const CorePlan& core_ = workshop_.core;
     const fs::path root_ = workshop_.plan.recipe.source;
     const fs::path scratch_ = workshop_.scratch();
-    const fs::path copy_ = workshop_.work.path() / "src";
-    SourceView sources_{root_};
-    ResultCache cache_{sources_, root_.string() + core_.id, workshop_.options.use_cache};
-    std::optional<Repository> repository_;
+    const Selection selection_ = selection_for(workshop_.plan, core_, workshop_.options);
+    const Snapshot snapshot_ = take_snapshot(root_, selection_);
+    ResultCache cache_{[this](const SourceFacts& then) { return changes_between(then, snapshot_.facts); },
+                       root_.string() + core_.id, workshop_.options.use_cache};
+    fs::path copy_;
     FileHashes prebuilt_;
 };
 

@@ -10,14 +10,18 @@
 #include "build/graph.hpp"
 #include "build/launcher.hpp"
 #include "build/product.hpp"
-#include "build/step_inputs.hpp"
+#include "build/result_cache.hpp"
+#include "build/secret_scan.hpp"
+#include "build/trace.hpp"
 #include "engine/helpers.hpp"
-#include "engine/secrets.hpp"
+#include "wheel/draft.hpp"
 
 namespace relctl {
 namespace {
 
 constexpr const char* link_step = "link";
+
+std::string trace_of(const std::string& step) { return "steps/" + step + ".trace"; }
 
 struct Task {
     Unit unit;
@@ -44,6 +48,12 @@ public:
         }
         for (const Task& task : tasks_) add_to(product, task.unit.source, task.result);
         add_to(product, link_step, link_);
+        sort_unique(product.inputs.absent);
+        sort_unique(product.inputs.folders);
+        // Where the trace has gaps, any of the project's files may have mattered.
+        if (!is_traced_)
+            product.inputs =
+                take_snapshot(root_, selection_for(workshop_.plan, core_, workshop_.options)).facts;
         return product;
     }
 
@@ -54,9 +64,13 @@ private:
                         "run again");
         }
         product.seconds[name] = result->seconds;
-        for (const auto& [file, digest] : result->inputs.files) {
-            if (stays_inside(file) && !digest.empty()) product.inputs[file] = digest;
+        // A core moves between machines, so its record has only what lies in the project.
+        const SourceFacts& inputs = result->inputs;
+        for (const auto& file : inputs.files) {
+            if (stays_inside(file.first)) product.inputs.files.insert(file);
         }
+        std::ranges::copy_if(inputs.absent, std::back_inserter(product.inputs.absent), stays_inside);
+        std::ranges::copy_if(inputs.folders, std::back_inserter(product.inputs.folders), stays_inside);
     }
 
     [[nodiscard]] Json unit_key(const Unit& unit) const {
@@ -105,7 +119,7 @@ private:
         job.mounts.push_back(source_mount_);
         if (workshop_.engine.shares_files(workshop_.image)) return job;
         // Another machine is sent only what a build could want.
-        Strings files = project_files(root_, workshop_.options.result_folders());
+        Strings files = list_sources(root_, outputs_of(workshop_.plan, workshop_.options)).files;
         Strings folders = core_.compile.include_dirs;
         std::erase_if(folders,
                       [](const std::string& folder) { return folder == "." || folder.starts_with('/'); });
@@ -125,9 +139,12 @@ private:
                scratch_in_job_.find_first_of("$`\"\\") == std::string::npos;
     }
 
-    [[nodiscard]] std::string depfiles_of(const Unit& unit) const {
-        return join_path(scratch_in_job_, "depfiles/" + unit.name + ".");
+    [[nodiscard]] Strings with_tracer(const Strings& command) const {
+        Strings arguments{"/bin/sh", "with-tracer.sh", workshop_.tools.get("cc")};
+        append(arguments, command);
+        return arguments;
     }
+
     [[nodiscard]] std::string keep_folder(const Unit& unit) const {
         return join_path(scratch_in_job_, "keep/" + unit.name);
     }
@@ -139,18 +156,34 @@ private:
             Strings command = compile_command(workshop_, task->unit, scratch_in_job_);
             append(command, {"--dryrun", "--keep", "--keep-dir", keep_folder(task->unit)});
             fs::create_directories(scratch_ / "keep" / task->unit.name);
+            command.insert(command.begin(), {scratch_in_job_ + "/trace",
+                                             join_path(scratch_in_job_, trace_of(task->unit.name + ".ask"))});
             script += fmt::format("{0} >{1} 2>&1 || : >{1}\n", shell_join(command),
                                   shell_quote(keep_folder(task->unit) + "/steps"));
         }
         if (script.empty()) return;
         write_file(scratch_ / "ask.sh", "cd " + shell_quote(root_in_job_) + "\n" + script);
         Job job = job_with_sources();
-        job.arguments = {"/bin/sh", "ask.sh"};
+        job.arguments = with_tracer({"/bin/sh", "ask.sh"});
         workshop_.engine.run(job);
     }
 
+    [[nodiscard]] std::string whole_call(const Unit& unit) const {
+        Strings command = compile_command(workshop_, unit, scratch_in_job_);
+        if (core_.launcher.empty()) return shell_join(command) + "\n";
+        const std::string compile =
+            shell_quote(workshop_.tools.get(core_.launcher)) + " " + shell_join(command);
+        // The launcher's server compiles, out of the tracer's sight. The gate still needs to know the
+        // headers, so the preprocessor is run for them alone.
+        command.at(command.size() - 4) = "-M";
+        command.back() += ".headers";
+        return compile + "\n" + shell_join(command) + "\n";
+    }
+
     void plan_steps() {
-        for (const char* folder : {"objects", "depfiles"}) fs::create_directories(scratch_ / folder);
+        for (const char* folder : {"objects", "steps"}) fs::create_directories(scratch_ / folder);
+        for (const char* file : {"containers/trace.c", "containers/with-tracer.sh"})
+            write_embedded(file, scratch_);
         for (const Task* task : pending_) {
             if (needs_stand_in(task->unit)) {
                 write_file(scratch_ / stand_in_for(task->unit),
@@ -162,7 +195,7 @@ private:
             const Unit& unit = task->unit;
             const fs::path answer = scratch_ / "keep" / unit.name / "steps";
             if (fs::exists(answer)) {
-                task->chain = split_nvcc_call(read_text(answer), unit.name, unit.source, depfiles_of(unit));
+                task->chain = split_nvcc_call(read_text(answer), unit.name, unit.source);
             }
             if (!task->chain.empty()) {
                 if (!keep_intermediates_) {
@@ -170,16 +203,9 @@ private:
                 }
                 continue;
             }
-            Strings command = compile_command(workshop_, unit, scratch_in_job_);
-            append(command, {"-MD", "-MF", depfiles_of(unit) + "0"});
-            if (!core_.launcher.empty()) command.insert(command.begin(), workshop_.tools.get(core_.launcher));
-            task->chain = {{.name = unit.name, .title = unit.source, .script = shell_join(command) + "\n"}};
+            task->chain = {{.name = unit.name, .title = unit.source, .script = whole_call(unit)}};
         }
-        std::vector<Strings> commands = link_commands(workshop_, units_, scratch_in_job_);
-        if (workshop_.tools.has("linker_lists_inputs")) {
-            append(commands.back(),
-                   {"-Xlinker", "--dependency-file=" + join_path(scratch_in_job_, "depfiles/link")});
-        }
+        const std::vector<Strings> commands = link_commands(workshop_, units_, scratch_in_job_);
         const Step link{.name = link_step,
                         .title = "link " + core_.library,
                         .script = join(map_each(commands, shell_join), "\n") + "\n"};
@@ -196,7 +222,8 @@ private:
         const Job repeat = job;
         const bool is_local = workshop_.engine.shares_files(workshop_.image);
         if (is_local) slots_.share_with(job, workshop_.engine);
-        job.arguments = {workshop_.tools.get("ninja"), "-j", std::to_string(workshop_.options.jobs)};
+        job.arguments =
+            with_tracer({workshop_.tools.get("ninja"), "-j", std::to_string(workshop_.options.jobs)});
         if (!core_.launcher.empty()) job = with_launcher(std::move(job), workshop_);
         job.on_line = [&](const std::string& line) {
             note_step(split(line));
@@ -205,13 +232,16 @@ private:
         Outcome outcome;
         try {
             outcome = workshop_.engine.run(job);
-        } catch (const Error&) {
-            slots_.refill();
+        } catch (...) {
+            slots_.recover_from(scratch_ / "steps");
             throw;
         }
-        if (outcome.timed_out) slots_.refill();
+        slots_.recover_from(scratch_ / "steps");
         if (is_local || !outcome.timed_out) store_finished();
         if (!outcome.ok()) fail(outcome, repeat);
+        for (const auto& [reason, steps] : not_cached_) {
+            say(fmt::format("{}: not caching {}: {}", core_.id, join_some(steps), reason));
+        }
         if (!core_.launcher.empty()) say(fmt::format("{}: {}", core_.id, launcher_summary(outcome.output)));
         for (const std::string& line : split_lines(last_lines(logs_of(ran_)))) {
             say(fmt::format("{}: {}", core_.id, line));
@@ -238,14 +268,32 @@ private:
         if (task == nullptr || step.name == task->chain.back().name) finished_.push_back(task);
     }
 
-    StepResult result_of(const std::string& output, const Strings& read, Strings words, const Strings& wanted,
-                         const Json& seconds) {
-        for (const auto& [name, value] : core_.env) words.push_back(value);
-        StepResult result{.inputs = tracer_.trace(read, words, wanted),
+    // Takes a step's result from its output and its traces, and caches it if all that it depends on is known.
+    StepResult finish(const std::string& title, const Json& key, const std::string& output,
+                      const Strings& steps, const Json& seconds) {
+        Strings words = map_each(core_.env, [](const auto& variable) { return variable.second; });
+        words.push_back(key.at("flags").dump());
+        StepInputs inputs = finder_.find(
+            map_each(steps, [&](const std::string& step) { return scratch_ / trace_of(step); }), words);
+        is_traced_ = is_traced_ && inputs.is_complete;
+        StepResult result{.inputs = std::move(inputs.facts),
+                          .time = inputs.names_the_date ? release_time() : -1,
                           .outputs = {{output, sha256_of_file(scratch_ / output)}},
-                          .executables = output == linked_library ? Strings{output} : Strings(),
                           .seconds = seconds};
-        sources_.require_untouched(result.inputs.files, core_.id);
+        if (output == linked_library) {
+            result.executables = {output};
+            refuse_secrets(scratch_ / output, core_.library, workshop_.secrets);
+        } else if (const std::optional<std::string> place =
+                       find_secret(scratch_ / output, "an object", workshop_.secrets)) {
+            inputs.why_not_cached = place;  // Linking may yet strip it.
+        } else if (!core_.launcher.empty()) {
+            return result;  // The launcher's cache has it, and what its server read is not known.
+        }
+        if (inputs.why_not_cached) {
+            not_cached_[*inputs.why_not_cached].push_back(title);
+        } else {
+            cache_.store(title, key, result, scratch_);
+        }
         return result;
     }
 
@@ -261,45 +309,31 @@ private:
     }
 
     void store_object(Task& task) {
-        Strings read{task.unit.source};
-        for (const std::string& file : expand_glob(scratch_ / "depfiles", task.unit.name + ".*")) {
-            append(read, parse_depfile(read_text(scratch_ / "depfiles" / file)));
-        }
-        sort_unique(read);
-        Strings words = compile_command(workshop_, task.unit, scratch_in_job_);
-        append(words, core_.compile.include_dirs);
-        task.result = result_of(task.unit.object(), read, words, {}, task.seconds);
-        cache_.store(task.unit.source, unit_key(task.unit), *task.result, scratch_);
+        Strings steps = map_each(task.chain, std::mem_fn(&Step::name));
+        if (can_split(task.unit)) steps.push_back(task.unit.name + ".ask");
+        task.result = finish(task.unit.source, unit_key(task.unit), task.unit.object(), steps, task.seconds);
     }
 
     void store_library() {
-        const fs::path depfile = scratch_ / "depfiles/link";
-        Strings wanted;
-        for (const std::string& library : core_.compile.libraries) {
-            append(wanted, {"lib" + library + ".so", "lib" + library + ".a", library});
-        }
-        const Strings read = fs::exists(depfile) ? parse_linker_depfile(read_text(depfile)) : Strings();
-        link_ = result_of(linked_library, read, link_commands(workshop_, units_, scratch_in_job_).back(),
-                          wanted, link_seconds_);
-        // With a linker that does not list its inputs, a changed static library would go unnoticed.
-        if (fs::exists(depfile)) cache_.store(link_step, link_key(), *link_, scratch_);
+        link_ = finish(link_step, link_key(), linked_library, {link_step}, link_seconds_);
     }
 
     // Each target repeats the same warning, so each log is shown once.
     [[nodiscard]] std::string logs_of(const Strings& steps) const {
-        Strings logs;
+        std::string logs;
+        std::set<std::string> seen;
         for (const std::string& name : steps) {
             const fs::path path = scratch_ / "steps" / (name + ".log");
-            const std::string log = fs::exists(path) ? hide_values(read_text(path), core_.pass_env) : "";
-            if (!has(logs, log)) logs.push_back(log);
+            const std::string log = fs::exists(path) ? workshop_.secrets.hide(read_text(path)) : "";
+            if (seen.insert(log).second) logs += log;
         }
-        return join(logs, "");
+        return logs;
     }
 
     [[noreturn]] void fail(const Outcome& graph, Job repeat) {
         Problem problem{.exit = Exit::build, .message = core_.id + ": the build failed"};
         Outcome ending = graph;
-        repeat.arguments = {workshop_.tools.get("ninja")};
+        repeat.arguments = with_tracer({workshop_.tools.get("ninja")});
         if (failed_) {
             const auto& [step, task] = steps_.at(failed_->first);
             ending = {
@@ -321,7 +355,7 @@ private:
         Strings lines = split_lines(ending.output);
         lines.resize(std::min<std::size_t>(lines.size(), 60));
         problem.output = failed_ ? join(lines, "\n") : last_lines(graph.output, 10);
-        explain_ending(problem, ending, core_.timeout_seconds, workshop_.options.jobs);
+        explain_ending(problem, ending, repeat, "timeout", workshop_.options.jobs);
         workshop_.fail(problem, graph.output + "\n" + logs_of(ran_), repeat);
     }
 
@@ -337,10 +371,15 @@ private:
     const Json identity_ = workshop_.identity();
     const std::vector<Unit> units_ = units_of(core_);
     SourceView sources_{root_};
-    ResultCache cache_{sources_, root_.string() + core_.id,
-                       workshop_.options.use_cache && !keep_intermediates_};
-    InputTracer tracer_{sources_, root_, root_in_job_, scratch_in_job_, !workshop_.engine.is_isolated()};
-
+    ResultCache cache_{[this](const SourceFacts& then) { return sources_.changes_since(then, 1); },
+                       root_.string() + core_.id, workshop_.options.use_cache && !keep_intermediates_};
+    InputFinder finder_{.sources = sources_,
+                        .root_in_job = root_in_job_,
+                        .scratch_in_job = scratch_in_job_,
+                        .is_on_host = !workshop_.engine.is_isolated(),
+                        .shares_files = workshop_.engine.shares_files(workshop_.image)};
+    bool is_traced_ = true;
+    std::map<std::string, Strings> not_cached_;  // Steps, by the reason.
     std::vector<Task> tasks_;
     std::vector<Task*> pending_;
     std::vector<Task*> finished_;  // Null stands for the link, here and in steps_.

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "check/read_artifact.hpp"
-#include "engine/secrets.hpp"
-#include "policy/linkage.hpp"
+#include "policy/roles.hpp"
 #include "policy/sidecar.hpp"
+#include "recipe/keys.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -22,9 +21,10 @@ void take_wheel_apart(Product& product, const Workshop& workshop) {
         WheelDraft wheel(product.wheel);
         for (const std::string& member : wheel.member_names()) {
             const Buffer content = wheel.content(member);
-            if (!has_elf_magic(content) || !(core.dest.empty() || member.starts_with(core.dest + "/"))) {
-                continue;
-            }
+            const bool is_native =
+                has_elf_magic(content) && (core.dest.empty() || member.starts_with(core.dest + "/"));
+            const bool is_sidecar = !core.sidecar.empty() && member == join_path(core.dest, core.sidecar);
+            if (!is_native && !is_sidecar) continue;
             write_file(folder / member, content, wheel.is_executable(member));
             product.files[path_from(core.dest, member)] = folder / member;
             wheel.remove(member);
@@ -62,17 +62,6 @@ std::string main_library(const Product& product, const CorePlan& core, const Art
                 "make `outputs`, `dest` and `library` name what the command builds");
 }
 
-void refuse_secrets(const Product& product, const CorePlan& core) {
-    for (const std::string& variable : core.pass_env) {
-        const std::string value = environment_variable(variable).value_or("");
-        for (const auto& [name, file] : product.files) {
-            if (!is_secret(variable, value) || !contains(as_text(MappedFile(file).bytes()), value)) continue;
-            throw Error(Exit::build, fmt::format("{}: {} holds the value of {}", core.id, name, variable),
-                        "a secret must not be compiled in; stop passing it, or stop using it there");
-        }
-    }
-}
-
 Json take_own_sidecar(Product& product, const CorePlan& core) {
     Json sidecar = Json::object();
     for (const std::string& name : {std::string(sidecar_name), core.sidecar}) {
@@ -92,11 +81,14 @@ Json take_own_sidecar(Product& product, const CorePlan& core) {
 }
 
 Json make_sidecar(Json sidecar, const Workshop& workshop, const ArtifactFacts& facts,
-                  const std::string& library) {
+                  const CoreRecord& record) {
     const CorePlan& core = workshop.core;
+    const std::string& library = record.library;
     std::vector<Target> targets;
+    const Roles roles =
+        roles_of(facts.binaries(), core.dest, join_path(core.dest, library), members_of(record.vendored));
     for (const MemberFacts* binary : facts.binaries()) {
-        if (!is_vendored(binary->name)) append(targets, binary->elf->gpu.kernel_targets());
+        if (roles.at(binary->name) != Role::vendored) append(targets, binary->elf->gpu.kernel_targets());
     }
     sort_unique(targets);
     // The project's own keys stay, except those that must describe the file as it ships.
@@ -127,41 +119,63 @@ Json describe_toolchain(const Workshop& workshop) {
     return toolchain;
 }
 
+// What the user has put into a core's folder goes on into the next.
+void carry_over(const fs::path& from, const fs::path& to) {
+    const Strings ours = files_of_core(from).value_or(Strings());
+    for (const std::string& file : list_files(from)) {
+        if (std::ranges::binary_search(ours, file)) continue;
+        if (fs::exists(fs::symlink_status(to / file))) {
+            throw Error(Exit::usage,
+                        (from / file).string() + " is in the way of an output, and relctl did not make it",
+                        "move it away");
+        }
+        fs::create_directories((to / file).parent_path());
+        fs::copy(from / file, to / file, fs::copy_options::copy_symlinks);
+    }
+}
+
 void publish(const Product& product, const Json& sidecar, CoreRecord record, const fs::path& cores) {
     fs::create_directories(cores);
-    if (cores.parent_path().filename() == ".relctl") write_file(cores.parent_path() / ".gitignore", "*\n");
-    // Under the lock, a folder of this name can only be what a killed run left.
-    const FileLock lock(cores, FileLock::Kind::exclusive);
+    if (const fs::path own = cores.parent_path();
+        own.filename() == ".relctl" && !fs::exists(own / ".gitignore")) {
+        write_file(own / ".gitignore", "*\n");
+    }
+    // Under the lock, a folder of these names can only be what a killed run left.
+    const FileLock lock(cores, FileLock::Kind::exclusive, "another run that is using " + cores.string());
+    const fs::path folder = cores / record.id;
     const fs::path fresh = cores / ".relctl-new";
-    const fs::path old = cores / ".relctl-old";
+    const fs::path old = cores / (".relctl-old-" + record.id);
+    if (fs::exists(old) && !fs::exists(folder)) fs::rename(old, folder);
     remove_tree(fresh);
     remove_tree(old);
+    require_replaceable(folder);
     for (const auto& [name, file] : product.files) {
         copy_contents(file, fresh / name);
-        if (is_executable(file)) record.executables.push_back(name);
+        if (is_executable(file)) record.executables.insert(name);
     }
     if (!record.wheel.empty()) copy_contents(product.wheel, fresh / record.wheel);
     write_file(fresh / sidecar_name, to_text(sidecar));
     for (const std::string& name : list_files(fresh)) record.outputs[name] = sha256_of_file(fresh / name);
     write_file(fresh / record_name, format_core_record(record));
-    if (fs::exists(fs::symlink_status(cores / record.id))) fs::rename(cores / record.id, old);
-    fs::rename(fresh, cores / record.id);
+    if (fs::exists(folder)) {
+        carry_over(folder, fresh);
+        fs::rename(folder, old);
+    }
+    fs::rename(fresh, folder);
     remove_tree(old);
 }
 
 }  // namespace
 
 void require_replaceable(const fs::path& folder) {
-    const auto is_of_a_core = [&](const std::string& file) {
-        return file == sidecar_name || file == record_name ||
-               has_elf_magic(MappedFile(folder / file).bytes());
-    };
-    const bool has_record = fs::is_regular_file(folder / record_name) &&
-                            contains(read_text(folder / record_name), "settings_sha256");
-    if (!fs::exists(folder) || has_record) return;
-    if (fs::is_directory(folder) && std::ranges::all_of(list_files(folder), is_of_a_core)) return;
-    throw Error(Exit::usage, folder.string() + " is in the way, and is not a core's folder",
-                "move it, or choose another --cores");
+    const fs::file_status status = fs::symlink_status(folder);
+    if (!fs::exists(status) || (fs::is_directory(status) && (fs::is_empty(folder) || files_of_core(folder))))
+        return;
+    throw Error(Exit::usage,
+                fmt::format("{} is in the way: it {}", folder.string(),
+                            fs::is_symlink(status) ? "is a link"
+                                                   : fmt::format("has no {} that relctl wrote", record_name)),
+                "move it away, or choose another --cores");
 }
 
 void write_core_folder(Workshop& workshop, Product product) {
@@ -171,7 +185,7 @@ void write_core_folder(Workshop& workshop, Product product) {
         throw Error(Exit::build, fmt::format("{}: an output is called {}", core.id, record_name),
                     "rename it: relctl keeps its record under that name");
     }
-    refuse_secrets(product, core);
+
     const Json own_sidecar = take_own_sidecar(product, core);
     ArtifactFacts facts = read_product(product, workshop);
     CoreRecord record{.id = core.id,
@@ -185,8 +199,7 @@ void write_core_folder(Workshop& workshop, Product product) {
     const auto before = product.files;
     record.vendored = vendor_into(product, workshop, facts);
     if (product.files != before) facts = read_product(product, workshop);
-    publish(product, make_sidecar(own_sidecar, workshop, facts, record.library), record,
-            workshop.options.cores);
+    publish(product, make_sidecar(own_sidecar, workshop, facts, record), record, workshop.options.cores);
 }
 
 }  // namespace relctl

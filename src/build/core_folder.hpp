@@ -9,7 +9,7 @@ namespace relctl {
 // and build.json from the build. The folder appears whole, or the earlier one stays.
 void write_core_folder(Workshop& workshop, Product product);
 
-// Throws unless the path is free, or holds an earlier core or what is left of one.
+// Throws unless the path is free, or holds an earlier core.
 void require_replaceable(const fs::path& folder);
 
 // Adds the libraries that `vendor` names, from the image, and search paths to nvidia-* wheels.

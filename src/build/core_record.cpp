@@ -10,7 +10,7 @@ namespace relctl {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VendoredLibrary, needed_as, member, sha256, needed_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoreRecord, id, trial, settings, library, outputs, executables, wheel,
-                                   inputs, vendored, toolchain, seconds)
+                                   vendored, toolchain, seconds)
 
 Strings CoreRecord::shipped() const {
     Strings names;
@@ -22,6 +22,10 @@ Strings CoreRecord::shipped() const {
 
 std::string format_core_record(const CoreRecord& record) {
     Json document = record;
+    // The hashes keep the place that they have had in format 1 from the start.
+    document["sources"] = record.inputs;
+    document["sources"].erase("files");
+    document["inputs"] = record.inputs.files;
     document["format"] = record_format;
     document["relctl"] = RELCTL_VERSION;
     document["settings_sha256"] = sha256(to_text(record.settings));
@@ -33,11 +37,15 @@ CoreRecord parse_core_record(std::string_view text) {
     require_format(document, record_format);
     try {
         auto record = document.get<CoreRecord>();
+        Json sources = document.value("sources", Json(SourceFacts()));
+        sources["files"] = document.at("inputs");
+        record.inputs = sources.get<SourceFacts>();
+        record.has_only_hashes = !document.contains("sources");
         if (!record.settings.is_object() ||
             document.at("settings_sha256") != sha256(to_text(record.settings))) {
             throw Malformed("its settings do not match their hash");
         }
-        for (const FileHashes* files : {&record.outputs, &record.inputs}) {
+        for (const FileHashes* files : {&record.outputs, &record.inputs.files}) {
             for (const auto& [name, digest] : *files) {
                 if (!stays_inside(name)) {
                     throw Malformed(fmt::format("it names {}, which is outside its folder", name));

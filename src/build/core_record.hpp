@@ -1,14 +1,16 @@
 #pragma once
 
+#include <set>
+
 #include "base/json.hpp"
-#include "build/project_files.hpp"
 #include "policy/sidecar.hpp"
+#include "sources/facts.hpp"
+#include "sources/marks.hpp"
 #include "vendor/vendor.hpp"
 
 namespace relctl {
 
 constexpr int record_format = 1;
-constexpr const char* record_name = "build.json";
 
 // build.json: what a core's folder holds, and what it was built from. It stays outside the wheel.
 struct CoreRecord {
@@ -16,10 +18,11 @@ struct CoreRecord {
     bool trial = false;
     Json settings;
     std::string library;
-    FileHashes outputs;   // Every file of the folder but this one.
-    Strings executables;  // Artifact stores drop modes, so they are recorded.
-    std::string wheel;    // The output that is the project's own wheel, if its command made one.
-    FileHashes inputs;
+    FileHashes outputs;                 // Every file of the folder but this one.
+    std::set<std::string> executables;  // Artifact stores drop modes, so they are recorded.
+    std::string wheel;  // The output that is the project's own wheel, if its command made one.
+    SourceFacts inputs;
+    bool has_only_hashes = false;  // relctl 0.1.0 recorded no more of its inputs than their files.
     std::vector<VendoredLibrary> vendored;
     Json toolchain;
     Json seconds;

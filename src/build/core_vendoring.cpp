@@ -3,6 +3,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "build/core_folder.hpp"
+#include "engine/helpers.hpp"
 #include "policy/linkage.hpp"
 
 namespace relctl {
@@ -33,7 +34,13 @@ std::optional<fs::path> fetch_from_image(Workshop& workshop, const std::string& 
     for (const std::string& folder : workshop.tools.library_folders()) {
         if (base_name(folder) != "stubs") job.arguments.push_back(folder);
     }
-    workshop.engine.run(job);
+    if (const Outcome outcome = workshop.engine.run(job); !outcome.ok()) {
+        throw Error(
+            Problem{.exit = Exit::machine,
+                    .message = fmt::format("{} could not be copied out of {}", name, workshop.image.title),
+                    .hint = "check the free disk space, and that the library can be read",
+                    .output = last_lines(outcome.output, 5)});
+    }
     return fs::exists(workshop.scratch() / copy) ? std::optional(workshop.scratch() / copy) : std::nullopt;
 }
 
@@ -66,7 +73,9 @@ std::vector<VendoredLibrary> vendor_into(Product& product, Workshop& workshop, c
              [&](const std::string& member) {
                  return read_bytes(product.files.at(path_from(core.dest, member)));
              },
-         .scratch = workshop.work.path() / "patched"});
+         .scratch = workshop.work.path() / "patched",
+         .hint_if_not_found = "add it to the builder with `packages`, name its folder in `env` as "
+                              "LD_LIBRARY_PATH, or list it in `external`"});
     for (const auto& [member, patched] : result.files) {
         fs::path& place = product.files[path_from(core.dest, member)];
         if (place.empty() || is_executable(place)) {

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "base/cache_folder.hpp"
-#include "base/process.hpp"
+#include "cache/work_folder.hpp"
+#include "engine/engine.hpp"
 
 namespace relctl {
 
-// Why a job ended as it did, where its own output would not say: a timeout, or lack of memory.
-void explain_ending(Problem& problem, const Outcome& outcome, int timeout_seconds, unsigned jobs);
+// Why a job ended as it did, where its own output would not say: a timeout, or lack of memory or disk
+// space. `timeout_key` is the recipe's key for that job.
+void explain_ending(Problem& problem, const Outcome& outcome, const Job& job, std::string_view timeout_key,
+                    unsigned jobs);
 
-// Keeps the scratch folder, and throws the failure with its log and a command that repeats it.
-[[noreturn]] void fail_keeping(WorkFolder& work, Problem problem, const std::string& log,
-                               const std::string& command);
+// Keeps the scratch folder, and throws the failure with its log and a command that repeats the job.
+[[noreturn]] void fail_keeping(WorkFolder& work, Problem problem, const std::string& log, const Job& repeat,
+                               const Engine& engine);
 
 }  // namespace relctl

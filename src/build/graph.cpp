@@ -19,8 +19,7 @@ std::string word_after(const std::string& line, std::string_view flag) {
 
 }  // namespace
 
-Chain split_nvcc_call(const std::string& dry_run, const std::string& name, const std::string& title,
-                      const std::string& depfiles) {
+Chain split_nvcc_call(const std::string& dry_run, const std::string& name, const std::string& title) {
     std::string variables;
     Chain chain{{.name = name + ".front", .title = title + " front end"}};
     std::string stage1;
@@ -40,8 +39,8 @@ Chain split_nvcc_call(const std::string& dry_run, const std::string& name, const
         }
         if (line.starts_with("--")) return {};  // Something that nvcc does itself.
         if (!in_back_end && contains(line, " -E -x c++ ")) {
-            pending +=
-                fmt::format("{} -MD -MF {}\n", line, shell_quote(depfiles + std::to_string(preprocessed++)));
+            pending += line + "\n";
+            ++preprocessed;
             continue;
         }
         if (!in_back_end && program.ends_with("cicc")) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/cache_folder.hpp"
+#include "cache/work_folder.hpp"
 #include "engine/engine.hpp"
 
 namespace relctl {
@@ -13,11 +13,11 @@ public:
 
     void share_with(Job& job, const Engine& engine) const;
 
-    // A graph that was killed may have taken slots with it. This frees that many again.
-    void refill() const;
+    // Frees the slots that a graph's steps still held when they were killed.
+    void recover_from(const fs::path& steps) const;
 
 private:
-    unsigned count_;
+    void add(std::size_t count) const;
     WorkFolder folder_{"jobs"};
     Descriptor fifo_;
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "build/job_slots.hpp"
-#include "build/project_files.hpp"
 #include "build/workshop.hpp"
 
 namespace relctl {
@@ -10,7 +9,7 @@ namespace relctl {
 struct Product {
     std::map<std::string, fs::path> files;  // By their path in the core's folder.
     fs::path wheel;                         // If the command made a whole wheel.
-    FileHashes inputs;
+    SourceFacts inputs;
     Json seconds = Json::object();  // For each source, what each of its steps took.
     bool was_cached = false;
 };

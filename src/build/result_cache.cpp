@@ -1,10 +1,7 @@
 #include "build/result_cache.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
-#include "base/cache_folder.hpp"
-#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
@@ -12,33 +9,44 @@
 
 namespace relctl {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepInputs, files, search_folders, searched_for, candidates, time)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepResult, inputs, outputs, executables, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepResult, inputs, time, outputs, executables, seconds)
 
 namespace {
 
-// Part of every key, so that a relctl that builds differently never takes these results.
-constexpr const char* cache_format = "3";
+// Part of every key, so that a relctl that builds or traces differently never takes these results.
+constexpr const char* cache_format = "4";
 
-fs::path blob_path(const std::string& digest) { return cache_root() / "blobs" / digest; }
+// Every edit of a source adds a result under the same key, and a miss reads them all.
+constexpr std::size_t most_results_of_a_key = 32;
 
-fs::path entries_of(const Json& key) {
-    return cache_root() / "results" / sha256(cache_format + to_text(key));
-}
+CacheEntry results_of(const Json& key) { return {Section::results, sha256(cache_format + to_text(key))}; }
 
 Json load(const fs::path& path) { return Json::parse(load_checked(path).value_or("null")); }
 
-void save(const fs::path& path, const Json& document) { save_checked(path, to_text(document)); }
+// The most recently used first.
+std::vector<fs::path> files_in(const CacheEntry& results) {
+    if (!fs::is_directory(results.path())) return {};
+    std::vector<std::pair<std::time_t, fs::path>> files;
+    for (const std::string& name : expand_glob(results.path(), "*")) {
+        boost::system::error_code gone;
+        files.emplace_back(fs::last_write_time(results.path() / name, gone), results.path() / name);
+    }
+    std::ranges::sort(files, std::greater());
+    return map_each(files, [](const auto& file) { return file.second; });
+}
+
+bool has_blob(const std::string& digest) {
+    const fs::path path = CacheEntry(Section::blobs, digest).path();
+    return fs::is_regular_file(path) && sha256_of_file(path) == digest;
+}
 
 bool restore_outputs(const StepResult& result, const fs::path& scratch) {
-    const auto is_intact = [](const auto& output) {
-        return fs::is_regular_file(blob_path(output.second)) &&
-               sha256_of_file(blob_path(output.second)) == output.second;
-    };
-    if (!std::ranges::all_of(result.outputs, is_intact)) return false;
+    if (!std::ranges::all_of(result.outputs, [](const auto& output) { return has_blob(output.second); }))
+        return false;
     for (const auto& [name, digest] : result.outputs) {
-        touch(blob_path(digest));
-        write_file(scratch / name, MappedFile(blob_path(digest)).bytes(), has(result.executables, name));
+        const CacheEntry blob(Section::blobs, digest);
+        blob.touch();
+        write_file(scratch / name, MappedFile(blob.path()).bytes(), result.executables.contains(name));
     }
     return true;
 }
@@ -52,107 +60,51 @@ Json field_digests(const Json& key) {
 
 }  // namespace
 
-SourceView::SourceView(fs::path root) : root_(std::move(root)) {
-    clock_gettime(CLOCK_REALTIME_COARSE, &start_);
+ResultCache::ResultCache(FindChanges find_changes, const std::string& owner, bool may_read)
+    : find_changes_(std::move(find_changes)), owner_(sha256(owner)), may_read_(may_read) {}
+
+CacheEntry ResultCache::history_of(const std::string& step) const {
+    return {Section::history, sha256(cache_format + owner_ + step)};
 }
 
-const std::string& SourceView::hash(const std::string& file) {
-    const auto [place, is_new] = hashes_.try_emplace(file);
-    if (is_new) place->second = hash_of_source(fs::absolute(file, root_));
-    return place->second;
+std::optional<std::string> ResultCache::what_changed(const StepResult& result) const {
+    if (const Strings changes = find_changes_(result.inputs); !changes.empty()) return changes[0];
+    if (result.time >= 0 && result.time != release_time()) return "SOURCE_DATE_EPOCH changed";
+    return std::nullopt;
 }
 
-Strings SourceView::candidates(const Strings& folders, const Strings& paths) {
-    Strings found;
-    for (const std::string& folder : folders) {
-        const auto [listing, is_new] = listings_.try_emplace(folder);
-        boost::system::error_code error;
-        if (is_new && fs::is_directory(root_ / folder, error)) listing->second = names_in(root_ / folder);
-        for (const std::string& path : paths) {
-            // The include that found this path spelt some tail of it.
-            for (std::size_t start = 0, slash = 0; slash != std::string::npos; start = slash + 1) {
-                slash = path.find('/', start);
-                const std::string first = path.substr(start, slash - start);
-                if (first != ".." && !std::ranges::binary_search(listing->second, first)) continue;
-                const std::string candidate = join_path(folder, path.substr(start));
-                if (stays_inside(candidate) && fs::is_regular_file(root_ / candidate, error)) {
-                    found.push_back(normal_path(candidate));
-                }
-            }
-        }
-    }
-    sort_unique(found);
-    return found;
-}
-
-bool SourceView::was_touched(const std::string& file) const {
-    struct stat status{};
-    std::timespec now{};
-    clock_gettime(CLOCK_REALTIME, &now);
-    if (stat(fs::absolute(file, root_).c_str(), &status) != 0) return false;
-    // A time in the future is another machine's clock, on a network disk, and proves nothing.
-    return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >
-               std::pair(start_.tv_sec, start_.tv_nsec) &&
-           status.st_ctim.tv_sec <= now.tv_sec;
-}
-
-void SourceView::require_untouched(const FileHashes& files, const std::string& core) const {
-    for (const auto& [file, digest] : files) {
-        if (was_touched(file))
-            throw Error(Exit::build, fmt::format("{} changed while {} was being built", file, core),
-                        "run again");
-    }
-}
-
-ResultCache::ResultCache(SourceView& sources, const std::string& owner, bool may_read)
-    : sources_(sources), owner_(sha256(owner)), may_read_(may_read) {}
-
-fs::path ResultCache::history_of(const std::string& step) const {
-    return cache_root() / "history" / sha256(cache_format + owner_ + step);
-}
-
-std::string ResultCache::what_changed(const StepInputs& inputs) {
-    for (const auto& [file, digest] : inputs.files) {
-        if (sources_.hash(file) != digest) {
-            return file + (sources_.hash(file).empty() ? " is gone" : " changed");
-        }
-    }
-    if (inputs.time >= 0 && inputs.time != release_time()) return "SOURCE_DATE_EPOCH changed";
-    Strings different;
-    std::ranges::set_symmetric_difference(sources_.candidates(inputs.search_folders, inputs.searched_for),
-                                          inputs.candidates, std::back_inserter(different));
-    return different.empty() ? "" : different[0] + " is new on the search path";
-}
-
-std::string ResultCache::explain_miss(const std::string& step, const Json& key) {
+std::string ResultCache::explain_miss(const std::string& step, const Json& key) const {
     if (!may_read_) return "--no-cache was given";
-    const Json last = load(history_of(step));
+    const Json last = load(history_of(step).path());
     if (last.is_null()) return "nothing is cached for it";
+    Json digests = field_digests(key);
     Strings labels;
-    const Json digests = field_digests(key);
-    for (const auto& [label, digest] : digests.items()) {
-        if (last["key"].value(label, Json()) != digest) labels.push_back(label);
+    for (const Json& fields : {digests, last["key"]}) {
+        for (const auto& [label, digest] : fields.items()) {
+            if (last["key"].value(label, Json()) != digests.value(label, Json())) labels.push_back(label);
+        }
     }
-    std::string changed = what_changed(last["result"]["inputs"].get<StepInputs>());
-    if (!changed.empty()) return changed;
-    return labels.empty() ? "its cache entry is gone or damaged"
-                          : fmt::format("its {} changed", join(labels, " and "));
+    sort_unique(labels);
+    return what_changed(last["result"].get<StepResult>())
+        .value_or(labels.empty() ? "its cache entry is gone or damaged"
+                                 : fmt::format("its {} changed", join(labels, " and ")));
 }
 
 void ResultCache::remember(const std::string& step, const Json& key, const StepResult& result) const {
-    save(history_of(step), {{"key", field_digests(key)}, {"result", result}});
+    save_checked(history_of(step).claim(), to_text({{"key", field_digests(key)}, {"result", result}}));
 }
 
 std::optional<StepResult> ResultCache::restore(const std::string& step, const Json& key,
-                                               const fs::path& scratch, std::string& reason) {
-    const fs::path folder = entries_of(key);
-    const bool has_entries = may_read_ && fs::is_directory(folder);
-    for (const std::string& name : has_entries ? names_in(folder) : Strings()) {
-        const Json entry = load(folder / name);
-        if (entry.is_null()) continue;
-        auto result = entry.get<StepResult>();
-        if (!what_changed(result.inputs).empty() || !restore_outputs(result, scratch)) continue;
-        touch(folder);
+                                               const fs::path& scratch, std::string& reason) const {
+    const CacheEntry results = results_of(key);
+    for (const fs::path& file : may_read_ ? files_in(results) : std::vector<fs::path>()) {
+        const Json stored = load(file);
+        if (stored.is_null()) continue;
+        auto result = stored.get<StepResult>();
+        if (what_changed(result) || !restore_outputs(result, scratch)) continue;
+        results.touch();
+        boost::system::error_code gone;
+        fs::last_write_time(file, std::time(nullptr), gone);
         remember(step, key, result);
         return result;
     }
@@ -161,16 +113,26 @@ std::optional<StepResult> ResultCache::restore(const std::string& step, const Js
 }
 
 void ResultCache::store(const std::string& step, const Json& key, const StepResult& result,
-                        const fs::path& scratch) {
+                        const fs::path& scratch) const {
     for (const auto& [name, digest] : result.outputs) {
-        write_file(blob_path(digest), MappedFile(scratch / name).bytes());
+        const CacheEntry blob(Section::blobs, digest);
+        if (!has_blob(digest)) write_file(blob.claim(), MappedFile(scratch / name).bytes());
+        blob.touch();
     }
-    save(entries_of(key) / sha256(to_text(result.inputs)), result);
+    const CacheEntry results = results_of(key);
+    std::size_t kept = 1;
+    for (const fs::path& file : files_in(results)) {
+        const Json stored = load(file);
+        const bool is_superseded = stored.is_null() || !what_changed(stored.get<StepResult>());
+        boost::system::error_code gone;
+        if (is_superseded || ++kept > most_results_of_a_key) fs::remove(file, gone);
+    }
+    save_checked(results.claim() / sha256(to_text({result.inputs, result.time})), to_text(result));
     remember(step, key, result);
 }
 
 double ResultCache::last_seconds(const std::string& step) const {
-    const Json last = load(history_of(step));
+    const Json last = load(history_of(step).path());
     double total = 0;
     for (const Json& part : last.is_null() ? Json::object() : last["result"]["seconds"]) {
         total += part.get<double>();

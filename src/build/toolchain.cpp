@@ -1,9 +1,9 @@
 #include "build/toolchain.hpp"
 
-#include "base/cache_folder.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
+#include "cache/cache.hpp"
 #include "config/embedded.hpp"
 #include "engine/helpers.hpp"
 
@@ -37,18 +37,18 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
                           query.cuda.first(2).text(), query.python},
             .timeout_seconds = 300};
     append(job.arguments, query.cuda_homes);
-    const fs::path cached = cache_root() / "probes" / sha256(image.identity + shell_join(job.arguments));
-    std::string answer = engine.is_isolated() ? load_checked(cached).value_or("") : "";
+    const CacheEntry cached(Section::probes, sha256(image.identity + shell_join(job.arguments)));
+    std::string answer = engine.is_isolated() ? load_checked(cached.path()).value_or("") : "";
     if (answer.empty()) {
         const Outcome outcome = engine.run(job);
-        if (!contains(outcome.output, "\npath=") || outcome.timed_out) {
+        if (!contains(outcome.output, "\npath=") || !outcome.ok()) {
             throw Error(Problem{.exit = Exit::machine,
                                 .message = "could not look for compilers in " + image.title,
                                 .hint = "the image needs a POSIX shell and coreutils",
                                 .output = last_lines(outcome.output)});
         }
         answer = outcome.output;
-        if (engine.is_isolated()) save_checked(cached, answer);
+        if (engine.is_isolated()) save_checked(cached.claim(), answer);
     }
     Toolchain toolchain;
     for (const std::string& line : split_lines(answer)) toolchain.facts.insert(cut(line, "="));

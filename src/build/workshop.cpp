@@ -7,8 +7,11 @@
 #include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "build/failure.hpp"
+#include "build/secret_scan.hpp"
+#include "config/embedded.hpp"
 #include "engine/helpers.hpp"
 #include "engine/python.hpp"
+#include "recipe/keys.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -17,16 +20,20 @@ namespace {
 // Most compiler processes stay below this. Heavy templates need --jobs.
 constexpr std::uint64_t memory_for_a_job = 2 * gibibyte;
 
-Image image_for(const CorePlan& core, Engine& engine) {
+Image image_for(const Plan& plan, const CorePlan& core, Engine& engine) {
     if (!core.image.empty()) return engine.named_image(core.image);
     const bool is_foreign = core.machine != host_machine() && !(core.command && core.command->cross);
     if (is_foreign) {
         throw Error(
             Exit::machine,
             fmt::format("{} is for {}, and this machine is {}", core.id, core.machine, host_machine()),
-            fmt::format(
-                "build it on such a machine, or pass --machine {} to release only that processor's wheels",
-                host_machine()));
+            "build it on such a machine" +
+                (has(plan.recipe.machines, host_machine())
+                     ? ", or pass --machine " + host_machine() + " to release only that processor's wheels"
+                     : ""));
+    }
+    if (const std::optional<std::string> lack = builder_lack(core); lack && engine.is_isolated()) {
+        throw Error(Exit::usage, *lack, "name an `image` that has it, or pass --engine host");
     }
     BuilderRequest request{.cuda = core.cuda,
                            .newest_gcc = core.toolkit.gcc,
@@ -54,8 +61,9 @@ Workshop::Workshop(const Plan& release, const CorePlan& built, const BuildOption
     : plan(release),
       core(built),
       options(chosen),
+      secrets(secrets_of(plan)),
       engine(engines.get(!core.image.empty(), core.docker_host)),
-      image(image_for(core, engine)),
+      image(image_for(plan, core, engine)),
       tools(probe_toolchain(engine, image,
                             {.cuda = core.cuda,
                              .python = core.python,
@@ -125,12 +133,23 @@ void Workshop::add_missing_tools() {
         tool_mounts_.push_back({.host = tool_prefix(tool), .guest = "/relctl/" + tool});
         tools.facts[tool] = engine.path_of(tool_mounts_.back()) + "/bin/" + tool;
     }
+    // CMake reads CUDAARCHS from 3.20 on, and PyTorch's images have 3.18.
+    const Strings cmake = split(tools.get("cmake_version"), " -");
+    if (!core.cuda.empty() && cmake.size() > 2 && Version::parse(cmake[2]) < Version{{3, 20}}) {
+        add_command("cmake", std::string(embedded_files().at("containers/old-cmake.sh")));
+    }
     if (core.python.empty()) return;
-    for (const char* name : {"python", "python3"}) {
-        write_file(scratch() / "bin" / name,
-                   fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(tools.get("python"))), true);
+    // An image's own `pip` may belong to another of its Pythons.
+    const std::string python = "#!/bin/sh\nexec " + shell_quote(tools.get("python"));
+    for (const std::string suffix : {"", "3"}) {
+        add_command("python" + suffix, python + " \"$@\"\n");
+        add_command("pip" + suffix, python + " -m pip \"$@\"\n");
     }
     python_packages_ = python_packages(host_python(engine, core.python), pip_requirements(core));
+}
+
+void Workshop::add_command(const std::string& name, const std::string& script) const {
+    write_file(scratch() / "bin" / name, script, true);
 }
 
 Job Workshop::job() const {
@@ -138,6 +157,7 @@ Job Workshop::job() const {
             .mounts = tool_mounts_,
             .folder = scratch_in_job(),
             .passed = core.pass_env,
+            .secrets = secrets,
             .network = core.network,
             .timeout_seconds = core.timeout_seconds};
     job.mounts.push_back(scratch_mount());
@@ -160,15 +180,36 @@ Json Workshop::identity() const {
     }
     Json toolchain = tools.facts;
     for (const char* incidental : {"ninja", "ninja_version", "path"}) toolchain.erase(incidental);
-    return {{"image", image.identity},
-            {"toolchain", toolchain},
-            {"variables", {core.env, passed}},
-            {"Python packages",
-             python_packages_.empty() ? Strings() : expand_glob(python_packages_, "*.dist-info")}};
+    Json identity = settings_of(core, Affects::environment);
+    identity.update({{"builder", image.identity},
+                     {"toolchain", toolchain},
+                     {"variables", {engine.image_variables(), passed}},
+                     {"Python packages",
+                      python_packages_.empty() ? Strings() : expand_glob(python_packages_, "*.dist-info")}});
+    return identity;
 }
 
 void Workshop::fail(Problem problem, const std::string& log, const Job& repeat) {
-    fail_keeping(work, std::move(problem), log, engine.command_line(repeat));
+    fail_keeping(work, std::move(problem), log, repeat, engine);
+}
+
+NotSources outputs_of(const Plan& plan, const BuildOptions& options) {
+    return {.out = options.out,
+            .project = plan.recipe.source / plan.recipe.wheel.project,
+            .project_name = escaped_name(plan.project.name),
+            .logs = redirected_output()};
+}
+
+Selection selection_for(const Plan& plan, const CorePlan& core, const BuildOptions& options) {
+    Selection selection{.folder = "", .outputs = outputs_of(plan, options)};
+    if (!core.command) return selection;
+    selection.globs = core.command->inputs;
+    if (!selection.globs.empty()) {
+        // With less than the whole Python project, a backend would make another wheel, and not complain.
+        selection.folder = core.makes_wheel() ? std::optional(plan.recipe.wheel.project) : std::nullopt;
+    }
+    selection.with_history = selection.folder || has(selection.globs, ".git");
+    return selection;
 }
 
 unsigned default_jobs() {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "base/cache_folder.hpp"
 #include "build/toolchain.hpp"
+#include "cache/work_folder.hpp"
 #include "recipe/plan.hpp"
+#include "sources/snapshot.hpp"
 
 namespace relctl {
 
@@ -13,11 +14,14 @@ struct BuildOptions {
     bool use_cache = true;
     Strings cuda_homes;
 
-    // What this run writes to, wherever its own output is redirected too.
-    [[nodiscard]] std::vector<fs::path> result_folders() const {
-        return {cores, out, cache_root(), "/proc/self/fd/1", "/proc/self/fd/2"};
-    }
+    std::string flags;  // Those of this run that a hint must repeat, such as " --recipe ci.yaml".
 };
+
+// What among the sources is this release's output.
+NotSources outputs_of(const Plan& plan, const BuildOptions& options);
+
+// What a core's command is given.
+Selection selection_for(const Plan& plan, const CorePlan& core, const BuildOptions& options);
 
 // Where one core is built: an engine, an image whose tools fit the core, and scratch space.
 class Workshop {
@@ -38,6 +42,7 @@ public:
     const Plan& plan;
     const CorePlan& core;
     const BuildOptions& options;
+    const Secrets secrets;
     Engine& engine;
     Image image;
     Toolchain tools;
@@ -50,6 +55,7 @@ private:
     void require_tools() const;
     void require_toolkit() const;
     void add_missing_tools();
+    void add_command(const std::string& name, const std::string& script) const;
 
     std::vector<Mount> tool_mounts_;
     fs::path python_packages_;

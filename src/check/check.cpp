@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "check/read_artifact.hpp"
+#include "check/release.hpp"
 #include "cuda/catalog.hpp"
 #include "recipe/plan.hpp"
 
@@ -76,10 +77,7 @@ public:
                     "the baseline has no file of this kind to compare with");
             }
         }
-        if (std::ranges::any_of(options_.paths,
-                                [](const std::string& path) { return fs::is_directory(path); })) {
-            require_every_wheel();
-        }
+        if (!options_.recipe.empty()) check_release(files);
         return std::move(result_);
     }
 
@@ -135,26 +133,24 @@ private:
         return best != baselines.end() && likeness(*best) > 0 ? &*best : nullptr;
     }
 
-    // A folder is a whole release, and PyPI takes no forgotten wheel after 14 days.
-    void require_every_wheel() {
+    void check_release(const std::vector<fs::path>& files) {
+        const Strings names = map_each(files, [](const fs::path& file) { return file.filename().string(); });
+        Findings findings;
+        check_one_version(names, findings);
+        // Only a folder claims to be the whole release.
+        const bool is_whole = std::ranges::any_of(
+            options_.paths, [](const std::string& path) { return fs::is_directory(path); });
         for (const auto& [machine, plan] : plans_) {
-            const auto was_seen = [&](const WheelPlan& wheel) { return matched_.contains(&wheel); };
-            if (std::ranges::none_of(plan.wheels, was_seen) && (plans_.size() > 1 || !machine.empty())) {
-                continue;
-            }
-            for (const WheelPlan& wheel : plan.wheels) {
-                Strings missing = wheel.cores;
-                std::erase_if(missing, [&](const std::string& id) {
-                    return !plan.core(id).required ||
-                           std::ranges::any_of(matched_,
-                                               [&](const WheelPlan* seen) { return has(seen->cores, id); });
-                });
-                if (missing.empty()) continue;
-                result_.findings.push_back({.rule = "core-missing",
-                                            .message = "no wheel here holds " + join(missing),
-                                            .hint = "assemble the whole release"});
+            const auto was_seen = [&](const WheelPlan& wheel) {
+                return !wheel.is_pure() && matched_.contains(&wheel);
+            };
+            if (is_whole && (std::ranges::any_of(plan.wheels, was_seen) || plans_.size() == 1)) {
+                check_every_wheel(plan, names, findings);
             }
         }
+        for (Finding& finding : findings.all) finding.waivable = finding.rule != "core-missing";
+        apply_waivers(findings.all, plan_for("").recipe.waivers);
+        append(result_.findings, findings.all);
     }
 
     const CheckOptions& options_;

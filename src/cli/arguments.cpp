@@ -34,7 +34,7 @@ class Arguments {
 public:
     Arguments() {
         app_.set_version_flag("--version", "relctl " RELCTL_VERSION);
-        app_.add_option("--format", format_)->group("");
+        app_.add_option("--format", format_)->check(CLI::IsMember(all_formats()))->group("");
         app_.require_subcommand(0, 1);
         app_.footer(
             "Exit status: 0 done, 1 an artifact breaks a rule, 2 wrong usage or recipe, 3 a build failed,\n4 "
@@ -66,7 +66,8 @@ public:
         }
         // An unset variable in a CI script must not switch a gate off.
         for (const CLI::Option* option : app.get_subcommands()[0]->get_options()) {
-            if (has(option->results(), "")) {
+            if (std::ranges::any_of(option->results(),
+                                    [](const std::string& value) { return trim(value, ", \t").empty(); })) {
                 throw Error(Exit::usage, option->get_name() + " was given an empty value",
                             "give it one, or leave the flag out");
             }

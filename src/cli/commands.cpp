@@ -12,8 +12,24 @@ namespace relctl {
 namespace {
 
 Plan plan_of(const RecipeFlags& flags) {
+    if (!flags.machine.empty()) require_known_machine(flags.machine);
     return load_plan(flags.recipe,
                      {.machine = flags.machine, .trial_archs = flags.archs, .trial_cores = flags.only});
+}
+
+// Those that `build` needs again, to work on the same release.
+std::string flags_to_repeat(const RecipeFlags& flags) {
+    const RecipeFlags usual;
+    std::string text;
+    const auto add = [&](const std::string& flag, const std::string& value, const std::string& usual_value) {
+        if (value != usual_value) text += " " + flag + " " + shell_quote(value);
+    };
+    add("--recipe", flags.recipe, usual.recipe);
+    add("--cores", flags.cores, usual.cores);
+    add("--machine", flags.machine, usual.machine);
+    add("--engine", flags.engine, usual.engine);
+    for (const std::string& home : flags.cuda_homes) add("--cuda-home", home, "");
+    return text;
 }
 
 BuildOptions options_of(const RecipeFlags& flags) {
@@ -35,15 +51,18 @@ BuildOptions options_of(const RecipeFlags& flags) {
             .jobs = flags.jobs != 0 ? flags.jobs : default_jobs(),
             .use_cache = !flags.no_cache,
             .cuda_homes = map_each(flags.cuda_homes,
-                                   [](const std::string& home) { return fs::absolute(home).string(); })};
+                                   [](const std::string& home) { return fs::absolute(home).string(); }),
+            .flags = flags_to_repeat(flags)};
 }
 
 // Gates the cores, and goes on to the wheels unless only some cores were asked for.
 Release finish(const Plan& plan, const RecipeFlags& flags, const BuildOptions& options, Engines& engines) {
     std::optional<FileLock> reading;
-    if (fs::is_directory(options.cores)) reading.emplace(options.cores, FileLock::Kind::shared);
+    if (fs::is_directory(options.cores)) {
+        reading.emplace(options.cores, FileLock::Kind::shared, "another run that is writing a core");
+    }
     Release release;
-    const std::optional<GatedCores> cores = GatedCores::gate(plan, options.cores, flags.only, release);
+    const std::optional<GatedCores> cores = GatedCores::gate(plan, options, flags.only, release);
     if (!cores) return release;
     if (flags.only.empty()) assemble(plan, *cores, options, engines, release);
     if (flags.in_place) place_in_sources(plan, *cores);

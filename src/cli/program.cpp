@@ -20,6 +20,13 @@ bool asks_for_json(const Strings& words) {
     return false;
 }
 
+// The next file to be opened would take a closed stream's number, and with it our output.
+void fill_closed_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDWR);
+    }
+}
+
 void print(const std::string& text) {
     if ((std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) &&
         errno != EPIPE) {
@@ -46,6 +53,7 @@ std::string render(const Report& report, const std::string& format) {
 }  // namespace
 
 int run_program(int count, const char* const* arguments) {
+    fill_closed_streams();
     catch_interrupts();
     try {
         const Invocation invocation = parse_arguments(count, arguments);
@@ -56,9 +64,9 @@ int run_program(int count, const char* const* arguments) {
         return static_cast<int>(report.exit);
     } catch (...) {
         const int signal = interrupt_signal();
-        const Error error = signal != 0
-                                ? Error(Exit::machine, "interrupted", "run it again: finished work was kept")
-                                : current_error();
+        const Error error = signal != 0 ? Error(Exit::machine, "interrupted",
+                                                "run it again: what had reached the cache is not done twice")
+                                        : current_error();
         clear_status();
         std::fputs(render_error(error, wants_colour(STDERR_FILENO)).c_str(), stderr);
         if (asks_for_json({arguments, arguments + count})) {

@@ -10,7 +10,6 @@ namespace relctl {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-constexpr std::string_view no_break_space = "\xc2\xa0";
 
 std::string from_utf16(const std::string& name, std::string_view content, bool big_endian) {
     const ByteReader reader(as_bytes(content), "the file", big_endian);
@@ -43,13 +42,6 @@ std::string decode_text(const std::string& name, std::string_view content) {
             throw Error(Problem{.message = "this line is not UTF-8 text",
                                 .hint = "save the file as UTF-8",
                                 .location = place});
-        }
-        if (contains(code, no_break_space) || contains(code, "\xe2\x80\x9c") ||
-            contains(code, "\xe2\x80\x98")) {
-            throw Error(Problem{
-                .message = "this line holds a no-break space or a curly quote, which YAML takes literally",
-                .hint = "retype it with plain spaces and quotes",
-                .location = place});
         }
     }
     return text;

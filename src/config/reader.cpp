@@ -61,9 +61,8 @@ bool Reader::mapping(const YamlNode* node, std::string_view what, const Strings&
     Strings misspelt;
     for (const YamlNode& key : node->keys) {
         if (has(allowed, key.text)) continue;
-        misspelt.push_back(nearest(key.text, allowed));
-        complain(key, fmt::format("unknown key `{}` in {}", key.text, what),
-                 fmt::format("did you mean `{}`?", misspelt.back()));
+        misspelt.push_back(nearest(key.text, allowed).value_or(""));
+        complain(key, fmt::format("unknown key `{}` in {}", key.text, what), suggest(key.text, allowed));
     }
     for (const std::string& key : needed) {
         if (node->find(key) == nullptr && !has(misspelt, key)) {
@@ -128,8 +127,7 @@ std::optional<std::string> Reader::choice(const YamlNode* node, const Strings& c
     const std::optional<std::string> value = text(node);
     if (!value) return std::nullopt;
     if (has(choices, lower(*value))) return lower(*value);
-    complain(*node, fmt::format("`{}` is not one of {}", *value, join(choices)),
-             fmt::format("did you mean `{}`?", nearest(*value, choices)));
+    complain(*node, fmt::format("`{}` is not one of {}", *value, join(choices)), suggest(*value, choices));
     return std::nullopt;
 }
 

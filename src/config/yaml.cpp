@@ -27,6 +27,15 @@ using Kind = YamlNode::Kind;
         Problem{.message = std::move(message), .hint = std::move(hint), .location = place.location()});
 }
 
+// What a word processor or a web page leaves in pasted text. Inside straight quotes it is meant.
+void refuse_typography(const YamlNode& place, std::string_view text) {
+    text = text.substr(0, text.find_first_of("\"'#"));
+    if (contains(text, "\xc2\xa0") || contains(text, "\xe2\x80\x9c") || contains(text, "\xe2\x80\x98")) {
+        fail_at(place, "this line holds a no-break space or a curly quote, which YAML takes literally",
+                "retype it with plain spaces and quotes; if it is meant, put the value in plain quotes");
+    }
+}
+
 std::size_t weight_of(const YamlNode& node, std::size_t depth) {
     if (depth > most_depth) {
         fail_at(node, fmt::format("values are nested more than {} deep", most_depth), "flatten the file");
@@ -86,6 +95,7 @@ public:
                 ? std::string_view(source_->lines[node.line]).substr(0, node.column)
                 : "";
         node.quoted = tag != "?";
+        if (!node.quoted) refuse_typography(node, value);
         node.glued_to_previous = !node.quoted && before.ends_with(',');
         spend(node, node);
         add(std::move(node), anchor);
@@ -256,6 +266,7 @@ YamlNode parse_yaml(const std::string& name, std::string_view content, std::vect
         }
     } catch (const YAML::Exception& error) {
         const YamlNode place = builder.node_at(error.mark);
+        refuse_typography(place, place.location().line_text);
         fail_at(place, "this is not valid YAML: " + error.msg, syntax_hint(place.location().line_text));
     }
     return root;

@@ -12,14 +12,25 @@ std::string names_of(const std::set<Target>& targets) {
     return join(target_names({targets.begin(), targets.end()}), ",");
 }
 
-std::optional<std::string> format_stage(Arch stage, const std::set<Target>& targets, Dialect dialect) {
+std::optional<std::string> format_stage(Arch stage, const std::set<Target>& targets, Dialect dialect,
+                                        bool allow_families) {
     if (dialect == Dialect::rules_cuda) return fmt::format("compute_{}:{}", stage.text(), names_of(targets));
     const bool cubin = targets.contains({.kind = CodeKind::cubin, .arch = stage});
     const bool ptx = targets.contains({.kind = CodeKind::ptx, .arch = stage});
     if (targets.size() != (cubin ? 1U : 0U) + (ptx ? 1U : 0U)) return std::nullopt;
     if (dialect == Dialect::cmake) return stage.text() + (cubin == ptx ? "" : (cubin ? "-real" : "-virtual"));
-    if (!cubin) return std::nullopt;
+    if (!cubin || (stage.variant == Variant::family && !allow_families)) return std::nullopt;
     return stage.dotted() + (ptx ? "+PTX" : "");
+}
+
+std::optional<std::string> format_stages(const ArchList& list, Dialect dialect, bool allow_families) {
+    Strings entries;
+    for (const auto& [stage, targets] : list.stages) {
+        const std::optional<std::string> entry = format_stage(stage, targets, dialect, allow_families);
+        if (!entry) return std::nullopt;
+        entries.push_back(*entry);
+    }
+    return join(entries, ";");
 }
 
 }  // namespace
@@ -32,18 +43,15 @@ std::vector<Target> ArchList::targets() const {
 }
 
 std::optional<std::string> format_archs(const ArchList& list, Dialect dialect) {
-    if (dialect == Dialect::nvcc) return join(gencode_flags(list), " ");
-    Strings entries;
-    for (const auto& [stage, targets] : list.stages) {
-        const std::optional<std::string> entry = format_stage(stage, targets, dialect);
-        if (!entry) return std::nullopt;
-        entries.push_back(*entry);
-    }
-    return join(entries, ";");
+    return dialect == Dialect::nvcc ? join(gencode_flags(list), " ") : format_stages(list, dialect, false);
+}
+
+std::optional<std::string> format_dotted(const ArchList& list) {
+    return format_stages(list, Dialect::torch, true);
 }
 
 std::string format_archs(const ArchList& list) {
-    return format_archs(list, Dialect::torch).value_or(format_archs(list, Dialect::rules_cuda).value_or(""));
+    return format_dotted(list).value_or(format_archs(list, Dialect::rules_cuda).value_or(""));
 }
 
 // One flag for each target: with no brackets they are safe in an unquoted shell variable. nvcc

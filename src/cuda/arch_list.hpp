@@ -42,6 +42,9 @@ ParsedArchs parse_archs(std::string_view text, const Toolkit& toolkit);
 
 // Nothing where the dialect cannot express the list.
 std::optional<std::string> format_archs(const ArchList& list, Dialect dialect);
+
+// torch's spelling, and also the `f` targets that torch itself refuses.
+std::optional<std::string> format_dotted(const ArchList& list);
 // In torch's dialect where that is possible.
 std::string format_archs(const ArchList& list);
 

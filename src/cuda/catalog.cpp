@@ -15,7 +15,8 @@ std::string spaced_words(std::string_view name) {
     for (const std::string_view word : {"rtx", "gtx"}) {
         text = replace_all(text, word, std::string(word) + " ");
     }
-    text = replace_all(text, "0ti", "0 ti");
+    for (const std::string suffix : {"ti", "d", "super", "ada"})
+        text = replace_all(text, "0" + suffix, "0 " + suffix);
     return " " + join(split(text, " \t-_()/"), " ") + " ";
 }
 
@@ -82,7 +83,10 @@ Gpu find_gpu(const CudaTables& tables, std::string_view text) {
     for (const Gpu& gpu : tables.gpus) {
         for (const std::string& name : gpu.names) {
             if (!contains(name, "#")) plain_names.push_back(name);
-            if (name.size() <= best_length || !has_words(words, spaced_words(name))) continue;
+            // A name that is spelt out is an exception to a series of the same length.
+            const bool is_better =
+                name.size() > best_length || (name.size() == best_length && !contains(name, "#"));
+            if (!is_better || !has_words(words, spaced_words(name))) continue;
             best = gpu;
             best->label = trim(text);
             best_length = name.size();
@@ -92,10 +96,11 @@ Gpu find_gpu(const CudaTables& tables, std::string_view text) {
     const bool ambiguous =
         has_words(words, " rtx #000 ") && best_length <= std::string_view("RTX 40##").size();
     if (best && !ambiguous) return *best;
-    throw Malformed(fmt::format(
-        "`{}` is not a GPU that relctl knows: did you mean {}? A compute capability, such as 9.0, "
-        "works too, and a recipe's `tables` can add a GPU",
-        text, nearest(text, plain_names)));
+    const std::optional<std::string> close = ambiguous ? std::nullopt : nearest(text, plain_names);
+    throw Malformed(
+        fmt::format("`{}` is not a GPU that relctl knows{} A compute capability, such as 9.0, "
+                    "works too, and a recipe's `tables` can add a GPU",
+                    text, close ? ": did you mean " + *close + "?" : "."));
 }
 
 std::string gpu_title(const Gpu& gpu) {

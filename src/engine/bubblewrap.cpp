@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
@@ -10,6 +12,11 @@ namespace {
 Strings sandbox_flags(const fs::path& program) {
     return {program.string(), "--unshare-all", "--die-with-parent", "--new-session",
             "--cap-drop",     "ALL",           "--hostname",        "relctl"};
+}
+
+// As Ubuntu does from 23.10 on.
+bool apparmor_restricts_namespaces() {
+    return std::ifstream("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").get() == '1';
 }
 
 class Bubblewrap : public Engine {
@@ -70,14 +77,28 @@ private:
 }  // namespace
 
 std::unique_ptr<Engine> open_bubblewrap() {
-    const fs::path program = helper("bwrap");
-    Strings arguments = sandbox_flags(program);
-    append(arguments,
-           Strings{"--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "/bin/sh", "-c", ":"});
-    const Outcome trial = run({.arguments = arguments, .timeout_seconds = 30});
-    if (trial.ok()) return std::make_unique<Bubblewrap>(program);
+    // AppArmor's rules go by path, so the system's bwrap may be allowed what relctl's own is not.
+    std::vector<fs::path> programs{helper("bwrap")};
+    for (const char* name : {"bwrap", "/usr/bin/bwrap"}) {
+        const std::optional<fs::path> found = find_program(name);
+        if (found && !has(programs, *found)) programs.push_back(*found);
+    }
+    Outcome trial;
+    for (const fs::path& program : programs) {
+        Strings arguments = sandbox_flags(program);
+        append(arguments,
+               Strings{"--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "/bin/sh", "-c", ":"});
+        trial = run({.arguments = arguments, .timeout_seconds = 30});
+        if (trial.ok()) return std::make_unique<Bubblewrap>(program);
+    }
+    const std::string failure = "bwrap cannot make a sandbox: " + last_lines(trial.output, 1);
+    if (apparmor_restricts_namespaces()) {
+        throw Error(Exit::machine, failure + " (AppArmor restricts user namespaces here)",
+                    "install the system's bubblewrap and give /usr/bin/bwrap an AppArmor profile that allows "
+                    "`userns`, or install Docker or Podman");
+    }
     throw Error(
-        Exit::machine, "bwrap cannot make a sandbox: " + last_lines(trial.output, 1),
+        Exit::machine, failure,
         "allow user namespaces, or install Docker or Podman; inside a manylinux image, use --engine host");
 }
 

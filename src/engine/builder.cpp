@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "base/cache_folder.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "cache/work_folder.hpp"
 #include "config/embedded.hpp"
 #include "config/reader.hpp"
 #include "engine/helpers.hpp"
@@ -93,11 +93,6 @@ void make_builder(const fs::path& folder, const Strings& packages, const Strings
 }  // namespace
 
 Builder obtain_builder(const BuilderRequest& request) {
-    if (!request.cuda.empty() && request.cuda.part(0) < 12) {
-        throw Error(Exit::usage,
-                    fmt::format("the built-in builder has CUDA 12 and later, not {}", request.cuda.text()),
-                    "name an `image` that has it");
-    }
     const YamlNode definition = embedded_yaml("containers/builder.yaml");
     const Strings packages = packages_for(request, definition);
     const std::string kind = !request.cuda.empty()
@@ -105,7 +100,7 @@ Builder obtain_builder(const BuilderRequest& request) {
                                  : (request.python.empty() ? "cpu" : "python-" + request.python);
     const std::string name = kind + "-" + sha256(definition_digest() + join(packages)).substr(0, 12);
     const fs::path folder = cached_folder(
-        cache_root() / "builders" / name,
+        CacheEntry(Section::builders, name),
         [&](const fs::path& fresh) {
             say(fmt::format("making the built-in builder {}, once", kind));
             make_builder(fresh, packages, Reader().texts(definition.find("old_runtime")));

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "archive/tar.hpp"
-#include "base/cache_folder.hpp"
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/progress.hpp"
+#include "cache/work_folder.hpp"
 #include "engine/engine.hpp"
 #include "engine/helpers.hpp"
 
@@ -17,11 +17,16 @@ namespace {
 
 constexpr int answer_seconds = 60;
 
-// --mount takes one row of CSV.
+// --mount takes one row of CSV, but Podman 3.4 knows no quoting in it. So it is quoted only
+// for a path that neither plain form can spell.
 std::string mount_flag(const Mount& mount) {
-    return fmt::format(R"(--mount=type=bind,"source={}",target={}{})",
-                       replace_all(mount.host.string(), "\"", "\"\""), mount.guest,
-                       mount.writable ? "" : ",readonly");
+    const std::string host = mount.host.string();
+    const bool needs_quotes = host.find_first_of(",\"\n") != std::string::npos;
+    if (needs_quotes && !contains(host, ":")) {
+        return fmt::format("--volume={}:{}{}", host, mount.guest, mount.writable ? "" : ":ro");
+    }
+    return fmt::format("--mount=type=bind,{0}source={1}{0},target={2}{3}", needs_quotes ? "\"" : "",
+                       replace_all(host, "\"", "\"\""), mount.guest, mount.writable ? "" : ",readonly");
 }
 
 class ContainerEngine : public Engine {
@@ -50,7 +55,9 @@ public:
         std::string id = image_id(name);
         if (id.empty()) {
             say("pulling " + name);
-            const Outcome pulled = relctl::run(command({"pull", name}));
+            Command pull = command({"pull", name});
+            pull.activity = "still pulling " + name;
+            const Outcome pulled = relctl::run(pull);
             id = image_id(name);
             if (id.empty()) {
                 throw Error(Problem{
@@ -139,10 +146,7 @@ private:
         }
     }
 
-    [[nodiscard]] Strings removal_of(const std::string& container) const {
-        return is_podman_ ? Strings{"rm", "--force", "--time=0", container}
-                          : Strings{"rm", "--force", container};
-    }
+    static Strings removal_of(const std::string& container) { return {"rm", "--force", container}; }
 
     [[nodiscard]] std::string image_id(const std::string& name) const {
         const Outcome found = ask({"image", "inspect", "--format={{.Id}}", name});
@@ -157,13 +161,15 @@ private:
     void import_if_needed(const Image& image) {
         const std::scoped_lock lock(mutex_);
         if (image.root.empty() || imported_.contains(image.identity)) return;
-        const FileLock importing(image.root.parent_path() / "import.lock", FileLock::Kind::exclusive);
+        const FileLock importing(image.root.parent_path() / "import.lock", FileLock::Kind::exclusive,
+                                 "another run that is loading the " + image.title + " builder");
         if (image_id(reference_of(image)).empty()) {
             say(fmt::format("loading the {} builder into {}, once", image.title, title()));
             const WorkFolder work("import");
             write_tar(work.path() / "root.tar", {{.folder = image.root}}, 0);
             Command import = command({"import", "-", reference_of(image)});
             import.input_file = work.path() / "root.tar";
+            import.activity = "still loading the builder";
             must(import, "load the builder");
         }
         imported_.insert(image.identity);
@@ -185,6 +191,13 @@ private:
         Strings flags{job.network ? "--network=host" : "--network=none", "--security-opt=label=disable",
                       "--workdir=" + job.folder, "--log-driver=none"};
         if (!job.network) flags.emplace_back("--hostname=relctl");
+        // Podman would wait before it removes a running container, and 3.4 has no `rm --time`.
+        if (is_podman_) flags.emplace_back("--stop-timeout=0");
+        // Where NVIDIA's runtime is the default, it refuses a CUDA image that is newer than the driver.
+        if (const std::string gpus = "NVIDIA_VISIBLE_DEVICES";
+            !job.environment.contains(gpus) && !has(job.passed, gpus)) {
+            flags.push_back("--env=" + gpus + "=void");
+        }
         if (is_podman_ && !job.network) flags.emplace_back("--http-proxy=false");
         // Without root, the container's root is the caller already.
         flags.push_back(bind && !is_rootless_ ? fmt::format("--user={}:{}", getuid(), getgid())

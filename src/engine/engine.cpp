@@ -7,7 +7,6 @@
 #include "base/machine.hpp"
 #include "base/progress.hpp"
 #include "engine/helpers.hpp"
-#include "engine/secrets.hpp"
 
 namespace relctl {
 namespace {
@@ -35,26 +34,29 @@ Outcome Engine::run(Job job) {
         job.environment.emplace("PATH", fmt::format("/usr/local/cuda/bin:{}/bin", builder_prefix));
     }
     if (job.on_line) {
-        job.on_line = [&passed = job.passed, report = job.on_line](const std::string& line) {
-            if (!line.starts_with(exit_mark.substr(1))) report(hide_values(line, passed));
+        job.on_line = [report = job.on_line](const std::string& line) {
+            if (!line.starts_with(exit_mark.substr(1))) report(line);
         };
     }
     Outcome outcome = launch(job);
-    outcome.output = hide_values(std::move(outcome.output), job.passed);
+
     const std::size_t mark = outcome.output.rfind(exit_mark);
-    if (outcome.timed_out) return outcome;
-    if (mark == std::string::npos) {
+    // The status is read first, since hiding a secret could change its line.
+    if (mark != std::string::npos) {
+        const Strings rest = split(outcome.output.substr(mark + exit_mark.size()));
+        outcome.status = static_cast<int>(parse_unsigned(rest.empty() ? "" : rest[0]).value_or(1));
+        outcome.output.resize(mark);
+    }
+    outcome.output = job.secrets.hide(std::move(outcome.output));
+    if (mark == std::string::npos && !outcome.timed_out) {
         throw Error(Problem{
             .exit = Exit::machine,
             .message = fmt::format("{} stopped before the job had ended (status {})", name(), outcome.status),
             .hint = outcome.status == 137
                         ? "it was killed, perhaps for memory: try fewer --jobs, and run again"
                         : "check that the engine is running, with `relctl doctor`, and run again",
-            .output = last_lines(outcome.output + hide_values(outcome.errors, job.passed), 10)});
+            .output = last_lines(outcome.output + job.secrets.hide(outcome.errors), 10)});
     }
-    const Strings rest = split(outcome.output.substr(mark + exit_mark.size()));
-    outcome.status = static_cast<int>(parse_unsigned(rest.empty() ? "" : rest[0]).value_or(1));
-    outcome.output.resize(mark);
     return outcome;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/process.hpp"
 #include "engine/builder.hpp"
+#include "engine/secrets.hpp"
 
 namespace relctl {
 
@@ -29,11 +30,12 @@ struct Job {
     std::string folder = "/";
     Environment environment;
     Strings passed;  // Taken from our environment by name, so that no value shows in a command line.
+    Secrets secrets;
     Strings arguments;
     bool network = false;
     bool may_change_image = false;  // For a set-up step, which then runs as root on copies of the mounts.
     int timeout_seconds = 0;
-    std::function<void(const std::string&)> on_line;
+    std::function<void(const std::string&)> on_line;  // Gets each line as it is, secrets and all.
 };
 
 // Runs a command in an image. Its methods may be called from several threads.
@@ -46,6 +48,9 @@ public:
 
     [[nodiscard]] virtual std::string name() const = 0;
     [[nodiscard]] virtual bool is_isolated() const { return true; }
+    // What an image's own ENV would have set, for an engine that has no image.
+    [[nodiscard]] virtual Environment image_variables() const { return {}; }
+
     // Where a job sees the mount.
     [[nodiscard]] std::string path_of(const Mount& mount) const {
         return is_isolated() ? mount.guest : mount.host.string();
@@ -57,7 +62,7 @@ public:
     // Whether the mounts are our own folders. If not, they are copied in before a job and out after it.
     virtual bool shares_files(const Image& /*image*/) { return true; }
 
-    // A failure of the command is an Outcome, with the values of `passed` hidden. One of the engine throws.
+    // A failure of the command is an Outcome, with the secrets hidden. One of the engine throws.
     Outcome run(Job job);
 
     // A shell command that runs the job by hand.

@@ -9,6 +9,18 @@ class Host : public Engine {
 public:
     [[nodiscard]] std::string name() const override { return "host"; }
     [[nodiscard]] bool is_isolated() const override { return false; }
+    // NVIDIA's images and PyPA's set these, and builds in them rely on it.
+    [[nodiscard]] Environment image_variables() const override {
+        Environment variables;
+        for (const std::string& name : split(
+                 "PATH LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH PKG_CONFIG_PATH "
+                 "CMAKE_PREFIX_PATH CUDA_HOME CUDA_PATH CC CXX SSL_CERT_FILE SSL_CERT_DIR AUDITWHEEL_ARCH "
+                 "AUDITWHEEL_PLAT AUDITWHEEL_POLICY TMPDIR PYENV_ROOT PYENV_VERSION")) {
+            if (const std::optional<std::string> value = environment_variable(name)) variables[name] = *value;
+        }
+        return variables;
+    }
+
     Image builtin_image(const BuilderRequest& /*request*/) override { return {.title = "this machine"}; }
     Image named_image(const std::string& /*name*/) override { return {.title = "this machine"}; }
 
@@ -28,14 +40,8 @@ protected:
     }
 
 private:
-    // What an image's own ENV would have said.
-    static Job with_tool_variables(Job job) {
-        for (const char* name :
-             {"PATH", "LD_LIBRARY_PATH", "CUDA_HOME", "CC", "CXX", "TMPDIR", "PYENV_ROOT", "PYENV_VERSION"}) {
-            if (const std::optional<std::string> value = environment_variable(name)) {
-                job.environment.emplace(name, *value);
-            }
-        }
+    [[nodiscard]] Job with_tool_variables(Job job) const {
+        job.environment.merge(image_variables());
         return job;
     }
 };

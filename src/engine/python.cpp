@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "base/cache_folder.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "cache/work_folder.hpp"
 #include "engine/helpers.hpp"
 #include "wheel/names.hpp"
 
@@ -45,7 +45,12 @@ void install(const HostPython& python, const Strings& requirements, const fs::pa
                                     {"PYTHONNOUSERSITE", "1"},
                                     {"PIP_USER", "0"},
                                     {"PIP_REQUIRE_VIRTUALENV", "0"},
-                                    {"TMPDIR", work.path().string()}}};
+                                    {"TMPDIR", work.path().string()}},
+                    .activity = "still fetching " + join_some(requirements),
+                    .on_line = [](const std::string& line) {
+                        if (trim(line).starts_with("Downloading "))
+                            show_status("pip: downloading " + base_name(trim(line).substr(12)));
+                    }};
     append(command.arguments, requirements);
     for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
         if (fs::exists(bundle) && !environment_variable("SSL_CERT_FILE")) {
@@ -92,7 +97,7 @@ fs::path python_packages(const HostPython& python, Strings requirements) {
         if (!requirements.empty()) install(python, requirements, folder);
         write_file(folder / "sitecustomize.py", site_hook);
     };
-    return cached_folder(cache_root() / "python" / name, make,
+    return cached_folder(CacheEntry(Section::python, name), make,
                          [](const fs::path& folder) { return fs::exists(folder / "sitecustomize.py"); });
 }
 

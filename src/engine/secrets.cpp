@@ -1,22 +1,65 @@
 #include "engine/secrets.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 #include "base/machine.hpp"
 
 namespace relctl {
+namespace {
 
-std::string hide_values(std::string text, const Strings& names) {
+// Shorter text turns up in any file by chance.
+constexpr std::size_t shortest_secret = 6;
+
+// "user:password" of "https://user:password@host/path".
+std::string login_of(const std::string& value) {
+    const std::string authority = cut(cut(value, "://").second, "/").first;
+    return contains(authority, "@") ? authority.substr(0, authority.rfind('@')) : "";
+}
+
+bool is_named_as_secret(const std::string& name) {
+    std::string words = replace_all(lower(name), "authoriz", "auth");
+    for (const char* harmless : {"author", "bypass", "keyboard", "keyword", "tokenizer"}) {
+        words = replace_all(words, harmless, "_");
+    }
+    return matches_any({"*token*", "*secret*", "*pass*", "*key*", "*credential*", "*auth*"}, words);
+}
+
+}  // namespace
+
+void Secrets::add(const Strings& names, const std::map<std::string, bool>& declared) {
     for (const std::string& name : names) {
         const std::string value = environment_variable(name).value_or("");
-        if (is_secret(name, value)) text = replace_all(text, value, "***");
+        const std::string login = login_of(value);
+        if (!(declared.contains(name) ? declared.at(name) : is_named_as_secret(name) || !login.empty()))
+            continue;
+        // Shells and scripts drop the ends of a value, print it line by line, and take an address apart.
+        const auto add_form = [&](std::string_view text, bool is_proof) {
+            const std::string_view bare = trim(text, " \t\r\n/=");
+            if (bare.size() >= shortest_secret) text = bare;
+            if (text.size() >= shortest_secret) forms_.push_back({std::string(text), name, is_proof});
+        };
+        add_form(value, true);
+        for (const std::string& line : split(value, "\r\n")) add_form(line, !line.starts_with("-----"));
+        add_form(login, contains(login, ":") || login.size() >= 20);  // A token may stand in for the user.
+        add_form(cut(login, ":").second, true);
     }
+    std::ranges::stable_sort(forms_, std::greater(), [](const Form& form) { return form.text.size(); });
+}
+
+std::string Secrets::hide(std::string text) const {
+    for (const Form& form : forms_) text = replace_all(text, form.text, "***");
     return text;
 }
 
-bool is_secret(const std::string& name, const std::string& value) {
-    const bool has_credentials = contains(cut(cut(value, "://").second, "/").first, "@");
-    const bool is_named_so =
-        matches_any({"*token*", "*secret*", "*pass*", "*key*", "*credential*", "*auth*"}, lower(name));
-    return value.size() >= 6 && (has_credentials || is_named_so);
+std::optional<std::string> Secrets::find_in(std::string_view data) const {
+    for (const Form& form : forms_) {
+        if (form.is_proof && !data.empty() &&
+            memmem(data.data(), data.size(), form.text.data(), form.text.size()) != nullptr) {
+            return form.variable;
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace relctl

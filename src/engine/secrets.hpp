@@ -1,12 +1,33 @@
 #pragma once
 
+#include <map>
+
 #include "base/text.hpp"
 
 namespace relctl {
 
-// Told by its name, or by a password in a URL.
-bool is_secret(const std::string& name, const std::string& value);
-// Replaces the values of those of these variables that are secrets.
-std::string hide_values(std::string text, const Strings& names);
+// The values of passed variables that must reach no output, cache or wheel.
+class Secrets {
+public:
+    // Takes the values from our environment. `declared` is what the recipe says of some of the names;
+    // the others are secrets if their names say so, or if they are addresses with a login.
+    void add(const Strings& names, const std::map<std::string, bool>& declared);
+
+    [[nodiscard]] bool empty() const { return forms_.empty(); }
+
+    [[nodiscard]] std::string hide(std::string text) const;
+
+    // The name of a variable whose value is in the data.
+    [[nodiscard]] std::optional<std::string> find_in(std::string_view data) const;
+
+private:
+    struct Form {
+        std::string text;
+        std::string variable;
+        bool is_proof = true;  // False for a line that sound files hold too, such as a key's header.
+    };
+
+    std::vector<Form> forms_;  // The longest first, so that no part of one is left showing.
+};
 
 }  // namespace relctl

@@ -86,8 +86,8 @@ void check_size(const Case& subject, Findings& findings) {
         findings.error("size-limit", "",
                        fmt::format("the file is {} ({} bytes); {} is {} bytes", format_size(artifact.size),
                                    artifact.size, chosen ? "the limit" : "PyPI's limit", limit),
-                       "`relctl inspect` shows where the bytes go; if the limit was raised, say so with "
-                       "--max-size or limits.wheel");
+                       "`relctl inspect` shows where the bytes go; if the limit was raised, " +
+                           subject.expected.how_to_set("limits.wheel", "--max-size"));
     }
     if (subject.for_pypi() && artifact.kind == ArtifactKind::wheel &&
         exceeds_pypi_ratio(artifact.size, artifact.unpacked_size)) {

@@ -96,8 +96,9 @@ void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& 
     }
     std::map<std::string, const MemberFacts*> current;
     for (const MemberFacts* binary : now.artifact->binaries()) current[identity_of(now, *binary)] = binary;
+    const Roles roles = roles_of(before.artifact->binaries());
     for (const MemberFacts* old : before.artifact->binaries()) {
-        if (is_vendored(old->name)) continue;
+        if (roles.at(old->name) == Role::vendored) continue;
         const auto found = current.find(identity_of(before, *old));
         const MemberFacts* same_path = now.artifact->member(old->name);
         const MemberFacts* binary = same_path != nullptr && same_path->elf ? same_path

@@ -32,7 +32,7 @@ FoundCore find_core(const Case& subject, const CoreExpectation& core) {
         found.size += member.size;
         if (!member.elf || !member.elf->is_native()) continue;
         found.binaries.push_back(&member);
-        if (!is_vendored(member.name)) append(found.targets, member.elf->gpu.kernel_targets());
+        if (!subject.is_vendored(member.name)) append(found.targets, member.elf->gpu.kernel_targets());
     }
     sort_unique(found.targets);
     if (!core.library.empty() && !has(found.binaries, subject.artifact.member(core.library))) {
@@ -127,7 +127,7 @@ void check_cores(const Case& subject, Findings& findings) {
             if (!wanted.required && subject.artifact.member(wanted.sidecar) == nullptr) continue;
             findings
                 .error("core-missing", wanted.library, fmt::format("the core {} is missing", wanted.id),
-                       fmt::format("build it with `relctl build --core {}`, then assemble", wanted.id))
+                       "make the wheel with `relctl build`, from this recipe")
                 .waivable = false;
             continue;
         }

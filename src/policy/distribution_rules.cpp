@@ -50,8 +50,10 @@ void check_identity(const Case& subject, const Headers& metadata, const std::str
                      rebuild_hint);
     }
     if (subject.for_pypi() && contains(*normal, "+")) {
-        findings.error("filename", "", fmt::format("PyPI refuses the local version {}", *normal),
-                       "drop the part after `+`, or pass --index other for an index that allows it");
+        findings.error(
+            "filename", "", fmt::format("PyPI refuses the local version {}", *normal),
+            "release a tagged, clean commit or drop the part after `+`; for an index that allows it, " +
+                subject.expected.how_to_set("index: other", "--index other"));
     }
 }
 
@@ -129,9 +131,9 @@ std::string entry_points_flaw(const std::string& text) {
 void check_tags(const Case& subject, const WheelName& name, Findings& findings) {
     for (const std::string& tag : name.platforms) {
         if (!subject.for_pypi() || pypi_accepts_platform(tag)) continue;
-        findings.error(
-            "platform-tag", "", fmt::format("PyPI refuses the platform tag {}", tag),
-            "`relctl repair` gives a Linux wheel its manylinux tag; pass --index other for another index");
+        findings.error("platform-tag", "", fmt::format("PyPI refuses the platform tag {}", tag),
+                       "`relctl repair` gives a Linux wheel its manylinux tag; for another index, " +
+                           subject.expected.how_to_set("index: other", "--index other"));
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/promise.hpp"
+#include "policy/roles.hpp"
 #include "wheel/platform.hpp"
 
 namespace relctl {
@@ -24,7 +25,9 @@ struct Waiver {
 struct CoreExpectation {
     std::string id;
     bool required = true;
-    Strings members;      // Globs of its paths in the wheel.
+    std::string dest;
+    Roles files;          // Its paths in the wheel, where its folder is at hand.
+    Strings members;      // Globs of them, where only the recipe is.
     std::string library;  // Its main library's path, if the recipe names one.
     std::string sidecar;  // Its core.json's path. Empty if that is left out.
     std::optional<int> abi;
@@ -54,9 +57,15 @@ struct Expectations {
     std::optional<std::uint64_t> core_limit;
     std::vector<Denial> denials;
     std::vector<Waiver> waivers;
-    std::map<std::string, Version> ceilings;  // By family of symbol versions.
+    std::map<std::string, Version> ceilings;  // By family of symbol versions, in lower case.
+
+    // For a hint: the recipe's key where there is a recipe, and otherwise the flag of `check`.
+    [[nodiscard]] std::string how_to_set(const std::string& key, const std::string& flag) const;
 
     [[nodiscard]] const CoreExpectation* core_of(const std::string& member) const;
+
+    // Of each of the artifact's binaries.
+    [[nodiscard]] Roles roles_in(const ArtifactFacts& artifact) const;
 };
 
 constexpr std::uint64_t pypi_size_limit = 100 * mebibyte;

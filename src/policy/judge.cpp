@@ -80,6 +80,7 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
     Case subject{.artifact = facts,
                  .expected = expected,
                  .dependencies = resolve_dependencies(facts),
+                 .roles = expected.roles_in(facts),
                  .machine = machine_of(facts, expected)};
     subject.policy = strictest_claim(verdict.claimed, expected, subject.machine);
 

@@ -26,7 +26,8 @@ public:
                 fmt::format("needs {}, which {} must supply{}", library,
                             is_torch ? "torch" : "an nvidia-* wheel or the system",
                             users.size() > 1 ? fmt::format(" ({} binaries do)", users.size()) : ""),
-                "depend on the package that has it; --exclude, or `external` in the recipe, accepts it");
+                "depend on the package that has it; to accept it, " +
+                    subject_.expected.how_to_set("external", "--exclude " + shell_quote(library)));
         }
     }
 
@@ -89,8 +90,8 @@ private:
 
     // Under another name than its file has, the copy serves only once something else has loaded it.
     void report_unreached(const MemberFacts& binary, const std::string& needed, const MemberFacts& library) {
-        findings_.add(error_if(is_vendored(library.name) && base_name(library.name) == needed), "rpath",
-                      binary.name,
+        findings_.add(error_if(subject_.is_vendored(library.name) && base_name(library.name) == needed),
+                      "rpath", binary.name,
                       fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
                       fmt::format("add {} to its search path, unless the package loads that library first",
                                   origin_entry(binary.name, folder_of(library.name))));
@@ -106,10 +107,21 @@ private:
                       binary.name,
                       fmt::format("needs {}, which is neither inside nor allowed by {}", library,
                                   subject_.policy ? policy_.platform.policy() : "manylinux"),
-                      library.starts_with("libpython")
-                          ? "do not link an extension against libpython"
-                          : "vendor it (`relctl repair`, or `vendor` in the recipe), or declare it with "
-                            "--exclude or `external`");
+                      outsider_hint(binary, library));
+    }
+
+    [[nodiscard]] std::string outsider_hint(const MemberFacts& binary, const std::string& library) const {
+        if (library.starts_with("libpython")) return "do not link an extension against libpython";
+        if (policy_.platform.libc == Libc::musl && has(binary.elf->needed, "libc.so.6")) {
+            return "it was built against glibc: build it in a musllinux image, or claim a manylinux level";
+        }
+        if (!subject_.expected.has_recipe) {
+            return "vendor it with `relctl repair`, or accept it with `relctl check --exclude " +
+                   shell_quote(library) + "`";
+        }
+        return subject_.expected.core_of(binary.name) != nullptr
+                   ? "list it in the core's `vendor`, or in its `external` if users get it elsewhere"
+                   : "link it statically, or list it in `wheel.external` if users get it elsewhere";
     }
 
     const Case& subject_;

@@ -122,11 +122,6 @@ std::string without_vendor_hash(const std::string& name) {
     return result;
 }
 
-bool is_vendored(const std::string& member) {
-    return without_vendor_hash(base_name(member)) != base_name(member) ||
-           folder_of(member).ends_with(".libs");
-}
-
 Supplier supplier_of(const std::string& library) {
     const Tables& tables = builtin_tables();
     if (matches_any(tables.driver_libraries, library)) return Supplier::driver;

@@ -24,7 +24,6 @@ std::string origin_entry(const std::string& binary, const std::string& folder);
 
 // "libfoo-1a2b3c4d.so.1" as "libfoo.so.1".
 std::string without_vendor_hash(const std::string& name);
-bool is_vendored(const std::string& member);
 
 enum class Supplier : std::uint8_t { unknown, driver, toolkit, torch };
 Supplier supplier_of(const std::string& library);

@@ -79,7 +79,7 @@ void check_versions(const Case& subject, const PlatformPolicy& policy, const Mem
 void check_ceilings(const Case& subject, const MemberFacts& binary, Findings& findings) {
     for (const VersionNeed& need : binary.elf->version_needs) {
         const auto [family, number] = split_symbol_version(need.version);
-        const auto ceiling = subject.expected.ceilings.find(family);
+        const auto ceiling = subject.expected.ceilings.find(lower(family));
         if (ceiling == subject.expected.ceilings.end() || number <= ceiling->second) continue;
         findings.error("symbol-version", binary.name,
                        fmt::format("{}; the recipe's ceiling is {}", needs_text(need, need.symbols),

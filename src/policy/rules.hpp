@@ -13,10 +13,14 @@ struct Case {
     const ArtifactFacts& artifact;
     const Expectations& expected;
     Dependencies dependencies;
+    Roles roles;
     std::string machine;
     // The oldest level that the tags or the policy claim. Nothing where nothing is claimed.
     std::optional<PlatformPolicy> policy;
 
+    [[nodiscard]] bool is_vendored(const std::string& member) const {
+        return roles.contains(member) && roles.at(member) == Role::vendored;
+    }
     [[nodiscard]] bool for_pypi() const { return expected.index == Index::pypi; }
 };
 

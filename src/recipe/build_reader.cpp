@@ -32,6 +32,7 @@ private:
 
     Strings find_sources(const YamlNode* node) {
         Strings files;
+        std::set<std::string> seen;
         for (const YamlNode* item : Reader::items(node)) {
             const std::optional<std::string> pattern = read_inner_path(reader_, item, the_sources);
             if (!pattern || !variant_.find_sources || !fs::is_directory(recipe_.source)) continue;
@@ -46,7 +47,7 @@ private:
                 if (const std::string flaw = source_flaw(file); !flaw.empty()) {
                     reader_.complain(*item, file + flaw, "narrow the pattern, or rename or move the file");
                 }
-                if (!has(files, file)) files.push_back(file);
+                if (seen.insert(file).second) files.push_back(file);
             }
         }
         return files;
@@ -125,9 +126,9 @@ private:
         add_flags(main, [&](std::string_view name) { return key(name); });
         core_.groups = {main};
         const Strings allowed =
-            core_.command ? Strings{"archs"} : split("sources archs defines nvcc_flags cxx_flags c_flags");
+            core_.command ? Strings{"archs"} : split("archs sources defines nvcc_flags cxx_flags c_flags");
         for (const YamlNode* node : Reader::items(key("groups"))) {
-            if (!reader_.mapping(node, "a group", allowed, {allowed[0]}) ||
+            if (!reader_.mapping(node, "a group", allowed, {core_.command ? "archs" : "sources"}) ||
                 (!has_cuda_ && !keys_.is_own("groups") && node->find("archs") != nullptr)) {
                 continue;
             }
@@ -138,9 +139,9 @@ private:
             }
             add_flags(group, [&](std::string_view name) { return node->find(name); });
             // A file belongs to the last group that names it.
+            const std::set<std::string> taken(group.sources.begin(), group.sources.end());
             for (SourceGroup& earlier : core_.groups) {
-                std::erase_if(earlier.sources,
-                              [&](const std::string& file) { return has(group.sources, file); });
+                std::erase_if(earlier.sources, [&](const std::string& file) { return taken.contains(file); });
             }
             core_.groups.push_back(std::move(group));
         }
@@ -219,7 +220,7 @@ private:
                                  "a device link takes one arch list, so a group cannot have its own",
                                  "drop `rdc` and `lto`, or the group's `archs`");
             }
-            if (compile.clang && (compile.rdc || !format_archs(group.archs, Dialect::torch))) {
+            if (compile.clang && (compile.rdc || !format_dotted(group.archs))) {
                 reader_.complain(
                     *key("compiler"),
                     "with clang, relctl builds no device links, shared stage 1 or PTX without its cubin",

@@ -3,27 +3,6 @@
 #include "base/lists.hpp"
 
 namespace relctl {
-namespace {
-
-Json without_defaults(const Json& object) {
-    Json kept = Json::object();
-    for (const auto& [key, value] : object.items()) {
-        const bool is_blank = value.is_string() ? value.get<std::string>().empty() : value.empty();
-        if (!is_blank && value != false) kept[key] = value;
-    }
-    return kept;
-}
-
-Json settings_of(const SourceGroup& group) {
-    return without_defaults({{"sources", group.sources},
-                             {"archs", format_archs(group.archs, Dialect::rules_cuda).value_or("")},
-                             {"defines", group.defines},
-                             {"nvcc_flags", group.nvcc_flags},
-                             {"cxx_flags", group.cxx_flags},
-                             {"c_flags", group.c_flags}});
-}
-
-}  // namespace
 
 std::vector<Target> CorePlan::shipped_targets(const ArchList& archs) {
     std::vector<Target> targets = archs.targets();
@@ -34,42 +13,9 @@ std::vector<Target> CorePlan::shipped_targets(const ArchList& archs) {
     return targets;
 }
 
-Json settings_of(const CorePlan& core) {
-    const CompileSettings& compile = core.compile;
-    const CommandSettings command = core.command.value_or(CommandSettings{});
-    Json settings = settings_of(core.groups.at(0));
-    for (std::size_t i = 1; i < core.groups.size(); ++i) {
-        settings["groups"].push_back(settings_of(core.groups[i]));
-    }
-    settings.update(without_defaults({{"tag", core.tag},
-                                      {"python", core.python},
-                                      {"machine", core.machine},
-                                      {"cuda", core.cuda.text()},
-                                      {"image", core.image},
-                                      {"packages", core.packages},
-                                      {"pip", core.pip},
-                                      {"torch", core.torch.text()},
-                                      {"env", core.env},
-                                      {"pass_env", core.pass_env},
-                                      {"include_dirs", compile.include_dirs},
-                                      {"libraries", compile.libraries},
-                                      {"library_dirs", compile.library_dirs},
-                                      {"link_flags", compile.link_flags},
-                                      {"rdc", compile.rdc},
-                                      {"lto", compile.lto},
-                                      {"compiler", compile.clang ? "clang" : ""},
-                                      {"compress", compile.compress},
-                                      {"command", command.command},
-                                      {"setup", command.setup},
-                                      {"inputs", command.inputs},
-                                      {"outputs", command.outputs},
-                                      {"dest", core.dest},
-                                      {"library", core.library},
-                                      {"abi", core.abi ? Json(*core.abi) : Json()},
-                                      {"sidecar", core.sidecar_entries},
-                                      {"vendor", core.vendor},
-                                      {"external", core.external}}));
-    return settings;
+bool CorePlan::makes_wheel() const {
+    return command && std::ranges::any_of(command->outputs,
+                                          [](const std::string& output) { return output.ends_with(".whl"); });
 }
 
 Subject predicted_subject(const CorePlan& core) {
@@ -88,6 +34,11 @@ Subject predicted_subject(const CorePlan& core) {
             .groups = {group},
             .promise = core.promise,
             .required = core.required};
+}
+
+std::optional<std::string> builder_lack(const CorePlan& core) {
+    if (!core.image.empty() || core.cuda.empty() || core.cuda.part(0) >= 12) return std::nullopt;
+    return core.id + ": the built-in builder has CUDA 12 and later, not " + core.cuda.text();
 }
 
 bool is_source_file(const std::string& path) {

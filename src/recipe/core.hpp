@@ -57,6 +57,7 @@ struct CorePlan {
     bool network = false;
     Environment env;
     Strings pass_env;
+    Secrecy secrecy;
     int timeout_seconds = 0;
 
     std::vector<SourceGroup> groups;
@@ -78,6 +79,8 @@ struct CorePlan {
     bool required = true;
 
     [[nodiscard]] const ArchList& archs() const { return groups.at(0).archs; }
+    [[nodiscard]] bool makes_wheel() const;  // Whether its command does.
+
     // The cubins and PTX that a list gives, once device linking has turned LTO into cubins.
     [[nodiscard]] static std::vector<Target> shipped_targets(const ArchList& archs);
 };
@@ -93,9 +96,8 @@ struct CoreVariant {
 CorePlan resolve_core(const Recipe& recipe, const CoreRecipe& core, const CoreVariant& variant,
                       Reader& reader);
 
-// All that shapes the core's files. Keys at their default are left out, so that a key added by a
-// later relctl does not make stored cores look stale.
-Json settings_of(const CorePlan& core);
+// Why the built-in builder cannot build a core that has no `image`, if that is so.
+std::optional<std::string> builder_lack(const CorePlan& core);
 
 // Whether relctl can compile a file of this name.
 bool is_source_file(const std::string& path);

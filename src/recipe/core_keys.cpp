@@ -21,8 +21,8 @@ bool CoreKeys::is_default(std::string_view key) const {
     return defaults != nullptr && defaults->find(key) != nullptr;
 }
 
-void CoreKeys::drop(std::string_view keys, std::string_view reason, const std::string& hint) {
-    for (const std::string& key : split(keys)) {
+void CoreKeys::drop(const Strings& keys, std::string_view reason, const std::string& hint) {
+    for (const std::string& key : keys) {
         const auto written = std::ranges::find(keys_.keys, key, &YamlNode::text);
         if (written == keys_.keys.end()) continue;
         if (is_own(key) && find(key) != nullptr) {

@@ -16,7 +16,7 @@ public:
     [[nodiscard]] bool is_default(std::string_view key) const;
 
     // Removes keys that do not fit this core. Its own among them are problems.
-    void drop(std::string_view keys, std::string_view reason, const std::string& hint);
+    void drop(const Strings& keys, std::string_view reason, const std::string& hint);
     // In all values but `command` and `setup`.
     void fill_placeholders(const std::map<std::string, std::string>& values);
 

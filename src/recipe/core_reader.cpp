@@ -4,15 +4,15 @@
 #include "base/paths.hpp"
 #include "cuda/catalog.hpp"
 #include "recipe/core_keys.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/values.hpp"
 
 namespace relctl {
 namespace {
 
-constexpr const char* compile_keys =
-    "sources include_dirs defines libraries library_dirs nvcc_flags cxx_flags c_flags link_flags rdc lto "
-    "compiler compress";
-constexpr const char* command_keys = "command setup inputs outputs cross torch";
+Strings keys_for(AppliesTo kind) {
+    return key_names([&](const Key& key) { return key.applies_to == kind; });
+}
 
 // A scalar keeps the type that it looks like, unless it was quoted.
 Json json_of(const YamlNode& node) {
@@ -66,11 +66,11 @@ private:
     void choose_kind() {
         is_command_ = key("command") != nullptr && (keys_.is_own("command") || !keys_.is_own("sources"));
         if (is_command_) {
-            keys_.drop(compile_keys, "which has a `command`",
+            keys_.drop(keys_for(AppliesTo::compiled), "which has a `command`",
                        "a core has either `sources`, or `command` and `outputs`");
-            if (!keys_.is_own("library") && keys_.is_default("sources")) keys_.drop("library", "", "");
+            if (!keys_.is_own("library") && keys_.is_default("sources")) keys_.drop({"library"}, "", "");
         } else {
-            keys_.drop(command_keys, "which has no `command`",
+            keys_.drop(keys_for(AppliesTo::command), "which has no `command`",
                        "a core has either `sources`, or `command` and `outputs`");
         }
     }
@@ -79,8 +79,7 @@ private:
         const YamlNode* node = key("cuda");
         has_cuda_ = node != nullptr && lower(node->text) != "none";
         if (!has_cuda_) {
-            keys_.drop("archs nvcc_flags rdc lto compress compiler", "which has no `cuda`",
-                       "set `cuda`, or remove the key");
+            keys_.drop(key_names(&Key::needs_cuda), "which has no `cuda`", "set `cuda`, or remove the key");
             return;
         }
         const std::optional<Version> version = reader_.version(node);
@@ -110,7 +109,7 @@ private:
                                   })
                           .value_or("");
         if (key("image") != nullptr) {
-            keys_.drop("packages", "which has an `image`",
+            keys_.drop({"packages"}, "which has an `image`",
                        "packages go into the built-in builder; use `setup` in an image");
         }
         core_.docker_host = reader_.text(key("docker_host")).value_or("");
@@ -139,6 +138,7 @@ private:
         core_.network = reader_.boolean(key("network")).value_or(false);
         core_.env = read_variables(reader_, key("env"));
         core_.pass_env = read_variable_names(reader_, key("pass_env"));
+        core_.secrecy = read_secrecy(reader_, key("pass_env"));
         core_.timeout_seconds = reader_.parsed(key("timeout"), parse_duration).value_or(0);
         const Support own = read_support(reader_, key("support"), recipe_.tables);
         core_.promise = {.gpus = own.gpus.value_or(recipe_.support.gpus.value_or(std::vector<Gpu>())),

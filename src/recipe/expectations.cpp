@@ -20,6 +20,7 @@ Strings member_globs(const CorePlan& core) {
 CoreExpectation expectation_of(const CorePlan& core) {
     CoreExpectation expected{.id = core.id,
                              .required = core.required,
+                             .dest = core.dest,
                              .members = member_globs(core),
                              .library = core.library.empty() ? "" : join_path(core.dest, core.library),
                              .sidecar = core.sidecar.empty() ? "" : join_path(core.dest, core.sidecar),
@@ -65,22 +66,28 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
     return expected;
 }
 
+bool serves_as(const Plan& plan, const WheelPlan& wheel, const WheelName& name) {
+    const bool fits_machine = std::ranges::any_of(name.platforms, [&](const std::string& tag) {
+        return linux_machine(tag).value_or(tag) == wheel.machine;
+    });
+    const bool fits_python = wheel.python.empty() || has(name.pythons, python_tag(wheel.python)) ||
+                             !name.abis[0].starts_with("cp");
+    const std::string label =
+        plan.recipe.wheel.split == Split::local ? cut(name.version, "+").second : name.project;
+    const bool fits_variant =
+        wheel.variant.empty() || ("_" + escaped_name(label)).ends_with("_" + escaped_name(wheel.variant));
+    const bool is_only_choice = !plan.recipe.wheel.pure && name.platforms == Strings{"any"};
+    return (fits_machine || is_only_choice) && (wheel.is_pure() || (fits_python && fits_variant));
+}
+
 const WheelPlan* match_wheel(const Plan& plan, const WheelName& name) {
+    const auto closeness = [&](const WheelPlan& wheel) {
+        return std::pair(wheel.variant.size(), has(name.pythons, python_tag(wheel.python)));
+    };
     const WheelPlan* best = nullptr;
     for (const WheelPlan& wheel : plan.wheels) {
-        const bool is_pure = wheel.machine == "any";
-        const bool fits_machine = std::ranges::any_of(name.platforms, [&](const std::string& tag) {
-            return linux_machine(tag).value_or(tag) == wheel.machine;
-        });
-        const bool fits_python = wheel.python.empty() || has(name.pythons, python_tag(wheel.python)) ||
-                                 !name.abis[0].starts_with("cp");
-        const std::string label =
-            plan.recipe.wheel.split == Split::local ? cut(name.version, "+").second : name.project;
-        const bool fits_variant =
-            wheel.variant.empty() || ("_" + escaped_name(label)).ends_with("_" + escaped_name(wheel.variant));
-        const bool is_only_choice = !plan.recipe.wheel.pure && name.platforms == Strings{"any"};
-        if (!(fits_machine || is_only_choice) || (!is_pure && !(fits_python && fits_variant))) continue;
-        if (best == nullptr || wheel.variant.size() > best->variant.size()) best = &wheel;
+        if (serves_as(plan, wheel, name) && (best == nullptr || closeness(wheel) > closeness(*best)))
+            best = &wheel;
     }
     return best;
 }

@@ -27,9 +27,10 @@ void substitute(YamlNode& node, const std::map<std::string, std::string>& values
             result += name;
         } else if (value == values.end()) {
             const Strings names = map_each(values, [](const auto& known) { return "{" + known.first + "}"; });
-            reader.complain(node.location(written), "unknown placeholder " + written,
-                            fmt::format("did you mean {}? The placeholders are {}", nearest(written, names),
-                                        join(names)));
+            const std::optional<std::string> meant = nearest(written, names);
+            reader.complain(
+                node.location(written), "unknown placeholder " + written,
+                (meant ? "did you mean " + *meant + "? The" : "the") + " placeholders are " + join(names));
         } else if (value->second.empty()) {
             reader.complain(node.location(written),
                             fmt::format("{} has no value in the core {}", written, values.at("tag")),

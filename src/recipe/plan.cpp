@@ -6,6 +6,7 @@
 #include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "recipe/values.hpp"
+#include "recipe/wheel_name.hpp"
 
 namespace relctl {
 namespace {
@@ -25,6 +26,14 @@ Strings core_names(const std::vector<CorePlan>& cores) {
     return names;
 }
 
+// Where a command decides the library's name, the gate has the last word.
+bool may_match_library(const std::string& glob, const CorePlan& core) {
+    if (!core.library.empty()) return matches_glob(glob, join_path(core.dest, core.library));
+    const std::string folder = core.dest.empty() ? "" : core.dest + "/";
+    const std::string start = glob.substr(0, glob.find_first_of("*?["));
+    return start.starts_with(folder) || (start != glob && folder.starts_with(start));
+}
+
 class Planner {
 public:
     Planner(const fs::path& file, const PlanOptions& options) : options_(options) {
@@ -38,6 +47,7 @@ public:
         if (options_.find_sources) plan_.project = read_pyproject(recipe().source / recipe().wheel.project);
         for (const std::string& machine : machines_) add_wheels(machine);
         refuse_local_version();
+        refuse_shared_names();
         for (const WheelPlan& wheel : plan_.wheels) refuse_shared_paths(wheel);
         refuse_broken_promises();
         reader_.throw_if_any();
@@ -88,7 +98,7 @@ private:
     void read_require() {
         const YamlNode* node = recipe().root.find("require");
         const Strings names = node != nullptr ? split(join(reader_.texts(node), ","), ", ") : Strings{"all"};
-        if (node != nullptr && node->kind == YamlNode::Kind::null) {
+        if (node != nullptr && names.empty() && node->kind != YamlNode::Kind::list) {
             reader_.complain(*node, "`require` has no value", "list tags, or write all, any or none");
         }
         plan_.needs_some_core = names == Strings{"any"};
@@ -110,7 +120,7 @@ private:
                 find_first(node->items, [&](const YamlNode& each) { return each.text == name; });
             reader_.complain((item != nullptr ? item : node)->location(name),
                              fmt::format("`require` names {}, which is not a core", name),
-                             fmt::format("did you mean `{}`?", nearest(name, known)));
+                             suggest(name, known));
         }
     }
 
@@ -133,6 +143,11 @@ private:
                     "give the cores of one wheel, and `wheel.python`, the same versions");
             }
         }
+        wheel.is_for_one_python =
+            wheel.is_for_one_python || std::ranges::any_of(wheel.cores, [&](const std::string& id) {
+                return !plan_.core(id).python.empty();
+            });
+        wheel.name = planned_name(plan_, wheel);
         plan_.wheels.push_back(std::move(wheel));
     }
 
@@ -157,10 +172,13 @@ private:
                                  "build for one version");
             }
             for (const std::string& python : pythons.empty() ? Strings{""} : pythons) {
-                add_wheel({.python = python, .machine = machine, .variant = variant});
+                add_wheel({.python = python,
+                           .machine = machine,
+                           .variant = variant,
+                           .is_for_one_python = pythons.size() > 1});
             }
         }
-        if (settings.pure && machine == machines_.back()) plan_.wheels.push_back({.machine = "any"});
+        if (settings.pure && machine == machines_.back()) add_wheel({.machine = "any"});
     }
 
     void refuse_local_version() {
@@ -176,6 +194,30 @@ private:
                              fmt::format("pyproject.toml has the local version {}, which PyPI refuses",
                                          plan_.project.version),
                              hint);
+        }
+    }
+
+    // File names spell `cu12.9`, `cu12_9` and `CU12-9` alike.
+    void refuse_shared_names() {
+        std::map<std::string, std::string> variants;
+        for (const WheelPlan& wheel : plan_.wheels) {
+            const auto [first, is_new] =
+                variants.emplace(wheel.name.project + "-" + wheel.name.version, wheel.variant);
+            if (wheel.cores.empty()) continue;
+            const CorePlan* core =
+                find_first(plan_.cores, [&](const CorePlan& each) { return each.variant == wheel.variant; });
+            if (core == nullptr) continue;
+            if (!is_new && first->second != wheel.variant) {
+                reader_.complain(
+                    place(*core, "variant"),
+                    fmt::format("the variants `{}` and `{}` both give the wheel {}", first->second,
+                                wheel.variant, wheel.name.file_name()),
+                    "give one of them a `variant` that differs in more than case and punctuation");
+            } else if (!wheel.variant.empty() && trim(wheel.variant, "._-") != wheel.variant) {
+                reader_.complain(place(*core, "variant"),
+                                 fmt::format("`{}` cannot be part of a wheel's name", wheel.variant),
+                                 "give the core a `variant` that starts and ends with a letter or a digit");
+            }
         }
     }
 
@@ -224,8 +266,7 @@ private:
             for (const Breach& breach : broken_promises(subjects, recipe().tables)) {
                 const CorePlan& core = plan_.core(breach.subject);
                 const auto waives_it = [&](const Waiver& waiver) {
-                    return waiver.rule == "gpu-coverage" &&
-                           matches_glob(waiver.path, join_path(core.dest, core.library));
+                    return waiver.rule == "gpu-coverage" && may_match_library(waiver.path, core);
                 };
                 if (std::ranges::any_of(recipe().waivers, waives_it)) continue;
                 reader_.complain(

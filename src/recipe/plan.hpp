@@ -11,6 +11,10 @@ struct WheelPlan {
     std::string machine;
     std::string variant;  // Its name suffix or local version.
     Strings cores;        // Their ids. None for the pure wheel.
+    bool is_for_one_python = false;
+    WheelName name;  // With `*` for what only the backend knows.
+
+    [[nodiscard]] bool is_pure() const { return machine == "any"; }
 };
 
 struct Plan {
@@ -39,6 +43,9 @@ Plan load_plan(const fs::path& recipe, const PlanOptions& options = {});
 
 // What the recipe asks of an artifact that should hold these cores.
 Expectations expectations_of(const Plan& plan, const Strings& core_ids);
+
+// Whether a file of this name could serve as that wheel of the plan.
+bool serves_as(const Plan& plan, const WheelPlan& wheel, const WheelName& name);
 
 // The wheel of the plan that a file of this name would be, or null.
 const WheelPlan* match_wheel(const Plan& plan, const WheelName& name);

@@ -7,6 +7,7 @@
 #include "base/paths.hpp"
 #include "cuda/catalog.hpp"
 #include "policy/finding.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/values.hpp"
 
 namespace relctl {
@@ -43,7 +44,7 @@ void require_version(const YamlNode& root) {
 void read_cores(Recipe& recipe, Reader& reader) {
     const YamlNode* cores = recipe.root.find("cores");
     const YamlNode* defaults = recipe.root.find("defaults");
-    if (!reader.mapping(defaults, "`defaults`", core_keys())) defaults = nullptr;
+    if (!reader.mapping(defaults, "`defaults`", key_names())) defaults = nullptr;
     if (cores == nullptr) return;
     if (cores->keys.empty() || cores->keys.size() > most_cores) {
         reader.complain(*cores, fmt::format("`cores` must map from 1 to {} tags to their keys", most_cores),
@@ -59,7 +60,7 @@ void read_cores(Recipe& recipe, Reader& reader) {
                 name, fmt::format("`{}` cannot be a tag", name.text),
                 "use letters, digits, `_` and `.`, with no leading dot, and not all, any or none");
         }
-        if (!reader.mapping(&cores->items[i], "the core " + name.text, core_keys())) continue;
+        if (!reader.mapping(&cores->items[i], "the core " + name.text, key_names())) continue;
         CoreRecipe core{.name = name,
                         .keys = cores->items[i],
                         .own_keys = map_each(cores->items[i].keys, std::mem_fn(&YamlNode::text))};
@@ -114,7 +115,7 @@ void read_waivers(Recipe& recipe, Reader& reader) {
                             "build the core, or take it out of `require`");
         } else if (!waiver.rule.empty() && !has(rule_names(), waiver.rule)) {
             reader.complain(*row->find("rule"), fmt::format("there is no rule `{}`", waiver.rule),
-                            fmt::format("did you mean `{}`?", nearest(waiver.rule, rule_names())));
+                            suggest(waiver.rule, rule_names()));
         } else if (trim(waiver.reason).empty()) {
             reader.complain(*row->find("reason"), "a waiver needs a reason",
                             "it is printed with each finding that it waives");
@@ -164,6 +165,7 @@ WheelSettings read_wheel(const YamlNode* node, Reader& reader) {
             .config_settings = read_settings(reader, node->find("config_settings")),
             .env = read_variables(reader, node->find("env")),
             .pass_env = read_variable_names(reader, node->find("pass_env")),
+            .secrecy = read_secrecy(reader, node->find("pass_env")),
             .packages = read_packages(reader, node->find("packages")),
             .external = reader.texts(node->find("external")),
             .sdist = reader.boolean(node->find("sdist")).value_or(false),
@@ -187,22 +189,21 @@ void read_platform(Recipe& recipe, Reader& reader) {
     recipe.policy.machine.clear();
     const YamlNode* ceilings = recipe.root.find("ceilings");
     for (const auto& [family, text] : read_settings(reader, ceilings)) {
+        // Any library may have a family of its own, so only a near miss of a known one is refused.
+        const std::optional<std::string> close = nearest(family, builtin_tables().symbol_families);
+        if (close && lower(*close) != lower(family)) {
+            reader.complain(
+                *ceilings->find(family),
+                fmt::format("no symbol version starts with `{}`, so this would limit nothing", family),
+                fmt::format("did you mean `{}`?", *close));
+        }
         if (const std::optional<Version> version = reader.version(ceilings->find(family))) {
-            recipe.ceilings[family] = *version;
+            recipe.ceilings[lower(family)] = *version;
         }
     }
 }
 
 }  // namespace
-
-const Strings& core_keys() {
-    static const Strings keys = split(
-        "cuda archs image docker_host packages dest library abi sidecar external vendor support network env "
-        "pass_env timeout python pip torch priority requires variant groups launcher sources include_dirs "
-        "defines libraries library_dirs nvcc_flags cxx_flags c_flags link_flags rdc lto compiler compress "
-        "command setup inputs outputs cross");
-    return keys;
-}
 
 Recipe read_recipe(const fs::path& file, Reader& reader) {
     if (!fs::exists(file)) {
@@ -218,8 +219,8 @@ Recipe read_recipe(const fs::path& file, Reader& reader) {
     require_version(root);
     // Keys that start with x- or a dot hold anchors, as in other tools' YAML.
     Strings keys = split(
-        "version source policy index support machines defaults cores require limits deny waive ceilings "
-        "tables wheel verify");
+        "version source tables policy index support machines defaults cores require limits deny waive "
+        "ceilings wheel verify");
     for (const YamlNode& key : root.keys) {
         if (key.text.starts_with("x-") || key.text.starts_with('.')) keys.push_back(key.text);
     }

@@ -10,6 +10,9 @@ namespace relctl {
 
 constexpr int recipe_version = 1;
 
+// For the passed variables of which the recipe says so, whether each is a secret.
+using Secrecy = std::map<std::string, bool>;
+
 struct Support {
     std::optional<std::vector<Gpu>> gpus;
     std::optional<int> driver;
@@ -39,6 +42,7 @@ struct WheelSettings {
     Environment config_settings;
     Environment env;
     Strings pass_env;
+    Secrecy secrecy;
     Strings packages;
     Strings external;
     bool sdist = false;
@@ -70,7 +74,5 @@ struct Recipe {
 
 // Problems go to `reader`. Only a file that cannot be parsed, or has another version, throws.
 Recipe read_recipe(const fs::path& file, Reader& reader);
-
-const Strings& core_keys();
 
 }  // namespace relctl

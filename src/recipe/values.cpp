@@ -85,7 +85,19 @@ Environment read_variables(Reader& reader, const YamlNode* node) {
 }
 
 Strings read_variable_names(Reader& reader, const YamlNode* node) {
-    return read_each(reader, node, variable_name);
+    if (node == nullptr || node->kind != YamlNode::Kind::map) return read_each(reader, node, variable_name);
+    return map_each(node->keys,
+                    [&](const YamlNode& name) { return reader.parsed(&name, variable_name).value_or(""); });
+}
+
+Secrecy read_secrecy(Reader& reader, const YamlNode* node) {
+    Secrecy secrecy;
+    for (std::size_t i = 0; node != nullptr && i < node->keys.size(); ++i) {
+        const std::string kind =
+            reader.choice(&node->items[i], {"secret", "public", "auto"}).value_or("auto");
+        if (kind != "auto") secrecy[node->keys[i].text] = kind == "secret";
+    }
+    return secrecy;
 }
 
 Strings read_pythons(Reader& reader, const YamlNode* node) {
@@ -126,6 +138,7 @@ Support read_support(Reader& reader, const YamlNode* node, const CudaTables& tab
     std::vector<Gpu>& gpus = support.gpus.emplace();
     for (const YamlNode* item : Reader::items(node->find("gpus"))) {
         reader.parsed(item, [&](const std::string& names) {
+            if (trim(names, ",; ").empty()) throw Malformed("this names no GPU: list some, or write []");
             for (const std::string& name : split(names, ",;")) {
                 gpus.push_back(find_gpu(tables, name));
                 reader.require_few(*item, gpus.size(), "GPU");

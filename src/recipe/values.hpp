@@ -18,7 +18,9 @@ std::string script_of(const Strings& command);
 
 Environment read_settings(Reader& reader, const YamlNode* node);
 Environment read_variables(Reader& reader, const YamlNode* node);
+// A list of names, or a mapping of each to `secret`, `public` or `auto`.
 Strings read_variable_names(Reader& reader, const YamlNode* node);
+Secrecy read_secrecy(Reader& reader, const YamlNode* node);
 Strings read_pythons(Reader& reader, const YamlNode* node);
 Strings read_packages(Reader& reader, const YamlNode* node);
 Strings read_requirements(Reader& reader, const YamlNode* node);

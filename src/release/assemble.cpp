@@ -9,8 +9,9 @@
 #include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "build/secret_scan.hpp"
 #include "check/check.hpp"
-#include "policy/linkage.hpp"
+#include "check/release.hpp"
 #include "release/backend.hpp"
 #include "release/load_test.hpp"
 #include "release/loader.hpp"
@@ -20,23 +21,37 @@
 namespace relctl {
 namespace {
 
-[[noreturn]] void blame_backend(const fs::path& file, const Malformed& error) {
-    throw Error(Exit::build,
-                fmt::format("the backend made an unsound {}: {}", file.filename().string(), error.what()),
-                "update the project's build backend");
+Strings names_of(const std::vector<Verdict>& verdicts) {
+    return map_each(verdicts, [](const Verdict& verdict) { return verdict.artifact->file_name; });
+}
+
+// relctl did not write them in this run, so it leaves them. `twine upload dist/*` would not.
+void warn_of_other_files(const fs::path& out, Release& release) {
+    Strings others = names_in(out);
+    const Strings ours = names_of(release.verdicts);
+    std::erase_if(others,
+                  [&](const std::string& name) { return has(ours, name) || !public_version_of(name); });
+    if (others.empty()) return;
+    release.findings.push_back(
+        {.rule = "filename",
+         .severity = Severity::warning,
+         .message =
+             fmt::format("{} also holds {}, which this run did not write", out.string(), join_some(others)),
+         .hint = "before you upload the folder, move away what is not of this release"});
 }
 
 class Assembler {
 public:
-    Assembler(const Plan& plan, const GatedCores& cores, const BuildOptions& options, Engines& engines)
-        : plan_(plan), cores_(cores), options_(options), engines_(engines) {}
+    Assembler(const Plan& plan, const BuildOptions& options, Engines& engines)
+        : plan_(plan), options_(options), engines_(engines) {}
 
-    std::vector<Verdict> run() {
-        for (const WheelPlan& wheel : plan_.wheels) {
-            const std::vector<const GatedCore*> cores = cores_.of(wheel);
-            if (!cores.empty() || wheel.variant.empty()) make_wheel(wheel, cores);
+    std::vector<Verdict> run(const std::vector<WheelContents>& wheels) {
+        for (const WheelContents& wheel : wheels) make_wheel(wheel);
+        if (plan_.recipe.wheel.sdist) {
+            const WheelContents* plain =
+                find_first(wheels, [](const WheelContents& wheel) { return wheel.plan.variant.empty(); });
+            make_sdist(plain != nullptr ? plain->requirements : Strings());
         }
-        if (plan_.recipe.wheel.sdist) make_sdist();
         return std::move(verdicts_);
     }
 
@@ -56,21 +71,35 @@ private:
         return made;
     }
 
-    void make_wheel(const WheelPlan& wheel, const std::vector<const GatedCore*>& cores) {
-        const fs::path base = python_files(wheel, cores);
+    void require_new_name(const WheelName& name) const {
+        if (!has(names_of(verdicts_), name.file_name())) return;
+        throw Error(Exit::usage, fmt::format("two wheels of the plan would both be {}", name.file_name()),
+                    "one abi3 wheel serves every later Python: build for one, and set `wheel.abi3`");
+    }
+
+    void make_wheel(const WheelContents& wheel) {
+        const std::vector<const GatedCore*>& cores = wheel.cores;
+        const fs::path base = python_files(wheel.plan, cores);
         fs::path file;
         try {
             WheelDraft draft(base);
-            shape_wheel(draft, plan_, wheel, cores);
-            if (!plan_.recipe.wheel.loader.path.empty()) add_loader(draft, plan_, cores);
-            if (has(map_each(verdicts_, [](const Verdict& made) { return made.artifact->file_name; }),
-                    draft.name().file_name())) {
-                return;
+            const GatedCore* first = nullptr;
+            for (const GatedCore* core : cores) {
+                if (core->record.wheel.empty()) continue;
+                if (first != nullptr) merge_python_files(draft, *first, *core);
+                if (first == nullptr) first = core;
             }
+            shape_wheel(draft, plan_, wheel);
+            if (!plan_.recipe.wheel.loader.path.empty()) add_loader(draft, plan_, cores);
+            require_new_name(draft.name());
+            // A deflated member outlives the run, and the wheel has yet to be searched for secrets.
+            const bool may_cache = std::ranges::none_of(draft.member_names(), [&](const std::string& member) {
+                return !secrets_.empty() && secrets_.find_in(as_text(draft.content(member)));
+            });
             const Stopwatch watch;
             file = draft.write(fresh_folder(), {.time = release_time(),
                                                 .threads = options_.jobs,
-                                                .cache = cache_root() / "deflated",
+                                                .write_cache = may_cache,
                                                 .read_cache = options_.use_cache});
             say(fmt::format("packed {} in {:.2f} s", draft.name().file_name(), watch.seconds()));
             for (const GatedCore* core : cores) {
@@ -81,6 +110,7 @@ private:
         } catch (const Malformed& error) {
             blame_backend(base, error);
         }
+        refuse_secrets(file, file.filename().string(), secrets_);
         const Expectations expected = expectations_of(plan_, cores);
         Verdict& verdict = verdicts_.emplace_back(check_file(file, expected));
         if (!verdict.ok() || cores.empty()) return;
@@ -100,7 +130,8 @@ private:
         Strings libraries;
         for (const GatedCore* core : cores) {
             for (const MemberFacts& member : core->members) {
-                if (member.elf && member.elf->kind == ElfFacts::Kind::library && !is_vendored(member.name)) {
+                if (member.elf && member.elf->kind == ElfFacts::Kind::library &&
+                    core->roles.at(member.name) != Role::vendored) {
                     libraries.push_back(member.name);
                 }
             }
@@ -108,26 +139,45 @@ private:
         return libraries;
     }
 
+    // The wheels state other dependencies than a build of the sdist will, which PEP 643 has it declare.
+    void state_requirements(const fs::path& file, const Strings& added) const {
+        Headers metadata(read_text(file));
+        const Strings requirements =
+            requirements_of(metadata, metadata.first("Name").value_or(""), plan_, added);
+        if (requirements == metadata.all("Requires-Dist")) return;
+        metadata.set("Requires-Dist", requirements);
+        // Before version 2.2 every field is dynamic.
+        if (Version::parse(metadata.first("Metadata-Version").value_or("")) >= Version{{2, 2}}) {
+            Strings dynamic = metadata.all("Dynamic");
+            if (!has(map_each(dynamic, lower), "requires-dist")) dynamic.emplace_back("requires-dist");
+            metadata.set("Dynamic", dynamic);
+        }
+        write_file(file, metadata.text());
+    }
+
     // Backends stamp an sdist with the time and the user, so it is packed again.
-    void make_sdist() {
+    void make_sdist(const Strings& requirements) {
         const fs::path made = run_backend(plan_, {.kind = "sdist"}, options_, engines_, fresh_folder());
         const fs::path tree = fresh_folder();
         const fs::path file = made.parent_path() / "repacked" / made.filename();
         try {
             extract_tar(made, tree);
+            if (fs::exists(tree / "PKG-INFO")) state_requirements(tree / "PKG-INFO", requirements);
         } catch (const Malformed& error) {
             blame_backend(made, error);
         }
         fs::create_directories(file.parent_path());
         write_tar(file, {{.folder = tree, .name = made.filename().stem().stem().string()}}, release_time());
+        refuse_secrets(file, file.filename().string(), secrets_);
         verdicts_.push_back(
             check_file(file, expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&CorePlan::id)))));
     }
 
     const Plan& plan_;
-    const GatedCores& cores_;
+
     const BuildOptions& options_;
     Engines& engines_;
+    const Secrets secrets_ = secrets_of(plan_);
     WorkFolder work_{"assemble"};
     int folders_ = 0;
     std::map<std::string, fs::path> backend_wheels_;
@@ -146,24 +196,46 @@ void require_project(const Plan& plan) {
 
 void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& options, Engines& engines,
               Release& release) {
-    Assembler assembler(plan, cores, options, engines);
-    release.verdicts = assembler.run();
+    const std::vector<WheelContents> wheels = choose_wheels(plan, cores, release.findings);
+    Findings errors;
+    if (wheels.empty()) {
+        errors.error("core-missing", "", "none of the planned wheels has its cores",
+                     "build them: relctl build" + options.flags);
+    }
+    Assembler assembler(plan, options, engines);
+    if (!wheels.empty()) release.verdicts = assembler.run(wheels);
+    check_one_version(names_of(release.verdicts), errors);
+    if (!errors.all.empty()) {
+        if (!wheels.empty())
+            errors.all[0].hint = "have the backend and every core's command give one version";
+        append(release.findings, errors.all);
+        release.verdicts.clear();
+        release.exit = Exit::incomplete;
+        return;
+    }
     const std::string manifest = to_text(make_manifest(plan, cores, release.verdicts));
     publish_if_sound(release, options.out);
     if (release.exit != Exit::ok) return;
+    warn_of_other_files(options.out, release);
     try {
-        const fs::path path = options.cores / "manifest.json";
-        if (fs::exists(path) && !contains(read_text(path), R"("relctl":)")) {
+        const fs::path path = options.cores / manifest_name;
+        if (fs::exists(fs::symlink_status(path)) && !is_manifest(path)) {
             throw Error(Exit::usage, path.string() + " is another program's");
         }
         write_file(path, manifest);
         release.manifest = path;
     } catch (const Error& error) {
-        say(std::string("warning: the manifest was not written: ") + error.what());
+        warn(std::string("the manifest was not written: ") + error.what());
     }
 }
 
 void publish_if_sound(Release& release, const fs::path& folder) {
+    Strings names = names_of(release.verdicts);
+    std::ranges::sort(names);
+    if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
+        throw Error(Exit::usage, "two files would both be written as " + *twice,
+                    "give each its own output folder");
+    }
     const bool is_sound = std::ranges::all_of(release.verdicts, &Verdict::ok);
     if (!is_sound) release.exit = Exit::rule;
     std::deque<AtomicFile> copies;

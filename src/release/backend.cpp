@@ -9,9 +9,12 @@
 #include "base/progress.hpp"
 #include "build/failure.hpp"
 #include "build/result_cache.hpp"
+#include "build/secret_scan.hpp"
 #include "engine/helpers.hpp"
 #include "engine/python.hpp"
 #include "release/placement.hpp"
+#include "sources/gaps.hpp"
+#include "sources/git.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -23,38 +26,85 @@ public:
         : plan_(plan), request_(request), options_(options), engine_(engine) {}
 
     fs::path build(const fs::path& folder) {
-        SourceView sources(top_);
-        ResultCache cache(sources, plan_.recipe.source.string(), options_.use_cache && engine_.is_isolated());
-        const Strings files = project_files(top_, options_.result_folders());
-        const Json key = key_for(files);
-        std::string reason;
-        std::optional<StepResult> result = cache.restore(request_.kind, key, folder, reason);
-        if (!result) {
-            say(fmt::format("running {} for the {}", plan_.project.backend, request_.kind));
-            result.emplace();
-            for (const std::string& file : files) result->inputs.files[file] = sources.hash(file);
-            const fs::path made = call(files);
-            copy_contents(made, folder / made.filename());
-            result->outputs[made.filename().string()] = sha256_of_file(made);
-            if (std::ranges::none_of(files,
-                                     [&](const std::string& file) { return sources.was_touched(file); })) {
-                cache.store(request_.kind, key, *result, folder);
-            }
-        }
-        return folder / result->outputs.begin()->first;
+        warn_of_gaps(snapshot_);
+        require_project_files(snapshot_, project_folder());
+        fs::path made = cached_call({}, folder);
+        if (request_.kind == "wheel") require_nothing_withheld(made, folder / "trial");
+        return made;
     }
 
 private:
-    [[nodiscard]] Json key_for(const Strings& files) const {
+    // Whether a backend packs a file is for it alone to say. So where the copy lacks files that it
+    // might pack, it is run once more with them, and that wheel is compared and thrown away.
+    void require_nothing_withheld(const fs::path& wheel, const fs::path& folder) {
+        const Strings members = members_of(wheel);
+        std::vector<WithheldFile> files = withheld_files(snapshot_, project_folder(), members, outputs_);
+        if (files.empty()) return;
+        Strings more;
+        std::ranges::set_difference(split_lines(read_text(cached_call(files, folder))), members,
+                                    std::back_inserter(more));
+        if (more.empty()) return;
+        std::set<std::string> names;
+        for (const std::string& member : more) names.insert(base_name(member));
+        const auto is_packed = [&](const WithheldFile& file) { return names.contains(base_name(file.path)); };
+        if (std::ranges::any_of(files, is_packed)) std::erase_if(files, std::not_fn(is_packed));
+        fail_withheld(files);
+    }
+
+    static Strings members_of(const fs::path& wheel) {
+        try {
+            return WheelDraft(wheel).member_names();
+        } catch (const Malformed& error) {
+            blame_backend(wheel, error);
+        }
+    }
+
+    // With `extra` files, the result is only the list of the wheel's members.
+    fs::path cached_call(const std::vector<WithheldFile>& extra, const fs::path& folder) {
+        const bool may_cache = engine_.is_isolated();
+        const ResultCache cache(
+            [this](const SourceFacts& then) { return changes_between(then, snapshot_.facts); },
+            plan_.recipe.source.string(), options_.use_cache && may_cache);
+        const Json key = key_for(extra);
+        std::string reason;
+        if (const std::optional<StepResult> result = cache.restore(request_.kind, key, folder, reason)) {
+            return folder / result->outputs.begin()->first;
+        }
+        say(extra.empty() ? fmt::format("running {} for the {}", plan_.project.backend, request_.kind)
+                          : fmt::format("asking {} whether it would pack {}, which a build does not get",
+                                        plan_.project.backend,
+                                        join_some(map_each(extra, std::mem_fn(&WithheldFile::path)))));
+        WorkFolder work("backend");
+        const fs::path made = call(work, extra);
+        const std::string name = extra.empty() ? made.filename().string() : "members";
+        if (extra.empty()) {
+            copy_contents(made, folder / name);
+        } else {
+            write_file(folder / name, join(members_of(made), "\n"));
+        }
+        refuse_secrets(folder / name, name, secrets_);
+        if (may_cache) {
+            cache.store(request_.kind, key,
+                        {.inputs = snapshot_.facts, .outputs = {{name, sha256_of_file(folder / name)}}},
+                        folder);
+        }
+        return folder / name;
+    }
+
+    [[nodiscard]] Json key_for(const std::vector<WithheldFile>& extra) const {
         return {
             {"image", image_.identity},
             {"kind",
              {request_.kind, project_folder(), settings_.config_settings,
               settings_.cores_in.value_or("none")}},
-            {"files", with_modes(top_, files)},
+            {"project", plan_.project.name},
+            {"extra files", map_each(extra, std::mem_fn(&WithheldFile::path))},
+            {"repositories", {snapshot_.histories.size(), snapshot_.empty_submodules}},
             {"cores", map_each(request_.cores,
                                [&](const GatedCore* core) {
-                                   return settings_.cores_in ? core->record.outputs : FileHashes();
+                                   return settings_.cores_in ? Json{core->plan->dest, core->plan->sidecar,
+                                                                    core->record.outputs}
+                                                             : Json();
                                })},
             {"variables",
              {settings_.env, map_each(settings_.pass_env,
@@ -63,7 +113,6 @@ private:
                                       })}},
             {"requirements",
              expand_glob(python_packages(python_, plan_.project.build_requires), "*.dist-info")},
-            {"git revision", repository_ ? history_digest(*repository_) : ""},
             {"SOURCE_DATE_EPOCH", release_time()}};
     }
 
@@ -72,35 +121,39 @@ private:
     }
     [[nodiscard]] std::string project_folder() const { return join_path(source_folder(), settings_.project); }
 
-    [[nodiscard]] Job job_with(const Strings& requirements, std::vector<Mount> mounts) const {
-        const std::string scratch = engine_.path_of(mounts.at(0));
+    [[nodiscard]] Job job_with(const Strings& requirements, const PrivateCopy& copy,
+                               const fs::path& own_scratch) const {
+        const Mount scratch_mount{.host = own_scratch, .guest = "/build", .writable = true};
+        const std::string scratch = engine_.path_of(scratch_mount);
         const std::string path = engine_.is_isolated() ? std::string(builder_prefix) + "/bin"
                                                        : environment_variable("PATH").value_or("");
         Job job{.image = image_,
-                .folder = join_path(engine_.path_of(mounts.at(1)), project_folder()),
+                .mounts = {scratch_mount},
                 .environment = {{"PATH", path},
                                 {"HOME", scratch},
                                 {"TZ", "UTC"},
                                 {"PYTHONUTF8", "1"},
                                 {"SOURCE_DATE_EPOCH", std::to_string(release_time())}},
                 .passed = settings_.pass_env,
+                .secrets = secrets_,
                 .arguments = {engine_.is_isolated() ? "python3" : python_.program.string(),
                               scratch + "/call_backend.py", scratch + "/request.json"},
                 .timeout_seconds = settings_.timeout_seconds};
-        job.mounts = std::move(mounts);
+        job.folder = join_path(copy.mount_in(job), project_folder());
         add_python_packages(job, engine_, python_packages(python_, requirements));
         for (const auto& [name, value] : settings_.env) job.environment[name] = value;
         return job;
     }
 
-    fs::path call(const Strings& files) {
-        const fs::path copy = work_.path() / "src";
-        const fs::path scratch = work_.path() / "build";
-        copy_sources(top_, files, copy);
-        if (settings_.cores_in) place_cores(request_.cores, copy / source_folder() / *settings_.cores_in);
-        std::vector<Mount> mounts{{.host = scratch, .guest = "/build", .writable = true},
-                                  {.host = copy, .guest = "/src", .writable = true}};
-        if (repository_) mounts.push_back(attach_history(*repository_, copy, engine_));
+    fs::path call(WorkFolder& work, const std::vector<WithheldFile>& extra) {
+        const fs::path scratch = work.path() / "build";
+        const PrivateCopy copy(snapshot_, work.path() / "src", engine_);
+        for (const WithheldFile& file : extra) {
+            // What lies outside the sources stays there. Its name is enough.
+            write_file(copy.root() / file.path, file.is_link ? "" : read_text(top_ / file.path));
+        }
+        if (settings_.cores_in)
+            place_cores(request_.cores, copy.root() / source_folder() / *settings_.cores_in);
         fs::create_directories(scratch / "out");
         write_embedded("python/call_backend.py", scratch);
 
@@ -112,18 +165,19 @@ private:
                                                           {"backend_path", plan_.project.backend_path},
                                                           {"config_settings", settings_.config_settings},
                                                           {"installed", requirements}}));
-            const Job job = job_with(requirements, mounts);
+            const Job job = job_with(requirements, copy, scratch);
             const Outcome outcome = engine_.run(job);
             const Strings made =
                 expand_glob(scratch / "out", request_.kind == "wheel" ? "*.whl" : "*.tar.gz");
             if (outcome.ok() && made.size() == 1) return scratch / "out" / made[0];
-            if (!outcome.ok() || round == 3 || !fs::exists(scratch / "requires.json")) fail(outcome, job);
+            if (!outcome.ok() || round == 3 || !fs::exists(scratch / "requires.json"))
+                fail(work, outcome, job);
             append(requirements,
                    parse_json_object(read_text(scratch / "requires.json")).value("requires", Strings()));
         }
     }
 
-    [[noreturn]] void fail(const Outcome& outcome, const Job& job) {
+    [[noreturn]] void fail(WorkFolder& work, const Outcome& outcome, const Job& job) const {
         Problem problem{.exit = Exit::build,
                         .message = fmt::format("the backend {} {}", plan_.project.backend,
                                                outcome.ok() ? "left no " + request_.kind : "failed"),
@@ -134,8 +188,8 @@ private:
         if (contains(outcome.output, "Multiple top-level packages")) {
             problem.hint = R"(name your packages in pyproject.toml: [tool.setuptools] packages = ["demo"])";
         }
-        explain_ending(problem, outcome, settings_.timeout_seconds, 1);
-        fail_keeping(work_, std::move(problem), outcome.output, engine_.command_line(job));
+        explain_ending(problem, outcome, job, "wheel.timeout", 1);
+        fail_keeping(work, std::move(problem), outcome.output, job, engine_);
     }
 
     const Plan& plan_;
@@ -143,18 +197,24 @@ private:
     const BuildOptions& options_;
     Engine& engine_;
     const WheelSettings& settings_ = plan_.recipe.wheel;
-    // All of the repository is copied: with less, git would call the tree dirty, and the version would
-    // change.
-    const std::optional<Repository> repository_ = find_repository(plan_.recipe.source);
-    const fs::path top_ = repository_ ? repository_->top : plan_.recipe.source;
+    // All of the repository is copied, since a backend may read a README or a version from above the sources.
+    const fs::path top_ = find_repository(plan_.recipe.source).value_or(plan_.recipe.source);
+    const NotSources outputs_ = outputs_of(plan_, options_);
+    const Snapshot snapshot_ = take_snapshot(top_, {.folder = "", .with_history = true, .outputs = outputs_});
+    const Secrets secrets_ = secrets_of(plan_);
     const HostPython python_ = host_python(engine_, request_.python);
     const Image image_ =
         engine_.builtin_image({.python = request_.python.empty() ? default_python : request_.python,
                                .packages = settings_.packages});
-    WorkFolder work_{"backend"};
 };
 
 }  // namespace
+
+void blame_backend(const fs::path& file, const Malformed& error) {
+    throw Error(Exit::build,
+                fmt::format("the backend made an unsound {}: {}", file.filename().string(), error.what()),
+                "update the project's build backend");
+}
 
 fs::path run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
                      Engines& engines, const fs::path& folder) {

@@ -16,4 +16,6 @@ struct BackendRequest {
 fs::path run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
                      Engines& engines, const fs::path& folder);
 
+[[noreturn]] void blame_backend(const fs::path& file, const Malformed& error);
+
 }  // namespace relctl

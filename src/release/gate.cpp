@@ -2,58 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "base/cache_folder.hpp"
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
 #include "check/read_artifact.hpp"
-#include "policy/linkage.hpp"
 #include "policy/sidecar.hpp"
 #include "policy/source_audit.hpp"
+#include "release/staleness.hpp"
 
 namespace relctl {
 namespace {
 
-Strings changed_settings(const Json& then, const Json& now) {
-    Strings keys;
-    for (const Json* settings : {&then, &now}) {
-        for (const auto& [key, value] : settings->items()) {
-            if (then.value(key, Json()) != now.value(key, Json())) keys.push_back(key);
-        }
-    }
-    sort_unique(keys);
-    return keys;
+std::string build_command_for(const std::string& id, const BuildOptions& options) {
+    return fmt::format("relctl build --core {}{}", id, options.flags);
 }
 
-Strings changed_sources(const Plan& plan, const GatedCore& core) {
-    Strings changed;
-    for (const auto& [file, digest] : core.record.inputs) {
-        if (hash_of_source(plan.recipe.source / file) != digest) changed.push_back(file);
-    }
-    if (!core.plan->command) return changed;
-    // With no `inputs`, a new file counts only if it is of a kind that the build had: a job leaves others
-    // about.
-    const Strings& inputs = core.plan->command->inputs;
-    Strings kinds = map_each(core.record.inputs,
-                             [](const auto& input) { return fs::path(input.first).extension().string(); });
-    sort_unique(kinds);
-    const fs::path& source = plan.recipe.source;
-    for (const std::string& file :
-         inputs.empty() ? project_files(source, {cache_root()}) : files_matching(source, inputs)) {
-        const bool counts =
-            !inputs.empty() ||
-            (matches_any({"*.c", "*.cc", "*.cpp", "*.cu", "*.cuh", "*.h", "*.hpp", "*.py"}, file) &&
-             has(kinds, fs::path(file).extension().string()));
-        if (counts && !core.record.inputs.contains(file) &&
-            !is_within(source / file, core.folder.parent_path())) {
-            changed.push_back(file);
-        }
-    }
-    return changed;
-}
-
-// Reads the core's files, and returns every way in which it is not what the recipe would build.
+// Reads the core's files, and returns every way in which they are not what was built.
 Strings read_core(const Plan& plan, GatedCore& core) {
     std::string reading = record_name;
     try {
@@ -76,22 +41,49 @@ Strings read_core(const Plan& plan, GatedCore& core) {
             read_member(join_path(core.plan->dest, shipped), read_bytes(file),
                         {.kernels = {.tables = plan.recipe.tables, .gpus = core.plan->promise.gpus},
                          .sidecars = {join_path(core.plan->dest, core.plan->sidecar)}});
-        member.executable = has(core.record.executables, name);
+        member.executable = core.record.executables.contains(name);
         if (member.sha256 != digest) {
             faults.push_back(fmt::format("was altered: {} is not the file that was built", name));
         }
         if (!shipped.empty() && name != core.record.wheel) core.members.push_back(std::move(member));
     }
-    if (core.record.trial && !core.plan->trial) {
-        faults.emplace_back("was built with --archs, as a trial");
-    } else if (const Strings keys = changed_settings(core.record.settings, settings_of(*core.plan));
-               !keys.empty()) {
-        faults.push_back(fmt::format("was built from another recipe: it differs in {}", join(keys)));
+    std::vector<const MemberFacts*> binaries;
+    for (const MemberFacts& member : core.members) {
+        const bool is_sidecar = member.name == join_path(core.plan->dest, core.plan->sidecar);
+        core.roles[member.name] = is_sidecar ? Role::sidecar : Role::output;
+        if (member.elf && member.elf->is_sound()) binaries.push_back(&member);
     }
-    if (const Strings files = changed_sources(plan, core); !files.empty()) {
-        faults.push_back(fmt::format("was built from other sources: it differs in {}", join_some(files)));
+    for (const auto& [member, role] :
+         roles_of(binaries, core.plan->dest, join_path(core.plan->dest, core.record.library),
+                  members_of(core.record.vendored))) {
+        core.roles[member] = role;
     }
     return faults;
+}
+
+// Every way in which the core is not what the recipe would build now.
+Strings staleness_of(const Plan& plan, const GatedCore& core, const BuildOptions& options,
+                     const Strings& logs) {
+    if (core.record.outputs.empty()) return {};
+    Strings faults;
+    if (core.record.trial && !core.plan->trial) {
+        faults.emplace_back("was built with --archs, as a trial");
+    } else if (const Strings keys = changed_settings(*core.plan, core.record); !keys.empty()) {
+        faults.push_back(fmt::format("was built from another recipe: it differs in {}", join(keys)));
+    }
+    if (const Strings changes = changed_sources(plan, *core.plan, core.record, options, logs);
+        !changes.empty()) {
+        faults.push_back("was built from other sources: " + join_some(changes));
+    }
+    return faults;
+}
+
+std::string hint_for(const GatedCore& core, const std::string& fault, const BuildOptions& options) {
+    const std::string command = build_command_for(core.plan->id, options);
+    if (!files_of_core(core.folder)) return "move its folder away, and build it again: " + command;
+    const bool may_be_litter = core.record.inputs.is_list && contains(fault, " is new");
+    return std::string(may_be_litter ? "have git ignore a new file that is no source, or " : "") +
+           "build it again from these sources: " + command;
 }
 
 ArtifactFacts facts_of(const std::vector<const GatedCore*>& cores) {
@@ -102,7 +94,9 @@ ArtifactFacts facts_of(const std::vector<const GatedCore*>& cores) {
         for (const MemberFacts& member : core->members) {
             const auto [first, is_new] = writers.try_emplace(member.name, core->plan->id, member.sha256);
             if (is_new) facts.members.push_back(member);
-            if (is_new || (first->second.second == member.sha256 && is_vendored(member.name))) continue;
+            if (is_new ||
+                (first->second.second == member.sha256 && core->roles.at(member.name) == Role::vendored))
+                continue;
             throw Error(
                 Exit::usage,
                 fmt::format("{} and {} both write {}", first->second.first, core->plan->id, member.name),
@@ -116,7 +110,7 @@ ArtifactFacts facts_of(const std::vector<const GatedCore*>& cores) {
 void audit_sources(const Plan& plan, const std::vector<GatedCore>& cores, Release& release) {
     std::map<std::string, std::vector<Gpu>> promised;
     for (const GatedCore& core : cores) {
-        for (const auto& [file, digest] : core.record.inputs) {
+        for (const auto& [file, digest] : core.record.inputs.files) {
             if (core.plan->cuda.empty() || !matches_any({"*.cu", "*.cuh", "*.h", "*.hpp"}, file) ||
                 !fs::is_regular_file(plan.recipe.source / file)) {
                 continue;
@@ -140,31 +134,46 @@ void audit_sources(const Plan& plan, const std::vector<GatedCore>& cores, Releas
 
 }  // namespace
 
-std::optional<GatedCores> GatedCores::gate(const Plan& plan, const fs::path& folder, const Strings& only,
+std::optional<GatedCores> GatedCores::gate(const Plan& plan, const BuildOptions& options, const Strings& only,
                                            Release& release) {
+    const fs::path& folder = options.cores;
     GatedCores gated;
     Findings incomplete;
     for (const CorePlan* core : plan.select(only)) {
         if (fs::is_directory(folder / core->id) && !fs::is_empty(folder / core->id)) {
             gated.cores_.push_back({.plan = core, .folder = folder / core->id});
         } else if (core->required) {
-            incomplete.error(
-                "core-missing", core->id, fmt::format("the core {} is not in {}", core->id, folder.string()),
-                fmt::format("build it with `relctl build --core {}`, or copy its folder there", core->id));
+            incomplete.error("core-missing", core->id,
+                             fmt::format("the core {} is not in {}", core->id, folder.string()),
+                             fmt::format("build it with `{}`, or copy its folder there",
+                                         build_command_for(core->id, options)));
+        } else {
+            release.findings.push_back(
+                {.rule = "core-missing",
+                 .severity = Severity::warning,
+                 .path = core->id,
+                 .message = fmt::format("the optional core {} is not in {}, so the release goes without it",
+                                        core->id, folder.string()),
+                 .hint = fmt::format("to have it, run `{}`", build_command_for(core->id, options))});
         }
     }
     if (plan.needs_some_core && gated.cores_.empty()) {
         incomplete.error("core-missing", "", "none of the recipe's cores is in " + folder.string(),
-                         "build at least one with `relctl build --core`");
+                         fmt::format("build at least one, such as with `{}`",
+                                     build_command_for(plan.cores.at(0).id, options)));
     }
     std::vector<Strings> faults(gated.cores_.size());
     parallel_for(faults.size(), std::min(usable_processors(), 4U),
                  [&](std::size_t i) { faults[i] = read_core(plan, gated.cores_[i]); });
+    Strings logs;
+    for (const GatedCore& core : gated.cores_) append(logs, core.record.inputs.logs);
     for (std::size_t i = 0; i < faults.size(); ++i) {
-        const std::string& id = gated.cores_[i].plan->id;
+        const GatedCore& core = gated.cores_[i];
+        append(faults[i], staleness_of(plan, core, options, logs));
         for (const std::string& fault : faults[i]) {
-            incomplete.error("core-altered", id, fmt::format("the core {} {}", id, fault),
-                             fmt::format("build it again from these sources: relctl build --core {}", id));
+            incomplete.error("core-altered", core.plan->id,
+                             fmt::format("the core {} {}", core.plan->id, fault),
+                             hint_for(core, fault, options));
         }
     }
     append(release.findings, incomplete.all);
@@ -197,8 +206,8 @@ Expectations expectations_of(const Plan& plan, const std::vector<const GatedCore
     for (CoreExpectation& wanted : expected.cores) {
         const GatedCore& core =
             **std::ranges::find(cores, wanted.id, [](const GatedCore* each) { return each->plan->id; });
-        wanted.members =
-            map_each(core.members, [](const MemberFacts& member) { return escape_glob(member.name); });
+        wanted.files = core.roles;
+        wanted.members.clear();
         wanted.library = join_path(core.plan->dest, core.record.library);
     }
     return expected;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/core_record.hpp"
+#include "build/workshop.hpp"
 #include "policy/judge.hpp"
 #include "recipe/plan.hpp"
 
@@ -11,6 +12,7 @@ struct GatedCore {
     fs::path folder;
     CoreRecord record;
     std::vector<MemberFacts> members;  // Named by their place in the wheel, the sidecar too.
+    Roles roles;
 };
 
 // What a release command has to tell, whether or not it succeeded.
@@ -25,9 +27,9 @@ struct Release {
 // Proof that the cores are complete, unaltered and sound. Only the gate can make one.
 class GatedCores {
 public:
-    // Judges the cores in `folder`: those in `only`, or with none named, the whole release. All that
+    // Judges the cores in `options.cores`: those in `only`, or with none named, the whole release. All that
     // is wrong goes into `release`, and then nothing is returned.
-    static std::optional<GatedCores> gate(const Plan& plan, const fs::path& folder, const Strings& only,
+    static std::optional<GatedCores> gate(const Plan& plan, const BuildOptions& options, const Strings& only,
                                           Release& release);
 
     [[nodiscard]] const std::vector<GatedCore>& all() const { return cores_; }

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "base/cache_folder.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/paths.hpp"
+#include "cache/work_folder.hpp"
 #include "engine/helpers.hpp"
 #include "engine/python.hpp"
 #include "policy/linkage.hpp"
@@ -98,15 +98,14 @@ std::vector<LoadResult> load_libraries(const Verdict& wheel, const Strings& libr
         if (!result.skipped.empty()) continue;
         const Job job =
             job_for(library, facts.wheel_name.value_or(WheelName{.abis = {"none"}}), engine, work.path());
-        const fs::path passed =
-            cache_root() / "loads" /
-            sha256(job.image.identity + join(map_each(closure, [](const MemberFacts* each) {
-                       return each->name + each->sha256;
-                   })));
-        if (use_cache && engine.is_isolated() && fs::exists(passed)) continue;
+        const CacheEntry passed(
+            Section::loads, sha256(job.image.identity + join(map_each(closure, [](const MemberFacts* each) {
+                                       return each->name + each->sha256;
+                                   }))));
+        if (use_cache && engine.is_isolated() && fs::exists(passed.path())) continue;
         extract(facts, closure, work.path());
         const Outcome outcome = engine.run(job);
-        if (outcome.ok() && engine.is_isolated()) write_file(passed, "");
+        if (outcome.ok() && engine.is_isolated()) write_file(passed.claim(), "");
         if (!outcome.ok()) {
             result.failure = trim(outcome.output).empty()
                                  ? fmt::format("it ended with status {}", outcome.status)

@@ -94,8 +94,9 @@ Json describe_tables(const CudaTables& tables) {
 Strings sources_of(const CorePlan& core, const fs::path& root) {
     Strings files = map_each(units_of(core), std::mem_fn(&Unit::source));
     Strings folders = map_each(files, folder_of);
+    sort_unique(folders);
     std::ranges::copy_if(core.compile.include_dirs, std::back_inserter(folders), stays_inside);
-    for (const std::string& file : project_files(root, {})) {
+    for (const std::string& file : list_sources(root).files) {
         const auto holds_it = [&](const std::string& folder) {
             return normal_path(folder).empty() || file.starts_with(folder + "/");
         };
@@ -104,6 +105,7 @@ Strings sources_of(const CorePlan& core, const fs::path& root) {
             files.push_back(file);
         }
     }
+    std::set<std::string> known(files.begin(), files.end());
     for (std::size_t next = 0; next < files.size(); ++next) {  // What they include, whatever it is called.
         for (const std::string& line : split_lines(read_text(root / files[next]))) {
             const Strings parts = split(line, "\"<>");
@@ -111,7 +113,7 @@ Strings sources_of(const CorePlan& core, const fs::path& root) {
             folders.push_back(folder_of(files[next]));
             for (const std::string& folder : folders) {
                 const std::string file = normal_path(join_path(folder, parts[1]));
-                if (stays_inside(file) && fs::is_regular_file(root / file) && !has(files, file)) {
+                if (stays_inside(file) && fs::is_regular_file(root / file) && known.insert(file).second) {
                     files.push_back(file);
                 }
             }
@@ -120,6 +122,11 @@ Strings sources_of(const CorePlan& core, const fs::path& root) {
     }
     sort_unique(files);
     return files;
+}
+
+[[noreturn]] void fail_in_the_way(const std::string& member, const std::string& what) {
+    throw Error(Exit::usage, "the package has its own " + member + ", where relctl would put " + what,
+                "give `wheel.loader` another path, or remove that file from the package");
 }
 
 Json add_sources(WheelDraft& wheel, const Plan& plan) {
@@ -139,7 +146,11 @@ Json add_sources(WheelDraft& wheel, const Plan& plan) {
         if (!is_within(plan.recipe.source / file, plan.recipe.source)) continue;
         const std::string text = read_text(plan.recipe.source / file);
         content.add(as_bytes(file + sha256(text)));
-        wheel.put(join_path(join_path(folder_of(plan.recipe.wheel.loader.path), sources_folder), file), text);
+        const std::string member =
+            join_path(join_path(folder_of(plan.recipe.wheel.loader.path), sources_folder), file);
+        if (wheel.has_member(member) && as_text(wheel.content(member)) != text)
+            fail_in_the_way(member, "a source for the loader");
+        wheel.put(member, text);
     }
     const Json units = map_each(units_of(*core), [&](const Unit& unit) {
         return Json{
@@ -174,9 +185,14 @@ std::string module_text(const Plan& plan, const std::vector<const GatedCore*>& c
 
 void add_loader(WheelDraft& wheel, const Plan& plan, const std::vector<const GatedCore*>& cores) {
     const LoaderSettings& settings = plan.recipe.wheel.loader;
+    if (wheel.has_member(settings.path) && !is_generated_loader(as_text(wheel.content(settings.path)))) {
+        fail_in_the_way(settings.path, "its loader");
+    }
     wheel.put(settings.path, module_text(plan, cores, wheel.name().project,
                                          settings.ships_sources ? add_sources(wheel, plan) : Json()));
 }
+
+bool is_generated_loader(std::string_view text) { return contains(text, "relctl generates this module"); }
 
 std::string in_place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores) {
     return module_text(plan, cores, cut(plan.recipe.wheel.loader.path, "/").first, Json());

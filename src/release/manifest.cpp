@@ -1,18 +1,20 @@
 #include "release/manifest.hpp"
 
 #include "base/lists.hpp"
+#include "sources/git.hpp"
 
 namespace relctl {
 
 Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<Verdict>& verdicts) {
-    const std::optional<Repository> repository = find_repository(plan.recipe.source);
+    const std::optional<fs::path> repository = find_repository(plan.recipe.source);
+    const Revision revision = repository ? revision_of(*repository) : Revision();
     const auto describe_core = [](const GatedCore& core) {
         const CoreRecord& record = core.record;
         return Json{{"id", record.id},
                     {"settings", record.settings},
                     {"toolchain", record.toolchain},
                     {"files", record.outputs},
-                    {"inputs", record.inputs}};
+                    {"inputs", record.inputs.files}};
     };
     const auto describe_file = [](const Verdict& verdict) {
         const ArtifactFacts& file = *verdict.artifact;
@@ -31,8 +33,8 @@ Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<
     return {{"format", manifest_format},
             {"relctl", RELCTL_VERSION},
             {"source",
-             {{"revision", repository ? Json(repository->revision) : Json()},
-              {"description", repository ? Json(repository->description) : Json()}}},
+             {{"revision", repository ? Json(revision.commit) : Json()},
+              {"description", repository ? Json(revision.description) : Json()}}},
             {"recipe", {{"name", plan.recipe.file.filename().string()}, {"sha256", plan.recipe.digest}}},
             {"cores", map_each(cores.all(), describe_core)},
             {"files", map_each(verdicts, describe_file)}};

@@ -5,6 +5,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "policy/sidecar.hpp"
 #include "release/loader.hpp"
 
 namespace relctl {
@@ -22,25 +23,44 @@ fs::path packages_folder(const Plan& plan, const CorePlan& core) {
                 "name the folder that holds it in `wheel.cores_in`");
 }
 
-void have_git_ignore(const fs::path& folder, const Strings& names) {
-    const fs::path file = folder / ".gitignore";
-    Strings lines = fs::exists(file) ? split_lines(read_text(file)) : Strings{"/.gitignore"};
-    for (const std::string& name : names) {
-        const std::string line = "/" + escape_glob(name);
-        if (!has(lines, line)) lines.push_back(line);
+// relctl 0.1.0 left no heading in a .gitignore that the user already had. Its sidecar tells of those copies.
+bool is_described_by_sidecar(const fs::path& dest, const GatedCore& core) {
+    const fs::path file = dest / core.plan->sidecar;
+    if (!fs::is_regular_file(file) || !fs::is_regular_file(dest / core.record.library)) return false;
+    const Json sidecar = Json::parse(read_text(file), nullptr, false);
+    return sidecar.contains("format") &&
+           text_at(sidecar, "sha256") == sha256_of_file(dest / core.record.library);
+}
+
+void require_own_places(const GatedCore& core, const fs::path& dest) {
+    const Strings placed = placed_in(dest);
+    const Strings ignored = is_described_by_sidecar(dest, core) && fs::exists(dest / ".gitignore")
+                                ? split_lines(read_text(dest / ".gitignore"))
+                                : Strings();
+    for (const MemberFacts& member : core.members) {
+        const std::string name = path_from(core.plan->dest, member.name);
+        if (!fs::exists(fs::symlink_status(dest / name)) || std::ranges::binary_search(placed, name) ||
+            has(ignored, "/" + escape_glob(name)) || hash_of_source(dest / name) == member.sha256) {
+            continue;
+        }
+        throw Error(Exit::usage, (dest / name).string() + " is in the way, and relctl did not put it there",
+                    "move it away, or give the core another `dest`");
     }
-    write_file(file, join(lines, "\n") + "\n");
+}
+
+void require_inside(const fs::path& dest, const fs::path& packages) {
+    if (is_within(dest, packages)) return;
+    throw Error(Exit::usage, dest.string() + " is a link that leads out of the sources", "remove the link");
 }
 
 void place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores, const fs::path& packages) {
     const fs::path file = packages / plan.recipe.wheel.loader.path;
-    if (!is_within(file, packages) ||
-        (fs::exists(file) && !contains(read_text(file), "relctl generates this module"))) {
+    if (!is_within(file, packages) || (fs::exists(file) && !is_generated_loader(read_text(file)))) {
         say(file.string() + " is not relctl's, so it was left as it is");
         return;
     }
     write_file(file, in_place_loader(plan, cores));
-    have_git_ignore(file.parent_path(), {file.filename().string()});
+    mark_as_placed(file.parent_path(), {file.filename().string()});
 }
 
 }  // namespace
@@ -48,13 +68,10 @@ void place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores, 
 void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages) {
     for (const GatedCore* core : cores) {
         const fs::path dest = packages / core->plan->dest;
-        if (!is_within(dest, packages)) {
-            throw Error(Exit::usage, dest.string() + " is a link that leads out of the sources",
-                        "remove the link");
-        }
+        require_inside(dest, packages);
         for (const std::string& name : core->record.shipped()) {
             write_file(dest / name, MappedFile(core->folder / name).bytes(),
-                       has(core->record.executables, name));
+                       core->record.executables.contains(name));
         }
         if (!core->plan->sidecar.empty()) {
             copy_contents(core->folder / sidecar_name, dest / core->plan->sidecar);
@@ -64,13 +81,20 @@ void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& pac
 
 void place_in_sources(const Plan& plan, const GatedCores& gated) {
     const auto cores = map_each(gated.all(), [](const GatedCore& core) { return &core; });
+    for (const GatedCore* core : cores)
+        require_own_places(*core, packages_folder(plan, *core->plan) / core->plan->dest);
     for (const GatedCore* core : cores) {
         const fs::path packages = packages_folder(plan, *core->plan);
         const std::string& dest = core->plan->dest;
+        // A file of the user's that the build only passed through stays theirs.
+        Strings names;
+        for (const MemberFacts& member : core->members) {
+            if (hash_of_source(packages / member.name) != member.sha256)
+                names.push_back(path_from(dest, member.name));
+        }
+        require_inside(packages / dest, packages);
+        mark_as_placed(packages / dest, names);
         place_cores({core}, packages);
-        have_git_ignore(packages / dest, map_each(core->members, [&](const MemberFacts& member) {
-                            return path_from(dest, member.name);
-                        }));
         say(core->plan->id + ": copied to " + (packages / dest).string());
     }
     if (!plan.recipe.wheel.loader.path.empty() && !cores.empty()) {

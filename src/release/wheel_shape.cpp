@@ -1,39 +1,76 @@
 #include "release/wheel_shape.hpp"
 
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "base/progress.hpp"
+#include "binary/elf_layout.hpp"
+#include "recipe/wheel_name.hpp"
+#include "sources/gaps.hpp"
 
 namespace relctl {
 namespace {
 
-// What `--in-place` left in the sources may have come through the backend. Only gated cores ship.
+bool is_generated_sidecar(const Buffer& content) {
+    const Json sidecar = Json::parse(as_text(content), nullptr, false);
+    return sidecar.contains("format") && sidecar.contains("sha256") && sidecar.contains("archs");
+}
+
+// A core of an earlier build may have come through the backend. Only gated cores ship.
 void remove_stray_cores(WheelDraft& draft, const Plan& plan) {
     for (const CorePlan& core : plan.cores) {
-        for (const std::string& name : {core.library, core.sidecar}) {
-            if (!name.empty()) draft.remove(join_path(core.dest, name));
+        const std::string library = join_path(core.dest, core.library);
+        const std::string sidecar = join_path(core.dest, core.sidecar);
+        if (draft.has_member(library) && has_elf_magic(draft.content(library))) {
+            if (!plan.recipe.wheel.cores_in)
+                warn("the backend's own " + library + " is left out: that place is a core's");
+            draft.remove(library);
         }
+        if (draft.has_member(sidecar) && is_generated_sidecar(draft.content(sidecar))) draft.remove(sidecar);
     }
 }
 
 void add_core(WheelDraft& draft, const GatedCore& core) {
     const auto add = [&](const std::string& name, const std::string& shipped) {
-        draft.put_file(join_path(core.plan->dest, shipped), core.folder / name,
-                       has(core.record.executables, name), core.record.outputs.at(name));
+        const std::string member = join_path(core.plan->dest, shipped);
+        const std::string& digest = core.record.outputs.at(name);
+        if (draft.has_member(member) && sha256(draft.content(member)) != digest) {
+            if (core.roles.at(member) != Role::output) {
+                throw Error(
+                    Exit::usage,
+                    fmt::format("the package has its own {}, where relctl would put a file of {}", member,
+                                core.plan->id),
+                    "remove that file from the package, or change the core's `dest`, `library` or `sidecar`");
+            }
+            // The recipe names it in `outputs`, so the built one is meant.
+            warn(fmt::format("the package's {} is replaced by the one that {} built", member, core.plan->id));
+        }
+        draft.put_file(member, core.folder / name, core.record.executables.contains(name), digest);
     };
     for (const std::string& name : core.record.shipped()) add(name, name);
     if (!core.plan->sidecar.empty()) add(sidecar_name, core.plan->sidecar);
 }
 
-void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelPlan& wheel,
-           const std::vector<const GatedCore*>& cores) {
-    if (wheel.machine == "any" || (cores.empty() && name.platforms == Strings{"any"})) return;
-    name.platforms = {plan.recipe.policy.policy() + "_" + wheel.machine};
-    if (!plan.recipe.wheel.abi3.empty()) {
+void refuse_lfs_pointers(const WheelDraft& draft) {
+    for (const std::string& member : draft.member_names()) {
+        if (draft.size_of(member) >= largest_lfs_pointer || !is_lfs_pointer(as_text(draft.content(member))))
+            continue;
+        throw Error(Exit::usage, "the wheel would hold a git-lfs pointer in place of " + member,
+                    "fetch the content with `git lfs pull`");
+    }
+}
+
+void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelContents& contents) {
+    const WheelPlan& wheel = contents.plan;
+    if (contents.cores.empty() && name.platforms == Strings{"any"}) return;
+    if (wheel.is_pure() && has_own_modules) return;
+    name.platforms = {wheel.is_pure() ? "any" : plan.recipe.policy.policy() + "_" + wheel.machine};
+    if (!wheel.is_pure() && !plan.recipe.wheel.abi3.empty()) {
         name.pythons = {python_tag(plan.recipe.wheel.abi3)};
         name.abis = {"abi3"};
-    } else if (name.abis != Strings{"abi3"} && std::ranges::any_of(cores, [](const GatedCore* core) {
-                   return !core->plan->python.empty();
-               })) {
+    } else if (name.abis != Strings{"abi3"} && wheel.is_for_one_python) {
         name.pythons = name.abis = {python_tag(wheel.python)};
     } else if (!has_own_modules && wheel.python.empty()) {
         // Projects claim an extension module just to get a platform tag. That would tie the wheel to one
@@ -43,8 +80,28 @@ void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelP
     }
 }
 
-Strings requirements_of(const Headers& metadata, const std::string& new_name, const Plan& plan,
-                        const std::vector<const GatedCore*>& cores) {
+void require_planned_name(const WheelName& name, const WheelPlan& wheel, const std::string& backend_name) {
+    if (escaped_name(backend_name) == "unknown") {
+        throw Error(
+            Exit::build, "the backend found no name for the project, and called it " + backend_name,
+            "name it in pyproject.toml or setup.py, and check that `source` and `wheel.project` lead there");
+    }
+    if (fits_planned_name(name, wheel.name)) return;
+    throw Error(Exit::usage,
+                fmt::format("the plan has {}, but the backend's wheel gives {}", wheel.name.file_name(),
+                            name.file_name()),
+                wheel.is_pure()
+                    ? "the backend compiles modules, so there can be no pure wheel: remove `wheel.pure`"
+                : name.abis == Strings{"abi3"}
+                    ? "build for one Python, and set `wheel.abi3` to the oldest that the wheel serves"
+                    : "have pyproject.toml state the name and version that the backend gives, or list "
+                      "`version` in `dynamic`");
+}
+
+}  // namespace
+
+Strings requirements_of(const Headers& metadata, const std::string& project, const Plan& plan,
+                        const Strings& added) {
     const Strings dropped =
         map_each(plan.recipe.wheel.drop_requires, [](const std::string& glob) { return escaped_name(glob); });
     Strings requirements;
@@ -53,44 +110,60 @@ Strings requirements_of(const Headers& metadata, const std::string& new_name, co
         // An extra may depend on the project's other extras, by the project's own name.
         const bool is_self = escaped_name(name) == escaped_name(metadata.first("Name").value_or(""));
         if (!matches_any(dropped, escaped_name(name))) {
-            requirements.push_back(is_self ? new_name + text.substr(name.size()) : text);
+            requirements.push_back(is_self ? project + text.substr(name.size()) : text);
         }
     }
-    for (const GatedCore* core : cores) {
-        for (const std::string& text : core->plan->requirements) {
-            if (!has(requirements, text)) requirements.push_back(text);
-        }
+    for (const std::string& text : added) {
+        if (!has(requirements, text)) requirements.push_back(text);
     }
     return requirements;
 }
 
-}  // namespace
+void merge_python_files(WheelDraft& draft, const GatedCore& first, const GatedCore& other) {
+    const WheelDraft theirs(other.folder / other.record.wheel);
+    Strings different;
+    if (theirs.dist_info() != draft.dist_info())
+        different = {draft.dist_info() + " against " + theirs.dist_info()};
+    for (const std::string& member : different.empty() ? theirs.member_names() : Strings()) {
+        const Buffer content = theirs.content(member);
+        if (!draft.has_member(member)) {
+            draft.put(member, as_text(content), theirs.is_executable(member));
+        } else if (member != draft.dist_info() + "/WHEEL" && content != draft.content(member)) {
+            different.push_back(member);
+        }
+    }
+    if (different.empty()) return;
+    throw Error(
+        Exit::incomplete,
+        fmt::format("{} and {} go into one wheel, but their own wheels differ in {}", first.plan->id,
+                    other.plan->id, join_some(different)),
+        "have their commands make the same Python files, or give each core a wheel with `wheel.split`");
+}
 
-void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelPlan& wheel,
-                 const std::vector<const GatedCore*>& cores) {
+void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel) {
+    refuse_lfs_pointers(draft);
     remove_stray_cores(draft, plan);
     const bool has_own_modules = std::ranges::any_of(
         draft.member_names(), [](const std::string& member) { return member.ends_with(".so"); });
     std::vector<VendoredLibrary> vendored;
-    for (const GatedCore* core : cores) {
+    for (const GatedCore* core : wheel.cores) {
         add_core(draft, *core);
         append(vendored, core->record.vendored);
     }
 
     Headers metadata = draft.metadata();
-    std::string project = metadata.first("Name").value_or("");
-    std::string version = metadata.first("Version").value_or("");
-    if (!wheel.variant.empty() && plan.recipe.wheel.split == Split::suffix) project += "-" + wheel.variant;
-    if (!wheel.variant.empty() && plan.recipe.wheel.split == Split::local) {
-        version += (contains(version, "+") ? "." : "+") + wheel.variant;
-    }
+    const std::string backend_name = metadata.first("Name").value_or("");
+    const std::string project = project_with_variant(plan, backend_name, wheel.plan.variant);
     WheelName name = draft.name();
     name.project = escaped_name(project);
-    name.version = normal_version(version).value_or(name.version);
-    metadata.set("Requires-Dist", requirements_of(metadata, project, plan, cores));
+    name.version =
+        normal_version(version_with_variant(plan, metadata.first("Version").value_or(""), wheel.plan.variant))
+            .value_or(name.version);
+    metadata.set("Requires-Dist", requirements_of(metadata, project, plan, wheel.requirements));
     metadata.set("Name", {project});
     metadata.set("Version", {name.version});
-    retag(name, has_own_modules, plan, wheel, cores);
+    retag(name, has_own_modules, plan, wheel);
+    require_planned_name(name, wheel.plan, backend_name);
     draft.set_metadata(metadata);
     draft.rename(name);
     if (!vendored.empty()) {

@@ -1,12 +1,19 @@
 #pragma once
 
-#include "release/gate.hpp"
+#include "release/contents.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
 
-// Turns the backend's wheel into the planned one: its cores, name, tags and dependencies.
-void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelPlan& wheel,
-                 const std::vector<const GatedCore*>& cores);
+// Turns the backend's wheel into the planned one: its cores, name, tags and dependencies. Throws if
+// that does not give the planned name.
+void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel);
+
+// The backend's dependencies less `drop_requires`, and then `added`. `project` is the name to be.
+Strings requirements_of(const Headers& metadata, const std::string& project, const Plan& plan,
+                        const Strings& added);
+
+// Adds the Python files of another core's wheel. Throws where the two disagree.
+void merge_python_files(WheelDraft& draft, const GatedCore& first, const GatedCore& other);
 
 }  // namespace relctl

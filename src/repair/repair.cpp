@@ -98,7 +98,8 @@ private:
                  },
              .locate = find_system_library,
              .content_of = [&](const std::string& member) { return draft.content(member); },
-             .scratch = scratch_ / "patched"});
+             .scratch = scratch_ / "patched",
+             .hint_if_not_found = "add its folder to LD_LIBRARY_PATH, or leave it outside with --exclude"});
         for (const auto& [member, patched] : result.files) {
             draft.put_file(member, patched.file, !draft.has_member(member) || draft.is_executable(member));
             std::erase_if(facts.members, [&](const MemberFacts& old) { return old.name == member; });

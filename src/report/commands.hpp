@@ -1,7 +1,7 @@
 #pragma once
 
 #include "build/build.hpp"
-#include "build/cache_usage.hpp"
+#include "cache/usage.hpp"
 #include "check/check.hpp"
 #include "release/gate.hpp"
 #include "report/report.hpp"

@@ -119,6 +119,11 @@ Report report_diagnosis(const Diagnosis& diagnosis) {
     rows.push_back(
         {"cache", fmt::format("{}, {} free{}", diagnosis.cache.string(), format_size(diagnosis.free_bytes),
                               is_short ? "; hint: builders take up to 10 GB" : "")});
+    if (diagnosis.cache_problem) {
+        rows.push_back(
+            {"", *diagnosis.cache_problem + "; hint: set RELCTL_CACHE_DIR to a folder that you can write"});
+    }
+    report.json["cache_problem"] = diagnosis.cache_problem ? Json(*diagnosis.cache_problem) : Json();
     rows.push_back({"jobs", std::to_string(diagnosis.jobs)});
     report.text = format_table(rows, "");
     return report;

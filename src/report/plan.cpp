@@ -2,7 +2,9 @@
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "base/progress.hpp"
 #include "cuda/catalog.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/values.hpp"
 #include "report/commands.hpp"
 #include "report/layout.hpp"
@@ -81,6 +83,7 @@ Report report_plan(const Plan& plan) {
                    {"policy", recipe.policy.policy()},
                    {"index", recipe.index == Index::pypi ? "pypi" : "other"},
                    {"sdist", recipe.wheel.sdist},
+                   {"warnings", Json::array()},
                    {"support",
                     {{"gpus", map_each(recipe.support.gpus.value_or(std::vector<Gpu>()),
                                        [](const Gpu& gpu) { return capability_text(gpu.capability); })},
@@ -90,6 +93,12 @@ Report report_plan(const Plan& plan) {
                      {"wheel", recipe.wheel_limit ? Json(*recipe.wheel_limit) : Json()}}}};
     for (const CorePlan& core : plan.cores) {
         report.text += core_text(core, recipe.tables);
+        // It is no error, since the plan does not know the engine.
+        if (const std::optional<std::string> lack = builder_lack(core)) {
+            const std::string warning = *lack + "; name an `image`, or build with --engine host";
+            warn(warning);
+            report.json["warnings"].push_back(warning);
+        }
         report.json["cores"].push_back(core_json(core, recipe.tables));
         report.json["matrix"]["include"].push_back(
             {{"core", core.id},
@@ -97,15 +106,12 @@ Report report_plan(const Plan& plan) {
              {"runner", core.machine == "aarch64" ? "ubuntu-24.04-arm" : "ubuntu-24.04"}});
     }
     for (const WheelPlan& wheel : plan.wheels) {
-        const std::string platform =
-            wheel.machine == "any" ? "any" : recipe.policy.policy() + "_" + wheel.machine;
-        Strings parts{wheel.variant, wheel.python.empty() ? "" : python_tag(wheel.python), platform};
-        std::erase(parts, "");
-        report.text += fmt::format("wheel {}: {}\n", join(parts, " "),
+        report.text += fmt::format("wheel {}: {}\n", printable(wheel.name.file_name()),
                                    wheel.cores.empty() ? "no cores" : join(wheel.cores));
         report.json["wheels"].push_back({{"variant", wheel.variant},
                                          {"python", wheel.python},
-                                         {"platform", platform},
+                                         {"platform", wheel.name.platforms.at(0)},
+                                         {"filename", wheel.name.file_name()},
                                          {"cores", wheel.cores}});
     }
     if (recipe.wheel.sdist) report.text += "sdist: no cores\n";

@@ -36,7 +36,8 @@ std::vector<Toolchain> find_toolkits(Strings homes) {
 }  // namespace
 
 bool Diagnosis::can_build() const {
-    return std::ranges::any_of(engines, [](const EngineStatus& engine) { return engine.problem.empty(); });
+    return !cache_problem &&
+           std::ranges::any_of(engines, [](const EngineStatus& engine) { return engine.problem.empty(); });
 }
 
 Diagnosis diagnose(const Strings& cuda_homes) {
@@ -44,6 +45,7 @@ Diagnosis diagnose(const Strings& cuda_homes) {
                         .driver = query_driver(builtin_tables().cuda),
                         .micromamba = find_helper("micromamba"),
                         .cache = cache_root(),
+                        .cache_problem = cache_problem(),
                         .jobs = default_jobs()};
     Engines engines("auto");
     for (const std::string name : {"docker", "podman", "bwrap"}) {
@@ -56,9 +58,7 @@ Diagnosis diagnose(const Strings& cuda_homes) {
         const Engines::Attempt& attempt = engines.attempt(name);
         diagnosis.engines.push_back({.name = name, .problem = attempt.problem, .remedy = attempt.remedy});
     }
-    for (const std::string& file : expand_glob(diagnosis.cache, "builders/*/identity")) {
-        diagnosis.builders.push_back(base_name(folder_of(file)));
-    }
+    diagnosis.builders = map_each(CacheEntry::all_in(Section::builders), std::mem_fn(&CacheEntry::name));
     fs::path existing = diagnosis.cache;
     while (!fs::exists(existing)) existing = existing.parent_path();
     diagnosis.free_bytes = fs::space(existing).available;

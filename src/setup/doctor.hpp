@@ -18,6 +18,7 @@ struct Diagnosis {
     Driver driver;
     std::optional<fs::path> micromamba;
     fs::path cache;
+    std::optional<std::string> cache_problem;
     std::uint64_t free_bytes = 0;
     unsigned jobs = 0;
 

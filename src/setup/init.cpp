@@ -5,9 +5,10 @@
 #include "base/json.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "build/project_files.hpp"
 #include "config/embedded.hpp"
 #include "recipe/plan.hpp"
+#include "sources/file_list.hpp"
+#include "sources/git.hpp"
 
 namespace relctl {
 namespace {
@@ -27,10 +28,14 @@ std::string yaml_list(Strings items) {
 class Survey {
 public:
     explicit Survey(fs::path root)
-        : root_(std::move(root)), project_(read_pyproject(root_)), files_(project_files(root_, {})) {
+        : root_(std::move(root)), project_(read_pyproject(root_)), files_(list_sources(root_).files) {
         if (!project_.exists) {
             throw Error(Exit::usage, root_.string() + " holds no pyproject.toml or setup.py",
                         "run this in the folder of the Python project");
+        }
+        if (!has(files_, "pyproject.toml") && !has(files_, "setup.py")) {
+            throw Error(Exit::usage, "git ignores the project's files in " + root_.string(),
+                        "correct the .gitignore that names pyproject.toml or setup.py");
         }
         std::erase_if(files_, [](const std::string& file) {
             return matches_any({"*/tests/*", "*/test/*"}, file) ||
@@ -154,8 +159,7 @@ private:
 
 fs::path write_workflow(const fs::path& recipe, bool force) {
     const fs::path folder = fs::canonical(recipe).parent_path();
-    const std::optional<Repository> repository = find_repository(folder);
-    const fs::path top = repository ? repository->top : folder;
+    const fs::path top = find_repository(folder).value_or(folder);
     fs::path file = top / ".github/workflows/release.yml";
     if (fs::exists(file) && !force) {
         throw Error(Exit::usage, file.string() + " exists already", "pass --force to replace it");

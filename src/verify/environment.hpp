@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/cache_folder.hpp"
 #include "base/process.hpp"
+#include "cache/work_folder.hpp"
 
 namespace relctl {
 

@@ -3,7 +3,6 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "engine/helpers.hpp"
-#include "policy/linkage.hpp"
 #include "policy/sidecar.hpp"
 #include "release/load_test.hpp"
 
@@ -16,6 +15,7 @@ std::string InstalledCore::path_in(const CleanEnvironment& environment) const {
 std::vector<InstalledCore> find_cores(const ArtifactFacts& wheel, const Expectations& expected,
                                       const std::optional<Plan>& plan) {
     std::vector<InstalledCore> cores;
+    const Roles roles = expected.roles_in(wheel);
     for (const MemberFacts* binary : wheel.binaries()) {
         const CoreExpectation* wanted = expected.core_of(binary->name);
         const MemberFacts* file = wheel.member(
@@ -23,7 +23,8 @@ std::vector<InstalledCore> find_cores(const ArtifactFacts& wheel, const Expectat
         const Json sidecar = Json::parse(file != nullptr ? file->text.value_or("") : "", nullptr, false);
         const bool is_main = text_at(sidecar, "sha256") == binary->sha256 ||
                              (wanted != nullptr && wanted->library == binary->name);
-        const bool is_library = binary->elf->kind == ElfFacts::Kind::library && !is_vendored(binary->name);
+        const bool is_library =
+            binary->elf->kind == ElfFacts::Kind::library && roles.at(binary->name) != Role::vendored;
         if (!is_main && (file != nullptr || !is_library || (plan && !binary->has_kernels()))) continue;
         const Version compiler = compiler_of(binary->elf->gpu.groups);
         InstalledCore core{.trials = {.tag = wanted != nullptr && plan ? plan->core(wanted->id).tag

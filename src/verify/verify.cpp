@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "base/progress.hpp"
+#include "build/secret_scan.hpp"
 #include "check/check.hpp"
 #include "cuda/catalog.hpp"
 #include "engine/helpers.hpp"
@@ -42,6 +43,7 @@ public:
             result_.cores.push_back(core.trials);
         }
         if (cores.empty() && !smoke().empty()) run_without_cores(environment);
+        apply_waivers(result_.findings, expected_.waivers);
         list_gpus();
         return std::move(result_);
     }
@@ -102,7 +104,8 @@ private:
         return {.result = Result::failed,
                 .detail = outcome.timed_out
                               ? "it ran out of time"
-                              : fmt::format("status {}: {}", outcome.status, last_lines(outcome.output, 1)),
+                              : fmt::format("status {}: {}", outcome.status,
+                                            last_lines(secrets_of(*plan_).hide(outcome.output), 1)),
                 .seconds = watch.seconds()};
     }
 

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "base/cache_folder.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
+#include "cache/cache.hpp"
 
 namespace relctl {
 namespace {
@@ -18,7 +18,8 @@ constexpr std::uint64_t worth_caching = 256 << 10;
 std::uint32_t file_mode(bool executable) { return executable ? 0100755 : 0100644; }
 
 // An entry is the deflate stream followed by its CRC as 8 hexadecimal digits.
-std::shared_ptr<MappedFile> cached_stream(const fs::path& path) {
+std::shared_ptr<MappedFile> cached_stream(const CacheEntry& cached) {
+    const fs::path path = cached.path();
     if (!fs::is_regular_file(path)) return nullptr;
     auto file = std::make_shared<MappedFile>(path);
     const Bytes bytes = file->bytes();
@@ -26,12 +27,12 @@ std::shared_ptr<MappedFile> cached_stream(const fs::path& path) {
         as_text(bytes.last(8)) != fmt::format("{:08x}", crc32_of(bytes.first(bytes.size() - 8)))) {
         return nullptr;
     }
-    touch(path);
+    cached.touch();
     return file;
 }
 
-void cache_stream(const fs::path& path, Bytes stream) {
-    AtomicFile file(path);
+void cache_stream(const CacheEntry& cached, Bytes stream) {
+    AtomicFile file(cached.claim());
     file.write(stream);
     file.write(as_bytes(fmt::format("{:08x}", crc32_of(stream))));
     file.commit();
@@ -132,8 +133,8 @@ bool WheelDraft::pack(Member& member, const PackOptions& options) {
     if (std::exchange(member.is_packed, true)) return false;
     entry.crc = crc32_of(entry.packed);
     entry.method = zip_deflated;
-    const bool is_cached = !options.cache.empty() && entry.size >= worth_caching;
-    const fs::path cached = options.cache / member.digest;
+    const bool is_cached = options.write_cache && entry.size >= worth_caching;
+    const CacheEntry cached(Section::deflated, member.digest);
     if (const auto found = is_cached && options.read_cache ? cached_stream(cached) : nullptr) {
         entry.packed = found->bytes().first(found->bytes().size() - 8);
         member.owner = found;

@@ -20,6 +20,9 @@ public:
     [[nodiscard]] Strings member_names() const;
     [[nodiscard]] bool has_member(const std::string& member) const { return members_.contains(member); }
     [[nodiscard]] Buffer content(const std::string& member) const;
+    [[nodiscard]] std::uint64_t size_of(const std::string& member) const {
+        return members_.at(member).entry.size;
+    }
     [[nodiscard]] bool is_executable(const std::string& member) const;
 
     void put(const std::string& member, std::string_view content, bool executable = false);
@@ -36,7 +39,7 @@ public:
     struct PackOptions {
         std::int64_t time = 0;
         unsigned threads = 1;
-        fs::path cache;  // Where deflated large members are kept. Empty for nowhere.
+        bool write_cache = false;  // Keeps large members, deflated, for the next time.
         bool read_cache = true;
     };
 

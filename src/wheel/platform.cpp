@@ -59,10 +59,25 @@ Platform parse_policy(std::string_view text) {
         known.push_back(Platform{.libc = level.libc, .level = level.level}.policy());
         if (!platform || platform->policy() != known.back()) continue;
         if (platform->machine.empty() || level.versions.contains(platform->machine)) return *platform;
+        require_known_machine(platform->machine);
         throw Malformed(
             fmt::format("{} does not exist for the processor `{}`", known.back(), platform->machine));
     }
-    throw Malformed(fmt::format("`{}` is not a known policy: did you mean {}?", text, nearest(text, known)));
+    throw Malformed(fmt::format("`{}` is not a known policy: {}", text, suggest(text, known)));
+}
+
+void require_known_machine(const std::string& machine) {
+    Strings known;
+    for (const PlatformLevel& level : builtin_tables().levels) {
+        for (const auto& [name, versions] : level.versions) known.push_back(name);
+    }
+    if (has(known, machine)) return;
+    sort_unique(known);
+    const std::map<std::string, std::string> other_names{
+        {"arm64", "aarch64"}, {"amd64", "x86_64"}, {"x64", "x86_64"}};
+    throw Malformed(
+        fmt::format("`{}` is not a processor as wheels name it: {}", machine,
+                    suggest(other_names.contains(machine) ? other_names.at(machine) : machine, known)));
 }
 
 std::optional<std::string> linux_machine(std::string_view tag) {

@@ -21,6 +21,9 @@ struct Platform {
 // Like Platform::parse, but throws Malformed unless the tables have the level.
 Platform parse_policy(std::string_view text);
 
+// Throws Malformed unless some level exists for a processor of this name.
+void require_known_machine(const std::string& machine);
+
 // The processor of any Linux tag, linux_x86_64 too.
 std::optional<std::string> linux_machine(std::string_view tag);
 

@@ -7,9 +7,11 @@
 
 #include "base/lists.hpp"
 #include "base/machine.hpp"
+#include "build/trace.hpp"
 #include "check/check.hpp"
 #include "check/read_artifact.hpp"
 #include "cuda/catalog.hpp"
+#include "recipe/keys.hpp"
 #include "recipe/plan.hpp"
 
 namespace relctl {
@@ -36,9 +38,11 @@ fs::path saved_as(const char* name, Bytes input) {
     return name;
 }
 
-void fuzz_zip(Bytes input) {
+// Each target returns whether its reader took the input. A seed that is turned away tests nothing.
+
+bool fuzz_zip(Bytes input) {
     const Verdict verdict = check_file(saved_as(wheel_name, input), promising_gpus());
-    if (!verdict.artifact->unreadable.empty()) return;
+    if (!verdict.artifact->unreadable.empty()) return false;
     // The mapped file above hides an overrun from ASan, and only large members are unpacked in pieces.
     for (const ZipEntry& entry : read_zip(input).entries) {
         try {
@@ -49,10 +53,11 @@ void fuzz_zip(Bytes input) {
             insist(!verdict.ok() || entry.is_folder(), "a wheel that passes can be unpacked");
         }
     }
+    return !verdict.artifact->members.empty();
 }
 
 // The input is a bare tar. Its checksums are mended and it is gzipped, or few changes would get past them.
-void fuzz_sdist(Bytes input) {
+bool fuzz_sdist(Bytes input) {
     Buffer tar(input.begin(), input.end());
     for (std::size_t at = 0; at + 512 <= tar.size(); at += 512) {
         const std::span<std::uint8_t> block = std::span(tar).subspan(at, 512);
@@ -65,11 +70,11 @@ void fuzz_sdist(Bytes input) {
     for (const std::uint32_t word : {crc32_of(tar), static_cast<std::uint32_t>(tar.size())}) {
         for (const int shift : {0, 8, 16, 24}) gzip.push_back(static_cast<std::uint8_t>(word >> shift));
     }
-    check_file(saved_as("demo-1.0.tar.gz", gzip), promising_gpus());
+    return !check_file(saved_as("demo-1.0.tar.gz", gzip), promising_gpus()).artifact->members.empty();
 }
 
 // A wheel's file name and then its text files, with a form feed after each. In a ZIP, CRCs would guard them.
-void fuzz_metadata(Bytes input) {
+bool fuzz_metadata(Bytes input) {
     auto [name, rest] = cut(as_text(input), "\f");
     ArtifactFacts wheel{.file_name = name.substr(0, NAME_MAX)};
     wheel.wheel_name = WheelName::try_parse(wheel.file_name);
@@ -78,66 +83,94 @@ void fuzz_metadata(Bytes input) {
         std::tie(text, rest) = cut(rest, "\f");
         wheel.members.push_back({.name = "demo-1.0.dist-info/" + file, .text = text});
     }
-    judge(std::move(wheel), promising_gpus());
+    return judge(std::move(wheel), promising_gpus()).artifact->wheel_name.has_value();
 }
 
-void judge_library(MemberFacts library) {
+bool judge_library(MemberFacts library) {
     const bool is_damaged = !library.elf->damage.empty();
     const Verdict verdict =
         judge({.kind = ArtifactKind::library, .members = {std::move(library)}}, promising_gpus());
     insist(!is_damaged || !verdict.ok(), "a damaged library does not pass");
+    return !is_damaged;
 }
 
-void fuzz_elf(Bytes input) {
-    if (!has_elf_magic(input)) return;
-    judge_library(read_member("libdemo.so", {input.begin(), input.end()},
-                              {.kernels = {.tables = builtin_tables().cuda}}));
+bool fuzz_elf(Bytes input) {
+    return has_elf_magic(input) && judge_library(read_member("libdemo.so", {input.begin(), input.end()},
+                                                             {.kernels = {.tables = builtin_tables().cuda}}));
 }
 
 // The input is the section, so that no change is wasted on the library around it.
-void fuzz_fatbin(Bytes input) {
+bool fuzz_fatbin(Bytes input) {
     const bool is_relocatable = input.size() % 2 == 1;
     ElfLayout layout{.sections = {{.name = ".nv_fatbin", .content = input}}};
     if (is_relocatable) layout.sections.push_back({.name = "__nv_relfatbin", .content = input});
     const ElfLayout stripped{.segments = {{.type = PT_LOAD, .content = input}}};
+    bool has_code = false;
     for (const bool everything : {false, true}) {
         try {
             const KernelDetail detail{.tables = builtin_tables().cuda, .everything = everything};
             const ElfFacts facts{.machine = "x86_64",
                                  .gpu = read_gpu_code(everything ? layout : stripped, detail)};
+            has_code = has_code || !facts.gpu.groups.empty();
             judge_library({.name = "libdemo.so", .elf = std::make_shared<const ElfFacts>(facts)});
         } catch (const Malformed&) {
             continue;
         }
     }
+    return has_code;
 }
 
-void fuzz_archs(Bytes input) {
+bool fuzz_archs(Bytes input) {
     const Toolkit& toolkit = builtin_tables().cuda.toolkits.back();
     ArchList list;
     try {
         list = parse_archs(as_text(input), toolkit).list;
     } catch (const BadArchs&) {
-        return;
+        return false;
     }
     insist(!list.stages.empty(), "a list that is accepted has a target");
     for (const Dialect dialect : all_dialects) {
         const std::optional<std::string> text = format_archs(list, dialect);
         insist(!text || parse_archs(*text, toolkit).list == list, "every dialect gives the list back");
     }
+    return true;
 }
 
-void fuzz_recipe(Bytes input) {
+bool fuzz_trace(Bytes input) {
+    for (const Access& access : parse_trace(as_text(input)).value_or(std::vector<Access>())) {
+        insist(access.path.starts_with('/'), "every path of a trace is absolute");
+    }
+    insist(
+        input.empty() || !parse_trace(as_text(input)) || !parse_trace(as_text(input.first(input.size() - 1))),
+        "a trace that is cut short is not whole");
+    return parse_trace(as_text(input)).has_value();
+}
+
+bool fuzz_recipe(Bytes input) {
     const fs::path file = saved_as("release.yaml", input);
+    bool is_recipe = false;
     try {
         // Globs are followed only within the project, not under any `source` that the input dreams up.
-        if (load_plan(file, {.find_sources = false}).recipe.source != fs::current_path()) return;
+        if (load_plan(file, {.find_sources = false}).recipe.source != fs::current_path()) return false;
+        is_recipe = true;
         const Plan plan = load_plan(file);
         for (const CorePlan& core : plan.cores) to_text(settings_of(core));
         for (const WheelPlan& wheel : plan.wheels) expectations_of(plan, wheel.cores);
     } catch (const std::exception&) {
         if (current_error().exit() != Exit::usage) throw;
     }
+    return is_recipe;
+}
+
+bool run_target(Bytes input) {
+    static const auto target =
+        std::map<std::string, bool (*)(Bytes)>{
+            {"zip", fuzz_zip},       {"sdist", fuzz_sdist},   {"metadata", fuzz_metadata},
+            {"elf", fuzz_elf},       {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
+            {"recipe", fuzz_recipe}, {"trace", fuzz_trace},
+        }
+            .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
+    return target(input);
 }
 
 }  // namespace
@@ -145,14 +178,7 @@ void fuzz_recipe(Bytes input) {
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace relctl;
-    static const auto target =
-        std::map<std::string, void (*)(Bytes)>{
-            {"zip", fuzz_zip},       {"sdist", fuzz_sdist}, {"metadata", fuzz_metadata}, {"elf", fuzz_elf},
-            {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs}, {"recipe", fuzz_recipe},
-        }
-            .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
-    target({data, size});
+    relctl::run_target({data, size});
     return 0;
 }
 
@@ -160,9 +186,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 // Without libFuzzer the program runs the files that it is given, once each.
 int main(int count, char** arguments) {
     for (const char* path : std::span(arguments, count).subspan(1)) {
-        const relctl::Buffer input = relctl::read_bytes(path);
-        LLVMFuzzerTestOneInput(input.data(), input.size());
+        fmt::println("{}", relctl::run_target(relctl::read_bytes(path)) ? "taken" : "refused");
     }
-    fmt::println("Done {} runs", count - 1);
 }
 #endif

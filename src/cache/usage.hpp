@@ -21,7 +21,4 @@ struct PruneOptions {
 // Waits for builds that are using the cache, and returns the bytes freed.
 std::uint64_t prune_cache(const PruneOptions& options);
 
-// Held by every run that reads the cache, so that nothing is pruned from under it.
-FileLock use_cache();
-
 }  // namespace relctl

@@ -1,0 +1,114 @@
+#include "sources/facts.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include "base/hash.hpp"
+#include "base/lists.hpp"
+
+namespace relctl {
+
+Strings changes_between(const SourceFacts& then, const SourceFacts& now) {
+    Strings changes;
+    const auto is_log = [&](const std::string& file) { return has(then.logs, file) || has(now.logs, file); };
+    for (const auto& [file, digest] : then.files) {
+        const auto found = now.files.find(file);
+        if (found == now.files.end()) {
+            if (!is_log(file)) changes.push_back(file + " is gone");
+        } else if (found->second != digest) {
+            changes.push_back(file + " changed");
+        } else if (std::ranges::binary_search(then.executables, file) !=
+                   std::ranges::binary_search(now.executables, file)) {
+            changes.push_back(file + " changed its mode");
+        }
+    }
+    for (const auto& [file, digest] : now.files) {
+        if (!then.files.contains(file) && !is_log(file)) changes.push_back(file + " is new");
+    }
+    Strings labels;
+    for (const auto& [label, digest] : then.history) {
+        if (!now.history.contains(label) || now.history.at(label) != digest) labels.push_back(label);
+    }
+    if (!labels.empty()) changes.push_back(fmt::format("git's history changed ({})", join(labels)));
+    return changes;
+}
+
+std::string hash_of_source(const fs::path& path) {
+    boost::system::error_code error;
+    if (fs::is_regular_file(path, error)) return sha256_of_file(path);
+    return fs::is_symlink(path, error) ? sha256("link to " + fs::read_symlink(path).string()) : "";
+}
+
+PathState state_of(const fs::path& path) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) return {};
+    if (S_ISDIR(status.st_mode)) return {.kind = PathState::Kind::folder};
+    if (!S_ISREG(status.st_mode)) return {.kind = PathState::Kind::other};
+    return {.kind = PathState::Kind::file,
+            .stamp = fmt::format("{}:{}:{}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                                 status.st_ctim.tv_nsec)};
+}
+
+SourceView::SourceView(fs::path root) : root_(std::move(root)) { clock_gettime(CLOCK_REALTIME, &start_); }
+
+const PathState& SourceView::state(const std::string& path) {
+    const auto [place, is_new] = states_.try_emplace(path);
+    if (is_new) place->second = state_of(fs::absolute(path, root_));
+    return place->second;
+}
+
+const std::string& SourceView::hash(const std::string& path) {
+    const auto [place, is_new] = hashes_.try_emplace(path);
+    if (is_new) {
+        state(path);  // So that the state is never newer than the hash.
+        place->second = hash_of_source(fs::absolute(path, root_));
+    }
+    return place->second;
+}
+
+Strings SourceView::changes_since(const SourceFacts& then, std::size_t most) {
+    Strings changes;
+    for (const auto& [file, digest] : then.files) {
+        if (changes.size() == most) break;
+        if (hash(file) != digest) changes.push_back(file + (hash(file).empty() ? " is gone" : " changed"));
+    }
+    for (const std::string& path : then.absent) {
+        if (changes.size() == most) break;
+        if (state(path).kind != PathState::Kind::absent)
+            changes.push_back(path + " is new on the search path");
+    }
+    for (const std::string& path : then.folders) {
+        if (changes.size() == most) break;
+        if (state(path).kind == PathState::Kind::file) changes.push_back(path + " is new on the search path");
+    }
+    return changes;
+}
+
+// A time in the future is another machine's clock, on a network disk, and proves nothing.
+bool SourceView::is_since_start(const std::timespec& time) const {
+    return std::pair(time.tv_sec, time.tv_nsec) > std::pair(start_.tv_sec, start_.tv_nsec) &&
+           time.tv_sec <= std::time(nullptr) + 1;
+}
+
+bool SourceView::was_written(const std::string& path) const {
+    struct stat status{};
+    return stat(fs::absolute(path, root_).c_str(), &status) == 0 && is_since_start(status.st_ctim);
+}
+
+bool SourceView::may_have_moved(const std::string& path) const {
+    for (fs::path place = fs::absolute(path, root_); place.has_relative_path(); place = place.parent_path()) {
+        // Builds write into the root, so its time tells only of a file that may have left it.
+        if (place == root_ && fs::exists(fs::absolute(path, root_))) break;
+        struct stat status{};
+        if (lstat(place.c_str(), &status) == 0 && is_since_start(status.st_ctim)) return true;
+        if (place == root_) break;
+    }
+    return was_written(path);
+}
+
+void fail_changed_meanwhile(const std::string& path) {
+    throw Error(Exit::build, path + " changed while it was being built",
+                "run again, and leave the sources alone until the build has ended");
+}
+
+}  // namespace relctl
