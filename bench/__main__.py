@@ -1,14 +1,15 @@
-"""Usage: ./dev bench [check] [repair] [pack] [release] [limits] [published] [scale]"""
+"""Usage: ./dev bench [check] [repair] [pack] [release] [growth] [limits] [published] [scale]"""
 
 import sys
 
-from bench import archives, limits, published, release, scale
+from bench import archives, growth, limits, published, release, scale
 
 BENCHMARKS = {
     "check": archives.check,
     "repair": archives.repair,
     "pack": archives.pack,
     "release": release.main,
+    "growth": growth.main,
     "limits": limits.main,
     "published": published.main,
     "scale": scale.main,

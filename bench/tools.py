@@ -21,6 +21,7 @@ Word = str | Path
 @dataclass
 class Run:
     seconds: float
+    processor_seconds: float  # With those of its children.
     peak_bytes: int
     out: str
     err: str
@@ -35,7 +36,7 @@ def run(*command: Word, cwd: Path | None = None, statuses: Sequence[int] = (0,),
         child.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)
         err.seek(0)
-        result = Run(seconds, usage.ru_maxrss * 1024, out.read(), err.read())
+        result = Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, out.read(), err.read())
     if child.returncode not in statuses:
         sys.exit(f"{command} failed:\n{result.out}{result.err}")
     return result
