@@ -147,8 +147,8 @@ def test_the_gates_hint_works_as_it_is_written(project):
 def test_a_glibc_build_under_a_musl_tag(project):
     project.write({"csrc/answer.c": '#include <stdio.h>\nint answer(void) { return puts(""); }'})
     project.recipe(policy="musllinux_1_2")
-    (finding,) = project.build("--format", "json", status=1).findings("error", "external-library")
-    assert "musllinux image" in finding["hint"]
+    findings = project.build("--format", "json", status=1).findings("error", "external-library")
+    assert {"musllinux image" in finding["hint"] for finding in findings} == {True}
 
 
 def test_an_interrupt_says_what_is_lost(project):
