@@ -4,7 +4,7 @@ base:
   - sysroot_{subdir}=2.28
   - gxx_impl_{subdir}={gcc}
   - bash
-  - coreutils
+  - coreutils<9.5  # On glibc 2.28, the `chmod -R` of later ones changes nothing, and exits 0.
   - diffutils
   - findutils
   - gawk

@@ -82,7 +82,7 @@ def test_a_changed_image_behind_the_same_name_is_noticed(project, pytorch_like):
         run("docker", "rm", project.salt)
         result = project.build("--core", "cpu", engine="docker")
         assert project.answer() == value
-    assert "its image changed" in result.err
+    assert "its builder changed" in result.err
     run("docker", "rmi", name)
 
 
@@ -96,3 +96,9 @@ def test_a_set_up_step_may_change_the_image(tmp_path, pytorch_like):
     project.recipe({"cpu": {"image": pytorch_like, "outputs": ["libdemo.so"], **command}})
     project.build("--core", "cpu", engine="docker")
     assert project.answer() == 5
+
+
+def test_a_recursive_chmod_takes_effect(builder, tmp_path):
+    (tmp_path / "tool").touch(0o600)
+    in_builder(builder(None), tmp_path, "chmod", "-R", "a+rx", ".")
+    assert (tmp_path / "tool").stat().st_mode & 0o777 == 0o755
