@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::size_t most_fields = 100000;
 
+bool is_field_name(std::string_view name) {
+    return !name.empty() && std::ranges::all_of(name, [](char each) { return each > ' ' && each <= '~'; });
+}
+
 std::string csv_field(const std::string& text) {
     return text.find_first_of(",\"\r\n") == std::string::npos ? text
                                                               : '"' + replace_all(text, "\"", "\"\"") + '"';
@@ -41,7 +45,7 @@ Headers::Headers(std::string_view text) {
         const std::size_t colon = line.find(':');
         if ((line.starts_with(' ') || line.starts_with('\t')) && !fields_.empty()) {
             fields_.back().second.append("\n").append(line);
-        } else if (colon != std::string_view::npos && is_word(line.substr(0, colon), "-_")) {
+        } else if (colon != std::string_view::npos && is_field_name(line.substr(0, colon))) {
             if (fields_.size() == most_fields) {
                 throw PastLimit("it is too long", counted(most_fields, "field"));
             }

@@ -72,6 +72,9 @@ WheelName WheelName::parse(std::string_view file_name) {
     if (!is_project_name(name.project)) {
         throw Malformed(fmt::format("`{}` is not a project name", name.project));
     }
+    for (const std::string& python : name.pythons) {
+        if (contains(digits, python.substr(0, 1))) throw Malformed(fmt::format("`{}` is not a tag", python));
+    }
     if (!normal_version(name.version)) throw Malformed(fmt::format("`{}` is not a version", name.version));
     if (!name.build.empty() && !contains(digits, name.build.substr(0, 1))) {
         throw Malformed(fmt::format("the build tag `{}` does not start with a digit", name.build));
