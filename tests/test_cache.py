@@ -88,6 +88,7 @@ def test_shadowing_and_edits_that_keep_size_and_time(project, change, answer, re
         #endif
         int answer(void) { return VALUE + EXTRA; }
     """
+    project.write({"first/unrelated.h": ""})
     project.write({"csrc/answer.c": source, "second/value.h": "#define VALUE 1", "flags.txt": "-DEXTRA=0"})
     project.recipe(
         {"cpu": {"sources": ["csrc/*.c"], "include_dirs": ["first", "second"], "c_flags": ["@flags.txt"]}}

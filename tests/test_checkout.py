@@ -1,6 +1,9 @@
 """A wheel has the version and the members that its backend gives in the checkout, or relctl says why not."""
 
+import os
+import re
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 from support import (
@@ -289,3 +292,84 @@ def test_a_command_that_makes_the_wheel_gets_the_whole_package(project):
     assert "demo/api.py" in members(project.dist[0])
     project.write({".gitignore": "api.py"})
     assert "would lack src/demo/api.py" in project.build(status=2).err
+
+
+@pytest.mark.parametrize("engine", ["bwrap", "remote"])
+@pytest.mark.parametrize(("newer", "answer"), [("a.spec", 2), ("b.c", 1)])
+def test_make_decides_as_it_does_in_the_checkout(project, engine, newer, answer):
+    rules = "libdemo.so: b.c\n\t$(CC) -shared -s b.c -o $@\nb.c: a.spec\n\tcp a.spec b.c\n"
+    project.write(
+        {
+            "Makefile": rules.encode(),
+            "a.spec": "int answer(void) { return 2; }",
+            "b.c": "int answer(void) { return 1; }",
+        }
+    )
+    for name in ("a.spec", "b.c"):
+        os.utime(project.root / name, (0, 1_700_000_000 + (name == newer)))
+    keys = {**BUILD_LIBRARY, "command": "make"}
+    if engine == "remote":
+        need(os.environ.get("RELCTL_TEST_SECOND_DOCKER"), "a second Docker daemon")
+        keys["docker_host"], engine = os.environ["RELCTL_TEST_SECOND_DOCKER"], "docker"
+    project.recipe({"cpu": keys})
+    project.build("--core", "cpu", engine=engine)
+    assert project.answer() == answer
+
+
+@pytest.mark.parametrize(
+    "core", [{}, {**BUILD_WHEEL, "pip": ["setuptools", "setuptools-scm"]}], ids=["backend", "command"]
+)
+def test_the_version_of_a_modified_tree_and_of_an_override(project, tmp_path, monkeypatch, core):
+    project.write(
+        {
+            "pyproject.toml": SCM,
+            "setup.py": SETUP_EXTENSION if core else "import setuptools; setuptools.setup()",
+        }
+    )
+    project.recipe({"cpu": core}, index="other")
+    modified(project, tmp_path)
+    project.build()
+    assert datetime.now(UTC).strftime(".d%Y%m") in project.dist[0].name
+    monkeypatch.setenv("SETUPTOOLS_SCM_PRETEND_VERSION", "7.7")
+    project.build()
+    assert project.dist[1].name.startswith("demo-7.7-")
+
+
+def test_a_version_that_counts_from_another_branch(project):
+    count = "subprocess.getoutput('git rev-list --count base..HEAD')"
+    project.write(
+        {
+            "pyproject.toml": PYPROJECT.replace('version = "1.0"', 'dynamic = ["version"]'),
+            "setup.py": f"import setuptools, subprocess; setuptools.setup(version='1.' + {count})",
+        }
+    )
+    project.recipe({"cpu": DESCRIBE})
+    commit_and_tag(project)
+    git(project.root, "branch", "base")
+    git(project.root, "commit", "--allow-empty", "-qm", "Next")
+    project.build()
+    git(project.root, "branch", "--force", "base")
+    project.assemble()
+    assert [path.name.split("-")[1] for path in project.dist] == ["1.0", "1.1"]
+
+
+def test_the_hint_for_an_ignored_file_works_and_a_leftover_only_warns(project):
+    data = '    [tool.setuptools.package-data]\n    "*" = ["*.so", "dist/*"]\n'
+    project.write(
+        {
+            "pyproject.toml": PYPROJECT + data,
+            ".gitignore": "*.so\ndist/",
+            "src/demo/dist/app.js": "",
+            "src/demo/old.so": "",
+        }
+    )
+    commit_all(project.root)
+    error = project.build(status=2).err
+    git(project.root, *re.search("hint: .*`git (.*)`", error)[1].split())
+    assert "warning: the wheel lacks src/demo/old.so" in project.build().err
+    assert "demo/dist/app.js" in members(project.dist[0])
+
+
+def test_a_virtual_environment_is_no_source(project):
+    run("python", "-m", "venv", "--without-pip", project.root / "env")
+    assert "warning" not in project.build().err

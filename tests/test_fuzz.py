@@ -109,7 +109,7 @@ def archs_seeds(folder, cuda_library):
     yield from [
         b"7.5;8.0 9.0a,12.0 +PTX",
         b"Ampere;Blackwell+Tegra;hopper+ptx",
-        b"80-real;90-virtual;100f;all-major",
+        b"80-real;90-virtual;103f;all-major",
         b"compute_80:sm_80,sm_86;lto_90 compute_100f: sm_103",
         b"-gencode arch=compute_90,code=[sm_90,compute_90] --generate-code=arch=compute_80,code=lto_80",
         b"-arch=sm_90a",

@@ -125,3 +125,17 @@ def test_a_value_that_relctl_prints_itself(project, name):
     project.recipe({"cpu": {"pass_env": [name]}})
     project.build("--core", "cpu", env={name: "relctl"})
     assert project.answer() == 42
+
+
+def test_a_secret_that_a_shell_or_python_has_quoted(project):
+    variables = {"API_TOKEN": "it's\\a-long-secret"}
+    project.recipe(command('set -x; : "$API_TOKEN"; false'))
+    assert "a-long-secret" not in project.build(env=variables, status=3).text
+    project.write({"setup.py": WRITES_IT + "import setuptools; setuptools.setup()"})
+    project.recipe(wheel={"pass_env": ["API_TOKEN"]})
+    assert "demo/config.py in " in project.build(env=variables, status=3).err
+
+
+def test_a_secret_in_a_wheels_name_is_not_blamed_on_its_members(project):
+    project.recipe({"cpu": {"pass_env": ["API_TOKEN"]}})
+    assert ".dist-info/WHEEL in " in project.build(env={"API_TOKEN": "manylinux_2_28"}, status=3).err

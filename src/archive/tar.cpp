@@ -51,7 +51,7 @@ TarEntry describe(archive_entry* entry) {
 
 class TarWriter {
 public:
-    TarWriter(fs::path path, std::int64_t time) : path_(std::move(path)), time_(time) {
+    TarWriter(fs::path path, std::optional<std::int64_t> time) : path_(std::move(path)), time_(time) {
         archive_write_set_format_pax_restricted(writer_.get());
         if (path_.extension() == ".gz") {
             archive_write_add_filter_gzip(writer_.get());
@@ -68,7 +68,8 @@ public:
         if (fs::is_symlink(status)) {
             add(name, AE_IFLNK | 0777, {}, fs::read_symlink(path).string());
         } else if (fs::is_regular_file(status)) {
-            add(name, AE_IFREG | (is_executable(path) ? 0755 : 0644), MappedFile(path).bytes());
+            add(name, AE_IFREG | (is_executable(path) ? 0755 : 0644), MappedFile(path).bytes(), {},
+                fs::last_write_time(path));
         } else if (fs::is_directory(status)) {
             if (!name.empty()) add(name, AE_IFDIR | (name == "tmp" ? 01777 : 0755), {});
             for (const std::string& child : names_in(path)) {
@@ -85,13 +86,14 @@ private:
         if (status < 0 && status != ARCHIVE_WARN) fail_on_file("write", path_, archive_errno(writer_.get()));
     }
 
-    void add(const std::string& name, mode_t mode, Bytes data, const std::string& link = {}) {
+    void add(const std::string& name, mode_t mode, Bytes data, const std::string& link = {},
+             std::time_t modified = 0) {
         const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
                                                                              &archive_entry_free);
         archive_entry_set_pathname(entry.get(), name.c_str());
         archive_entry_set_mode(entry.get(), mode);
         archive_entry_set_size(entry.get(), static_cast<la_int64_t>(data.size()));
-        archive_entry_set_mtime(entry.get(), time_, 0);
+        archive_entry_set_mtime(entry.get(), time_.value_or(modified), 0);
         if (!link.empty()) archive_entry_set_symlink(entry.get(), link.c_str());
         check(archive_write_header(writer_.get(), entry.get()));
         while (!data.empty()) {
@@ -104,7 +106,7 @@ private:
     Utf8Locale locale_;
     Archive writer_{archive_write_new(), &archive_write_free};
     fs::path path_;
-    std::int64_t time_;
+    std::optional<std::int64_t> time_;
 };
 
 }  // namespace
@@ -163,7 +165,7 @@ void extract_tar(const fs::path& archive, const fs::path& destination) {
     });
 }
 
-void write_tar(const fs::path& archive, const std::vector<TarTree>& trees, std::int64_t time) {
+void write_tar(const fs::path& archive, const std::vector<TarTree>& trees, std::optional<std::int64_t> time) {
     TarWriter writer(archive, time);
     for (const TarTree& tree : trees) writer.add_tree(tree, "");
     writer.finish();

@@ -35,8 +35,8 @@ struct TarTree {
     std::function<bool(const std::string&)> skip;
 };
 
-// Owners, modes and times are fixed, so the same files give the same bytes. A name that ends in
-// .gz is gzipped.
-void write_tar(const fs::path& archive, const std::vector<TarTree>& trees, std::int64_t time);
+// Owners, modes and times are fixed, so the same files give the same bytes. With no `time`, each file
+// keeps its own. A name that ends in .gz is gzipped.
+void write_tar(const fs::path& archive, const std::vector<TarTree>& trees, std::optional<std::int64_t> time);
 
 }  // namespace relctl

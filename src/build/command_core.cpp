@@ -16,6 +16,7 @@
 #include "recipe/keys.hpp"
 #include "recipe/values.hpp"
 #include "sources/gaps.hpp"
+#include "sources/version_variables.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -144,6 +145,7 @@ private:
             return fs::relative(history.top, root_).string();
         });
         key["SOURCE_DATE_EPOCH"] = release_time();
+        key["version"] = version_variables_;
         return key;
     }
 
@@ -166,7 +168,7 @@ private:
         std::erase_if(files, [&](const WithheldFile& file) {
             return !file.path.ends_with(".py") || !fs::exists(root_ / folder_of(file.path) / "__init__.py");
         });
-        if (!files.empty()) fail_withheld(files);
+        report_withheld(files);
     }
 
     // A set-up step that is a string runs in the build's own shell, so what it exports stays set.
@@ -186,6 +188,9 @@ private:
         Job job = workshop_.job();
         job.folder = copy.mount_in(job);
         job.environment.merge(build_variables(workshop_));
+        for (const auto& [name, value] : version_variables_) {
+            if (!core_.env.contains(name)) job.environment[name] = value;
+        }
         job.may_change_image = !core_.image.empty() && !settings_.setup.empty();
         write_file(scratch_ / "command.sh", script());
         job.arguments = {"/bin/sh", "-e", workshop_.scratch_in_job() + "/command.sh"};
@@ -323,6 +328,7 @@ private:
     const fs::path scratch_ = workshop_.scratch();
     const Selection selection_ = selection_for(workshop_.plan, core_, workshop_.options);
     const Snapshot snapshot_ = take_snapshot(root_, selection_);
+    const Environment version_variables_ = core_.makes_wheel() ? version_variables(snapshot_) : Environment();
     ResultCache cache_{[this](const SourceFacts& then) { return changes_between(then, snapshot_.facts); },
                        root_.string() + core_.id, workshop_.options.use_cache};
     fs::path copy_;

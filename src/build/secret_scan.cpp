@@ -18,6 +18,8 @@ constexpr int deepest_archive = 3;
 // Members are read whole, so a larger one is searched only as it is packed.
 constexpr std::uint64_t largest_member = 8 * gibibyte;
 
+constexpr const char* inside = " in ";
+
 class Scanner {
 public:
     explicit Scanner(const Secrets& secrets) : secrets_(secrets) {}
@@ -28,7 +30,7 @@ public:
             if (depth < deepest_archive) scan_inside(content, name, depth + 1);
         } catch (const Malformed&) {  // NOLINT(bugprone-empty-catch): it only began as an archive does
         }
-        note(name, name);
+        note(cut(name, inside).first, name);
         note(as_text(content), name);
         return found_;
     }
@@ -45,7 +47,7 @@ private:
         if (as_text(content).starts_with("PK\3\4")) {
             for (const ZipEntry& entry : read_zip(content).entries) {
                 if (!found_ && entry.size <= largest_member)
-                    scan(unpack(entry), entry.name + " in " + name, depth);
+                    scan(unpack(entry), entry.name + inside + name, depth);
             }
         } else if (name.ends_with(".tar.gz")) {
             read_tar(content, [&](const TarEntry& entry, const TarData& data) {
@@ -54,7 +56,7 @@ private:
                 for (std::size_t at = 0, count = 1; at < member.size() && count != 0; at += count) {
                     count = data(std::span(member).subspan(at));
                 }
-                scan(member, entry.name + " in " + name, depth);
+                scan(member, entry.name + inside + name, depth);
             });
         } else if (as_text(content).starts_with("\x1f\x8b")) {
             std::string text;

@@ -219,7 +219,7 @@ private:
                                return TarTree{
                                    .folder = mount.host, .name = mount.guest.substr(1), .skip = mount.skip};
                            }),
-                  std::time(nullptr) - 3600);
+                  std::nullopt);
         Command copy = command({"cp", "-", container + ":/"});
         copy.input_file = tar;
         must(copy, "take the sources");

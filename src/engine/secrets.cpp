@@ -19,7 +19,8 @@ std::string login_of(const std::string& value) {
 
 bool is_named_as_secret(const std::string& name) {
     std::string words = replace_all(lower(name), "authoriz", "auth");
-    for (const char* harmless : {"author", "bypass", "keyboard", "keyword", "tokenizer"}) {
+    for (const char* harmless :
+         {"author", "bypass", "key_prefix", "keyboard", "keyword", "passthrough", "tokenizer"}) {
         words = replace_all(words, harmless, "_");
     }
     return matches_any({"*token*", "*secret*", "*pass*", "*key*", "*credential*", "*auth*"}, words);
@@ -40,6 +41,13 @@ void Secrets::add(const Strings& names, const std::map<std::string, bool>& decla
             if (text.size() >= shortest_secret) forms_.push_back({std::string(text), name, is_proof});
         };
         add_form(value, true);
+        // `set -x`, JSON and Python each quote it in their own way.
+        const std::string escaped = replace_all(value, "\\", "\\\\");
+        for (const std::string& quoted :
+             {replace_all(value, "'", R"('\'')"), escaped, replace_all(escaped, "\"", "\\\""),
+              replace_all(escaped, "'", "\\'")}) {
+            if (quoted != value) add_form(quoted, true);
+        }
         for (const std::string& line : split(value, "\r\n")) add_form(line, !line.starts_with("-----"));
         add_form(login, contains(login, ":") || login.size() >= 20);  // A token may stand in for the user.
         add_form(cut(login, ":").second, true);

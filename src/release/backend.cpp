@@ -15,6 +15,7 @@
 #include "release/placement.hpp"
 #include "sources/gaps.hpp"
 #include "sources/git.hpp"
+#include "sources/version_variables.hpp"
 #include "wheel/draft.hpp"
 
 namespace relctl {
@@ -48,7 +49,7 @@ private:
         for (const std::string& member : more) names.insert(base_name(member));
         const auto is_packed = [&](const WithheldFile& file) { return names.contains(base_name(file.path)); };
         if (std::ranges::any_of(files, is_packed)) std::erase_if(files, std::not_fn(is_packed));
-        fail_withheld(files);
+        report_withheld(files);
     }
 
     static Strings members_of(const fs::path& wheel) {
@@ -92,28 +93,28 @@ private:
     }
 
     [[nodiscard]] Json key_for(const std::vector<WithheldFile>& extra) const {
-        return {
-            {"image", image_.identity},
-            {"kind",
-             {request_.kind, project_folder(), settings_.config_settings,
-              settings_.cores_in.value_or("none")}},
-            {"project", plan_.project.name},
-            {"extra files", map_each(extra, std::mem_fn(&WithheldFile::path))},
-            {"repositories", {snapshot_.histories.size(), snapshot_.empty_submodules}},
-            {"cores", map_each(request_.cores,
-                               [&](const GatedCore* core) {
-                                   return settings_.cores_in ? Json{core->plan->dest, core->plan->sidecar,
-                                                                    core->record.outputs}
-                                                             : Json();
-                               })},
-            {"variables",
-             {settings_.env, map_each(settings_.pass_env,
-                                      [](const std::string& name) {
-                                          return sha256(name + "=" + environment_variable(name).value_or(""));
-                                      })}},
-            {"requirements",
-             expand_glob(python_packages(python_, plan_.project.build_requires), "*.dist-info")},
-            {"SOURCE_DATE_EPOCH", release_time()}};
+        return {{"image", image_.identity},
+                {"kind",
+                 {request_.kind, project_folder(), settings_.config_settings,
+                  settings_.cores_in.value_or("none")}},
+                {"project", plan_.project.name},
+                {"extra files", map_each(extra, std::mem_fn(&WithheldFile::path))},
+                {"repositories", {snapshot_.histories.size(), snapshot_.empty_submodules}},
+                {"cores", map_each(request_.cores,
+                                   [&](const GatedCore* core) {
+                                       return settings_.cores_in ? Json{core->plan->dest, core->plan->sidecar,
+                                                                        core->record.outputs}
+                                                                 : Json();
+                                   })},
+                {"variables",
+                 {version_variables(snapshot_), settings_.env,
+                  map_each(settings_.pass_env,
+                           [](const std::string& name) {
+                               return sha256(name + "=" + environment_variable(name).value_or(""));
+                           })}},
+                {"requirements",
+                 expand_glob(python_packages(python_, plan_.project.build_requires), "*.dist-info")},
+                {"SOURCE_DATE_EPOCH", release_time()}};
     }
 
     [[nodiscard]] std::string source_folder() const {
@@ -141,7 +142,9 @@ private:
                 .timeout_seconds = settings_.timeout_seconds};
         job.folder = join_path(copy.mount_in(job), project_folder());
         add_python_packages(job, engine_, python_packages(python_, requirements));
-        for (const auto& [name, value] : settings_.env) job.environment[name] = value;
+        for (const Environment& variables : {version_variables(snapshot_), settings_.env}) {
+            for (const auto& [name, value] : variables) job.environment[name] = value;
+        }
         return job;
     }
 
@@ -149,8 +152,9 @@ private:
         const fs::path scratch = work.path() / "build";
         const PrivateCopy copy(snapshot_, work.path() / "src", engine_);
         for (const WithheldFile& file : extra) {
-            // What lies outside the sources stays there. Its name is enough.
-            write_file(copy.root() / file.path, file.is_link ? "" : read_text(top_ / file.path));
+            // What lies outside the sources stays there, and a library may be large. Their names are enough.
+            write_file(copy.root() / file.path,
+                       file.is_link || file.may_be_litter ? "" : read_text(top_ / file.path));
         }
         if (settings_.cores_in)
             place_cores(request_.cores, copy.root() / source_folder() / *settings_.cores_in);

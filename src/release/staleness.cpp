@@ -55,7 +55,10 @@ Strings changed_sources(const Plan& plan, const CorePlan& core, const CoreRecord
     selection.with_history = selection.with_history && !record.inputs.history.empty();
     SourceFacts now = take_snapshot(plan.recipe.source, selection).facts;
     append(now.logs, logs);
-    return changes_between(record.inputs, now);
+    // Anyone's push moves a branch between two jobs of one release, and that must not stop it.
+    SourceFacts then = record.inputs;
+    then.history.erase(other_branches);
+    return changes_between(then, now);
 }
 
 }  // namespace relctl

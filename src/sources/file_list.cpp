@@ -92,7 +92,11 @@ private:
             return join_path(folder, normal_path(path));
         });
         remove_outputs(root_, untracked, outputs_);
-        const Strings leftovers = leftover_patterns(root_, outputs_);
+        Strings leftovers = leftover_patterns(root_, outputs_);
+        // A virtual environment, whatever it is called.
+        for (const std::string& path : untracked) {
+            if (path.ends_with("/pyvenv.cfg")) leftovers.push_back(escape_glob(folder_of(path)) + "/*");
+        }
         for (const std::string& path : untracked) {
             if (matches_any(leftovers, path)) continue;
             if (!add_file(path) && path != folder && fs::exists(root_ / path / ".git")) add_submodule(path);

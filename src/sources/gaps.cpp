@@ -20,6 +20,13 @@ bool is_litter(const std::string& path) {
                        base_name(path));
 }
 
+// Of that litter, a library may also be a prebuilt one, and a hidden file may be data.
+bool may_be_meant(const fs::path& path) {
+    const std::string name = path.filename().string();
+    return matches_any({".*", "*.so", "*.so.*"}, name) && !name.starts_with(".git") && name != ".DS_Store" &&
+           fs::is_regular_file(path);
+}
+
 bool leads_out(const Snapshot& snapshot, const std::string& file) {
     return fs::is_symlink(snapshot.root / file) && !is_within(snapshot.root / file, snapshot.root);
 }
@@ -56,10 +63,10 @@ public:
         remove_outputs(root_, ignored, outputs_);
         for (const std::string& file : ignored) {
             if (snapshot_.facts.files.contains(file) || was_placed(file)) continue;
-            if (leads_out(snapshot_, file)) {
+            if (leads_out(snapshot_, file) && !is_litter(file)) {
                 add_link(file);
             } else if (fs::is_regular_file(root_ / file)) {
-                add({.path = file});
+                add({.path = file, .may_be_litter = is_litter(file)});
             }
         }
         for (const auto& [file, digest] : snapshot_.facts.files) {
@@ -102,7 +109,9 @@ private:
     }
 
     void add_ignored(const std::string& package, Strings& files) const {
-        for (const std::string& inner : list_files(root_ / package, is_litter))
+        for (const std::string& inner : list_files(root_ / package, [&](const std::string& path) {
+                 return is_litter(path) && !may_be_meant(root_ / package / path);
+             }))
             files.push_back(join_path(package, inner));
     }
 
@@ -193,20 +202,24 @@ std::vector<WithheldFile> withheld_files(const Snapshot& snapshot, const std::st
     return GapFinder(snapshot, project, members, outputs).find();
 }
 
-void fail_withheld(const std::vector<WithheldFile>& files) {
+void report_withheld(const std::vector<WithheldFile>& files) {
     Strings ignored;
     Strings linked;
-    for (const WithheldFile& file : files) (file.is_link ? linked : ignored).push_back(file.path);
+    Strings litter;
+    for (const WithheldFile& file : files)
+        (file.is_link ? linked : (file.may_be_litter ? litter : ignored)).push_back(file.path);
+    const auto cause = [](const Strings& paths) {
+        return join_some(paths) +
+               ", which the backend packs in the checkout, but which is ignored and not in git";
+    };
+    const auto remedy = [](const Strings& paths) {
+        return fmt::format("to release it, run `git add --force {}`; if not, move it out of the package",
+                           shell_quote(paths[0]));
+    };
+    if (!litter.empty()) warn("the wheel lacks " + cause(litter) + "; " + remedy(litter));
     std::vector<Problem> problems;
-    if (!ignored.empty()) {
-        problems.push_back(
-            {.message = fmt::format(
-                 "the wheel would lack {}, which git ignores and the backend packs in the checkout",
-                 join_some(ignored)),
-             .hint = fmt::format("to release it, commit it, or add a line such as `!{}` to .gitignore; if "
-                                 "not, move it out of the package",
-                                 base_name(ignored[0]))});
-    }
+    if (!ignored.empty())
+        problems.push_back({.message = "the wheel would lack " + cause(ignored), .hint = remedy(ignored)});
     if (!linked.empty()) {
         problems.push_back(
             {.message =
@@ -214,7 +227,7 @@ void fail_withheld(const std::vector<WithheldFile>& files) {
                              join_some(linked)),
              .hint = "replace the link by a copy, or remove it"});
     }
-    throw Error(std::move(problems));
+    if (!problems.empty()) throw Error(std::move(problems));
 }
 
 }  // namespace relctl

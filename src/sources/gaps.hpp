@@ -20,6 +20,7 @@ void require_project_files(const Snapshot& snapshot, const std::string& project)
 struct WithheldFile {
     std::string path;
     bool is_link = false;  // It lies behind a link that leads out of the sources. If not, git ignores it.
+    bool may_be_litter = false;  // Such as a library from a build in place.
 };
 
 // The files that a backend would see in the checkout and might pack, but that are in neither the
@@ -27,6 +28,7 @@ struct WithheldFile {
 std::vector<WithheldFile> withheld_files(const Snapshot& snapshot, const std::string& project,
                                          const Strings& members, const NotSources& outputs);
 
-[[noreturn]] void fail_withheld(const std::vector<WithheldFile>& files);
+// For files that the backend does pack. Throws, unless they may all be litter: then it warns.
+void report_withheld(const std::vector<WithheldFile>& files);
 
 }  // namespace relctl

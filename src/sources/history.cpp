@@ -21,11 +21,14 @@
 namespace relctl {
 namespace {
 
-std::set<std::string> modified_paths(const Git& git) {
+// Each is "XY path", where X compares the index with the commit, and Y the file with the index.
+Strings status_of(const Git& git) {
+    return git.records({"status", "--porcelain", "-z", "--untracked-files=no", "--no-renames"});
+}
+
+std::set<std::string> modified_paths(const Strings& status) {
     std::set<std::string> paths;
-    // Each is "XY path", where Y compares the file with the index.
-    for (const std::string& record :
-         git.records({"status", "--porcelain", "-z", "--untracked-files=no", "--no-renames"})) {
+    for (const std::string& record : status) {
         if (record.at(1) != ' ') paths.insert(record.substr(3));
     }
     return paths;
@@ -94,7 +97,7 @@ void write_repository(const History& history, const fs::path& copy) {
     write_file(own / "objects/info/alternates", history.object_stores.at(0).string() + "\n");
     update_index(copy, {"--index-info"}, history.index);
 
-    const std::set<std::string> modified = modified_paths(Git::in_copy(copy));
+    const std::set<std::string> modified = modified_paths(status_of(Git::in_copy(copy)));
     if (modified.empty() && !history.dirty.empty()) {
         throw Error(Exit::usage,
                     fmt::format("git calls {} modified, but not in a copy, so the version could differ",
@@ -123,6 +126,7 @@ History read_history(const fs::path& repository) {
     const Git git = Git::in_checkout(repository);
     const Revision revision = revision_of(repository);
     const std::optional<std::string> branch = git.text_if_any({"symbolic-ref", "--quiet", "HEAD"});
+    const Strings status = status_of(git);
     History history{
         .top = repository,
         .head = branch ? "ref: " + *branch : revision.commit,
@@ -131,7 +135,8 @@ History read_history(const fs::path& repository) {
         .refs = split_lines(git.text({"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads",
                                       "refs/notes", "refs/remotes", "refs/replace", "refs/tags"})),
         .index = git.records({"ls-files", "-z", "--stage"}),
-        .dirty = modified_paths(git),
+        .is_modified = !status.empty() && !revision.commit.empty(),
+        .dirty = modified_paths(status),
         .configuration = configuration_of(git)};
     const auto path_of = [&](const std::string& name) {
         return fs::absolute(git.text({"rev-parse", "--git-path", name}), repository);
@@ -153,8 +158,10 @@ std::map<std::string, std::string> history_digests(const std::vector<History>& h
         facts["depth"] += history.files.contains("shallow") ? history.files.at("shallow") : "whole";
         facts["index"] += sha256(join(history.index) + join({history.dirty.begin(), history.dirty.end()}));
         std::string& tags = facts["tags"];
+        std::string& branches = facts[other_branches];
         for (const std::string& ref : history.refs) {
-            if (contains(ref, " refs/tags/") || contains(ref, " refs/replace/")) tags += ref;
+            if (history.head == "ref: " + cut(ref, " ").second) continue;
+            (contains(ref, " refs/tags/") || contains(ref, " refs/replace/") ? tags : branches) += ref;
         }
     }
     for (auto& [label, text] : facts) text = sha256(text);

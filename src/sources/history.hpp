@@ -15,6 +15,7 @@ struct History {
     std::string description;
     Strings refs;                              // "OBJECT NAME"
     Strings index;                             // As `ls-files --stage` prints them.
+    bool is_modified = false;                  // Whether anything differs from the commit, staged or not.
     std::set<std::string> dirty;               // Tracked paths that differ from the index.
     std::string configuration;                 // The few settings that matter. The rest may hold credentials.
     std::map<std::string, std::string> files;  // Of .git, such as `shallow`.
@@ -22,6 +23,8 @@ struct History {
 };
 
 History read_history(const fs::path& repository);
+
+constexpr const char* other_branches = "other branches";
 
 // Digests under labels for people, such as "tags".
 std::map<std::string, std::string> history_digests(const std::vector<History>& histories);

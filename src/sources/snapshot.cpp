@@ -1,5 +1,7 @@
 #include "sources/snapshot.hpp"
 
+#include <filesystem>
+
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
@@ -31,6 +33,9 @@ void copy_files(const Snapshot& snapshot, const fs::path& copy) {
         }
         if (fs::is_regular_file(from)) copy_contents(from, to);
         if (hash_of_source(to) != digest) fail_changed_meanwhile(file);
+        // make goes by times, and must decide in the copy as it would in the checkout.
+        if (!digest.empty())
+            std::filesystem::last_write_time(to.string(), std::filesystem::last_write_time(from.string()));
     }
     for (const std::string& folder : snapshot.empty_submodules) fs::create_directories(copy / folder);
 }
