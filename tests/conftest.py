@@ -5,6 +5,14 @@ import shutil
 import pytest
 from support import CACHE, DATA, Project, in_builder, relctl
 
+# The tests of these files are the quick tier, but for those that ask for a builder.
+QUICK = ["check_archive", "check_binaries", "limits", "packaging", "plan", "properties", "snapshots", "units"]
+
+
+def pytest_itemcollected(item):
+    if item.path.stem.removeprefix("test_") in QUICK and "builder" not in item.fixturenames:
+        item.add_marker("quick")
+
 
 @pytest.fixture
 def project(tmp_path):

@@ -13,3 +13,9 @@ if(RELCTL_FUZZ)
     target_compile_definitions(fuzz PRIVATE RELCTL_LIBFUZZER)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
+
+add_executable(units units.cpp)
+target_link_libraries(units PRIVATE relctl_build GTest::gtest_main)
+
+add_executable(packaging packaging.cpp)
+target_link_libraries(packaging PRIVATE relctl_wheel)

@@ -1,0 +1,39 @@
+// Usage: packaging KIND <inputs.json
+//
+// Prints what relctl makes of each text in a JSON list, for test_packaging.py. Null is a refusal.
+#include <iostream>
+
+#include "base/error.hpp"
+#include "base/json.hpp"
+#include "wheel/metadata.hpp"
+#include "wheel/names.hpp"
+
+namespace relctl {
+namespace {
+
+Json answer(std::string_view kind, const std::string& text) try {
+    if (kind == "version") {
+        const std::optional<std::string> normal = normal_version(text);
+        return normal ? Json(*normal) : Json();
+    }
+    if (kind == "requirement") {
+        const Requirement requirement = Requirement::parse(text);
+        return {requirement.name, requirement.url, !requirement.marker.empty()};
+    }
+    if (kind == "filename") return WheelName::parse(text).tags();
+    Headers headers(text);
+    headers.set("Requires-Dist", {"added"});
+    return {Headers(text).all("Requires-Dist"), headers.text()};
+} catch (const Malformed&) {
+    return nullptr;
+}
+
+}  // namespace
+}  // namespace relctl
+
+int main(int /*count*/, char** arguments) {
+    relctl::Json answers = relctl::Json::array();
+    for (const std::string text : relctl::Json::parse(std::cin))
+        answers.push_back(relctl::answer(arguments[1], text));
+    std::cout << answers;
+}
