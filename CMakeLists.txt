@@ -4,7 +4,7 @@ project(relctl VERSION 0.1.0 LANGUAGES CXX)
 option(RELCTL_TESTS "Build the property tests and the fuzz targets" OFF)
 option(RELCTL_FUZZ "Build for libFuzzer, with ASan and UBSan; needs clang" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -34,7 +34,7 @@ find_library(ARCHIVE_LIBRARY libarchive.a REQUIRED)
 add_subdirectory(src)
 
 add_executable(relctl src/main.cpp)
-target_link_libraries(relctl PRIVATE relctl_cli)
+target_link_libraries(relctl PRIVATE relctl_commands)
 install(TARGETS relctl)
 install(FILES recipes/schema.json DESTINATION share/relctl)
 

@@ -4,7 +4,7 @@ foreach(name IN LISTS FILES)
     file(READ "${ROOT}/${name}" text)
     string(APPEND table "{\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"config/embedded.hpp\"
+file(WRITE "${OUTPUT}" "#include \"base/embedded.hpp\"
 const std::map<std::string_view, std::string_view>& relctl::embedded_files() {
 static const std::map<std::string_view, std::string_view> files{\n${table}};
 return files;

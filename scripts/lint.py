@@ -7,40 +7,24 @@ import re
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# Each folder of src/ may include only from the rows before its own.
-LAYERS = [
-    ["base"],
-    ["cache", "config"],
-    ["cuda"],
-    ["binary", "archive"],
-    ["wheel"],
-    ["policy"],
-    ["recipe"],
-    ["engine"],
-    ["vendor", "check", "sources"],
-    ["build"],
-    ["release"],
-    ["repair", "verify", "tune"],
-    ["setup"],
-    ["report"],
-    ["cli"],
-]
+# Only source files of that folder may include these: they are slow to compile, or may be replaced.
 KEPT_INSIDE = {
     "boost/process": "base",
+    "boost/asio": "base",
     "openssl/": "base",
-    "yaml-cpp/": "config",
-    "LIEF/": "binary",
-    "zstd.h": "binary",
-    "lz4.h": "binary",
-    "archive.h": "archive",
-    "libdeflate.h": "archive",
-    "toml++/": "recipe",
-    "CLI/": "cli",
+    "yaml-cpp/": "yaml",
+    "LIEF/": "formats/elf",
+    "zstd.h": "formats/fatbin",
+    "lz4.h": "formats/fatbin",
+    "archive.h": "formats/tar",
+    "libdeflate.h": "formats/zip",
+    "toml++/": "packaging",
+    "CLI/": "commands",
 }
-
 
 # clang-tidy cannot parse these here: two are parts of GCC's libstdc++, and one needs torch.
 NEED_OTHER_HEADERS = {"containers/facets.cpp", "containers/stream_init.cpp", "kernels/torch/binding.cu"}
@@ -58,19 +42,41 @@ def passes(*command: str) -> bool:
     return done.returncode == 0
 
 
-def includes_point_one_way() -> bool:
-    rank = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
-    faults = []
+def folder_graph() -> dict[str, list[str]]:
+    """The folders of src/ in the order of its CMakeLists.txt, each with those that it names."""
+    calls = re.findall(r"^add_folder\((\S+)(.*?)\)", Path("src/CMakeLists.txt").read_text(), re.M | re.S)
+    return {folder: rest.partition("LINKS")[0].split()[1:] for folder, rest in calls}
+
+
+def layout_faults() -> Iterator[str]:
+    graph = folder_graph()
+    used: dict[str, set[str]] = {folder: set() for folder in graph}
     for name in files("src/*/*pp"):
-        folder = Path(name).parent.name
-        for quote, header in re.findall(r'^#include ([<"])(.+)[>"]', Path(name).read_text(), re.MULTILINE):
-            other = header.split("/")[0]
-            if quote == '"' and other != folder and rank[other] >= rank[folder]:
-                faults.append(f"{name}: {folder} may not include {header}")
+        path = Path(name).relative_to("src")
+        folder = str(path.parent)
+        if folder not in graph:
+            yield f"{name}: src/CMakeLists.txt does not name its folder"
+            continue
+        includes = re.findall(r'^#include ([<"])(.+)[>"]', Path(name).read_text(), re.M)
+        if path.suffix == ".cpp" and includes[0][1] != str(path.with_suffix(".hpp")):
+            yield f"{name}: its first include must be the header of its own name"
+        for quote, header in includes:
+            if quote == '"':
+                used[folder].add(str(Path(header).parent))
             for library, home in KEPT_INSIDE.items():
-                if header.startswith(library) and (folder != home or name.endswith(".hpp")):
-                    faults.append(f"{name}: {header} belongs in a source file of {home}")
-    print(*faults, sep="\n", end="\n" if faults else "")
+                if header.startswith(library) and (folder != home or path.suffix == ".hpp"):
+                    yield f"{name}: {header} belongs in a source file of {home}"
+    for place, (folder, named) in enumerate(graph.items()):
+        for other in sorted((used[folder] - {folder}) ^ set(named)):
+            yield f"src/CMakeLists.txt: {folder} " + (f"does not use {other}" if other in named else f"must name {other}")
+        for other in set(named) - set(list(graph)[:place]):
+            yield f"src/CMakeLists.txt: {folder} uses {other}, which must then stand above it"
+
+
+def layout_is_kept() -> bool:
+    faults = list(layout_faults())
+    for fault in faults:
+        print(fault)
     return not faults
 
 
@@ -107,7 +113,8 @@ def main(arguments: list[str]) -> int:
     typed = [name for name in python if not name.startswith("tests/")]
     tidied = arguments or [name for name in files("*.cpp", "*.c", "*.cu") if name not in NEED_OTHER_HEADERS]
     results = {
-        "includes": includes_point_one_way(),
+        "layout": layout_is_kept(),
+        "generated files": passes(sys.executable, "scripts/generate.py", "--check"),
         "clang-format": passes("clang-format", "--dry-run", "--Werror", *native),
         "ruff": passes("ruff", "check") and passes("ruff", "format", "--diff"),
         "mypy": passes("mypy", *typed),

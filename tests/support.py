@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+
 import yaml
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -10,7 +10,6 @@ import subprocess
 import threading
 
 import pytest
-import yaml
 from support import (
     RELCTL,
     check,
@@ -25,6 +24,8 @@ from support import (
     run,
     wait_until,
 )
+
+import yaml
 
 
 def test_the_github_pipeline_runs_in_separate_clones(project, tmp_path):

@@ -5,8 +5,9 @@ import re
 
 import jsonschema
 import pytest
-import yaml
 from support import DATA, ROOT, relctl
+
+import yaml
 
 EXAMPLE = (DATA / "example/release.yaml").read_text()
 

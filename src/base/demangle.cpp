@@ -29,7 +29,7 @@ std::string demangle(const std::string& symbol) {
     // Each back reference can double the text, so a name with many is given without its arguments.
     std::size_t references = 0;
     for (std::size_t at = 0; (at = symbol.find_first_of("ST", at + 1)) != std::string::npos;) {
-        references += contains(std::string_view(symbol).substr(at + 1, 3), "_") ? 1 : 0;
+        references += std::string_view(symbol).substr(at + 1, 3).contains('_') ? 1 : 0;
     }
     if (references > 14 || symbol.size() > 1000) return outline_of(symbol);
     const std::unique_ptr<char, decltype(&std::free)> name(

@@ -7,9 +7,8 @@
 
 namespace relctl {
 
-Exit graver(Exit first, Exit second) {
-    constexpr std::array order{Exit::usage,      Exit::machine, Exit::build,
-                               Exit::incomplete, Exit::rule,    Exit::ok};
+Exit more_severe(Exit first, Exit second) {
+    constexpr std::array order{Exit::usage, Exit::host, Exit::build, Exit::incomplete, Exit::rule, Exit::ok};
     return std::ranges::find(order, first) < std::ranges::find(order, second) ? first : second;
 }
 
@@ -23,7 +22,7 @@ Error::Error(Exit exit, std::string message, std::string hint)
 
 Exit Error::exit() const {
     Exit result = Exit::ok;
-    for (const Problem& problem : problems_) result = graver(result, problem.exit);
+    for (const Problem& problem : problems_) result = more_severe(result, problem.exit);
     return result;
 }
 

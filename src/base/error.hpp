@@ -9,10 +9,10 @@
 namespace relctl {
 
 // The program's exit statuses. Scripts rely on these numbers.
-enum class Exit : std::uint8_t { ok = 0, rule = 1, usage = 2, build = 3, incomplete = 4, machine = 5 };
+enum class Exit : std::uint8_t { ok = 0, rule = 1, usage = 2, build = 3, incomplete = 4, host = 5 };
 
 // Where several statuses apply, the first of 2, 5, 3, 4, 1 wins.
-Exit graver(Exit first, Exit second);
+Exit more_severe(Exit first, Exit second);
 
 // A place in a text file. Lines and columns count from 1.
 struct Location {

@@ -39,7 +39,7 @@ Error file_error(std::string_view action, const fs::path& path, int error_number
     const std::string message =
         fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(error_number));
     if (error_number == ENOSPC || error_number == EDQUOT || error_number == EFBIG) {
-        return {Exit::machine, message,
+        return {Exit::host, message,
                 "free some disk space; `relctl cache prune --all` empties relctl's cache"};
     }
     return {Exit::usage, message, "check the path and its permissions"};
@@ -61,10 +61,9 @@ Error current_error() {
     } catch (const Malformed& error) {
         return {Exit::usage, error.what()};
     } catch (const std::bad_alloc&) {
-        return {Exit::machine, "there is not enough memory", "free some, or use a larger machine"};
+        return {Exit::host, "there is not enough memory", "free some, or use a larger machine"};
     } catch (const std::exception& error) {
-        return {Exit::machine, std::string("relctl failed unexpectedly: ") + error.what(),
-                "please report this"};
+        return {Exit::host, std::string("relctl failed unexpectedly: ") + error.what(), "please report this"};
     }
 }
 

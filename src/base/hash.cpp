@@ -1,6 +1,7 @@
 #include "base/hash.hpp"
 
 #include <array>
+#include <boost/algorithm/hex.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
@@ -36,9 +37,7 @@ std::string sha256(std::string_view text) { return sha256(as_bytes(text)); }
 
 std::string hex_to_base64(std::string_view hex) {
     Buffer digest;
-    for (std::size_t at = 0; at + 1 < hex.size(); at += 2) {
-        digest.push_back(static_cast<std::uint8_t>(std::stoi(std::string(hex.substr(at, 2)), nullptr, 16)));
-    }
+    boost::algorithm::unhex(hex, std::back_inserter(digest));
     Buffer encoded((digest.size() * 2) + 4);
     encoded.resize(EVP_EncodeBlock(encoded.data(), digest.data(), static_cast<int>(digest.size())));
     return replace_all(replace_all(trim(as_text(encoded), "="), "+", "-"), "/", "_");

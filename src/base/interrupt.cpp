@@ -50,7 +50,7 @@ void catch_interrupts() {
 int interrupt_signal() { return received; }
 
 void throw_if_interrupted() {
-    if (received != 0) throw Error(Exit::machine, "interrupted");
+    if (received != 0) throw Error(Exit::host, "interrupted");
 }
 
 }  // namespace relctl

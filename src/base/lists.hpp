@@ -2,20 +2,23 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace relctl {
 
-template <typename Range, typename Value>
-bool has(const Range& range, const Value& value) {
-    return std::find(range.begin(), range.end(), value) != range.end();
-}
-
+// std::vector::append_range(), which GCC 14 lacks.
 template <typename T, typename Range = std::vector<T>>
 void append(std::vector<T>& list, const Range& more) {
     list.insert(list.end(), more.begin(), more.end());
+}
+
+template <typename T>
+std::vector<T> joined(std::vector<T> list, const std::vector<T>& more) {
+    append(list, more);
+    return list;
 }
 
 template <typename T>
@@ -27,8 +30,7 @@ void sort_unique(std::vector<T>& list) {
 template <typename Range, typename Function>
 auto map_each(const Range& range, Function function) {
     std::vector<std::decay_t<decltype(function(*range.begin()))>> result;
-    result.reserve(range.size());
-    for (const auto& item : range) result.push_back(function(item));
+    std::ranges::transform(range, std::back_inserter(result), function);
     return result;
 }
 

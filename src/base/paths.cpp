@@ -1,5 +1,6 @@
 #include "base/paths.hpp"
 
+#include <filesystem>
 #include <fnmatch.h>
 
 #include "base/lists.hpp"
@@ -38,15 +39,8 @@ void match_parts(const fs::path& root, const std::string& at, std::span<const st
 }  // namespace
 
 std::string normal_path(std::string_view path) {
-    Strings parts;
-    for (std::string& part : split(path, "/")) {
-        if (part == ".." && !parts.empty() && parts.back() != "..") {
-            parts.pop_back();
-        } else if (part != ".") {
-            parts.push_back(std::move(part));
-        }
-    }
-    return (path.starts_with('/') ? "/" : "") + join(parts, "/");
+    const std::string normal = std::filesystem::path(path).lexically_normal();
+    return normal == "." ? "" : (path.starts_with('/') ? "/" : "") + std::string(trim(normal, "/"));
 }
 
 bool stays_inside(std::string_view path) {

@@ -1,7 +1,10 @@
 #include "base/process.hpp"
 
 #include <array>
+#include <boost/asio/connect_pipe.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/readable_pipe.hpp>
+#include <boost/asio/writable_pipe.hpp>
 #include <boost/process/v2/environment.hpp>
 #include <boost/process/v2/process.hpp>
 #include <boost/process/v2/start_dir.hpp>
@@ -9,28 +12,30 @@
 #include <csignal>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <thread>
 
 #include "base/error.hpp"
+#include "base/host.hpp"
 #include "base/interrupt.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/progress.hpp"
 
 namespace relctl {
 namespace {
 
+namespace asio = boost::asio;
 namespace process = boost::process::v2;
+
+// How often a wait looks for an interrupt or a timeout.
+constexpr std::chrono::milliseconds tick(50);
 
 constexpr double grace_seconds = 2;
 constexpr std::size_t most_output = std::size_t{64} << 20;
 
 // The child leads a new session, so that its whole group can be ended and none of it can stop for
 // the terminal. It hears of our death, even by SIGKILL.
-struct Supervised {
+struct NewSession {
     static boost::system::error_code on_exec_setup(process::posix::default_launcher& /*launcher*/,
                                                    const fs::path& /*program*/,
                                                    const char* const*& /*arguments*/) {
@@ -40,23 +45,11 @@ struct Supervised {
     }
 };
 
-struct Pipe {
-    Pipe() {
-        std::array<int, 2> ends{};
-        if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-            throw Error(Exit::machine, "cannot make a pipe: too many open files");
-        }
-        reader = Descriptor(ends[0]);
-        writer = Descriptor(ends[1]);
-    }
-    Descriptor reader;
-    Descriptor writer;
-};
-
 Strings environment_of(const Command& command) {
     Environment merged = command.environment;
     for (char* const* entry = environ; command.inherit_environment && *entry != nullptr; ++entry) {
-        if (const auto variable = cut(*entry, "="); !has(command.unset, variable.first))
+        if (const auto variable = split_once(*entry, "=");
+            !std::ranges::contains(command.unset, variable.first))
             merged.insert(variable);
     }
     Strings entries;
@@ -64,122 +57,126 @@ Strings environment_of(const Command& command) {
     return entries;
 }
 
-// Leaves the child a zombie, so that its group's number cannot be given to another process yet.
-bool has_exited(pid_t child) {
-    siginfo_t info{};
-    return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
-
-class Collector {
+// Adds all that comes through a pipe to a string, while the context runs.
+class PipeReader {
 public:
-    Collector(const Command& command, const Pipe& output, const Pipe& errors)
-        : command_(command),
-          streams_{{{.fd = output.reader.number(), .events = POLLIN},
-                    {.fd = errors.reader.number(), .events = POLLIN}}} {}
-
-    // Returns whether anything happened within the time.
-    bool collect(int milliseconds) {
-        const bool all_closed = streams_[0].fd < 0 && streams_[1].fd < 0;
-        if (poll(streams_.data(), streams_.size(), all_closed ? std::min(milliseconds, 1) : milliseconds) <=
-            0) {
-            return false;
-        }
-        take(streams_[0], outcome.output);
-        take(streams_[1], outcome.errors);
-        hand_over_lines();
-        return true;
+    PipeReader(asio::io_context& context, std::string& text)
+        : write_end(context), pipe_(context), text_(text) {
+        boost::system::error_code failure;
+        asio::connect_pipe(pipe_, write_end, failure);
+        if (failure) throw Error(Exit::host, "cannot make a pipe: too many open files");
+        read();
     }
 
-    Outcome outcome;
+    asio::writable_pipe write_end;
 
 private:
-    static void take(pollfd& stream, std::string& text) {
-        if (stream.revents == 0) return;
-        std::array<char, 65536> block;
-        const ssize_t count = read(stream.fd, block.data(), block.size());
-        if (count <= 0) stream.fd = -1;
-        if (count > 0) text.append(block.data(), static_cast<std::size_t>(count));
+    void read() {
+        pipe_.async_read_some(asio::buffer(block_), [this](boost::system::error_code end, std::size_t count) {
+            text_.append(block_.data(), count);
+            if (!end) read();
+        });
+    }
+
+    asio::readable_pipe pipe_;
+    std::string& text_;
+    std::array<char, 65536> block_;
+};
+
+class Child {
+public:
+    Child(const Command& command, const fs::path& program) : command_(command) {
+        const Descriptor input(command.input_file.empty() ? "/dev/null" : command.input_file, O_RDONLY);
+        const bool has_file = !command.output_file.empty();
+        const Descriptor file =
+            has_file ? Descriptor(command.output_file, O_WRONLY | O_CREAT | O_TRUNC) : Descriptor();
+        const process::process_stdio streams{
+            .in = input.number(),
+            .out = has_file ? file.number() : output_.write_end.native_handle(),
+            .err = (command.separate_errors || has_file ? errors_ : output_).write_end.native_handle()};
+        boost::system::error_code failure;
+        process_ = std::make_unique<process::process>(process::posix::default_launcher()(
+            context_, failure, program, Strings(command.arguments.begin() + 1, command.arguments.end()),
+            streams, process::process_start_dir(command.folder.empty() ? fs::path(".") : command.folder),
+            process::process_environment(environment_of(command)), NewSession{}));
+        if (failure) {
+            throw Error(Exit::host, fmt::format("cannot start {}: {}", program.string(), failure.message()));
+        }
+        output_.write_end.close();
+        errors_.write_end.close();
+        process_->async_wait(
+            [this](boost::system::error_code /*failure*/, int /*status*/) { has_exited_ = true; });
+    }
+
+    Outcome wait(bool interruptible) {
+        Heartbeat heartbeat(command_.activity, 5);
+        try {
+            for (const Stopwatch watch; !has_exited_ && !outcome_.timed_out;) {
+                if (interruptible) throw_if_interrupted();
+                context_.run_one_for(tick);
+                hand_over_lines();
+                heartbeat.beat();
+                outcome_.timed_out =
+                    command_.timeout_seconds > 0 && watch.seconds() > command_.timeout_seconds;
+            }
+        } catch (...) {
+            end_group();
+            throw;
+        }
+        end_group();
+        for (const Stopwatch watch; context_.poll_one() != 0 && watch.seconds() < grace_seconds;) {
+        }
+        hand_over_lines();
+        const int status = process_->native_exit_code();
+        outcome_.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        return std::move(outcome_);
+    }
+
+private:
+    // Boost.Process can signal only the child itself, and not what the child has started.
+    void end_group() {
+        const pid_t group = process_->id();
+        kill(-group, SIGTERM);
+        for (const Stopwatch watch; !has_exited_ && watch.seconds() < grace_seconds;)
+            context_.run_one_for(tick);
+        kill(-group, SIGKILL);
+        while (!has_exited_) context_.run_one_for(tick);
     }
 
     void hand_over_lines() {
+        std::string& output = outcome_.output;
         for (std::size_t end = 0;
-             command_.on_line && (end = outcome.output.find('\n', seen_)) != std::string::npos;) {
+             command_.on_line && (end = output.find('\n', seen_)) != std::string::npos;) {
             const std::size_t start = std::exchange(seen_, end + 1);
-            command_.on_line(outcome.output.substr(start, end - start));
+            command_.on_line(output.substr(start, end - start));
         }
         // A command that never stops printing must not exhaust memory. The end says what went wrong.
-        for (std::string* text : {&outcome.output, &outcome.errors}) {
-            if (text->size() <= most_output || (text == &outcome.output && command_.is_answer)) continue;
-            text->erase(0, most_output / 2);
-            if (text == &outcome.output) seen_ -= std::min(seen_, most_output / 2);
+        if (outcome_.errors.size() > most_output) outcome_.errors.erase(0, most_output / 2);
+        if (output.size() > most_output && !command_.is_answer) {
+            output.erase(0, most_output / 2);
+            seen_ -= std::min(seen_, most_output / 2);
         }
     }
 
     const Command& command_;
-    std::array<pollfd, 2> streams_;
-    std::size_t seen_ = 0;
+    Outcome outcome_;
+    asio::io_context context_;
+    PipeReader output_{context_, outcome_.output};
+    PipeReader errors_{context_, outcome_.errors};
+    std::unique_ptr<process::process> process_;
+    bool has_exited_ = false;
+    std::size_t seen_ = 0;  // How much of the output on_line has had.
 };
-
-void end_group(pid_t child) {
-    kill(-child, SIGTERM);
-    for (const Stopwatch watch; !has_exited(child) && watch.seconds() < grace_seconds;) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-    kill(-child, SIGKILL);
-}
 
 Outcome supervise(const Command& command, bool interruptible) {
     const std::string& name = command.arguments.at(0);
     const std::optional<fs::path> program = find_program(name);
     if (!program) {
-        throw Error(Exit::machine, fmt::format("`{}` was not found", name),
+        throw Error(Exit::host, fmt::format("`{}` was not found", name),
                     "install it, or add its folder to PATH");
     }
 
-    Pipe output;
-    Pipe errors;
-    const Descriptor input(command.input_file.empty() ? "/dev/null" : command.input_file, O_RDONLY);
-    if (!command.output_file.empty()) {
-        output.writer = Descriptor(command.output_file, O_WRONLY | O_CREAT | O_TRUNC);
-    }
-    const int error_end =
-        (command.separate_errors || !command.output_file.empty() ? errors : output).writer.number();
-
-    boost::asio::io_context context;
-    boost::system::error_code failure;
-    process::posix::default_launcher launcher;
-    process::process child = launcher(
-        context, failure, *program, Strings(command.arguments.begin() + 1, command.arguments.end()),
-        process::process_stdio{.in = input.number(), .out = output.writer.number(), .err = error_end},
-        process::process_start_dir(command.folder.empty() ? fs::path(".") : command.folder),
-        process::process_environment(environment_of(command)), Supervised{});
-    if (failure) {
-        throw Error(Exit::machine, fmt::format("cannot start {}: {}", program->string(), failure.message()));
-    }
-    output.writer = Descriptor();
-    errors.writer = Descriptor();
-
-    Collector collector(command, output, errors);
-    Heartbeat heartbeat(command.activity, 5);
-    try {
-        for (const Stopwatch watch; !has_exited(child.id()) && !collector.outcome.timed_out;) {
-            if (interruptible) throw_if_interrupted();
-            collector.collect(50);
-            heartbeat.beat();
-            collector.outcome.timed_out =
-                command.timeout_seconds > 0 && watch.seconds() > command.timeout_seconds;
-        }
-    } catch (...) {
-        end_group(child.id());
-        throw;
-    }
-    end_group(child.id());
-    for (const Stopwatch watch; collector.collect(0) && watch.seconds() < grace_seconds;) {
-    }
-    child.wait(failure);
-    const int status = child.native_exit_code();
-    collector.outcome.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    return std::move(collector.outcome);
+    return Child(command, *program).wait(interruptible);
 }
 
 }  // namespace
@@ -198,7 +195,7 @@ void run_to_clean_up(const Command& command) noexcept {
 }
 
 std::optional<fs::path> find_program(const std::string& name) {
-    if (contains(name, "/")) return is_executable(name) ? std::optional(fs::absolute(name)) : std::nullopt;
+    if (name.contains('/')) return is_executable(name) ? std::optional(fs::absolute(name)) : std::nullopt;
     for (const std::string& folder : split(environment_variable("PATH").value_or("/usr/bin:/bin"), ":")) {
         if (is_executable(fs::path(folder) / name)) return fs::absolute(fs::path(folder) / name);
     }

@@ -6,7 +6,7 @@
 #include <set>
 #include <unistd.h>
 
-#include "base/machine.hpp"
+#include "base/host.hpp"
 #include "base/text.hpp"
 
 namespace relctl {

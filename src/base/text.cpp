@@ -1,11 +1,19 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/locale/utf.hpp>
 #include <cctype>
 #include <charconv>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <numeric>
+#include <ranges>
+
+#include "base/lists.hpp"
 
 namespace relctl {
 namespace {
@@ -14,18 +22,9 @@ bool is_control(char character) { return static_cast<unsigned char>(character) <
 
 // The length of the UTF-8 character that starts `text`, or 0 if there is none.
 std::size_t character_length(std::string_view text) {
-    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-    const unsigned lead = byte(0);
-    if (lead < 0x80) return 1;
-    if (lead < 0xc2 || lead > 0xf4) return 0;
-    const std::size_t length = lead < 0xe0 ? 2 : (lead < 0xf0 ? 3 : 4);
-    if (text.size() < length) return 0;
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((byte(i) & 0xc0) != 0x80) return 0;
-    }
-    const bool overlong = (lead == 0xe0 && byte(1) < 0xa0) || (lead == 0xf0 && byte(1) < 0x90);
-    const bool not_a_scalar = (lead == 0xed && byte(1) > 0x9f) || (lead == 0xf4 && byte(1) > 0x8f);
-    return overlong || not_a_scalar ? 0 : length;
+    namespace utf = boost::locale::utf;
+    const char* end = text.begin();
+    return utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, text.end())) ? end - text.begin() : 0;
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -43,10 +42,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 }  // namespace
-
-bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
 
 bool consists_of(std::string_view text, std::string_view alphabet) {
     return !text.empty() && text.find_first_not_of(alphabet) == std::string_view::npos;
@@ -81,54 +76,39 @@ std::string_view trim(std::string_view text, std::string_view characters) {
 }
 
 std::string lower(std::string_view text) {
-    std::string result(text);
-    for (char& character : result) {
-        character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
-    }
-    return result;
+    return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-    std::string result;
-    for (std::size_t at = 0; !from.empty() && (at = text.find(from)) != std::string_view::npos;) {
-        result.append(text.substr(0, at)).append(to);
-        text.remove_prefix(at + from.size());
-    }
-    return result.append(text);
+    return boost::replace_all_copy(std::string(text), from, to);
 }
 
 Strings split(std::string_view text, std::string_view separators) {
     Strings pieces;
-    for (std::size_t start = 0;
-         (start = text.find_first_not_of(separators, start)) != std::string_view::npos;) {
-        const std::size_t end = text.find_first_of(separators, start);
-        pieces.emplace_back(text.substr(start, end - start));
-        start = end;
-    }
+    boost::split(
+        pieces, text, [&](char character) { return separators.contains(character); },
+        boost::token_compress_on);
+    std::erase(pieces, "");
     return pieces;
 }
 
 Strings split_lines(std::string_view text) {
-    Strings lines;
-    while (!text.empty()) {
-        std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-        if (line.ends_with('\r')) line.remove_suffix(1);
-        lines.emplace_back(line);
+    auto lines = std::ranges::to<Strings>(std::views::split(text, '\n'));
+    if (text.ends_with('\n')) lines.pop_back();
+    for (std::string& line : lines) {
+        if (line.ends_with('\r')) line.pop_back();
     }
     return lines;
 }
 
-std::pair<std::string, std::string> cut(std::string_view text, std::string_view separator) {
+std::pair<std::string, std::string> split_once(std::string_view text, std::string_view separator) {
     const std::size_t at = text.find(separator);
     if (at == std::string_view::npos) return {std::string(text), {}};
     return {std::string(text.substr(0, at)), std::string(text.substr(at + separator.size()))};
 }
 
 std::string join(const Strings& parts, std::string_view separator) {
-    std::string result;
-    for (const std::string& part : parts) result.append(&part == parts.data() ? "" : separator).append(part);
-    return result;
+    return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string join_some(const Strings& parts, std::size_t most) {
@@ -160,7 +140,7 @@ bool matches_any(const Strings& patterns, const std::string& text) {
 std::string escape_glob(const std::string& text) {
     std::string escaped;
     for (const char character : text) {
-        escaped.append(contains("*?[\\", {&character, 1}) ? "\\" : "") += character;
+        escaped.append(std::string_view("*?[\\").contains(character) ? "\\" : "") += character;
     }
     return escaped;
 }
@@ -206,10 +186,12 @@ std::string shell_quote(std::string_view word) {
     return "'" + replace_all(word, "'", "'\\''") + "'";
 }
 
-std::string shell_join(const Strings& words) {
-    Strings quoted;
-    for (const std::string& word : words) quoted.push_back(shell_quote(word));
-    return join(quoted, " ");
+std::string shell_join(const Strings& words) { return join(map_each(words, shell_quote), " "); }
+
+std::string last_lines(const std::string& output, std::size_t count) {
+    Strings lines = split_lines(output);
+    if (lines.size() > count) lines.erase(lines.begin(), lines.end() - static_cast<std::ptrdiff_t>(count));
+    return join(lines, "\n");
 }
 
 }  // namespace relctl

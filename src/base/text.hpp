@@ -14,7 +14,6 @@ using Strings = std::vector<std::string>;
 constexpr std::string_view white_space = " \t\r\n";
 constexpr std::string_view digits = "0123456789";
 
-bool contains(std::string_view text, std::string_view part);
 bool consists_of(std::string_view text, std::string_view alphabet);
 // True for non-empty text of ASCII letters, digits and the characters in `extra`.
 bool is_word(std::string_view text, std::string_view extra = {});
@@ -30,8 +29,11 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 Strings split(std::string_view text, std::string_view separators = white_space);
 // Every line, without its LF or CRLF.
 Strings split_lines(std::string_view text);
+
+// The end of a long output, which is where programs say what went wrong.
+std::string last_lines(const std::string& output, std::size_t count = 40);
 // The text on each side of the first separator. With none, all of it is on the left.
-std::pair<std::string, std::string> cut(std::string_view text, std::string_view separator);
+std::pair<std::string, std::string> split_once(std::string_view text, std::string_view separator);
 std::string join(const Strings& parts, std::string_view separator = ", ");
 // "a, b, c and 4 more"
 std::string join_some(const Strings& parts, std::size_t most = 3);

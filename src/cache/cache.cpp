@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/hash.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "cache/unmarked.hpp"
 #include "cache/work_folder.hpp"
@@ -40,7 +40,7 @@ fs::path cache_root() {
     if (const auto chosen = environment_variable("RELCTL_CACHE_DIR")) return fs::absolute(*chosen);
     if (const auto base = environment_variable("XDG_CACHE_HOME")) return fs::absolute(*base) / "relctl";
     if (const auto home = environment_variable("HOME")) return fs::absolute(*home) / ".cache/relctl";
-    throw Error(Exit::machine, "there is no place for the cache: HOME is not set", "set RELCTL_CACHE_DIR");
+    throw Error(Exit::host, "there is no place for the cache: HOME is not set", "set RELCTL_CACHE_DIR");
 }
 
 std::optional<std::string> cache_problem() {
@@ -138,7 +138,7 @@ void save_checked(const fs::path& path, const std::string& text) {
 
 std::optional<std::string> load_checked(const fs::path& path) {
     try {
-        const auto [digest, text] = cut(fs::exists(path) ? read_text(path) : "", "\n");
+        const auto [digest, text] = split_once(fs::exists(path) ? read_text(path) : "", "\n");
         return digest == sha256(text) ? std::optional(text) : std::nullopt;
     } catch (const Error&) {
         return std::nullopt;

@@ -15,7 +15,7 @@ bool is_hex(std::string_view text, std::size_t length) {
 }
 
 bool has_hex_suffix(const std::string& name) {
-    return contains(name, "-") && is_hex(name.substr(name.rfind('-') + 1), 12);
+    return name.contains('-') && is_hex(name.substr(name.rfind('-') + 1), 12);
 }
 
 bool is_empty_file(const fs::path& path) { return fs::is_regular_file(path) && fs::is_empty(path); }

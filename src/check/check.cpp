@@ -2,25 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "artifact/read.hpp"
 #include "base/lists.hpp"
-#include "check/read_artifact.hpp"
-#include "check/release.hpp"
-#include "cuda/catalog.hpp"
-#include "recipe/plan.hpp"
+#include "check/completeness.hpp"
+#include "check/file.hpp"
+#include "gpu/catalog.hpp"
+#include "plan/expectations.hpp"
+#include "plan/planner.hpp"
+#include "plan/wheel_name.hpp"
+#include "rules/cores.hpp"
 
 namespace relctl {
 namespace {
-
-ArtifactFacts read_for(const fs::path& file, const Expectations& expected, bool every_kernel) {
-    ReadOptions options{
-        .kernels = {.tables = expected.tables, .everything = every_kernel, .gpus = expected.promise.gpus},
-        .stop_at_pypi_ratio = expected.index == Index::pypi};
-    for (const CoreExpectation& core : expected.cores) {
-        append(options.kernels.gpus, core.promise.gpus);
-        options.sidecars.push_back(core.sidecar);
-    }
-    return read_artifact(file, options);
-}
 
 void apply_flags(Expectations& expected, const CheckOptions& options) {
     if (!options.policy.empty()) expected.policy = parse_policy(options.policy);
@@ -33,7 +26,8 @@ void apply_flags(Expectations& expected, const CheckOptions& options) {
         if (!options.driver.empty()) promise->driver = parse_driver(options.driver);
         for (const std::string& name : split(join(options.gpus, ","), ",")) {
             const Gpu gpu = find_gpu(expected.tables, name);
-            if (!has(map_each(promise->gpus, std::mem_fn(&Gpu::capability)), gpu.capability)) {
+            if (!std::ranges::contains(map_each(promise->gpus, std::mem_fn(&Gpu::capability)),
+                                       gpu.capability)) {
                 promise->gpus.push_back(gpu);
             }
         }
@@ -44,7 +38,7 @@ void apply_flags(Expectations& expected, const CheckOptions& options) {
 std::string system_of(const WheelName& name) {
     const std::string& tag = name.platforms[0];
     return (tag.starts_with("musl") ? "musl " : "") +
-           linux_machine(tag).value_or(cut(tag, "_").first + tag.substr(tag.rfind('_') + 1));
+           linux_machine(tag).value_or(split_once(tag, "_").first + tag.substr(tag.rfind('_') + 1));
 }
 
 class Checker {
@@ -56,9 +50,9 @@ public:
         std::vector<Verdict> baselines;
         for (const fs::path& file :
              options_.baseline.empty() ? std::vector<fs::path>() : find_artifacts({options_.baseline})) {
-            const Expectations lenient{.tables = builtin_tables().cuda, .index = Index::other};
+            const Expectations lenient{.tables = builtin_cuda_tables(), .index = Index::other};
             baselines.push_back(check_file(file, lenient));
-            const Finding* flaw = find_first(baselines.back().findings, std::mem_fn(&Finding::is_damage));
+            const Finding* flaw = find_first(baselines.back().findings, is_damage);
             if (flaw != nullptr) {
                 throw Error(Exit::usage,
                             fmt::format("the baseline {} cannot be read: {} {}", file.string(), flaw->path,
@@ -93,22 +87,22 @@ private:
     }
 
     Expectations expectations_for(const fs::path& file) {
-        if (options_.recipe.empty()) return {.tables = builtin_tables().cuda};
+        if (options_.recipe.empty()) return {.tables = builtin_cuda_tables()};
         const std::string file_name = file.filename().string();
         const std::optional<WheelName> name = WheelName::try_parse(file_name);
         const Plan& plan = plan_for(name ? linux_machine(name->platforms[0]).value_or("") : "");
         if (!name) {
             return expectations_of(plan, file_name.ends_with(".tar.gz")
-                                             ? map_each(plan.cores, std::mem_fn(&CorePlan::id))
+                                             ? map_each(plan.cores, std::mem_fn(&BuildSpec::id))
                                              : Strings());
         }
-        if (const WheelPlan* wheel = match_wheel(plan, *name)) {
+        if (const WheelSpec* wheel = match_wheel(plan, *name)) {
             matched_.insert(wheel);
             return expectations_of(plan, wheel->cores);
         }
-        if (contains(name->platforms[0], "linux") || name->platforms[0] == "any") {
+        if (name->platforms[0].contains("linux") || name->platforms[0] == "any") {
             result_.findings.push_back(
-                {.rule = "core-missing",
+                {.rule = &rule::core_missing,
                  .path = file_name,
                  .message = "the recipe makes no wheel with this name and tag, so its cores cannot be judged",
                  .hint = "`relctl plan` lists the recipe's wheels"});
@@ -123,9 +117,10 @@ private:
             if (!facts.wheel_name || !other.artifact->wheel_name) return 1;
             const WheelName& ours = *facts.wheel_name;
             const WheelName& theirs = *other.artifact->wheel_name;
-            const bool is_counterpart = escaped_name(ours.project) == escaped_name(theirs.project) &&
-                                        system_of(ours) == system_of(theirs) &&
-                                        cut(ours.version, "+").second == cut(theirs.version, "+").second;
+            const bool is_counterpart =
+                escaped_name(ours.project) == escaped_name(theirs.project) &&
+                system_of(ours) == system_of(theirs) &&
+                split_once(ours.version, "+").second == split_once(theirs.version, "+").second;
             if (!is_counterpart) return files == 1 && baselines.size() == 1 ? 1 : 0;
             return ours.abis == theirs.abis ? 3 : 2;
         };
@@ -141,30 +136,25 @@ private:
         const bool is_whole = std::ranges::any_of(
             options_.paths, [](const std::string& path) { return fs::is_directory(path); });
         for (const auto& [machine, plan] : plans_) {
-            const auto was_seen = [&](const WheelPlan& wheel) {
+            const auto was_seen = [&](const WheelSpec& wheel) {
                 return !wheel.is_pure() && matched_.contains(&wheel);
             };
             if (is_whole && (std::ranges::any_of(plan.wheels, was_seen) || plans_.size() == 1)) {
                 check_every_wheel(plan, names, findings);
             }
         }
-        for (Finding& finding : findings.all) finding.waivable = finding.rule != "core-missing";
         apply_waivers(findings.all, plan_for("").recipe.waivers);
         append(result_.findings, findings.all);
     }
 
     const CheckOptions& options_;
     std::map<std::string, Plan> plans_;
-    std::set<const WheelPlan*> matched_;
+    std::set<const WheelSpec*> matched_;
     CheckResult result_;
 };
 
 }  // namespace
 
 CheckResult check_artifacts(const CheckOptions& options) { return Checker(options).run(); }
-
-Verdict check_file(const fs::path& file, const Expectations& expected) {
-    return judge(read_for(file, expected, false), expected);
-}
 
 }  // namespace relctl

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/judge.hpp"
+#include "rules/judge.hpp"
 
 namespace relctl {
 
@@ -24,7 +24,5 @@ struct CheckResult {
 };
 
 CheckResult check_artifacts(const CheckOptions& options);
-
-Verdict check_file(const fs::path& file, const Expectations& expected);
 
 }  // namespace relctl

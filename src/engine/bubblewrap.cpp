@@ -1,10 +1,11 @@
+#include "engine/bubblewrap.hpp"
+
 #include <fstream>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "engine/engine.hpp"
-#include "engine/helpers.hpp"
+#include "helpers/programs.hpp"
 
 namespace relctl {
 namespace {
@@ -26,8 +27,7 @@ public:
     [[nodiscard]] std::string name() const override { return "bwrap"; }
 
     Image named_image(const std::string& name) override {
-        throw Error(Exit::machine, "bubblewrap cannot run the image " + name,
-                    "use --engine docker or podman");
+        throw Error(Exit::host, "bubblewrap cannot run the image " + name, "use --engine docker or podman");
     }
 
     [[nodiscard]] std::string command_line(const Job& job) const override {
@@ -81,7 +81,7 @@ std::unique_ptr<Engine> open_bubblewrap() {
     std::vector<fs::path> programs{helper("bwrap")};
     for (const char* name : {"bwrap", "/usr/bin/bwrap"}) {
         const std::optional<fs::path> found = find_program(name);
-        if (found && !has(programs, *found)) programs.push_back(*found);
+        if (found && !std::ranges::contains(programs, *found)) programs.push_back(*found);
     }
     Outcome trial;
     for (const fs::path& program : programs) {
@@ -93,12 +93,12 @@ std::unique_ptr<Engine> open_bubblewrap() {
     }
     const std::string failure = "bwrap cannot make a sandbox: " + last_lines(trial.output, 1);
     if (apparmor_restricts_namespaces()) {
-        throw Error(Exit::machine, failure + " (AppArmor restricts user namespaces here)",
+        throw Error(Exit::host, failure + " (AppArmor restricts user namespaces here)",
                     "install the system's bubblewrap and give /usr/bin/bwrap an AppArmor profile that allows "
                     "`userns`, or install Docker or Podman");
     }
     throw Error(
-        Exit::machine, failure,
+        Exit::host, failure,
         "allow user namespaces, or install Docker or Podman; inside a manylinux image, use --engine host");
 }
 

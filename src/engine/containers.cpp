@@ -1,16 +1,16 @@
 // Docker and Podman, through their command lines, which are the same for all that is needed here.
+#include "engine/containers.hpp"
+
 #include <fmt/format.h>
 #include <set>
 #include <unistd.h>
 
-#include "archive/tar.hpp"
 #include "base/error.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
-#include "engine/engine.hpp"
-#include "engine/helpers.hpp"
+#include "formats/tar/tar.hpp"
 
 namespace relctl {
 namespace {
@@ -22,7 +22,7 @@ constexpr int answer_seconds = 60;
 std::string mount_flag(const Mount& mount) {
     const std::string host = mount.host.string();
     const bool needs_quotes = host.find_first_of(",\"\n") != std::string::npos;
-    if (needs_quotes && !contains(host, ":")) {
+    if (needs_quotes && !host.contains(':')) {
         return fmt::format("--volume={}:{}{}", host, mount.guest, mount.writable ? "" : ":ro");
     }
     return fmt::format("--mount=type=bind,{0}source={1}{0},target={2}{3}", needs_quotes ? "\"" : "",
@@ -34,14 +34,14 @@ public:
     ContainerEngine(std::string program, std::string remote)
         : program_(std::move(program)), remote_(std::move(remote)) {
         if (!find_program(program_)) {
-            throw Error(Exit::machine, program_ + " is not installed", "install Docker or Podman");
+            throw Error(Exit::host, program_ + " is not installed", "install Docker or Podman");
         }
-        is_podman_ = program_ == "podman" || contains(lower(ask({"--version"}).output), "podman");
+        is_podman_ = program_ == "podman" || lower(ask({"--version"}).output).contains("podman");
         const Outcome info = ask({"info", "--format",
                                   is_podman_ ? "rootless={{.Host.Security.Rootless}}"
                                              : "{{.ServerVersion}} {{.SecurityOptions}}"});
         if (!info.ok() || trim(info.output).starts_with('[')) fail("does not answer", info);
-        is_rootless_ = contains(info.output, "rootless=true") || contains(info.output, "name=rootless");
+        is_rootless_ = info.output.contains("rootless=true") || info.output.contains("name=rootless");
         if (is_podman_ && !is_elsewhere() && !environment_variable("CONTAINER_HOST")) {
             require_working_runtime();
         }
@@ -61,7 +61,7 @@ public:
             id = image_id(name);
             if (id.empty()) {
                 throw Error(Problem{
-                    .exit = Exit::machine,
+                    .exit = Exit::host,
                     .message = fmt::format("{} could not get the image {}", title(), name),
                     .hint = "check its name and your login, or remove `image` to use the built-in builder",
                     .output = last_lines(pulled.all_output(), 5)});
@@ -115,7 +115,7 @@ private:
     [[noreturn]] void fail(const std::string& what, const Outcome& outcome) const {
         const Strings lines = split_lines(trim(outcome.errors));
         throw Error(
-            Exit::machine,
+            Exit::host,
             fmt::format("{} {}: {}", title(), what, lines.empty() ? "it gave no reason" : lines[0]),
             fmt::format("start {} and check that you may use it, or choose another --engine", program_));
     }
@@ -131,7 +131,7 @@ private:
         fs::create_directory(work.path() / "root");
         const Outcome trial =
             ask({"run", "--rm", "--network=none", "--rootfs", (work.path() / "root").string(), "/absent"});
-        if (!contains(trial.errors, "/absent")) fail("cannot start a container", trial);
+        if (!trial.errors.contains("/absent")) fail("cannot start a container", trial);
     }
 
     // A relctl that was killed could not remove its containers. Their names say whose they were.
@@ -195,7 +195,7 @@ private:
         if (is_podman_) flags.emplace_back("--stop-timeout=0");
         // Where NVIDIA's runtime is the default, it refuses a CUDA image that is newer than the driver.
         if (const std::string gpus = "NVIDIA_VISIBLE_DEVICES";
-            !job.environment.contains(gpus) && !has(job.passed, gpus)) {
+            !job.environment.contains(gpus) && !std::ranges::contains(job.passed, gpus)) {
             flags.push_back("--env=" + gpus + "=void");
         }
         if (is_podman_ && !job.network) flags.emplace_back("--http-proxy=false");
@@ -232,7 +232,7 @@ private:
         try {
             extract_tar(tar, mount.host);
         } catch (const Malformed& error) {
-            throw Error(Exit::machine,
+            throw Error(Exit::host,
                         fmt::format("the results from {} are unusable: {}", title(), error.what()),
                         "run again");
         }

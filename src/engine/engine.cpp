@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
-#include "base/lists.hpp"
-#include "base/machine.hpp"
-#include "base/progress.hpp"
-#include "engine/helpers.hpp"
+#include "base/host.hpp"
 
 namespace relctl {
 namespace {
@@ -23,16 +20,9 @@ printf '\nrelctl-exit %s\n' $?)";
 
 }  // namespace
 
-Image Engine::builtin_image(const BuilderRequest& request) {
-    const Builder builder = obtain_builder(request);
-    return {.title = builder.title, .identity = builder.identity, .root = builder.root};
-}
-
 Outcome Engine::run(Job job) {
     job.arguments.insert(job.arguments.begin(), {"/bin/sh", "-c", supervisor, "relctl"});
-    if (!job.image.root.empty()) {
-        job.environment.emplace("PATH", fmt::format("/usr/local/cuda/bin:{}/bin", builder_prefix));
-    }
+    job.environment.insert(job.image.variables.begin(), job.image.variables.end());
     if (job.on_line) {
         job.on_line = [report = job.on_line](const std::string& line) {
             if (!line.starts_with(exit_mark.substr(1))) report(line);
@@ -50,7 +40,7 @@ Outcome Engine::run(Job job) {
     outcome.output = job.secrets.hide(std::move(outcome.output));
     if (mark == std::string::npos && !outcome.timed_out) {
         throw Error(Problem{
-            .exit = Exit::machine,
+            .exit = Exit::host,
             .message = fmt::format("{} stopped before the job had ended (status {})", name(), outcome.status),
             .hint = outcome.status == 137
                         ? "it was killed, perhaps for memory: try fewer --jobs, and run again"
@@ -58,48 +48,6 @@ Outcome Engine::run(Job job) {
             .output = last_lines(outcome.output + job.secrets.hide(outcome.errors), 10)});
     }
     return outcome;
-}
-
-Engines::Attempt& Engines::attempt(const std::string& name, const std::string& remote) {
-    const auto [place, is_new] = attempts_.try_emplace(name + " " + remote);
-    Attempt& result = place->second;
-    try {
-        if (is_new) {
-            result.engine = name == "host"    ? open_host()
-                            : name == "bwrap" ? open_bubblewrap()
-                                              : open_container_engine(name, remote);
-        }
-    } catch (const Error& error) {
-        result.problem = error.what();
-        result.remedy = error.problems()[0].hint;
-    }
-    return result;
-}
-
-Engine& Engines::get(bool needs_named_image, const std::string& remote) {
-    const std::scoped_lock lock(mutex_);
-    Strings names = choice_ == "auto" ? Strings{"docker", "podman", "bwrap"} : Strings{choice_};
-    if (choice_ != "host" && (needs_named_image || !remote.empty())) std::erase(names, "bwrap");
-    if (names.empty()) {
-        throw Error(Exit::machine, "bubblewrap cannot run a core that has an `image` or a `docker_host`",
-                    "use --engine docker or podman, or remove that key");
-    }
-    Problem problem{
-        .exit = Exit::machine,
-        .message = choice_ == "auto" ? "no container engine can be used" : choice_ + " cannot be used"};
-    for (const std::string& name : names) {
-        Attempt& tried = attempt(name, remote);
-        if (tried.engine) {
-            if (!std::exchange(tried.announced, true)) {
-                say(fmt::format("engine: {}{}", tried.engine->name(),
-                                choice_ == "auto" ? " (chosen by auto)" : ""));
-            }
-            return *tried.engine;
-        }
-        problem.notes.push_back(tried.problem);
-        if (problem.hint.empty() || names.size() == 3) problem.hint = tried.remedy;
-    }
-    throw Error(problem);
 }
 
 Environment environment_with_passed(const Job& job) {

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
-
 #include "base/process.hpp"
-#include "engine/builder.hpp"
-#include "engine/secrets.hpp"
+#include "secrets/secrets.hpp"
 
 namespace relctl {
 
@@ -14,6 +10,7 @@ struct Image {
     std::string identity;   // Of its content, the same on every engine for a built-in builder.
     std::string reference;  // What the engine calls a named image.
     fs::path root;          // A built-in builder's files.
+    Environment variables;  // A built-in builder's, as ENV sets those of a named image.
 };
 
 struct Mount {
@@ -56,7 +53,6 @@ public:
         return is_isolated() ? mount.guest : mount.host.string();
     }
 
-    virtual Image builtin_image(const BuilderRequest& request);
     virtual Image named_image(const std::string& name) = 0;
 
     // Whether the mounts are our own folders. If not, they are copied in before a job and out after it.
@@ -71,33 +67,6 @@ public:
 protected:
     virtual Outcome launch(const Job& job) = 0;
 };
-
-// Hands out the engine that `--engine` asks for, trying each at most once.
-class Engines {
-public:
-    explicit Engines(std::string choice) : choice_(std::move(choice)) {}
-
-    // `remote` is the address of another machine's Docker or Podman. Throws if nothing fits.
-    Engine& get(bool needs_named_image = false, const std::string& remote = {});
-
-    struct Attempt {
-        std::unique_ptr<Engine> engine;
-        std::string problem;
-        std::string remedy;
-        bool announced = false;
-    };
-    Attempt& attempt(const std::string& name, const std::string& remote = {});
-
-private:
-    std::string choice_;
-    std::mutex mutex_;
-    std::map<std::string, Attempt> attempts_;
-};
-
-// Each throws an Error that says why the engine cannot be used.
-std::unique_ptr<Engine> open_container_engine(const std::string& program, const std::string& remote);
-std::unique_ptr<Engine> open_bubblewrap();
-std::unique_ptr<Engine> open_host();
 
 // For engines whose process is a child of ours: the job's environment, and its shell form.
 Environment environment_with_passed(const Job& job);

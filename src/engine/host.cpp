@@ -1,10 +1,10 @@
-#include "base/machine.hpp"
-#include "engine/engine.hpp"
+#include "engine/host.hpp"
+
+#include "base/host.hpp"
 
 namespace relctl {
 namespace {
 
-// For a job that already runs in a manylinux image. Nothing is isolated but the environment.
 class Host : public Engine {
 public:
     [[nodiscard]] std::string name() const override { return "host"; }
@@ -21,7 +21,6 @@ public:
         return variables;
     }
 
-    Image builtin_image(const BuilderRequest& /*request*/) override { return {.title = "this machine"}; }
     Image named_image(const std::string& /*name*/) override { return {.title = "this machine"}; }
 
     [[nodiscard]] std::string command_line(const Job& job) const override {

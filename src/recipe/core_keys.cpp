@@ -1,43 +1,540 @@
 #include "recipe/core_keys.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
-#include "base/lists.hpp"
-#include "recipe/placeholders.hpp"
+#include "base/paths.hpp"
+#include "recipe/archs.hpp"
+#include "recipe/compile_values.hpp"
+#include "recipe/core_binding.hpp"
+#include "recipe/sidecar_key.hpp"
 
 namespace relctl {
+namespace {
 
-const YamlNode* CoreKeys::find(std::string_view key) const {
-    const YamlNode* node = keys_.find(key);
-    const bool undoes_default =
-        node != nullptr && node->kind == YamlNode::Kind::null && is_own(key) && is_default(key);
-    return undoes_default ? nullptr : node;
+std::string parse_image(const std::string& name) {
+    if (is_word(name, "._-/:@") && !name.starts_with('-')) return name;
+    throw Malformed(fmt::format("`{}` is not the name of an image", name));
 }
 
-bool CoreKeys::is_own(std::string_view key) const { return has(own_, key); }
-
-bool CoreKeys::is_default(std::string_view key) const {
-    const YamlNode* defaults = recipe.root.find("defaults");
-    return defaults != nullptr && defaults->find(key) != nullptr;
+Version parse_oldest_torch(const std::string& text) {
+    if (const std::optional<Version> oldest = Version::parse(trim(text, ">= "))) return *oldest;
+    throw Malformed(fmt::format(
+        R"(`{}` is not the oldest torch to allow, such as ">=2.4"; `pip` pins the one to use)", text));
 }
 
-void CoreKeys::drop(const Strings& keys, std::string_view reason, const std::string& hint) {
-    for (const std::string& key : keys) {
-        const auto written = std::ranges::find(keys_.keys, key, &YamlNode::text);
-        if (written == keys_.keys.end()) continue;
-        if (is_own(key) && find(key) != nullptr) {
-            reader.complain(*written, fmt::format("`{}` has no effect in {}, {}", key, name.text, reason),
-                            hint);
+// One of several words, read as whether it is `word`.
+Type<bool> is_choice(const std::string& word, const Strings& choices) {
+    const auto choice = types::choice(choices);
+    return {.schema = choice.schema, .read = [=](const KeyContext& context, const YamlNode& node) {
+                return choice.read(context, node) == word;
+            }};
+}
+
+std::string read_dest(const CoreContext& context, const YamlNode* node, const CoreSettings& /*core*/) {
+    if (node == nullptr) {
+        context.reader.complain(context.core.name(), context.core.tag() + " has no `dest`",
+                                "name its folder in the wheel, such as demo/lib/{tag}");
+        return {};
+    }
+    std::string dest = types::path("the wheel").read(context, *node).value_or("");
+    if (split_once(dest, "/").first.ends_with(".dist-info"))
+        context.reader.complain(*node, "a core cannot go into the wheel's metadata folder");
+    return dest;
+}
+
+std::optional<std::string> read_library(const CoreContext& context, const YamlNode* node,
+                                        const CoreSettings& core) {
+    std::optional<std::string> name =
+        node != nullptr ? types::path("the core's folder").read(context, *node) : std::nullopt;
+    if (!name && core.compiled() != nullptr) name = "lib" + context.core.tag() + ".so";
+    if (node != nullptr && (!name || name->empty() || name->ends_with(".json"))) {
+        context.reader.complain(*node, "this cannot be a library's name",
+                                "write something like libdemo_core.so");
+    }
+    return name == "" ? std::nullopt : name;
+}
+
+// The key lists the values of an axis, and each build has one of them.
+std::optional<std::string> python_of_cell(const CoreContext& context, const YamlNode* /*node*/,
+                                          const CoreSettings& /*core*/) {
+    return context.options.axes.at("python");
+}
+
+void read_promise(const CoreContext& context, const YamlNode* node, CoreSettings& core) {
+    const Support own = node != nullptr ? types::support().read(context, *node) : Support();
+    const Support& top = context.recipe.support;
+    core.promise = {.gpus = own.gpus.value_or(top.gpus.value_or(std::vector<Gpu>())),
+                    .driver = own.driver.value_or(top.driver.value_or(0))};
+}
+
+std::optional<std::string> read_variant(const CoreContext& context, const YamlNode* node,
+                                        const CoreSettings& /*core*/) {
+    const std::optional<std::string> variant = context.reader.parsed(node, [](const std::string& text) {
+        if (text.empty() || is_word(text, "._-")) return text;
+        throw Malformed(fmt::format("`{}` cannot be part of a wheel's name", text));
+    });
+    return variant == "" ? std::nullopt : std::optional(variant.value_or(context.core.tag()));
+}
+
+std::optional<std::string> read_docker_host(const CoreContext& context, const YamlNode* node,
+                                            const CoreSettings& /*core*/) {
+    const std::optional<std::string> address = context.reader.text(node);
+    return address == "" ? std::nullopt : address;
+}
+
+void read_group_archs(const CoreContext& context, const YamlNode* node, CoreSettings& core) {
+    const bool is_main = core.groups.size() == 1;
+    if (!core.cuda || (!is_main && node == nullptr)) return;
+    const YamlNode trial{.kind = YamlNode::Kind::scalar, .text = context.options.trial_archs.value_or("")};
+    core.groups.back().archs =
+        read_archs(context, is_main && core.cuda->has_trial_archs ? &trial : node, *core.cuda);
+}
+
+Json stored_archs(const CoreSettings& core) {
+    return format_archs(core.archs(), Dialect::rules_cuda).value_or("");
+}
+
+bool has_nvcc_flag(const CoreSettings& core, const Strings& patterns) {
+    return std::ranges::any_of(core.groups[0].nvcc_flags,
+                               [&](const std::string& flag) { return matches_any(patterns, flag); });
+}
+
+bool read_rdc(const CoreContext& context, const YamlNode* node, const CoreSettings& core) {
+    return context.reader.boolean(node).value_or(
+        has_nvcc_flag(core, {"-rdc", "-rdc=true", "-dc", "--relocatable-device-code=true"}));
+}
+
+bool read_lto(const CoreContext& context, const YamlNode* node, const CoreSettings& core) {
+    return context.reader.boolean(node).value_or(has_nvcc_flag(core, {"-dlto"})) ||
+           std::ranges::contains(core.archs().targets(), CodeKind::lto, &Target::kind);
+}
+
+CoreBinding compiler_binding() {
+    CoreBinding binding = setting(&CompileSettings::clang, is_choice("clang", {"nvcc", "clang"}));
+    binding.stored = [](const CoreSettings& core) { return core.compiled()->clang ? Json("clang") : Json(); };
+    return binding;
+}
+
+Type<std::optional<std::string>> compression_modes() { return types::choice({"auto", "size", "default"}); }
+
+// The smallest mode needs driver 550: free on CUDA 13, and on CUDA 12 only if that was promised.
+bool read_compress(const CoreContext& context, const YamlNode* node, const CoreSettings& core) {
+    const std::string mode =
+        node != nullptr ? compression_modes().read(context, *node).value_or("auto") : "auto";
+    if (!core.cuda) return false;
+    const bool is_offered = core.cuda->version >= Version{{12, 8}} && !core.compiled()->clang;
+    const bool is_free = std::max(core.cuda->toolkit.cubin_driver, core.promise.driver) >= zstd_driver;
+    if (mode == "size" && !is_offered)
+        context.reader.complain(*node, "`compress: size` needs nvcc 12.8 or later");
+    return is_offered &&
+           (mode == "size" || (mode == "auto" && is_free && !has_nvcc_flag(core, {"*compress*"})));
+}
+
+Strings read_inputs(const CoreContext& context, const YamlNode* node, const CoreSettings& /*core*/) {
+    if (node == nullptr) return {};
+    const fs::path& root = context.recipe.source;
+    for (const YamlNode* item : Reader::items(context.options.find_sources ? node : nullptr)) {
+        if (!stays_inside(item->text) || !expand_glob(root, item->text).empty()) continue;
+        context.reader.complain(*item, fmt::format("no file matches `{}`", item->text),
+                                "paths are relative to " + root.string());
+    }
+    return types::paths(the_sources).read(context, *node);
+}
+
+// A group starts as a copy of the core's own, and then the same rows read its keys.
+void read_groups(const CoreContext& context, const YamlNode* node, CoreSettings& core) {
+    const auto is_allowed = [&](const CoreKey& key) { return key.is_in_groups && applies_to(key, core); };
+    for (const YamlNode* item : Reader::items(node)) {
+        // A CPU core passes over the CUDA groups of `defaults`.
+        if (!context.reader.mapping(item, "a group", key_names(core_keys(), is_allowed),
+                                    {core.command() != nullptr ? "archs" : "sources"}) ||
+            (!context.has_cuda && !context.core.is_own("groups") && item->find("archs") != nullptr)) {
+            continue;
         }
-        keys_.items.erase(keys_.items.begin() + (written - keys_.keys.begin()));
-        keys_.keys.erase(written);
+        core.groups.push_back(core.groups[0]);
+        for (const CoreKey& key : core_keys()) {
+            if (is_allowed(key)) key.value.read(context, item->find(key.name), core);
+        }
+        // A file belongs to the last group that names it.
+        const std::set<std::string> taken(core.groups.back().sources.begin(),
+                                          core.groups.back().sources.end());
+        for (SourceGroup& earlier : std::span(core.groups).first(core.groups.size() - 1)) {
+            std::erase_if(earlier.sources, [&](const std::string& file) { return taken.contains(file); });
+        }
     }
 }
 
-void CoreKeys::fill_placeholders(const std::map<std::string, std::string>& values) {
-    for (std::size_t i = 0; i < keys_.keys.size(); ++i) {
-        if (!has(Strings{"command", "setup"}, keys_.keys[i].text)) substitute(keys_.items[i], values, reader);
+Json stored_groups(const CoreSettings& core) {
+    return map_each(std::span(core.groups).subspan(1), [](const SourceGroup& group) {
+        return stored_values({.groups = {group}}, Affects::build);
+    });
+}
+
+}  // namespace
+
+const std::vector<CoreKey>& core_keys() {
+    using enum AppliesTo;
+    using enum Affects;
+    static const std::vector<CoreKey> keys{
+        // Placeholders need this one, so core_reader.cpp reads it before the others.
+        {
+            .name = "cuda",
+            .value = {.schema = {{"type", {"string", "number"}}},
+                      .stored =
+                          [](const CoreSettings& core) {
+                              return core.cuda ? Json(core.cuda->version.text()) : Json();
+                          }},
+            .affects = build,
+            .doc = "A release, `12.9`, or a compiler, `12.9.86`. The built-in builder has those from 12.1 on "
+                   "that conda-forge has whole; others need an `image`.",
+            .fallback = "a CPU core",
+        },
+        {
+            .name = "archs",
+            .value = {.schema = types::texts().schema, .read = read_group_archs, .stored = stored_archs},
+            .affects = build,
+            .needs_cuda = true,
+            .is_in_groups = true,
+            .doc = "An [arch list](gpus.md#arch-lists).",
+            .fallback = "the recommended one",
+        },
+        {
+            .name = "dest",
+            .value = setting(&Placement::dest, types::text().schema, read_dest),
+            .affects = folder,
+            .doc = "The core's folder in the wheel.",
+            .fallback = "required",
+        },
+        {
+            .name = "library",
+            .value = setting(&Placement::library, types::text().schema, read_library),
+            .affects = build,
+            .doc = "The main library's name.",
+            .fallback = "`lib{tag}.so`; for a command, the largest output with kernels",
+        },
+        {
+            .name = "abi",
+            .value = setting(&Placement::abi, types::whole_number()),
+            .affects = folder,
+            .doc = "The number that loaders check.",
+            .fallback = "1",
+        },
+        {
+            .name = "sidecar",
+            .value = sidecar_binding(),
+            .affects = folder,
+            .doc = "Another name for `core.json`; `false` to leave it out; or `{name: ..., entries: {...}}`.",
+            .fallback = "`core.json`",
+        },
+        {
+            .name = "image",
+            .value = setting(&BuildEnvironment::image, types::parsed(parse_image)),
+            .affects = build,
+            .doc = "A manylinux image with that CUDA. relctl finds its toolkit, and brings ninja if it has "
+                   "none.",
+            .fallback = "the built-in builder",
+        },
+        {
+            .name = "packages",
+            .value = setting(&BuildEnvironment::packages, types::conda_packages()),
+            .affects = build,
+            .doc = "conda-forge packages to add to the built-in builder: `[cmake, libcublas-dev]`.",
+        },
+        {
+            .name = "python",
+            .value = setting(&BuildEnvironment::python, types::pythons().schema, python_of_cell),
+            .doc = "A build for each of these Pythons.",
+        },
+        {
+            .name = "pip",
+            .value = setting(&BuildEnvironment::pip, types::requirements()),
+            .doc = "The Python packages that the build needs.",
+        },
+        {
+            .name = "external",
+            .value = setting(&Placement::external, types::texts()),
+            .affects = folder,
+            .doc = "Globs of libraries left to the system or another wheel. Those of the toolkit get "
+                   "`$ORIGIN` paths to the `nvidia-*` wheels.",
+        },
+        {
+            .name = "vendor",
+            .value = setting(&Placement::vendor, types::texts()),
+            .affects = build,
+            .doc = "Globs of libraries to copy beside the core, from the build's own tree or the image as it "
+                   "was before `setup`. `\"*\"` takes all that the policy does not allow outside.",
+        },
+        {
+            .name = "env",
+            .value = setting(&BuildEnvironment::env, types::variables()),
+            .doc = "Variables to set.",
+        },
+        {
+            .name = "pass_env",
+            .value = setting(&BuildEnvironment::passed, types::passed_variables()),
+            .doc = "Names of variables to pass in. Keep [secrets](sources.md#secrets) here.",
+        },
+        {
+            .name = "network",
+            .value = setting(&BuildEnvironment::network, types::boolean()),
+            .doc = "Lets the build use the host's network. A command is then never cached.",
+            .fallback = "`false`",
+        },
+        {
+            .name = "timeout",
+            .value = setting(&BuildEnvironment::timeout_seconds, types::seconds()),
+            .affects = nothing,
+            .doc = "Such as `30 min`.",
+        },
+        {
+            .name = "support",
+            .value = {.schema = types::support().schema, .read = read_promise},
+            .affects = nothing,
+            .doc = "Replaces the top-level `gpus` or `driver` for this core.",
+        },
+        {
+            .name = "requires",
+            .value = setting(&Placement::requirements, types::requirements()),
+            .affects = nothing,
+            .doc = "Dependencies of the wheel that holds the core. Every file of one name and version lists "
+                   "the same ones, with a marker on those that only some need.",
+        },
+        {
+            .name = "variant",
+            .value = setting(&Placement::variant, types::text().schema, read_variant),
+            .affects = nothing,
+            .doc = "Its wheel's suffix or local version. `all` puts the core in every wheel, and `\"\"` "
+                   "keeps the plain name.",
+            .fallback = "the tag",
+        },
+        {
+            .name = "priority",
+            .value = setting(&Placement::priority, types::or_else(types::whole_number(), 0)),
+            .affects = nothing,
+            .doc = "Among CPU cores, or cores of one CUDA release, the loader tries the highest first.",
+            .fallback = "0",
+        },
+        {
+            .name = "docker_host",
+            .value = setting(&BuildEnvironment::docker_host, types::text().schema, read_docker_host),
+            .affects = nothing,
+            .doc = "[Another computer's Docker or Podman](ci.md#remote-docker-and-podman).",
+        },
+        {
+            .name = "launcher",
+            .value = setting(&BuildEnvironment::uses_sccache, is_choice("sccache", {"sccache", "none"})),
+            .affects = nothing,
+            .doc = "`sccache`, to [share compiled code](ci.md#sccache).",
+            .fallback = "`none`",
+        },
+        {
+            .name = "sources",
+            .value = setting(&SourceGroup::sources, types::texts().schema,
+                             [](const CoreContext& context, const YamlNode* node, const CoreSettings&) {
+                                 return read_sources(context, node);
+                             }),
+            .applies_to = compiled,
+            .affects = build,
+            .is_in_groups = true,
+            .doc = "Globs of `.cu`, `.cpp`, `.cc`, `.cxx` and `.c` files. `**` crosses folders.",
+            .fallback = "required",
+        },
+        {
+            .name = "include_dirs",
+            .value = setting(&CompileSettings::include_dirs, types::folders()),
+            .applies_to = compiled,
+            .affects = build,
+            .doc = "In the sources; or, if absolute, in the image.",
+        },
+        {
+            .name = "library_dirs",
+            .value = setting(&CompileSettings::library_dirs, types::folders()),
+            .applies_to = compiled,
+            .affects = build,
+            .doc = "The same, for the linker.",
+        },
+        {
+            .name = "defines",
+            .value = added_to(&SourceGroup::defines, types::defines()),
+            .applies_to = compiled,
+            .affects = build,
+            .is_in_groups = true,
+            .doc = "`[NAME, NAME=value]`, or a mapping.",
+        },
+        {
+            .name = "nvcc_flags",
+            .value = added_to(&SourceGroup::nvcc_flags, types::nvcc_flags()),
+            .applies_to = compiled,
+            .affects = build,
+            .needs_cuda = true,
+            .is_in_groups = true,
+            .doc = "For `.cu` files.",
+        },
+        {
+            .name = "cxx_flags",
+            .value = added_to(&SourceGroup::cxx_flags, types::flags()),
+            .applies_to = compiled,
+            .affects = build,
+            .is_in_groups = true,
+            .doc = "For C++ files.",
+        },
+        {
+            .name = "c_flags",
+            .value = added_to(&SourceGroup::c_flags, types::flags()),
+            .applies_to = compiled,
+            .affects = build,
+            .is_in_groups = true,
+            .doc = "For C files.",
+        },
+        {
+            .name = "link_flags",
+            .value = setting(&CompileSettings::link_flags, types::flags()),
+            .applies_to = compiled,
+            .affects = build,
+            .doc = "For the link, which the host compiler does.",
+        },
+        {
+            .name = "libraries",
+            .value = setting(&CompileSettings::libraries, types::texts()),
+            .applies_to = compiled,
+            .affects = build,
+            .doc = "Names, such as `cublas`, or paths.",
+        },
+        {
+            .name = "rdc",
+            .value = setting(&CompileSettings::rdc, types::boolean().schema, read_rdc),
+            .applies_to = compiled,
+            .affects = build,
+            .needs_cuda = true,
+            .doc = "A device link.",
+            .fallback = "as `nvcc_flags` say",
+        },
+        {
+            .name = "lto",
+            .value = setting(&CompileSettings::lto, types::boolean().schema, read_lto),
+            .applies_to = compiled,
+            .affects = build,
+            .needs_cuda = true,
+            .doc = "A device link with link-time optimisation. `lto_90` in `archs` implies it.",
+            .fallback = "as `nvcc_flags` say",
+        },
+        {
+            .name = "compiler",
+            .value = compiler_binding(),
+            .applies_to = compiled,
+            .affects = build,
+            .needs_cuda = true,
+            .doc = "`nvcc` or `clang`, which then takes `nvcc_flags`. clang makes no device link.",
+            .fallback = "`nvcc`",
+        },
+        {
+            .name = "compress",
+            .value = setting(&CompileSettings::compress, compression_modes().schema, read_compress),
+            .applies_to = compiled,
+            .affects = build,
+            .needs_cuda = true,
+            .doc = "`auto` uses nvcc's smallest mode where that raises no driver floor: on CUDA 13, and from "
+                   "CUDA 12.8 if driver 550 is promised. `size` and `default` force the choice.",
+            .fallback = "`auto`",
+        },
+        {
+            .name = "command",
+            .value = setting(&CommandSettings::command, types::command()),
+            .applies_to = command,
+            .affects = build,
+            .doc = "A string for `sh -e`, or an argument list. It runs in a [private "
+                   "copy](sources.md#the-private-copy) of the sources, at `/src`. Where they are a subfolder "
+                   "of a repository, it starts in a second mount of them, from which git finds the history.",
+            .fallback = "required",
+        },
+        {
+            .name = "setup",
+            .value = setting(&CommandSettings::setup, types::command()),
+            .applies_to = command,
+            .affects = build,
+            .doc = "Runs first, in the same shell. In an `image` it runs as root, and may install packages.",
+        },
+        {
+            .name = "inputs",
+            .value = setting(&CommandSettings::inputs, types::texts().schema, read_inputs),
+            .applies_to = command,
+            .affects = build,
+            .doc = "What the copy holds, and so what the cache depends on. List `.git` to keep the history. "
+                   "A command that makes a wheel always gets the whole Python project.",
+            .fallback = "all that git does not ignore, and git's history",
+        },
+        {
+            .name = "outputs",
+            .value = setting(&CommandSettings::outputs, types::paths(the_sources)),
+            .applies_to = command,
+            .affects = build,
+            .doc = "Files, globs and folders, which land in `dest` under their own names. Of a `.whl`, the "
+                   "native files under `dest` are the core, and the rest stands in for the backend's work. "
+                   "Cores of one wheel must agree on the files that they share.",
+            .fallback = "required",
+        },
+        {
+            .name = "torch",
+            .value = setting(&CommandSettings::torch, types::parsed(parse_oldest_torch)),
+            .applies_to = command,
+            .affects = build,
+            .doc = "The oldest torch to allow. An older one, or one for another CUDA major, is refused "
+                   "before the command runs. torch's libraries and cudart become `external`.",
+        },
+        {
+            .name = "cross",
+            .value = setting(&CommandSettings::cross, types::boolean()),
+            .applies_to = command,
+            .affects = build,
+            .doc = "The command itself compiles for `{machine}`.",
+            .fallback = "`false`",
+        },
+        {
+            .name = "groups",
+            .value = {.schema = {{"type", "array"}}, .read = read_groups, .stored = stored_groups},
+            .affects = build,
+            .doc = "A list, such as `[{sources: [csrc/hopper.cu], archs: 9.0a}]`: sources with their own "
+                   "`archs`, or with `defines` and flags that add to the core's. A command core lists only "
+                   "`archs`.",
+        },
+    };
+    return keys;
+}
+
+Json core_schema() {
+    Json schema = schema_of(core_keys());
+    for (const CoreKey& key : core_keys()) {
+        if (key.applies_to == AppliesTo::every_core) continue;
+        schema["properties"][key.name]["x-applies-to"] =
+            key.applies_to == AppliesTo::compiled ? "sources" : "command";
     }
+    std::vector<CoreKey> of_groups = core_keys();
+    std::erase_if(of_groups, std::not_fn(&CoreKey::is_in_groups));
+    schema["properties"]["groups"]["items"] = schema_of(of_groups);
+    return schema;
+}
+
+Json stored_values(const CoreSettings& core, Affects level) {
+    Json values = Json::object();
+    for (const CoreKey& key : core_keys()) {
+        if (key.affects > level || key.affects == Affects::nothing || !applies_to(key, core)) continue;
+        const Json value = key.value.stored(core);
+        if (!value.empty() && value != "" && value != false) values[key.name] = value;
+    }
+    return values;
+}
+
+bool applies_to(const CoreKey& key, const CoreSettings& core) {
+    return key.applies_to != (core.command() != nullptr ? AppliesTo::compiled : AppliesTo::command);
+}
+
+std::optional<std::string> Placement::library_path() const {
+    return library.transform([&](const std::string& name) { return join_path(dest, name); });
+}
+
+std::optional<std::string> Placement::sidecar_path() const {
+    return sidecar.transform([&](const std::string& name) { return join_path(dest, name); });
 }
 
 }  // namespace relctl

@@ -1,35 +1,124 @@
 #pragma once
 
-#include "recipe/core.hpp"
+#include <variant>
+
+#include "artifact/sidecar.hpp"
+#include "gpu/arch_list.hpp"
+#include "gpu/promise.hpp"
+#include "recipe/core_template.hpp"
+#include "recipe/recipe.hpp"
 
 namespace relctl {
 
-// One core's keys, its own over the defaults, while they are being read.
-class CoreKeys {
-public:
-    CoreKeys(const Recipe& whole, const CoreRecipe& written, Reader& problems)
-        : recipe(whole), name(written.name), reader(problems), own_(written.own_keys), keys_(written.keys) {}
+// What a core's keys say in one cell, with every default and placeholder resolved.
 
-    // Null for a key that is absent, or that has no value and so undoes a default.
-    [[nodiscard]] const YamlNode* find(std::string_view key) const;
-    [[nodiscard]] bool is_own(std::string_view key) const;
-    [[nodiscard]] bool is_default(std::string_view key) const;
-
-    // Removes keys that do not fit this core. Its own among them are problems.
-    void drop(const Strings& keys, std::string_view reason, const std::string& hint);
-    // In all values but `command` and `setup`.
-    void fill_placeholders(const std::map<std::string, std::string>& values);
-
-    const Recipe& recipe;
-    const YamlNode& name;
-    Reader& reader;
-
-private:
-    const Strings& own_;
-    YamlNode keys_;
+struct Cuda {
+    Version version;
+    Toolkit toolkit;
+    bool has_trial_archs = false;  // From --archs.
 };
 
-// Reads what the core is built from: its groups of sources, and its compile or command settings.
-void read_build(CoreKeys& keys, const CoreVariant& variant, CorePlan& core);
+// Where the build runs, and what it is given.
+struct BuildEnvironment {
+    std::optional<std::string> image;  // Nothing for the built-in builder.
+    Strings packages;
+    std::optional<std::string> python;
+    Strings pip;
+    Environment env;
+    PassedVariables passed;
+    bool network = false;
+    std::optional<int> timeout_seconds;
+    std::optional<std::string> docker_host;
+    bool uses_sccache = false;
+};
+
+// Sources that share their flags and targets. Of a command's groups, only the targets are known.
+struct SourceGroup {
+    Strings sources;
+    ArchList archs;
+    Strings defines;
+    Strings nvcc_flags;
+    Strings cxx_flags;
+    Strings c_flags;
+};
+
+// For a core that relctl compiles.
+struct CompileSettings {
+    Strings include_dirs;
+    Strings library_dirs;
+    Strings link_flags;
+    Strings libraries;
+    bool rdc = false;
+    bool lto = false;
+    bool clang = false;
+    bool compress = false;
+};
+
+// For a core that the project's own build compiles.
+struct CommandSettings {
+    Strings command;
+    Strings setup;
+    Strings inputs;
+    Strings outputs;
+    std::optional<Version> torch;  // The oldest release that it may be built against.
+    bool cross = false;
+};
+
+// Where the core goes in the wheel, and what goes with it.
+struct Placement {
+    std::string dest;
+    std::optional<std::string> library;  // Within dest. A command may be left to decide.
+    std::optional<int> abi;
+    std::optional<std::string> sidecar = sidecar_name;  // Within dest. Nothing to leave it out.
+    Json sidecar_entries = Json::object();
+    Strings external;
+    Strings vendor;
+    Strings requirements;
+    std::optional<std::string> variant;  // Nothing for the project's plain name.
+    int priority = 0;
+
+    // In the wheel.
+    [[nodiscard]] std::optional<std::string> library_path() const;
+    [[nodiscard]] std::optional<std::string> sidecar_path() const;
+};
+
+struct CoreSettings {
+    std::optional<Cuda> cuda;
+    BuildEnvironment environment;
+    std::variant<CompileSettings, CommandSettings> method;
+    std::vector<SourceGroup> groups{1};  // The first holds the core's own `sources` and `archs`.
+    Placement placement;
+    Promise promise;
+
+    // Null where it is built the other way.
+    [[nodiscard]] const CompileSettings* compiled() const { return std::get_if<CompileSettings>(&method); }
+    [[nodiscard]] const CommandSettings* command() const { return std::get_if<CommandSettings>(&method); }
+
+    [[nodiscard]] const ArchList& archs() const { return groups.at(0).archs; }
+};
+
+struct CoreOptions {
+    Placeholders axes;
+    bool find_sources = true;
+    std::optional<std::string> trial_archs;
+};
+
+struct CoreContext : KeyContext {
+    const CoreTemplate& core;
+    const CoreOptions& options;
+    bool has_cuda = false;  // Even if its value was wrong, which should cause no further complaints.
+};
+
+using CoreKey = Key<CoreSettings, CoreContext>;
+
+const std::vector<CoreKey>& core_keys();
+
+Json core_schema();
+
+// The values of the keys down to that level. Those at their default are left out, so that a key added
+// by a later relctl does not make stored cores look stale.
+Json stored_values(const CoreSettings& core, Affects level);
+
+bool applies_to(const CoreKey& key, const CoreSettings& core);
 
 }  // namespace relctl

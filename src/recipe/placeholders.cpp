@@ -6,16 +6,16 @@
 
 namespace relctl {
 
-void substitute(YamlNode& node, const std::map<std::string, std::string>& values, Reader& reader) {
+void substitute(YamlNode& node, const Placeholders& values, Reader& reader) {
     for (YamlNode& item : node.items) substitute(item, values, reader);
     const std::string& text = node.text;
-    if (!contains(text, "{")) return;
+    if (!text.contains('{')) return;
     std::string result;
     for (std::size_t at = 0; at < text.size();) {
         const std::size_t close = text[at] == '{' ? text.find_first_of("{}", at + 1) : std::string::npos;
         const std::string name =
             close == std::string::npos || text[close] != '}' ? "" : text.substr(at + 1, close - at - 1);
-        if (!is_word(name, "_") || contains(digits, name.substr(0, 1)) || result.ends_with('$')) {
+        if (!is_word(name, "_") || digits.contains(name.substr(0, 1)) || result.ends_with('$')) {
             result += text[at++];
             continue;
         }
@@ -31,13 +31,14 @@ void substitute(YamlNode& node, const std::map<std::string, std::string>& values
             reader.complain(
                 node.location(written), "unknown placeholder " + written,
                 (meant ? "did you mean " + *meant + "? The" : "the") + " placeholders are " + join(names));
-        } else if (value->second.empty()) {
-            reader.complain(node.location(written),
-                            fmt::format("{} has no value in the core {}", written, values.at("tag")),
-                            fmt::format("set `{}` in that core, or give it a value without the placeholder",
-                                        cut(name, "_").first));
+        } else if (const std::optional<std::string>& known = value->second) {
+            result += *known;
         } else {
-            result += value->second;
+            reader.complain(
+                node.location(written),
+                fmt::format("{} has no value in the core {}", written, values.at("tag").value_or("")),
+                fmt::format("set `{}` in that core, or give it a value without the placeholder",
+                            split_once(name, "_").first));
         }
     }
     node.text = result;

@@ -2,256 +2,251 @@
 
 #include <fmt/format.h>
 
-#include "base/hash.hpp"
-#include "base/lists.hpp"
-#include "base/paths.hpp"
-#include "cuda/catalog.hpp"
-#include "policy/finding.hpp"
-#include "recipe/keys.hpp"
-#include "recipe/values.hpp"
+#include "gpu/catalog.hpp"
 
 namespace relctl {
 namespace {
 
-constexpr std::size_t most_cores = 256;
-constexpr std::size_t most_resolved_bytes = 64 * mebibyte;
-
-// Checked first: a recipe for a later relctl would otherwise drown in unknown keys.
-void require_version(const YamlNode& root) {
-    const YamlNode* node = root.find("version");
-    const auto fail = [&](std::string message, std::string hint) {
-        throw Error(Problem{.message = std::move(message),
-                            .hint = std::move(hint),
-                            .location = (node != nullptr ? *node : root).location()});
-    };
-    if (node == nullptr) {
-        fail("the recipe has no `version`",
-             "start it with `version: 1`; `relctl init` writes a whole recipe");
-    }
-    const std::optional<Version> version = Version::parse(trim(node->text));
-    if (version && version->part(0) > recipe_version) {
-        fail(fmt::format("the recipe has version {}, and this relctl reads version {}", node->text,
-                         recipe_version),
-             "upgrade relctl");
-    }
-    if (!version || version->part(0) != recipe_version || version->part(1) != 0 ||
-        version->parts.size() > 2) {
-        fail(fmt::format("`{}` is not a version of the recipe format", node->text),
-             "write `version: 1`; the package's own version stays in pyproject.toml");
-    }
+// For the keys that recipe_file.cpp reads.
+Binding<Recipe, KeyContext> read_elsewhere(Json schema) {
+    return {.schema = std::move(schema), .read = [](const KeyContext&, const YamlNode*, Recipe&) {}};
 }
 
-void read_cores(Recipe& recipe, Reader& reader) {
-    const YamlNode* cores = recipe.root.find("cores");
-    const YamlNode* defaults = recipe.root.find("defaults");
-    if (!reader.mapping(defaults, "`defaults`", key_names())) defaults = nullptr;
-    if (cores == nullptr) return;
-    if (cores->keys.empty() || cores->keys.size() > most_cores) {
-        reader.complain(*cores, fmt::format("`cores` must map from 1 to {} tags to their keys", most_cores),
-                        "write a tag such as `cu12:`, with its keys indented below it");
-        return;
-    }
-    std::size_t resolved_bytes = 0;
-    for (std::size_t i = 0; i < cores->keys.size(); ++i) {
-        const YamlNode& name = cores->keys[i];
-        if (!is_word(name.text, "_.") || name.text.starts_with('.') || name.text.size() > 64 ||
-            has(Strings{"all", "any", "none"}, name.text)) {
-            reader.complain(
-                name, fmt::format("`{}` cannot be a tag", name.text),
-                "use letters, digits, `_` and `.`, with no leading dot, and not all, any or none");
-        }
-        if (!reader.mapping(&cores->items[i], "the core " + name.text, key_names())) continue;
-        CoreRecipe core{.name = name,
-                        .keys = cores->items[i],
-                        .own_keys = map_each(cores->items[i].keys, std::mem_fn(&YamlNode::text))};
-        for (std::size_t j = 0; defaults != nullptr && j < defaults->keys.size(); ++j) {
-            if (has(core.own_keys, defaults->keys[j].text)) continue;
-            core.keys.keys.push_back(defaults->keys[j]);
-            core.keys.items.push_back(defaults->items[j]);
-        }
-        // Each build of the core gets a copy of its keys.
-        resolved_bytes += core.keys.weight() * std::max<std::size_t>(recipe.machines.size(), 1) *
-                          std::max<std::size_t>(Reader::items(core.keys.find("python")).size(), 1);
-        if (resolved_bytes > most_resolved_bytes) {
-            reader.complain(name,
-                            fmt::format("the keys of all the builds come to more than {} MiB",
-                                        most_resolved_bytes / mebibyte),
-                            "use globs for long lists of files, or split the recipe");
-            reader.throw_if_any();
-        }
-        recipe.cores.push_back(std::move(core));
-    }
+Json core_reference() { return {{"$ref", "#/$defs/core"}}; }
+
+Json cores_schema() {
+    return {{"type", "object"},
+            {"minProperties", 1},
+            {"propertyNames", {{"pattern", "^(?!(all|any|none)$)[A-Za-z0-9_][A-Za-z0-9_.]*$"}}},
+            {"additionalProperties", {{"anyOf", {core_reference(), {{"type", "null"}}}}}}};
 }
 
-void read_denials(Recipe& recipe, Reader& reader) {
-    for (const YamlNode* row : Reader::items(recipe.root.find("deny"))) {
-        if (!reader.mapping(row, "a `deny` entry", {"cuda", "arch", "reason"}, {"arch"})) continue;
-        const auto target = reader.parsed(row->find("arch"), [](const std::string& text) {
-            if (const std::optional<Target> named = Target::parse(lower(text))) return *named;
-            if (const std::optional<Arch> arch = Arch::parse(lower(text))) return Target{.arch = *arch};
-            throw Malformed(fmt::format("`{}` is not a target, such as sm_103 or compute_90", text));
-        });
-        const auto range = row->find("cuda") != nullptr
-                               ? reader.parsed(row->find("cuda"), VersionRange::parse)
-                               : VersionRange();
-        const std::string reason = reader.text(row->find("reason")).value_or("the recipe denies it");
-        if (target && !is_known_arch(recipe.tables, target->arch)) {
-            reader.complain(*row->find("arch"),
-                            fmt::format("no known toolkit has {}, so this would never match", target->text()),
-                            "check its spelling");
-        }
-        if (target && range) recipe.denials.push_back({.cuda = *range, .target = *target, .reason = reason});
-    }
+void read_source(const KeyContext& context, const YamlNode* node, Recipe& recipe) {
+    const std::string source = context.reader.text(node).value_or(".");
+    recipe.source = fs::weakly_canonical(fs::absolute(source, fs::absolute(recipe.file).parent_path()));
+    if (node == nullptr || fs::is_directory(recipe.source)) return;
+    context.reader.complain(*node, fmt::format("the source folder {} does not exist", recipe.source.string()),
+                            "it is relative to the recipe");
 }
 
-void read_waivers(Recipe& recipe, Reader& reader) {
-    for (const YamlNode* row : Reader::items(recipe.root.find("waive"))) {
-        if (!reader.mapping(row, "a waiver", {"rule", "path", "reason"}, {"rule", "reason"})) continue;
-        const Waiver waiver{.rule = reader.text(row->find("rule")).value_or(""),
-                            .path = reader.text(row->find("path")).value_or("*"),
-                            .reason = reader.text(row->find("reason")).value_or("?")};
-        if (waiver.rule == "core-missing" || waiver.rule == "core-altered") {
-            reader.complain(*row->find("rule"), fmt::format("`{}` cannot be waived", waiver.rule),
-                            "build the core, or take it out of `require`");
-        } else if (!waiver.rule.empty() && !has(rule_names(), waiver.rule)) {
-            reader.complain(*row->find("rule"), fmt::format("there is no rule `{}`", waiver.rule),
-                            suggest(waiver.rule, rule_names()));
-        } else if (trim(waiver.reason).empty()) {
-            reader.complain(*row->find("reason"), "a waiver needs a reason",
-                            "it is printed with each finding that it waives");
-        }
-        recipe.waivers.push_back(waiver);
-    }
+Json tables_schema() {
+    const Json rows{{"type", "array"}, {"items", {{"type", "object"}}}};
+    return {{"type", "object"},
+            {"additionalProperties", false},
+            {"properties",
+             {{"date", {{"type", "string"}}}, {"toolkits", rows}, {"gpus", rows}, {"advisories", rows}}}};
 }
 
-LoaderSettings read_loader(const YamlNode* node, Reader& reader) {
-    LoaderSettings loader;
-    const YamlNode* path = node;
-    if (node != nullptr && node->kind == YamlNode::Kind::map) {
-        reader.mapping(node, "`loader`", {"path", "variable", "sources"}, {"path"});
-        path = node->find("path");
-        loader.variable = join(read_variable_names(reader, node->find("variable")), "_");
-        loader.ships_sources = reader.boolean(node->find("sources")).value_or(false);
-    }
-    loader.path = read_inner_path(reader, path, "the wheel").value_or("");
-    if (path == nullptr || loader.path.empty()) return loader;
-    if (!loader.path.ends_with(".py") || !is_word(loader.path, "_/.")) {
-        reader.complain(*path, fmt::format("`{}` is not the path of a Python module", loader.path),
-                        "write something like demo/_loader.py");
-    }
-    if (loader.variable.empty()) {
-        loader.variable = cut(cut(loader.path, "/").first, ".").first + "_CORE";
-        for (char& letter : loader.variable) {
-            letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-        }
-    }
-    return loader;
+void read_tables(const KeyContext& context, const YamlNode* node, Recipe& recipe) {
+    if (node != nullptr) extend_cuda_tables(recipe.tables, *node, context.reader);
 }
 
-WheelSettings read_wheel(const YamlNode* node, Reader& reader) {
-    const Strings keys{"project",       "python",          "abi3", "split",    "cores_in",
-                       "drop_requires", "config_settings", "env",  "pass_env", "packages",
-                       "external",      "sdist",           "pure", "timeout",  "loader"};
-    if (!reader.mapping(node, "`wheel`", keys)) return {};
-    const std::string split =
-        reader.choice(node->find("split"), {"none", "suffix", "local"}).value_or("none");
-    const Strings abi3 = read_pythons(reader, node->find("abi3"));
-    return {.project = read_inner_path(reader, node->find("project"), "the sources").value_or(""),
-            .pythons = read_pythons(reader, node->find("python")),
-            .abi3 = abi3.empty() ? "" : abi3[0],
-            .split = split == "none" ? Split::none : (split == "suffix" ? Split::suffix : Split::local),
-            .cores_in = read_inner_path(reader, node->find("cores_in"), "the sources"),
-            .drop_requires = reader.texts(node->find("drop_requires")),
-            .config_settings = read_settings(reader, node->find("config_settings")),
-            .env = read_variables(reader, node->find("env")),
-            .pass_env = read_variable_names(reader, node->find("pass_env")),
-            .secrecy = read_secrecy(reader, node->find("pass_env")),
-            .packages = read_packages(reader, node->find("packages")),
-            .external = reader.texts(node->find("external")),
-            .sdist = reader.boolean(node->find("sdist")).value_or(false),
-            .pure = reader.boolean(node->find("pure")).value_or(false),
-            .timeout_seconds = reader.parsed(node->find("timeout"), parse_duration).value_or(0),
-            .loader = read_loader(node->find("loader"), reader)};
+// A policy that names a machine stands in for `machines`.
+void read_policy(const KeyContext& context, const YamlNode* node, Recipe& recipe) {
+    recipe.policy = context.reader.parsed(node, parse_policy).value_or(recipe.policy);
+    if (!recipe.policy.machine.empty()) recipe.machines = {std::exchange(recipe.policy.machine, "")};
 }
 
-void read_platform(Recipe& recipe, Reader& reader) {
-    recipe.policy =
-        reader.parsed(recipe.root.find("policy"), parse_policy).value_or(parse_policy("manylinux_2_28"));
-    for (const YamlNode* item : Reader::items(recipe.root.find("machines"))) {
-        const auto platform = reader.parsed(item, [&](const std::string& machine) {
+void read_machines(const KeyContext& context, const YamlNode* node, Recipe& recipe) {
+    Strings machines;
+    for (const YamlNode* item : Reader::items(node)) {
+        const auto platform = context.reader.parsed(item, [&](const std::string& machine) {
             return parse_policy(recipe.policy.policy() + "_" + machine);
         });
-        if (platform && !has(recipe.machines, platform->machine)) {
-            recipe.machines.push_back(platform->machine);
-        }
+        if (platform && !std::ranges::contains(machines, platform->machine))
+            machines.push_back(platform->machine);
     }
-    if (recipe.machines.empty() && !recipe.policy.machine.empty()) recipe.machines = {recipe.policy.machine};
-    recipe.policy.machine.clear();
-    const YamlNode* ceilings = recipe.root.find("ceilings");
-    for (const auto& [family, text] : read_settings(reader, ceilings)) {
+    if (!machines.empty()) recipe.machines = machines;
+}
+
+Type<Index> index_type() {
+    const auto choice = types::choice({"pypi", "other"});
+    return {.schema = choice.schema, .read = [=](const KeyContext& context, const YamlNode& node) {
+                return choice.read(context, node) == "other" ? Index::other : Index::pypi;
+            }};
+}
+
+Type<Strings> require_type() {
+    return {.schema = types::texts().schema, .read = [](const KeyContext& context, const YamlNode& node) {
+                Strings names = split(join(context.reader.texts(&node), ","), ", ");
+                if (names.empty() && node.kind != YamlNode::Kind::list) {
+                    context.reader.complain(node, "`require` has no value",
+                                            "list tags, or write all, any or none");
+                }
+                return names;
+            }};
+}
+
+Type<Limits> limits_type() {
+    return mapping_of<Limits>("`limits`", {{.name = "core", .value = field(&Limits::core, types::size())},
+                                           {.name = "wheel", .value = field(&Limits::wheel, types::size())}});
+}
+
+Type<VerifySettings> verify_type() {
+    return mapping_of<VerifySettings>(
+        "`verify`",
+        {{.name = "smoke", .value = field(&VerifySettings::smoke, types::command())},
+         {.name = "timeout", .value = field(&VerifySettings::timeout_seconds, types::seconds())}});
+}
+
+// An entry that is wrong is left out, so that it causes no further complaints.
+template <typename Entry>
+Type<std::vector<Entry>> list_of(const Type<Entry>& entry) {
+    return {.schema = {{"type", "array"}, {"items", entry.schema}},
+            .read = [=](const KeyContext& context, const YamlNode& node) {
+                std::vector<Entry> entries;
+                for (const YamlNode* item : Reader::items(&node)) {
+                    const std::size_t problems = context.reader.problems.size();
+                    Entry value = entry.read(context, *item);
+                    if (context.reader.problems.size() == problems) entries.push_back(std::move(value));
+                }
+                return entries;
+            }};
+}
+
+void read_denied_target(const KeyContext& context, const YamlNode* node, Denial& denial) {
+    const auto target = context.reader.parsed(node, [](const std::string& text) {
+        if (const std::optional<Target> named = Target::parse(lower(text))) return *named;
+        if (const std::optional<Arch> arch = Arch::parse(lower(text))) return Target{.arch = *arch};
+        throw Malformed(fmt::format("`{}` is not a target, such as sm_103 or compute_90", text));
+    });
+    if (target && !is_known_arch(context.recipe.tables, target->arch)) {
+        context.reader.complain(
+            *node, fmt::format("no known toolkit has {}, so this would never match", target->text()),
+            "check its spelling");
+    }
+    denial.target = target.value_or(Target{});
+}
+
+Type<std::vector<Denial>> denials_type() {
+    const auto range = types::parsed(+[](const std::string& text) { return VersionRange::parse(text); });
+    return list_of(mapping_of<Denial>(
+        "a `deny` entry",
+        {
+            {.name = "cuda", .value = field(&Denial::cuda, types::or_else(range, {}))},
+            {.name = "arch",
+             .value = {.schema = range.schema, .read = read_denied_target},
+             .is_required = true},
+            {.name = "reason", .value = field(&Denial::reason, types::or_else(types::text(), ""))},
+        }));
+}
+
+void read_waived_rule(const KeyContext& context, const YamlNode* node, Waiver& waiver) {
+    const std::string name = context.reader.text(node).value_or("");
+    waiver.rule = find_rule(name);
+    if (waiver.rule == nullptr && !name.empty()) {
+        context.reader.complain(*node, fmt::format("there is no rule `{}`", name),
+                                suggest(name, rule_names()));
+    } else if (waiver.rule != nullptr && !waiver.rule->is_waivable) {
+        context.reader.complain(*node, fmt::format("`{}` cannot be waived", name),
+                                "build the core, or take it out of `require`");
+    }
+}
+
+void read_waiver_reason(const KeyContext& context, const YamlNode* node, Waiver& waiver) {
+    const std::optional<std::string> reason = context.reader.text(node);
+    if (reason && trim(*reason).empty()) {
+        context.reader.complain(*node, "a waiver needs a reason",
+                                "it is printed with each finding that it waives");
+    }
+    waiver.reason = reason.value_or("");
+}
+
+Type<std::vector<Waiver>> waivers_type() {
+    const auto text = types::text();
+    return list_of(mapping_of<Waiver>(
+        "a waiver",
+        {
+            {.name = "rule", .value = {.schema = text.schema, .read = read_waived_rule}, .is_required = true},
+            {.name = "path", .value = field(&Waiver::path, types::or_else(text, ""))},
+            {.name = "reason",
+             .value = {.schema = text.schema, .read = read_waiver_reason},
+             .is_required = true},
+        }));
+}
+
+void read_ceilings(const KeyContext& context, const YamlNode* node, Recipe& recipe) {
+    if (node == nullptr) return;
+    for (const auto& [family, text] : types::settings().read(context, *node)) {
         // Any library may have a family of its own, so only a near miss of a known one is refused.
-        const std::optional<std::string> close = nearest(family, builtin_tables().symbol_families);
+        const std::optional<std::string> close = nearest(family, platform_tables().symbol_families);
         if (close && lower(*close) != lower(family)) {
-            reader.complain(
-                *ceilings->find(family),
+            context.reader.complain(
+                *node->find(family),
                 fmt::format("no symbol version starts with `{}`, so this would limit nothing", family),
                 fmt::format("did you mean `{}`?", *close));
         }
-        if (const std::optional<Version> version = reader.version(ceilings->find(family))) {
+        if (const std::optional<Version> version = context.reader.version(node->find(family)))
             recipe.ceilings[lower(family)] = *version;
-        }
     }
 }
 
 }  // namespace
 
-Recipe read_recipe(const fs::path& file, Reader& reader) {
-    if (!fs::exists(file)) {
-        throw Error(Exit::usage, fmt::format("the recipe {} does not exist", file.string()),
-                    "name one with --recipe, or write one with `relctl init`");
-    }
-    const MappedFile content(file);
-    Recipe recipe{.file = file,
-                  .root = parse_yaml(file.string(), as_text(content.bytes()), reader.problems),
-                  .tables = builtin_tables().cuda};
-    recipe.digest = sha256(content.bytes());
-    const YamlNode& root = recipe.root;
-    require_version(root);
-    // Keys that start with x- or a dot hold anchors, as in other tools' YAML.
-    Strings keys = split(
-        "version source tables policy index support machines defaults cores require limits deny waive "
-        "ceilings wheel verify");
-    for (const YamlNode& key : root.keys) {
-        if (key.text.starts_with("x-") || key.text.starts_with('.')) keys.push_back(key.text);
-    }
-    reader.mapping(&root, "the recipe", keys, {"cores"});
-
-    const std::string source = reader.text(root.find("source")).value_or(".");
-    recipe.source = fs::weakly_canonical(fs::absolute(source, fs::absolute(file).parent_path()));
-    if (!fs::is_directory(recipe.source)) {
-        reader.complain(*root.find("source"),
-                        fmt::format("the source folder {} does not exist", recipe.source.string()),
-                        "it is relative to the recipe");
-    }
-    if (const YamlNode* tables = root.find("tables")) extend_cuda_tables(recipe.tables, *tables, reader);
-    recipe.index =
-        reader.choice(root.find("index"), {"pypi", "other"}) == "other" ? Index::other : Index::pypi;
-    recipe.support = read_support(reader, root.find("support"), recipe.tables);
-    if (const YamlNode* limits = root.find("limits"); reader.mapping(limits, "`limits`", {"core", "wheel"})) {
-        recipe.core_limit = reader.parsed(limits->find("core"), parse_size);
-        recipe.wheel_limit = reader.parsed(limits->find("wheel"), parse_size);
-    }
-    if (const YamlNode* verify = root.find("verify");
-        reader.mapping(verify, "`verify`", {"smoke", "timeout"})) {
-        recipe.smoke = read_command(reader, verify->find("smoke"));
-        recipe.smoke_timeout_seconds = reader.parsed(verify->find("timeout"), parse_duration).value_or(0);
-    }
-    recipe.wheel = read_wheel(root.find("wheel"), reader);
-    read_platform(recipe, reader);
-    read_cores(recipe, reader);
-    read_denials(recipe, reader);
-    read_waivers(recipe, reader);
-    return recipe;
+const KeyTable<Recipe>& recipe_keys() {
+    static const KeyTable<Recipe> keys{
+        {.name = "version",
+         .value = read_elsewhere({{"enum", {recipe_version, std::to_string(recipe_version)}}}),
+         .is_required = true,
+         .doc = "The format of the recipe: `1`."},
+        {.name = "source",
+         .value = {.schema = types::text().schema, .read = read_source},
+         .doc = "The folder that paths are relative to. No path may leave it.",
+         .fallback = "the recipe's"},
+        {.name = "tables",
+         .value = {.schema = tables_schema(), .read = read_tables},
+         .doc = "More `toolkits`, `gpus` and `advisories`, as in "
+                "[`policies/cuda.yaml`](../policies/cuda.yaml)."},
+        {.name = "policy",
+         .value = {.schema = types::text().schema, .read = read_policy},
+         .doc = "The platform tag to earn.",
+         .fallback = "`manylinux_2_28`"},
+        {.name = "index",
+         .value = field(&Recipe::index, index_type()),
+         .doc = "`other` drops the rules that are PyPI's alone.",
+         .fallback = "`pypi`"},
+        {.name = "support",
+         .value = field(&Recipe::support, types::support()),
+         .doc = "`gpus` and the oldest `driver`: promises, [proven](gpus.md#promises) against the binaries."},
+        {.name = "machines",
+         .value = {.schema = types::texts().schema, .read = read_machines},
+         .doc = "Processor architectures, such as `[x86_64, aarch64]`.",
+         .fallback = "this computer's"},
+        {.name = "defaults",
+         .value = read_elsewhere(core_reference()),
+         .doc = "Any core key. A core's own value replaces it, and an empty one removes it."},
+        {.name = "cores",
+         .value = read_elsewhere(cores_schema()),
+         .is_required = true,
+         .doc = "Tags, and their keys."},
+        {.name = "require",
+         .value = field(&Recipe::require, require_type()),
+         .doc = "The cores without which there is no wheel: tags, `all`, `any` or `none`.",
+         .fallback = "`all`"},
+        {.name = "limits",
+         .value = field(&Recipe::limits, limits_type()),
+         .doc = "`core`: the size of each core's files. `wheel`: that of each file to upload.",
+         .fallback = "PyPI's 100 MiB"},
+        {.name = "deny",
+         .value = field(&Recipe::denials, denials_type()),
+         .doc = "Targets that must not ship: `{cuda: \">=13.0\", arch: sm_103, reason: ...}`. A range looks "
+                "only at the parts that it spells, so `13.2` matches 13.2.51."},
+        {.name = "waive",
+         .value = field(&Recipe::waivers, waivers_type()),
+         .doc = "Errors to print as warnings: `{rule: ptx-count, path: \"demo/lib/*\", reason: ...}`. Never "
+                "a missing or altered core, a wrong hash or an unreadable archive."},
+        {.name = "ceilings",
+         .value = {.schema = types::settings().schema, .read = read_ceilings},
+         .doc = "Further limits on symbol versions, in any case: `{GOMP: \"5.0\"}`."},
+        {.name = "wheel",
+         .value = field(&Recipe::wheel, mapping_of("`wheel`", wheel_keys())),
+         .doc = "See [Wheels](#wheels)."},
+        {.name = "verify",
+         .value = field(&Recipe::verify, verify_type()),
+         .doc = "`smoke`, the command that [`relctl verify`](commands.md#verify) runs, and its `timeout`.",
+         .fallback = "30 min"},
+    };
+    return keys;
 }
 
 }  // namespace relctl

@@ -1,39 +1,37 @@
 #include "release/assemble.hpp"
 
-#include <deque>
 #include <fmt/format.h>
 
-#include "archive/tar.hpp"
-#include "base/interrupt.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
-#include "build/secret_scan.hpp"
-#include "check/check.hpp"
-#include "check/release.hpp"
+#include "cache/work_folder.hpp"
+#include "check/completeness.hpp"
+#include "check/file.hpp"
+#include "formats/tar/tar.hpp"
 #include "release/backend.hpp"
 #include "release/load_test.hpp"
 #include "release/loader.hpp"
 #include "release/manifest.hpp"
 #include "release/wheel_shape.hpp"
+#include "rules/cores.hpp"
+#include "rules/distribution.hpp"
+#include "secrets/scan.hpp"
 
 namespace relctl {
 namespace {
 
-Strings names_of(const std::vector<Verdict>& verdicts) {
-    return map_each(verdicts, [](const Verdict& verdict) { return verdict.artifact->file_name; });
-}
-
 // relctl did not write them in this run, so it leaves them. `twine upload dist/*` would not.
 void warn_of_other_files(const fs::path& out, Release& release) {
     Strings others = names_in(out);
-    const Strings ours = names_of(release.verdicts);
-    std::erase_if(others,
-                  [&](const std::string& name) { return has(ours, name) || !public_version_of(name); });
+    const Strings ours = file_names_of(release.verdicts);
+    std::erase_if(others, [&](const std::string& name) {
+        return std::ranges::contains(ours, name) || !public_version_of(name);
+    });
     if (others.empty()) return;
     release.findings.push_back(
-        {.rule = "filename",
+        {.rule = &rule::filename,
          .severity = Severity::warning,
          .message =
              fmt::format("{} also holds {}, which this run did not write", out.string(), join_some(others)),
@@ -49,7 +47,7 @@ public:
         for (const WheelContents& wheel : wheels) make_wheel(wheel);
         if (plan_.recipe.wheel.sdist) {
             const WheelContents* plain =
-                find_first(wheels, [](const WheelContents& wheel) { return wheel.plan.variant.empty(); });
+                find_first(wheels, [](const WheelContents& wheel) { return !wheel.spec.variant; });
             make_sdist(plain != nullptr ? plain->requirements : Strings());
         }
         return std::move(verdicts_);
@@ -59,9 +57,9 @@ private:
     fs::path fresh_folder() { return work_.path() / std::to_string(++folders_); }
 
     // Wheels that differ only in their cores share one run of the backend.
-    fs::path python_files(const WheelPlan& wheel, const std::vector<const GatedCore*>& cores) {
+    fs::path python_files(const WheelSpec& wheel, const std::vector<const GatedCore*>& cores) {
         for (const GatedCore* core : cores) {
-            if (!core->record.wheel.empty()) return core->folder / core->record.wheel;
+            if (!core->info.wheel.empty()) return core->folder / core->info.wheel;
         }
         fs::path& made = backend_wheels_[wheel.python];
         if (made.empty() || plan_.recipe.wheel.cores_in) {
@@ -72,25 +70,25 @@ private:
     }
 
     void require_new_name(const WheelName& name) const {
-        if (!has(names_of(verdicts_), name.file_name())) return;
+        if (!std::ranges::contains(file_names_of(verdicts_), name.file_name())) return;
         throw Error(Exit::usage, fmt::format("two wheels of the plan would both be {}", name.file_name()),
                     "one abi3 wheel serves every later Python: build for one, and set `wheel.abi3`");
     }
 
     void make_wheel(const WheelContents& wheel) {
         const std::vector<const GatedCore*>& cores = wheel.cores;
-        const fs::path base = python_files(wheel.plan, cores);
+        const fs::path base = python_files(wheel.spec, cores);
         fs::path file;
         try {
             WheelDraft draft(base);
             const GatedCore* first = nullptr;
             for (const GatedCore* core : cores) {
-                if (core->record.wheel.empty()) continue;
+                if (core->info.wheel.empty()) continue;
                 if (first != nullptr) merge_python_files(draft, *first, *core);
                 if (first == nullptr) first = core;
             }
             shape_wheel(draft, plan_, wheel);
-            if (!plan_.recipe.wheel.loader.path.empty()) add_loader(draft, plan_, cores);
+            if (plan_.recipe.wheel.loader) add_loader(draft, plan_, cores);
             require_new_name(draft.name());
             // A deflated member outlives the run, and the wheel has yet to be searched for secrets.
             const bool may_cache = std::ranges::none_of(draft.member_names(), [&](const std::string& member) {
@@ -103,8 +101,9 @@ private:
                                                 .read_cache = options_.use_cache});
             say(fmt::format("packed {} in {:.2f} s", draft.name().file_name(), watch.seconds()));
             for (const GatedCore* core : cores) {
-                if (has(draft.deflated(), join_path(core->plan->dest, core->record.library))) {
-                    say(core->plan->id + ": deflated");
+                if (std::ranges::contains(draft.deflated(),
+                                          join_path(core->spec->placement.dest, core->info.library))) {
+                    say(core->spec->id + ": deflated");
                 }
             }
         } catch (const Malformed& error) {
@@ -149,7 +148,8 @@ private:
         // Before version 2.2 every field is dynamic.
         if (Version::parse(metadata.first("Metadata-Version").value_or("")) >= Version{{2, 2}}) {
             Strings dynamic = metadata.all("Dynamic");
-            if (!has(map_each(dynamic, lower), "requires-dist")) dynamic.emplace_back("requires-dist");
+            if (!std::ranges::contains(map_each(dynamic, lower), "requires-dist"))
+                dynamic.emplace_back("requires-dist");
             metadata.set("Dynamic", dynamic);
         }
         write_file(file, metadata.text());
@@ -170,7 +170,7 @@ private:
         write_tar(file, {{.folder = tree, .name = made.filename().stem().stem().string()}}, release_time());
         refuse_secrets(file, file.filename().string(), secrets_);
         verdicts_.push_back(
-            check_file(file, expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&CorePlan::id)))));
+            check_file(file, expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&BuildSpec::id)))));
     }
 
     const Plan& plan_;
@@ -180,7 +180,7 @@ private:
     const Secrets secrets_ = secrets_of(plan_);
     WorkFolder work_{"assemble"};
     int folders_ = 0;
-    std::map<std::string, fs::path> backend_wheels_;
+    std::map<std::optional<std::string>, fs::path> backend_wheels_;
     std::vector<Verdict> verdicts_;
 };
 
@@ -199,12 +199,12 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
     const std::vector<WheelContents> wheels = choose_wheels(plan, cores, release.findings);
     Findings errors;
     if (wheels.empty()) {
-        errors.error("core-missing", "", "none of the planned wheels has its cores",
+        errors.error(rule::core_missing, "", "none of the planned wheels has its cores",
                      "build them: relctl build" + options.flags);
     }
     Assembler assembler(plan, options, engines);
     if (!wheels.empty()) release.verdicts = assembler.run(wheels);
-    check_one_version(names_of(release.verdicts), errors);
+    check_one_version(file_names_of(release.verdicts), errors);
     if (!errors.all.empty()) {
         if (!wheels.empty())
             errors.all[0].hint = "have the backend and every core's command give one version";
@@ -227,29 +227,6 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
     } catch (const Error& error) {
         warn(std::string("the manifest was not written: ") + error.what());
     }
-}
-
-void publish_if_sound(Release& release, const fs::path& folder) {
-    Strings names = names_of(release.verdicts);
-    std::ranges::sort(names);
-    if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
-        throw Error(Exit::usage, "two files would both be written as " + *twice,
-                    "give each its own output folder");
-    }
-    const bool is_sound = std::ranges::all_of(release.verdicts, &Verdict::ok);
-    if (!is_sound) release.exit = Exit::rule;
-    std::deque<AtomicFile> copies;
-    for (Verdict& verdict : release.verdicts) {
-        const fs::path path = (is_sound ? folder : fs::path()) / verdict.artifact->file_name;
-        if (is_sound) {
-            if (fs::is_directory(path)) fail_on_file("write", path, EISDIR);
-            copies.emplace_back(path).write(MappedFile(verdict.artifact->path).bytes());
-            release.files.push_back(path);
-        }
-        verdict.relocate(path);
-    }
-    throw_if_interrupted();
-    for (AtomicFile& copy : copies) copy.commit();
 }
 
 }  // namespace relctl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "build/workshop.hpp"
-#include "release/gate.hpp"
+#include "cores/gate.hpp"
+#include "engine/engines.hpp"
 
 namespace relctl {
 
@@ -12,8 +12,5 @@ void require_project(const Plan& plan);
 // Makes every file of the release and checks each. Only if all pass do they appear in `options.out`.
 void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& options, Engines& engines,
               Release& release);
-
-// If every verdict is clean, its files appear in `folder` together, or as nearly so as renames allow.
-void publish_if_sound(Release& release, const fs::path& folder);
 
 }  // namespace relctl

@@ -2,21 +2,23 @@
 
 #include <fmt/format.h>
 
+#include "base/embedded.hpp"
 #include "base/hash.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
-#include "build/failure.hpp"
-#include "build/result_cache.hpp"
-#include "build/secret_scan.hpp"
-#include "engine/helpers.hpp"
-#include "engine/python.hpp"
+#include "compile/failure.hpp"
+#include "compile/project_sources.hpp"
+#include "compile/result_cache.hpp"
+#include "packaging/wheel_draft.hpp"
 #include "release/placement.hpp"
+#include "secrets/scan.hpp"
 #include "sources/gaps.hpp"
 #include "sources/git.hpp"
 #include "sources/version_variables.hpp"
-#include "wheel/draft.hpp"
+#include "toolchain/builder.hpp"
+#include "toolchain/python.hpp"
 
 namespace relctl {
 namespace {
@@ -102,13 +104,14 @@ private:
                 {"repositories", {snapshot_.histories.size(), snapshot_.empty_submodules}},
                 {"cores", map_each(request_.cores,
                                    [&](const GatedCore* core) {
-                                       return settings_.cores_in ? Json{core->plan->dest, core->plan->sidecar,
-                                                                        core->record.outputs}
-                                                                 : Json();
+                                       return settings_.cores_in
+                                                  ? Json{core->spec->placement.dest,
+                                                         core->spec->placement.sidecar, core->info.outputs}
+                                                  : Json();
                                    })},
                 {"variables",
                  {version_variables(snapshot_), settings_.env,
-                  map_each(settings_.pass_env,
+                  map_each(settings_.passed.names,
                            [](const std::string& name) {
                                return sha256(name + "=" + environment_variable(name).value_or(""));
                            })}},
@@ -135,11 +138,11 @@ private:
                                 {"TZ", "UTC"},
                                 {"PYTHONUTF8", "1"},
                                 {"SOURCE_DATE_EPOCH", std::to_string(release_time())}},
-                .passed = settings_.pass_env,
+                .passed = settings_.passed.names,
                 .secrets = secrets_,
                 .arguments = {engine_.is_isolated() ? "python3" : python_.program.string(),
                               scratch + "/call_backend.py", scratch + "/request.json"},
-                .timeout_seconds = settings_.timeout_seconds};
+                .timeout_seconds = settings_.timeout_seconds.value_or(0)};
         job.folder = join_path(copy.mount_in(job), project_folder());
         add_python_packages(job, engine_, python_packages(python_, requirements));
         for (const Environment& variables : {version_variables(snapshot_), settings_.env}) {
@@ -189,7 +192,7 @@ private:
                             "it runs offline, with no CUDA, on the files that git does not ignore; "
                             "`wheel.env` and `wheel.cores_in` may help",
                         .output = last_lines(outcome.output, 25)};
-        if (contains(outcome.output, "Multiple top-level packages")) {
+        if (outcome.output.contains("Multiple top-level packages")) {
             problem.hint = R"(name your packages in pyproject.toml: [tool.setuptools] packages = ["demo"])";
         }
         explain_ending(problem, outcome, job, "wheel.timeout", 1);
@@ -203,13 +206,12 @@ private:
     const WheelSettings& settings_ = plan_.recipe.wheel;
     // All of the repository is copied, since a backend may read a README or a version from above the sources.
     const fs::path top_ = find_repository(plan_.recipe.source).value_or(plan_.recipe.source);
-    const NotSources outputs_ = outputs_of(plan_, options_);
+    const NotSources outputs_ = ProjectSources::of(plan_, options_.out).outputs;
     const Snapshot snapshot_ = take_snapshot(top_, {.folder = "", .with_history = true, .outputs = outputs_});
     const Secrets secrets_ = secrets_of(plan_);
     const HostPython python_ = host_python(engine_, request_.python);
-    const Image image_ =
-        engine_.builtin_image({.python = request_.python.empty() ? default_python : request_.python,
-                               .packages = settings_.packages});
+    const Image image_ = builtin_image(
+        engine_, {.python = request_.python.value_or(default_python), .packages = settings_.packages});
 };
 
 }  // namespace

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "build/workshop.hpp"
-#include "release/gate.hpp"
+#include "cores/gate.hpp"
+#include "engine/engines.hpp"
 
 namespace relctl {
 
 struct BackendRequest {
     std::string kind;                     // "wheel" or "sdist"
-    std::string python;                   // Empty for relctl's choice.
+    std::optional<std::string> python;    // Nothing for relctl's choice.
     std::vector<const GatedCore*> cores;  // Put into the tree first, if the recipe asks for that.
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "release/gate.hpp"
+#include "cores/gate.hpp"
 
 namespace relctl {
 
 // A wheel that is to be written, and the cores that go into it.
 struct WheelContents {
-    WheelPlan plan;
+    WheelSpec spec;
     std::vector<const GatedCore*> cores;
     Strings requirements;  // Those of the cores, as every file of its name and version must state them.
 };

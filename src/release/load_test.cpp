@@ -2,14 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "artifact/linkage.hpp"
 #include "base/hash.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "cache/work_folder.hpp"
-#include "engine/helpers.hpp"
-#include "engine/python.hpp"
-#include "policy/linkage.hpp"
+#include "formats/zip/deflate.hpp"
+#include "rules/trials.hpp"
+#include "toolchain/builder.hpp"
+#include "toolchain/python.hpp"
 
 namespace relctl {
 namespace {
@@ -19,7 +21,7 @@ std::vector<const MemberFacts*> closure_of(const MemberFacts& library, Dependenc
     std::vector<const MemberFacts*> closure{&library};
     for (std::size_t next = 0; next < closure.size(); ++next) {
         for (const Dependency& dependency : dependencies[closure[next]]) {
-            if (dependency.found != nullptr && !has(closure, dependency.found)) {
+            if (dependency.found != nullptr && !std::ranges::contains(closure, dependency.found)) {
                 closure.push_back(dependency.found);
             }
         }
@@ -34,7 +36,7 @@ std::string obstacle(const std::vector<const MemberFacts*>& closure, Dependencie
     if (closure[0]->elf->machine != host_machine()) return "it is for " + closure[0]->elf->machine;
     for (const MemberFacts* binary : closure) {
         for (const Dependency& dependency : dependencies[binary]) {
-            if (dependency.found == nullptr && !has(at_hand, dependency.name) &&
+            if (dependency.found == nullptr && !std::ranges::contains(at_hand, dependency.name) &&
                 !is_dynamic_loader(dependency.name)) {
                 return "it needs " + dependency.name;
             }
@@ -58,7 +60,8 @@ void extract(const ArtifactFacts& wheel, const std::vector<const MemberFacts*>& 
     const MappedFile file(wheel.path);
     for (const ZipEntry& entry : read_zip(file.bytes()).entries) {
         const fs::path place = folder / installed_path(entry.name);
-        if (has(members, wheel.member(entry.name)) && is_within(place, folder) && !fs::exists(place)) {
+        if (std::ranges::contains(members, wheel.member(entry.name)) && is_within(place, folder) &&
+            !fs::exists(place)) {
             write_file(place, unpack(entry));
         }
     }
@@ -67,12 +70,14 @@ void extract(const ArtifactFacts& wheel, const std::vector<const MemberFacts*>& 
 Job job_for(const MemberFacts& library, const WheelName& wheel, Engine& engine, const fs::path& folder) {
     const std::optional<std::string> python = python_for(library, wheel);
     const std::string version = python.value_or("");
-    Job job{.image = engine.builtin_image({.python = version.empty() ? default_python : version}),
+    Job job{.image = builtin_image(engine, {.python = version.empty() ? default_python : version}),
             .mounts = {{.host = folder, .guest = "/src"}},
             .arguments = {"load-library"},
             .timeout_seconds = 300};
     if (python || !engine.is_isolated()) {
-        job.arguments = {engine.is_isolated() ? "python3" : host_python(engine, version).program.string(),
+        job.arguments = {engine.is_isolated()
+                             ? "python3"
+                             : host_python(engine, version.empty() ? std::nullopt : python).program.string(),
                          "-c", python_load_script};
     }
     job.arguments.push_back(join_path(engine.path_of(job.mounts[0]), installed_path(library.name)));
@@ -120,7 +125,7 @@ void report_loads(const std::vector<LoadResult>& results, std::vector<Finding>& 
         if (result.failure.empty()) continue;
         findings.insert(
             findings.begin(),
-            {.rule = "core-load",
+            {.rule = &rule::core_load,
              .path = result.library,
              .message = "it does not load: " + result.failure,
              .hint =

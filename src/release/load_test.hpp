@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "policy/judge.hpp"
+#include "rules/judge.hpp"
 
 namespace relctl {
 

@@ -1,12 +1,13 @@
 #include "release/loader.hpp"
 
+#include "artifact/sidecar.hpp"
+#include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "build/commands.hpp"
-#include "config/embedded.hpp"
-#include "cuda/catalog.hpp"
-#include "policy/sidecar.hpp"
+#include "compile/compiler_commands.hpp"
+#include "gpu/catalog.hpp"
+#include "sources/file_list.hpp"
 
 namespace relctl {
 namespace {
@@ -42,11 +43,12 @@ Json describe_groups(const std::vector<CodeGroup>& groups, const CoreExpectation
 }
 
 Json describe_core(const GatedCore& core, const Plan& plan) {
-    const CorePlan& settings = *core.plan;
+    const BuildSpec& spec = *core.spec;
+    const Placement& settings = spec.placement;
     const CudaTables& tables = plan.recipe.tables;
     const CoreExpectation expected = expectations_of(plan, {&core}).cores.at(0);
     const auto from_loader = [&](const std::string& name) {
-        return path_from(folder_of(plan.recipe.wheel.loader.path), join_path(settings.dest, name));
+        return path_from(folder_of(plan.recipe.wheel.loader.value().path), join_path(settings.dest, name));
     };
     Json groups = Json::array();
     Json preload = Json::object();
@@ -56,16 +58,16 @@ Json describe_core(const GatedCore& core, const Plan& plan) {
             groups.push_back(group);
         }
         for (const std::string& needed : member.elf->needed) {
-            for (const ToolkitLibrary& library : builtin_tables().toolkit_libraries) {
+            for (const ToolkitLibrary& library : platform_tables().toolkit_libraries) {
                 if (matches_any(library.names, needed)) preload[needed] = library.folders;
             }
         }
     }
-    return {{"tag", settings.tag},
-            {"library", from_loader(core.record.library)},
-            {"sidecar", settings.sidecar.empty() ? "" : from_loader(settings.sidecar)},
-            {"cuda", settings.cuda.empty() ? Json() : Json(settings.cuda.first(2).text())},
-            {"driver", settings.toolkit.cubin_driver},
+    return {{"tag", spec.tag},
+            {"library", from_loader(core.info.library)},
+            {"sidecar", settings.sidecar ? from_loader(*settings.sidecar) : ""},
+            {"cuda", spec.cuda ? Json(spec.cuda->version.first(2).text()) : Json()},
+            {"driver", spec.cuda ? spec.cuda->toolkit.cubin_driver : 0},
             {"targets", join(target_names(expected.targets))},
             {"abi", parse_sidecar(read_text(core.folder / sidecar_name)).value("abi", Json())},
             {"priority", settings.priority},
@@ -91,11 +93,11 @@ Json describe_tables(const CudaTables& tables) {
 }
 
 // Found without compiling, so that a wheel with no cores has them too.
-Strings sources_of(const CorePlan& core, const fs::path& root) {
-    Strings files = map_each(units_of(core), std::mem_fn(&Unit::source));
+Strings sources_of(const BuildSpec& core, const fs::path& root) {
+    Strings files = map_each(units_of(core), std::mem_fn(&TranslationUnit::source));
     Strings folders = map_each(files, folder_of);
     sort_unique(folders);
-    std::ranges::copy_if(core.compile.include_dirs, std::back_inserter(folders), stays_inside);
+    std::ranges::copy_if(core.compiled()->include_dirs, std::back_inserter(folders), stays_inside);
     for (const std::string& file : list_sources(root).files) {
         const auto holds_it = [&](const std::string& folder) {
             return normal_path(folder).empty() || file.starts_with(folder + "/");
@@ -130,10 +132,10 @@ Strings sources_of(const CorePlan& core, const fs::path& root) {
 }
 
 Json add_sources(WheelDraft& wheel, const Plan& plan) {
-    const CorePlan* core = nullptr;
-    for (const CorePlan& each : plan.cores) {
-        if (!each.command && !each.compile.clang && !each.cuda.empty() &&
-            (core == nullptr || each.cuda > core->cuda)) {
+    const BuildSpec* core = nullptr;
+    for (const BuildSpec& each : plan.cores) {
+        if (each.compiled() != nullptr && !each.uses_clang() && each.cuda &&
+            (core == nullptr || each.cuda_version() > core->cuda_version())) {
             core = &each;
         }
     }
@@ -147,24 +149,24 @@ Json add_sources(WheelDraft& wheel, const Plan& plan) {
         const std::string text = read_text(plan.recipe.source / file);
         content.add(as_bytes(file + sha256(text)));
         const std::string member =
-            join_path(join_path(folder_of(plan.recipe.wheel.loader.path), sources_folder), file);
+            join_path(join_path(folder_of(plan.recipe.wheel.loader.value().path), sources_folder), file);
         if (wheel.has_member(member) && as_text(wheel.content(member)) != text)
             fail_in_the_way(member, "a source for the loader");
         wheel.put(member, text);
     }
-    const Json units = map_each(units_of(*core), [&](const Unit& unit) {
+    const Json units = map_each(units_of(*core), [&](const TranslationUnit& unit) {
         return Json{
             {"source", "./" + unit.source},
             {"flags", portable_nvcc_flags(*core, unit)},
             {"targets", unit.group->archs == core->archs() ? Strings() : gencode_flags(unit.group->archs)}};
     });
-    Strings link = map_each(core->compile.libraries, library_flag);
+    Strings link = map_each(core->compiled()->libraries, library_flag);
     link.emplace_back("-Xcompiler=-fPIC");
     return {{"folder", sources_folder},
             {"units", units},
             {"link", link},
-            {"library", base_name(core->library)},
-            {"abi", core->abi.value_or(1)},
+            {"library", base_name(core->placement.library.value())},
+            {"abi", core->placement.abi.value_or(1)},
             {"sha256", content.hex()}};
 }
 
@@ -172,7 +174,7 @@ std::string module_text(const Plan& plan, const std::vector<const GatedCore*>& c
                         const std::string& package, const Json& build) {
     Json config = describe_tables(plan.recipe.tables);
     config["package"] = package;
-    config["variable"] = plan.recipe.wheel.loader.variable;
+    config["variable"] = plan.recipe.wheel.loader.value().variable;
     config["cores"] = map_each(cores, [&](const GatedCore* core) { return describe_core(*core, plan); });
     config["build"] = build;
     // A JSON string of ASCII is also a Python string.
@@ -184,7 +186,7 @@ std::string module_text(const Plan& plan, const std::vector<const GatedCore*>& c
 }  // namespace
 
 void add_loader(WheelDraft& wheel, const Plan& plan, const std::vector<const GatedCore*>& cores) {
-    const LoaderSettings& settings = plan.recipe.wheel.loader;
+    const LoaderSettings& settings = plan.recipe.wheel.loader.value();
     if (wheel.has_member(settings.path) && !is_generated_loader(as_text(wheel.content(settings.path)))) {
         fail_in_the_way(settings.path, "its loader");
     }
@@ -192,10 +194,10 @@ void add_loader(WheelDraft& wheel, const Plan& plan, const std::vector<const Gat
                                          settings.ships_sources ? add_sources(wheel, plan) : Json()));
 }
 
-bool is_generated_loader(std::string_view text) { return contains(text, "relctl generates this module"); }
+bool is_generated_loader(std::string_view text) { return text.contains("relctl generates this module"); }
 
 std::string in_place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores) {
-    return module_text(plan, cores, cut(plan.recipe.wheel.loader.path, "/").first, Json());
+    return module_text(plan, cores, split_once(plan.recipe.wheel.loader.value().path, "/").first, Json());
 }
 
 }  // namespace relctl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "release/gate.hpp"
-#include "wheel/draft.hpp"
+#include "cores/gate.hpp"
+#include "packaging/wheel_draft.hpp"
 
 namespace relctl {
 

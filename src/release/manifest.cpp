@@ -9,17 +9,17 @@ Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<
     const std::optional<fs::path> repository = find_repository(plan.recipe.source);
     const Revision revision = repository ? revision_of(*repository) : Revision();
     const auto describe_core = [](const GatedCore& core) {
-        const CoreRecord& record = core.record;
-        return Json{{"id", record.id},
-                    {"settings", record.settings},
-                    {"toolchain", record.toolchain},
-                    {"files", record.outputs},
-                    {"inputs", record.inputs.files}};
+        const BuildInfo& info = core.info;
+        return Json{{"id", info.id},
+                    {"settings", info.settings},
+                    {"toolchain", info.toolchain},
+                    {"files", info.outputs},
+                    {"inputs", info.inputs.files}};
     };
     const auto describe_file = [](const Verdict& verdict) {
         const ArtifactFacts& file = *verdict.artifact;
         const Json findings = map_each(verdict.findings, [](const Finding& finding) {
-            return Json{{"rule", finding.rule},
+            return Json{{"rule", finding.rule->name},
                         {"path", finding.path},
                         {"message", finding.message},
                         {"waived", finding.waived}};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "release/gate.hpp"
+#include "cores/gate.hpp"
 
 namespace relctl {
 

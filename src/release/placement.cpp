@@ -2,19 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "artifact/sidecar.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
-#include "policy/sidecar.hpp"
 #include "release/loader.hpp"
 
 namespace relctl {
 namespace {
 
-fs::path packages_folder(const Plan& plan, const CorePlan& core) {
+fs::path packages_folder(const Plan& plan, const BuildSpec& core) {
     const WheelSettings& settings = plan.recipe.wheel;
     if (settings.cores_in) return plan.recipe.source / *settings.cores_in;
-    const std::string package = cut(core.dest, "/").first;
+    const std::string package = split_once(core.placement.dest, "/").first;
     for (const char* layout : {"src", "", "python"}) {
         fs::path folder = plan.recipe.source / settings.project / layout;
         if (fs::is_directory(folder / package)) return folder;
@@ -25,11 +25,11 @@ fs::path packages_folder(const Plan& plan, const CorePlan& core) {
 
 // relctl 0.1.0 left no heading in a .gitignore that the user already had. Its sidecar tells of those copies.
 bool is_described_by_sidecar(const fs::path& dest, const GatedCore& core) {
-    const fs::path file = dest / core.plan->sidecar;
-    if (!fs::is_regular_file(file) || !fs::is_regular_file(dest / core.record.library)) return false;
+    const fs::path file = dest / core.spec->placement.sidecar.value_or("");
+    if (!fs::is_regular_file(file) || !fs::is_regular_file(dest / core.info.library)) return false;
     const Json sidecar = Json::parse(read_text(file), nullptr, false);
     return sidecar.contains("format") &&
-           text_at(sidecar, "sha256") == sha256_of_file(dest / core.record.library);
+           text_at(sidecar, "sha256") == sha256_of_file(dest / core.info.library);
 }
 
 void require_own_places(const GatedCore& core, const fs::path& dest) {
@@ -38,9 +38,10 @@ void require_own_places(const GatedCore& core, const fs::path& dest) {
                                 ? split_lines(read_text(dest / ".gitignore"))
                                 : Strings();
     for (const MemberFacts& member : core.members) {
-        const std::string name = path_from(core.plan->dest, member.name);
+        const std::string name = path_from(core.spec->placement.dest, member.name);
         if (!fs::exists(fs::symlink_status(dest / name)) || std::ranges::binary_search(placed, name) ||
-            has(ignored, "/" + escape_glob(name)) || hash_of_source(dest / name) == member.sha256) {
+            std::ranges::contains(ignored, "/" + escape_glob(name)) ||
+            hash_of_source(dest / name) == member.sha256) {
             continue;
         }
         throw Error(Exit::usage, (dest / name).string() + " is in the way, and relctl did not put it there",
@@ -54,7 +55,7 @@ void require_inside(const fs::path& dest, const fs::path& packages) {
 }
 
 void place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores, const fs::path& packages) {
-    const fs::path file = packages / plan.recipe.wheel.loader.path;
+    const fs::path file = packages / plan.recipe.wheel.loader.value().path;
     if (!is_within(file, packages) || (fs::exists(file) && !is_generated_loader(read_text(file)))) {
         say(file.string() + " is not relctl's, so it was left as it is");
         return;
@@ -67,25 +68,24 @@ void place_loader(const Plan& plan, const std::vector<const GatedCore*>& cores, 
 
 void place_cores(const std::vector<const GatedCore*>& cores, const fs::path& packages) {
     for (const GatedCore* core : cores) {
-        const fs::path dest = packages / core->plan->dest;
+        const fs::path dest = packages / core->spec->placement.dest;
         require_inside(dest, packages);
-        for (const std::string& name : core->record.shipped()) {
+        for (const std::string& name : core->info.shipped()) {
             write_file(dest / name, MappedFile(core->folder / name).bytes(),
-                       core->record.executables.contains(name));
+                       core->info.executables.contains(name));
         }
-        if (!core->plan->sidecar.empty()) {
-            copy_contents(core->folder / sidecar_name, dest / core->plan->sidecar);
-        }
+        if (const auto& sidecar = core->spec->placement.sidecar)
+            copy_contents(core->folder / sidecar_name, dest / *sidecar);
     }
 }
 
 void place_in_sources(const Plan& plan, const GatedCores& gated) {
     const auto cores = map_each(gated.all(), [](const GatedCore& core) { return &core; });
     for (const GatedCore* core : cores)
-        require_own_places(*core, packages_folder(plan, *core->plan) / core->plan->dest);
+        require_own_places(*core, packages_folder(plan, *core->spec) / core->spec->placement.dest);
     for (const GatedCore* core : cores) {
-        const fs::path packages = packages_folder(plan, *core->plan);
-        const std::string& dest = core->plan->dest;
+        const fs::path packages = packages_folder(plan, *core->spec);
+        const std::string& dest = core->spec->placement.dest;
         // A file of the user's that the build only passed through stays theirs.
         Strings names;
         for (const MemberFacts& member : core->members) {
@@ -95,10 +95,10 @@ void place_in_sources(const Plan& plan, const GatedCores& gated) {
         require_inside(packages / dest, packages);
         mark_as_placed(packages / dest, names);
         place_cores({core}, packages);
-        say(core->plan->id + ": copied to " + (packages / dest).string());
+        say(core->spec->id + ": copied to " + (packages / dest).string());
     }
-    if (!plan.recipe.wheel.loader.path.empty() && !cores.empty()) {
-        place_loader(plan, cores, packages_folder(plan, *cores[0]->plan));
+    if (plan.recipe.wheel.loader && !cores.empty()) {
+        place_loader(plan, cores, packages_folder(plan, *cores[0]->spec));
     }
 }
 

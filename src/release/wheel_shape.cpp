@@ -6,8 +6,8 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
-#include "binary/elf_layout.hpp"
-#include "recipe/wheel_name.hpp"
+#include "formats/elf/layout.hpp"
+#include "plan/wheel_name.hpp"
 #include "sources/gaps.hpp"
 
 namespace relctl {
@@ -20,9 +20,9 @@ bool is_generated_sidecar(const Buffer& content) {
 
 // A core of an earlier build may have come through the backend. Only gated cores ship.
 void remove_stray_cores(WheelDraft& draft, const Plan& plan) {
-    for (const CorePlan& core : plan.cores) {
-        const std::string library = join_path(core.dest, core.library);
-        const std::string sidecar = join_path(core.dest, core.sidecar);
+    for (const BuildSpec& core : plan.cores) {
+        const std::string library = core.placement.library_path().value_or("");
+        const std::string sidecar = core.placement.sidecar_path().value_or("");
         if (draft.has_member(library) && has_elf_magic(draft.content(library))) {
             if (!plan.recipe.wheel.cores_in)
                 warn("the backend's own " + library + " is left out: that place is a core's");
@@ -34,23 +34,23 @@ void remove_stray_cores(WheelDraft& draft, const Plan& plan) {
 
 void add_core(WheelDraft& draft, const GatedCore& core) {
     const auto add = [&](const std::string& name, const std::string& shipped) {
-        const std::string member = join_path(core.plan->dest, shipped);
-        const std::string& digest = core.record.outputs.at(name);
+        const std::string member = join_path(core.spec->placement.dest, shipped);
+        const std::string& digest = core.info.outputs.at(name);
         if (draft.has_member(member) && sha256(draft.content(member)) != digest) {
             if (core.roles.at(member) != Role::output) {
                 throw Error(
                     Exit::usage,
                     fmt::format("the package has its own {}, where relctl would put a file of {}", member,
-                                core.plan->id),
+                                core.spec->id),
                     "remove that file from the package, or change the core's `dest`, `library` or `sidecar`");
             }
             // The recipe names it in `outputs`, so the built one is meant.
-            warn(fmt::format("the package's {} is replaced by the one that {} built", member, core.plan->id));
+            warn(fmt::format("the package's {} is replaced by the one that {} built", member, core.spec->id));
         }
-        draft.put_file(member, core.folder / name, core.record.executables.contains(name), digest);
+        draft.put_file(member, core.folder / name, core.info.executables.contains(name), digest);
     };
-    for (const std::string& name : core.record.shipped()) add(name, name);
-    if (!core.plan->sidecar.empty()) add(sidecar_name, core.plan->sidecar);
+    for (const std::string& name : core.info.shipped()) add(name, name);
+    if (const auto& sidecar = core.spec->placement.sidecar) add(sidecar_name, *sidecar);
 }
 
 void refuse_lfs_pointers(const WheelDraft& draft) {
@@ -63,16 +63,16 @@ void refuse_lfs_pointers(const WheelDraft& draft) {
 }
 
 void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelContents& contents) {
-    const WheelPlan& wheel = contents.plan;
+    const WheelSpec& wheel = contents.spec;
     if (contents.cores.empty() && name.platforms == Strings{"any"}) return;
     if (wheel.is_pure() && has_own_modules) return;
-    name.platforms = {wheel.is_pure() ? "any" : plan.recipe.policy.policy() + "_" + wheel.machine};
-    if (!wheel.is_pure() && !plan.recipe.wheel.abi3.empty()) {
-        name.pythons = {python_tag(plan.recipe.wheel.abi3)};
+    name.platforms = {platform_tag(plan, wheel)};
+    if (!wheel.is_pure() && plan.recipe.wheel.abi3) {
+        name.pythons = {python_tag(*plan.recipe.wheel.abi3)};
         name.abis = {"abi3"};
-    } else if (name.abis != Strings{"abi3"} && wheel.is_for_one_python) {
-        name.pythons = name.abis = {python_tag(wheel.python)};
-    } else if (!has_own_modules && wheel.python.empty()) {
+    } else if (name.abis != Strings{"abi3"} && wheel.is_for_one_python && wheel.python) {
+        name.pythons = name.abis = {python_tag(*wheel.python)};
+    } else if (!has_own_modules && !wheel.python) {
         // Projects claim an extension module just to get a platform tag. That would tie the wheel to one
         // Python.
         name.pythons = {"py3"};
@@ -80,7 +80,7 @@ void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelC
     }
 }
 
-void require_planned_name(const WheelName& name, const WheelPlan& wheel, const std::string& backend_name) {
+void require_planned_name(const WheelName& name, const WheelSpec& wheel, const std::string& backend_name) {
     if (escaped_name(backend_name) == "unknown") {
         throw Error(
             Exit::build, "the backend found no name for the project, and called it " + backend_name,
@@ -114,13 +114,13 @@ Strings requirements_of(const Headers& metadata, const std::string& project, con
         }
     }
     for (const std::string& text : added) {
-        if (!has(requirements, text)) requirements.push_back(text);
+        if (!std::ranges::contains(requirements, text)) requirements.push_back(text);
     }
     return requirements;
 }
 
 void merge_python_files(WheelDraft& draft, const GatedCore& first, const GatedCore& other) {
-    const WheelDraft theirs(other.folder / other.record.wheel);
+    const WheelDraft theirs(other.folder / other.info.wheel);
     Strings different;
     if (theirs.dist_info() != draft.dist_info())
         different = {draft.dist_info() + " against " + theirs.dist_info()};
@@ -135,8 +135,8 @@ void merge_python_files(WheelDraft& draft, const GatedCore& first, const GatedCo
     if (different.empty()) return;
     throw Error(
         Exit::incomplete,
-        fmt::format("{} and {} go into one wheel, but their own wheels differ in {}", first.plan->id,
-                    other.plan->id, join_some(different)),
+        fmt::format("{} and {} go into one wheel, but their own wheels differ in {}", first.spec->id,
+                    other.spec->id, join_some(different)),
         "have their commands make the same Python files, or give each core a wheel with `wheel.split`");
 }
 
@@ -148,22 +148,22 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     std::vector<VendoredLibrary> vendored;
     for (const GatedCore* core : wheel.cores) {
         add_core(draft, *core);
-        append(vendored, core->record.vendored);
+        append(vendored, core->info.vendored);
     }
 
     Headers metadata = draft.metadata();
     const std::string backend_name = metadata.first("Name").value_or("");
-    const std::string project = project_with_variant(plan, backend_name, wheel.plan.variant);
+    const std::string project = project_with_variant(plan, backend_name, wheel.spec.variant);
     WheelName name = draft.name();
     name.project = escaped_name(project);
     name.version =
-        normal_version(version_with_variant(plan, metadata.first("Version").value_or(""), wheel.plan.variant))
+        normal_version(version_with_variant(plan, metadata.first("Version").value_or(""), wheel.spec.variant))
             .value_or(name.version);
     metadata.set("Requires-Dist", requirements_of(metadata, project, plan, wheel.requirements));
     metadata.set("Name", {project});
     metadata.set("Version", {name.version});
     retag(name, has_own_modules, plan, wheel);
-    require_planned_name(name, wheel.plan, backend_name);
+    require_planned_name(name, wheel.spec, backend_name);
     draft.set_metadata(metadata);
     draft.rename(name);
     if (!vendored.empty()) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "packaging/wheel_draft.hpp"
 #include "release/contents.hpp"
-#include "wheel/draft.hpp"
 
 namespace relctl {
 

@@ -2,35 +2,41 @@
 
 #include <fmt/format.h>
 
+#include "artifact/linkage.hpp"
+#include "artifact/read.hpp"
+#include "base/host.hpp"
+#include "base/json.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
-#include "check/check.hpp"
-#include "check/read_artifact.hpp"
-#include "policy/linkage.hpp"
-#include "release/assemble.hpp"
-#include "wheel/draft.hpp"
+#include "cache/work_folder.hpp"
+#include "check/file.hpp"
+#include "packaging/wheel_draft.hpp"
+#include "platform/library_search.hpp"
+#include "rules/binaries.hpp"
+#include "rules/libraries.hpp"
+#include "rules/platform.hpp"
+#include "vendor/vendor.hpp"
 
 namespace relctl {
 namespace {
 
 // The level whose list of system libraries applies.
-PlatformPolicy library_policy(const Verdict& wheel, const std::optional<Platform>& wanted,
-                              const std::string& machine) {
+Policy library_policy(const Verdict& wheel, const std::optional<Platform>& wanted,
+                      const std::string& machine) {
     // With no level asked for, the newest has the longest list; the tag then follows from what is used.
     const Platform computed = Platform::parse(wheel.computed).value_or(Platform{});
     Platform platform =
         wanted.value_or(computed.libc == Libc::musl ? computed : Platform{.level = {{2, 99}}});
     platform.machine = machine;
-    if (const std::optional<PlatformPolicy> policy = policy_of(platform)) return *policy;
+    if (const std::optional<Policy> policy = policy_of(platform)) return *policy;
     throw Error(Exit::usage, fmt::format("{} does not exist for {}", platform.policy(), machine),
                 "choose another --policy");
 }
 
 Strings tags_for(const Platform& platform) {
     Strings tags{platform.tag()};
-    for (const PlatformLevel& level : builtin_tables().levels) {
+    for (const PlatformLevel& level : platform_tables().levels) {
         if (level.libc == platform.libc && level.level == platform.level && !level.alias.empty()) {
             tags.push_back(level.alias + "_" + platform.machine);
         }
@@ -50,7 +56,7 @@ public:
         Verdict before = check_file(wheel_, expected_);
         // Writing the wheel again would hide damage, so that ends the repair.
         if (std::ranges::any_of(before.findings, [](const Finding& finding) {
-                return !finding.waivable || finding.rule == "elf-damaged";
+                return !finding.is_waivable || finding.rule == &rule::elf_damaged;
             })) {
             return before;
         }
@@ -84,7 +90,7 @@ public:
 
 private:
     // Changes the draft, and the facts to match.
-    void vendor(WheelDraft& draft, ArtifactFacts& facts, const PlatformPolicy& policy) const {
+    void vendor(WheelDraft& draft, ArtifactFacts& facts, const Policy& policy) const {
         const VendorResult result = vendor_libraries(
             {.artifact = facts,
              .folder = options_.library_folder.empty() ? escaped_name(draft.name().project) + ".libs"
@@ -122,13 +128,13 @@ private:
         facts.wheel_name.reset();
         std::optional<Platform> computed = Platform::parse(judge(facts, expected_).computed);
         if (!computed || computed->libc == Libc::musl) return computed;
-        for (const PlatformPolicy& policy : policies_for(Libc::glibc, machine)) {
+        for (const Policy& policy : policies_for(Libc::glibc, machine)) {
             if (policy.platform.level < computed->level) continue;
             Expectations held_to = expected_;
             held_to.policy = policy.platform;
             const auto rules_it_out = [](const Finding& finding) {
                 return finding.severity == Severity::error &&
-                       (finding.rule == "symbol-version" || finding.rule == "external-library");
+                       (finding.rule == &rule::symbol_version || finding.rule == &rule::external_library);
             };
             if (std::ranges::none_of(judge(facts, held_to).findings, rules_it_out)) return policy.platform;
         }
@@ -154,7 +160,7 @@ private:
     fs::path scratch_;
     std::optional<Platform> wanted_;
     // Whether an index takes the file is for `check` to say.
-    Expectations expected_{.tables = builtin_tables().cuda, .index = Index::other};
+    Expectations expected_{.tables = builtin_cuda_tables(), .index = Index::other};
 };
 
 }  // namespace

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "release/gate.hpp"
+#include "check/publish.hpp"
 
 namespace relctl {
 
 struct RepairOptions {
     Strings wheels;
-    fs::path out;
+    std::string out = "dist";
     std::string policy;  // Empty or "auto" for the oldest that the wheel allows.
     Strings exclude;
     Strings include;
@@ -16,8 +16,5 @@ struct RepairOptions {
 
 // Vendors, retags and checks each wheel. They appear in `out` only if all of them pass.
 Release repair_wheels(const RepairOptions& options);
-
-// Where this machine's loader would find a library.
-std::optional<fs::path> find_system_library(const std::string& name, const Seeker& user);
 
 }  // namespace relctl

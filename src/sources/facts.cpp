@@ -1,16 +1,18 @@
 #include "sources/facts.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <sys/stat.h>
 
 #include "base/hash.hpp"
-#include "base/lists.hpp"
 
 namespace relctl {
 
 Strings changes_between(const SourceFacts& then, const SourceFacts& now) {
     Strings changes;
-    const auto is_log = [&](const std::string& file) { return has(then.logs, file) || has(now.logs, file); };
+    const auto is_log = [&](const std::string& file) {
+        return std::ranges::contains(then.logs, file) || std::ranges::contains(now.logs, file);
+    };
     for (const auto& [file, digest] : then.files) {
         const auto found = now.files.find(file);
         if (found == now.files.end()) {

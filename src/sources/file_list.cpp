@@ -29,7 +29,7 @@ std::set<std::string> own_paths(const fs::path& root, const Strings& files, cons
     for (const std::string& file : files) {
         const std::string name = base_name(file);
         if (name == manifest_name && is_manifest(root / file)) paths.insert(file);
-        if (name != record_name) continue;
+        if (name != build_info_name) continue;
         for (const std::string& inner : files_of_core(root / folder_of(file)).value_or(Strings())) {
             paths.insert(join_path(folder_of(file), inner));
         }
@@ -76,7 +76,7 @@ private:
     void add_listed(const std::string& folder, const Git& git) {
         // Each is "MODE OBJECT STAGE\tPATH".
         for (const std::string& record : git.records({"ls-files", "-z", "--stage"})) {
-            const std::string path = join_path(folder, normal_path(cut(record, "\t").second));
+            const std::string path = join_path(folder, normal_path(split_once(record, "\t").second));
             if (!record.starts_with(submodule_mode)) {
                 add_file(path);
             } else if (path != folder) {
@@ -111,7 +111,9 @@ private:
     }
 
     void add_submodule(const std::string& path) {
-        if (add_file(path) || !fs::is_directory(root_ / path) || has(list_.repositories, path)) return;
+        if (add_file(path) || !fs::is_directory(root_ / path) ||
+            std::ranges::contains(list_.repositories, path))
+            return;
         if (fs::is_empty(root_ / path)) {
             list_.empty_submodules.push_back(path);
             return;
@@ -143,7 +145,7 @@ void remove_outputs(const fs::path& root, Strings& files, const NotSources& outp
     const std::optional<std::string> out = inner_path(outputs.out, root);
     std::erase_if(files, [&](const std::string& file) {
         if (file.ends_with(".whl") || file.ends_with(".tar.gz")) {
-            const std::string project = cut(base_name(file), "-").first + "_";
+            const std::string project = split_once(base_name(file), "-").first + "_";
             const bool is_projects =
                 !outputs.project_name.empty() && project.starts_with(outputs.project_name + "_");
             const bool is_release = file.ends_with(".whl") || project == outputs.project_name + "_";
@@ -162,7 +164,7 @@ FileList list_sources(const fs::path& root, const NotSources& outputs) {
 
 Strings files_matching(const fs::path& root, const Strings& globs) {
     const auto is_noise = [](const std::string& path) {
-        return has(Strings{".git", ".relctl", "__pycache__"}, base_name(path));
+        return std::ranges::contains(Strings{".git", ".relctl", "__pycache__"}, base_name(path));
     };
     Strings files;
     const auto add_folder = [&](const std::string& folder) {

@@ -48,7 +48,7 @@ public:
           project_(std::move(project)),
           members_(members.begin(), members.end()),
           outputs_(outputs) {
-        for (const std::string& member : members) tops_.insert(cut(member, "/").first);
+        for (const std::string& member : members) tops_.insert(split_once(member, "/").first);
         tops_.insert(outputs.project_name);
     }
 
@@ -157,7 +157,7 @@ private:
 
 bool is_lfs_pointer(std::string_view content) {
     return content.starts_with("version https://git-lfs.github.com/spec/") &&
-           contains(content, "\noid sha256:");
+           content.contains("\noid sha256:");
 }
 
 void warn_of_gaps(const Snapshot& snapshot) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
-#include "engine/helpers.hpp"
+#include "helpers/programs.hpp"
 
 namespace relctl {
 namespace {
@@ -24,7 +24,7 @@ Command git_command(fs::path folder) {
 bool is_incomplete(const Outcome& outcome) {
     return std::ranges::any_of(split_lines(outcome.errors), [](const std::string& line) {
         return line.starts_with("warning: could not open directory") ||
-               (line.starts_with("warning: unable to access '") && !contains(line, "'/"));
+               (line.starts_with("warning: unable to access '") && !line.contains("'/"));
     });
 }
 
@@ -93,7 +93,7 @@ std::optional<fs::path> Git::top() const {
     const Strings question{"rev-parse", "--show-toplevel"};
     const Outcome outcome = attempt(question);
     std::optional<fs::path> found;
-    if (!contains(outcome.errors, "not a git repository (or any")) found = answer_of(question, outcome);
+    if (!outcome.errors.contains("not a git repository (or any")) found = answer_of(question, outcome);
     // git passes over a damaged .git in silence. It may also have been told not to look above the folder.
     for (fs::path folder = fs::canonical(base_.folder); folder.has_relative_path();
          folder = folder.parent_path()) {

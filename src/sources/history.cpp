@@ -45,20 +45,20 @@ std::string configuration_of(const Git& git) {
     std::string text;
     const std::string settings = git.text_if_any({"config", "-z", "--get-regexp", wanted}).value_or("");
     for (const std::string& setting : split(settings, std::string_view("\0", 1))) {
-        auto [key, value] = cut(setting, "\n");
+        auto [key, value] = split_once(setting, "\n");
         // Having an address is what makes a submodule active, but the address may hold a login.
         if (key.ends_with(".url")) value = "none";
         const std::size_t last_dot = key.rfind('.');
-        const auto [section, subsection] = cut(key.substr(0, last_dot), ".");
+        const auto [section, subsection] = split_once(key.substr(0, last_dot), ".");
         text +=
             fmt::format("[{}{}]\n\t{} = {}\n", section, subsection.empty() ? "" : " " + quoted(subsection),
-                        key.substr(last_dot + 1), quoted(contains(setting, "\n") ? value : "true"));
+                        key.substr(last_dot + 1), quoted(setting.contains("\n") ? value : "true"));
     }
     return text;
 }
 
 void add_object_store(const fs::path& store, std::vector<fs::path>& stores) {
-    if (!fs::is_directory(store) || has(stores, fs::canonical(store))) return;
+    if (!fs::is_directory(store) || std::ranges::contains(stores, fs::canonical(store))) return;
     stores.push_back(fs::canonical(store));
     const fs::path list = store / "info/alternates";
     if (!fs::exists(list)) return;
@@ -160,8 +160,8 @@ std::map<std::string, std::string> history_digests(const std::vector<History>& h
         std::string& tags = facts["tags"];
         std::string& branches = facts[other_branches];
         for (const std::string& ref : history.refs) {
-            if (history.head == "ref: " + cut(ref, " ").second) continue;
-            (contains(ref, " refs/tags/") || contains(ref, " refs/replace/") ? tags : branches) += ref;
+            if (history.head == "ref: " + split_once(ref, " ").second) continue;
+            (ref.contains(" refs/tags/") || ref.contains(" refs/replace/") ? tags : branches) += ref;
         }
     }
     for (auto& [label, text] : facts) text = sha256(text);

@@ -14,7 +14,7 @@ Json own_document(const fs::path& file, const char* key) {
     if (!fs::is_regular_file(file)) return {};
     try {
         const MappedFile content(file);
-        if (!contains(as_text(content.bytes()), R"("relctl")")) return {};
+        if (!as_text(content.bytes()).contains(R"("relctl")")) return {};
         Json document = parse_json_object(as_text(content.bytes()));
         return document.contains("relctl") && document.contains("format") && document.contains(key) ? document
                                                                                                     : Json();
@@ -35,9 +35,9 @@ std::string unescaped(std::string_view pattern) {
 }  // namespace
 
 std::optional<Strings> files_of_core(const fs::path& folder) {
-    const Json record = own_document(folder / record_name, "settings_sha256");
+    const Json record = own_document(folder / build_info_name, "settings_sha256");
     if (!record.contains("outputs")) return std::nullopt;
-    Strings files{record_name};
+    Strings files{build_info_name};
     for (const auto& [name, digest] : record["outputs"].items()) files.push_back(name);
     sort_unique(files);
     return files;

@@ -7,7 +7,7 @@ namespace relctl {
 // How relctl knows what it wrote among a user's files. It replaces only that, and never takes it for
 // a source.
 
-constexpr const char* record_name = "build.json";
+constexpr const char* build_info_name = "build.json";
 constexpr const char* manifest_name = "manifest.json";
 
 // The files of a core's folder that its record lists, the record too. Nothing if it has no record.

@@ -3,7 +3,7 @@
 #include <ctime>
 #include <unistd.h>
 
-#include "base/machine.hpp"
+#include "base/host.hpp"
 
 namespace relctl {
 
@@ -12,7 +12,7 @@ Environment version_variables(const Snapshot& snapshot) {
                             "PDM_BUILD_SCM_VERSION", "*_DYNAMIC_VERSIONING_BYPASS"};
     Environment variables;
     for (char* const* entry = environ; *entry != nullptr; ++entry) {
-        if (const auto variable = cut(*entry, "="); matches_any(overrides, variable.first))
+        if (const auto variable = split_once(*entry, "="); matches_any(overrides, variable.first))
             variables.insert(variable);
     }
     // The version of a modified tree has the date in it, which relctl's usual fixed time would make 1980.

@@ -2,10 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/host.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
 #include "base/paths.hpp"
-#include "engine/helpers.hpp"
 
 namespace relctl {
 namespace {
@@ -30,7 +29,7 @@ std::string must(const Strings& arguments, const std::string& failure, const std
                      .separate_errors = true,
                      .activity = "still installing"});
     if (outcome.ok()) return std::string(trim(outcome.output));
-    throw Error(Problem{.exit = Exit::machine,
+    throw Error(Problem{.exit = Exit::host,
                         .message = failure,
                         .hint = hint,
                         .output = last_lines(outcome.all_output(), 10)});
@@ -45,8 +44,7 @@ Strings pip_for(const fs::path& python, const std::string& inner) {
     }
     if (works({inner, "-m", "ensurepip"})) return {inner, "-m", "pip"};
     if (find_program("uv")) return {"env", "UV_PYTHON=" + inner, "uv", "pip"};
-    throw Error(Exit::machine, python.string() + " has no pip",
-                "install pip or uv, or name another --python");
+    throw Error(Exit::host, python.string() + " has no pip", "install pip or uv, or name another --python");
 }
 
 // A smoke command that calls pip by any name must not find the host's.
@@ -106,7 +104,7 @@ Environment CleanEnvironment::versions() const {
     Environment versions;
     const Outcome outcome = run({"python", "-c", print_versions}, {}, 120);
     for (const std::string& line : split_lines(outcome.ok() ? outcome.output : "")) {
-        versions.insert(cut(line, " "));
+        versions.insert(split_once(line, " "));
     }
     return versions;
 }

@@ -1,9 +1,8 @@
 #include "verify/installed_cores.hpp"
 
+#include "artifact/sidecar.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "engine/helpers.hpp"
-#include "policy/sidecar.hpp"
 #include "release/load_test.hpp"
 
 namespace relctl {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "recipe/plan.hpp"
+#include "plan/plan.hpp"
 #include "verify/environment.hpp"
 #include "verify/verify.hpp"
 

@@ -4,10 +4,13 @@
 
 #include "base/lists.hpp"
 #include "base/progress.hpp"
-#include "build/secret_scan.hpp"
-#include "check/check.hpp"
-#include "cuda/catalog.hpp"
-#include "engine/helpers.hpp"
+#include "check/file.hpp"
+#include "engine/engines.hpp"
+#include "gpu/catalog.hpp"
+#include "plan/expectations.hpp"
+#include "plan/planner.hpp"
+#include "plan/wheel_name.hpp"
+#include "rules/trials.hpp"
 #include "verify/installed_cores.hpp"
 
 namespace relctl {
@@ -25,7 +28,7 @@ public:
         read_wheel();
         result_.driver = query_driver(expected_.tables);
         if (options_.require_gpu && result_.driver.devices.empty()) {
-            throw Error(Exit::machine, "no GPU was found, and --require-gpu was given",
+            throw Error(Exit::host, "no GPU was found, and --require-gpu was given",
                         "run this on a machine with an NVIDIA GPU and its driver");
         }
         if (options_.require_gpu && smoke().empty()) {
@@ -33,7 +36,7 @@ public:
                         "set `verify.smoke` in a recipe, and pass --recipe");
         }
         if (!result_.verdict.ok()) return std::move(result_);
-        say("installing " + options_.wheel.filename().string());
+        say("installing " + fs::path(options_.wheel).filename().string());
         const CleanEnvironment environment(options_.python, options_.wheel, options_.borrow_packages);
         result_.versions = environment.versions();
         std::vector<InstalledCore> cores = find_cores(*result_.verdict.artifact, expected_, plan_);
@@ -49,17 +52,17 @@ public:
     }
 
 private:
-    [[nodiscard]] Strings smoke() const { return plan_ ? plan_->recipe.smoke : Strings(); }
+    [[nodiscard]] Strings smoke() const { return plan_ ? plan_->recipe.verify.smoke : Strings(); }
 
     void read_wheel() {
-        const std::optional<WheelName> name = WheelName::try_parse(options_.wheel.filename().string());
+        const std::optional<WheelName> name =
+            WheelName::try_parse(fs::path(options_.wheel).filename().string());
         if (!name) {
-            throw Error(Exit::usage, options_.wheel.string() + " is not named as a wheel is",
-                        "name a .whl file");
+            throw Error(Exit::usage, options_.wheel + " is not named as a wheel is", "name a .whl file");
         }
         if (!options_.recipe.empty()) {
             plan_ = load_plan(options_.recipe, {.find_sources = false});
-            const WheelPlan* wheel = match_wheel(*plan_, *name);
+            const WheelSpec* wheel = match_wheel(*plan_, *name);
             if (wheel == nullptr) {
                 throw Error(Exit::usage, "the recipe makes no such wheel for this machine",
                             "`relctl plan` lists its wheels");
@@ -94,12 +97,11 @@ private:
         if (!mode.empty()) variables[mode] = "1";
         if (!plan_) return {};
         const Recipe& recipe = plan_->recipe;
-        if (!recipe.wheel.loader.path.empty()) variables[recipe.wheel.loader.variable] = core.trials.tag;
+        if (recipe.wheel.loader) variables[recipe.wheel.loader->variable] = core.trials.tag;
         show_status(fmt::format("{}: smoke command {}", core.trials.tag, mode));
         const Stopwatch watch;
-        const Outcome outcome = environment.run(
-            recipe.smoke, variables,
-            recipe.smoke_timeout_seconds != 0 ? recipe.smoke_timeout_seconds : default_timeout);
+        const Outcome outcome = environment.run(recipe.verify.smoke, variables,
+                                                recipe.verify.timeout_seconds.value_or(default_timeout));
         if (outcome.ok()) return {.result = Result::passed, .seconds = watch.seconds()};
         return {.result = Result::failed,
                 .detail = outcome.timed_out
@@ -110,7 +112,7 @@ private:
     }
 
     void fail(const InstalledCore& core, const std::string& message, std::string hint) {
-        result_.findings.push_back({.rule = "smoke-test",
+        result_.findings.push_back({.rule = &rule::smoke_test,
                                     .path = core.trials.library,
                                     .message = core.trials.tag + " " + message,
                                     .hint = std::move(hint)});
@@ -145,7 +147,8 @@ private:
 
     // A pure wheel leaves it to its loader to build a core.
     void run_without_cores(const CleanEnvironment& environment) {
-        const bool wants_gpu = plan_ && plan_->recipe.wheel.loader.ships_sources;
+        const bool wants_gpu =
+            plan_ && plan_->recipe.wheel.loader && plan_->recipe.wheel.loader->ships_sources;
         InstalledCore core{
             .trials = {.tag = wants_gpu ? "local" : "", .native = {.detail = "there is no GPU"}}};
         if (!wants_gpu || !result_.driver.devices.empty()) {
@@ -207,7 +210,7 @@ private:
             fail(core, fmt::format("passes {} natively, and fails from PTX, {}", where, trials.jit.detail),
                  "later GPUs would run that PTX; if the command also runs a framework that has none, pass "
                  "--no-jit");
-        } else if (fit.grade != Grade::d && !contains(trials.observed, trials.predicted)) {
+        } else if (fit.grade != Grade::d && !trials.observed.contains(trials.predicted)) {
             fail(core,
                  fmt::format("was predicted grade {} {}, and behaved as {}", trials.predicted, where,
                              trials.observed),
@@ -220,12 +223,12 @@ private:
         if (ran) result_.tested_gpus.push_back(gpu_title(gpu()));
         for (const Gpu& promised : result_.verdict.promised) {
             if ((!ran || promised.capability != gpu().capability) &&
-                !has(result_.untested_gpus, gpu_title(promised))) {
+                !std::ranges::contains(result_.untested_gpus, gpu_title(promised))) {
                 result_.untested_gpus.push_back(gpu_title(promised));
             }
         }
         if (options_.require_gpu && !ran) {
-            throw Error(Exit::machine,
+            throw Error(Exit::host,
                         fmt::format("no core of the wheel can run on {} with driver {}", gpu_title(gpu()),
                                     result_.driver.version),
                         "use another GPU or a newer driver");
@@ -234,7 +237,7 @@ private:
 
     const VerifyOptions& options_;
     std::optional<Plan> plan_;
-    Expectations expected_{.tables = builtin_tables().cuda, .index = Index::other};
+    Expectations expected_{.tables = builtin_cuda_tables(), .index = Index::other};
     Verification result_;
 };
 

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "base/process.hpp"
-#include "policy/judge.hpp"
-#include "verify/driver.hpp"
+#include "gpu/driver.hpp"
+#include "rules/judge.hpp"
 
 namespace relctl {
 
 struct VerifyOptions {
-    fs::path wheel;
+    std::string wheel;
     std::string recipe;
     std::string python = "python3";
     std::string engine = "auto";

@@ -8,14 +8,14 @@ find_program(BSDTAR bsdtar REQUIRED)
 target_compile_definitions(properties PRIVATE BSDTAR="${BSDTAR}")
 
 add_executable(fuzz fuzz.cpp)
-target_link_libraries(fuzz PRIVATE relctl_build)
+target_link_libraries(fuzz PRIVATE relctl_cores)
 if(RELCTL_FUZZ)
     target_compile_definitions(fuzz PRIVATE RELCTL_LIBFUZZER)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
 add_executable(units units.cpp)
-target_link_libraries(units PRIVATE relctl_build GTest::gtest_main)
+target_link_libraries(units PRIVATE relctl_cores GTest::gtest_main)
 
 add_executable(packaging packaging.cpp)
-target_link_libraries(packaging PRIVATE relctl_wheel)
+target_link_libraries(packaging PRIVATE relctl_packaging)

@@ -5,14 +5,19 @@
 #include <fmt/format.h>
 #include <numeric>
 
+#include "artifact/read.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
-#include "base/machine.hpp"
-#include "build/trace.hpp"
 #include "check/check.hpp"
-#include "check/read_artifact.hpp"
-#include "cuda/catalog.hpp"
-#include "recipe/keys.hpp"
-#include "recipe/plan.hpp"
+#include "check/file.hpp"
+#include "compile/trace.hpp"
+#include "formats/zip/deflate.hpp"
+#include "gpu/arch_parser.hpp"
+#include "gpu/catalog.hpp"
+#include "plan/expectations.hpp"
+#include "plan/plan.hpp"
+#include "plan/planner.hpp"
+#include "recipe/core_keys.hpp"
 
 namespace relctl {
 namespace {
@@ -24,7 +29,7 @@ void insist(bool holds, const char* invariant) {
 }
 
 const Expectations& promising_gpus() {
-    const CudaTables& tables = builtin_tables().cuda;
+    const CudaTables& tables = builtin_cuda_tables();
     static const Expectations expected{
         .tables = tables,
         .policy = parse_policy("manylinux_2_28"),
@@ -75,12 +80,12 @@ bool fuzz_sdist(Bytes input) {
 
 // A wheel's file name and then its text files, with a form feed after each. In a ZIP, CRCs would guard them.
 bool fuzz_metadata(Bytes input) {
-    auto [name, rest] = cut(as_text(input), "\f");
+    auto [name, rest] = split_once(as_text(input), "\f");
     ArtifactFacts wheel{.file_name = name.substr(0, NAME_MAX)};
     wheel.wheel_name = WheelName::try_parse(wheel.file_name);
     for (const std::string file : {"METADATA", "RECORD", "WHEEL", "entry_points.txt"}) {
         std::string text;
-        std::tie(text, rest) = cut(rest, "\f");
+        std::tie(text, rest) = split_once(rest, "\f");
         wheel.members.push_back({.name = "demo-1.0.dist-info/" + file, .text = text});
     }
     return judge(std::move(wheel), promising_gpus()).artifact->wheel_name.has_value();
@@ -96,7 +101,7 @@ bool judge_library(MemberFacts library) {
 
 bool fuzz_elf(Bytes input) {
     return has_elf_magic(input) && judge_library(read_member("libdemo.so", {input.begin(), input.end()},
-                                                             {.kernels = {.tables = builtin_tables().cuda}}));
+                                                             {.kernels = {.tables = builtin_cuda_tables()}}));
 }
 
 // The input is the section, so that no change is wasted on the library around it.
@@ -108,7 +113,7 @@ bool fuzz_fatbin(Bytes input) {
     bool has_code = false;
     for (const bool everything : {false, true}) {
         try {
-            const KernelDetail detail{.tables = builtin_tables().cuda, .everything = everything};
+            const KernelDetail detail{.tables = builtin_cuda_tables(), .everything = everything};
             const ElfFacts facts{.machine = "x86_64",
                                  .gpu = read_gpu_code(everything ? layout : stripped, detail)};
             has_code = has_code || !facts.gpu.groups.empty();
@@ -121,7 +126,7 @@ bool fuzz_fatbin(Bytes input) {
 }
 
 bool fuzz_archs(Bytes input) {
-    const Toolkit& toolkit = builtin_tables().cuda.toolkits.back();
+    const Toolkit& toolkit = builtin_cuda_tables().toolkits.back();
     ArchList list;
     try {
         list = parse_archs(as_text(input), toolkit).list;
@@ -154,8 +159,8 @@ bool fuzz_recipe(Bytes input) {
         if (load_plan(file, {.find_sources = false}).recipe.source != fs::current_path()) return false;
         is_recipe = true;
         const Plan plan = load_plan(file);
-        for (const CorePlan& core : plan.cores) to_text(settings_of(core));
-        for (const WheelPlan& wheel : plan.wheels) expectations_of(plan, wheel.cores);
+        for (const BuildSpec& core : plan.cores) to_text(settings_of(core));
+        for (const WheelSpec& wheel : plan.wheels) expectations_of(plan, wheel.cores);
     } catch (const std::exception&) {
         if (current_error().exit() != Exit::usage) throw;
     }

@@ -5,8 +5,9 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
-#include "wheel/metadata.hpp"
-#include "wheel/names.hpp"
+#include "packaging/metadata.hpp"
+#include "packaging/names.hpp"
+#include "packaging/requirement.hpp"
 
 namespace relctl {
 namespace {

@@ -1,9 +1,13 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "archive/zip.hpp"
 #include "base/process.hpp"
-#include "cuda/arch_list.hpp"
+#include "formats/zip/deflate.hpp"
+#include "formats/zip/entry.hpp"
+#include "formats/zip/reader.hpp"
+#include "formats/zip/writer.hpp"
+#include "gpu/arch_list.hpp"
+#include "gpu/arch_parser.hpp"
 
 namespace relctl {
 namespace {
@@ -11,9 +15,9 @@ namespace {
 ArchList any_arch_list() {
     ArchList list;
     for (const int number : {75, 80, 86, 90, 100, 120}) {
-        const Arch arch{
-            .number = number,
-            .variant = number >= 90 ? *rc::gen::element(Variant::plain, Variant::exact) : Variant::plain};
+        const Arch arch{.number = number,
+                        .suffix = number >= 90 ? *rc::gen::element(ArchSuffix::plain, ArchSuffix::exact)
+                                               : ArchSuffix::plain};
         const bool shares = *rc::gen::inRange(0, 5) == 0 && !list.stages.empty();
         if (*rc::gen::arbitrary<bool>() || number == 75) {
             list.stages[shares ? Arch{.number = 75} : arch].insert({.arch = arch});

@@ -4,12 +4,12 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/quantity.hpp"
-#include "build/graph.hpp"
-#include "cuda/arch_list.hpp"
-#include "cuda/catalog.hpp"
-#include "cuda/loading.hpp"
-#include "wheel/metadata.hpp"
-#include "wheel/names.hpp"
+#include "compile/nvcc_stages.hpp"
+#include "gpu/arch_parser.hpp"
+#include "gpu/catalog.hpp"
+#include "gpu/loading.hpp"
+#include "packaging/names.hpp"
+#include "packaging/requirement.hpp"
 
 namespace relctl {
 namespace {
@@ -26,7 +26,7 @@ std::string spelt(std::string_view list, Dialect dialect) {
 
 // The grade and the loaded targets, for a binary of CUDA 13.0 with a source file for each list.
 std::string fit(const Strings& lists, std::string_view gpu) {
-    const CudaTables& tables = builtin_tables().cuda;
+    const CudaTables& tables = builtin_cuda_tables();
     std::vector<CodeGroup> groups;
     for (const std::string& list : lists) {
         CodeGroup& group = groups.emplace_back(CodeGroup{.compiler = version("13.0")});

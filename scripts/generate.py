@@ -1,0 +1,83 @@
+"""Writes the schema, and the tables of keys and rules in the manual, from what build/relctl says of itself.
+
+With --check it writes nothing, and fails if a file is out of date.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+# What stands between the two comments is generated.
+SECTION = re.compile(r"(<!-- generated: (.+) -->\n)(?s:.*?)(<!-- end -->)")
+
+
+def ask(*arguments: str) -> str:
+    return subprocess.check_output(["build/relctl", *arguments], text=True)
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [heading, ["---"] * len(heading), *rows]
+    return "".join("|" + "".join(f" {cell} |" if cell else " |" for cell in line) + "\n" for line in lines)
+
+
+def keys_table(schema: dict[str, Any], applies_to: str | None = None) -> str:
+    rows = []
+    for name in schema["x-order"]:
+        key = schema["properties"][name]
+        default = "required" if name in schema.get("required", []) else key.get("x-default", "")
+        if key.get("x-applies-to") == applies_to:
+            rows.append([f"`{name}`", key["description"], default])
+    return table(["key", "meaning", "default"], rows)
+
+
+def key_sections(schema: dict[str, Any]) -> dict[str, str]:
+    core = schema["$defs"]["core"]
+    return {
+        "top level": keys_table(schema),
+        "every core": keys_table(core),
+        "sources": keys_table(core, "sources"),
+        "command": keys_table(core, "command"),
+        "wheel": keys_table(schema["properties"]["wheel"]),
+    }
+
+
+def rule_sections(rules: list[dict[str, Any]]) -> dict[str, str]:
+    rows: dict[str, list[list[str]]] = {}
+    for rule in rules:
+        finds = rule["finds"] + ("" if rule["waivable"] else " It cannot be waived.")
+        rows.setdefault(rule["topic"], []).append([f"`{rule['name']}`", finds, rule["why"], rule["remedy"]])
+    return {topic: table(["rule", "finds", "why it matters", "remedy"], each) for topic, each in rows.items()}
+
+
+def fill(path: str, sections: dict[str, str]) -> str:
+    text = SECTION.sub(lambda found: found[1] + sections.pop(found[2]) + found[3], Path(path).read_text())
+    if sections:
+        sys.exit(f"{path} has no `<!-- generated: ... -->` for {', '.join(sections)}")
+    return text
+
+
+def main(arguments: list[str]) -> int:
+    schema = ask("schema")
+    rules = json.loads(ask("explain", "--format", "json"))["rules"]
+    files = {
+        "recipes/schema.json": schema,
+        "docs/recipe.md": fill("docs/recipe.md", key_sections(json.loads(schema))),
+        "docs/rules.md": fill("docs/rules.md", rule_sections(rules)),
+    }
+    stale = [path for path, text in files.items() if Path(path).read_text() != text]
+    for path in stale:
+        if arguments == ["--check"]:
+            print(f"{path} is out of date: run ./dev generate")
+        else:
+            Path(path).write_text(files[path])
+    return 1 if stale and arguments == ["--check"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

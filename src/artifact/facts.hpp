@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+
+#include "artifact/binary.hpp"
+#include "formats/zip/entry.hpp"
+#include "formats/zip/reader.hpp"
+#include "packaging/names.hpp"
+
+namespace relctl {
+
+// All that the rules may know about an artifact. They never look at the machine.
+
+struct MemberFacts {
+    std::string name;
+    std::uint64_t size = 0;
+    std::uint64_t packed_size = 0;
+    bool executable = false;
+    bool symlink = false;
+    std::string sha256;
+    std::string other_hash;  // As RECORD spells it, where RECORD uses another algorithm.
+    Damage damage;
+    std::optional<std::string> text;  // Kept for metadata and sidecars.
+    std::shared_ptr<const ElfFacts> elf;
+
+    [[nodiscard]] bool has_kernels() const { return elf && !elf->gpu.groups.empty(); }
+};
+
+enum class ArtifactKind : std::uint8_t {
+    wheel,
+    sdist,
+    library,
+    cores  // Core folders, with each file named by its place in the wheel to come.
+};
+
+struct ArtifactFacts {
+    ArtifactKind kind = ArtifactKind::wheel;
+    std::string path;
+    std::string file_name;
+    std::optional<WheelName> wheel_name;
+    std::uint64_t size = 0;
+    std::uint64_t unpacked_size = 0;
+    Damage unreadable;  // Why the members could not be read.
+    std::vector<ZipFlaw> flaws;
+    std::vector<MemberFacts> members;  // Files only, sorted by name.
+
+    [[nodiscard]] const MemberFacts* member(const std::string& name) const;
+    // The members that a loader of the host could open, and that are not damaged.
+    [[nodiscard]] std::vector<const MemberFacts*> binaries() const;
+    // Folders at the top whose names end in .dist-info.
+    [[nodiscard]] Strings dist_infos() const;
+    [[nodiscard]] bool is_for_another_system() const;
+};
+
+}  // namespace relctl

@@ -1,0 +1,69 @@
+#include "check/completeness.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "plan/wheel_name.hpp"
+#include "rules/cores.hpp"
+#include "rules/distribution.hpp"
+
+namespace relctl {
+
+std::optional<std::string> public_version_of(const std::string& file) {
+    constexpr std::string_view sdist = ".tar.gz";
+    std::string version;
+    if (const std::optional<WheelName> name = WheelName::try_parse(file)) {
+        version = name->version;
+    } else if (file.ends_with(sdist)) {
+        const std::string stem = file.substr(0, file.size() - sdist.size());
+        version = stem.substr(stem.rfind('-') + 1);
+    }
+    return normal_version(split_once(version, "+").first);
+}
+
+void check_one_version(const Strings& files, Findings& findings) {
+    std::map<std::string, std::string> by_version;
+    for (const std::string& file : files) {
+        if (const std::optional<std::string> version = public_version_of(file))
+            by_version.emplace(*version, file);
+    }
+    if (by_version.size() < 2) return;
+    findings.error(rule::filename, "",
+                   "these files are of different versions: " +
+                       join_some(map_each(by_version, [](const auto& each) { return each.second; })),
+                   "a release has one version: move the files of the others away");
+}
+
+void check_every_wheel(const Plan& plan, const Strings& files, Findings& findings) {
+    std::vector<WheelName> names;
+    for (const std::string& file : files) {
+        if (const std::optional<WheelName> name = WheelName::try_parse(file)) names.push_back(*name);
+    }
+    for (const WheelSpec& wheel : plan.wheels) {
+        // A wheel that is not tied to one Python stands for those of the others too.
+        const bool is_here = std::ranges::any_of(names, [&](const WheelName& name) {
+            const WheelSpec* match = match_wheel(plan, name);
+            return match != nullptr && match->variant == wheel.variant && serves_as(plan, wheel, name);
+        });
+        if (is_here) continue;
+        Strings required = wheel.cores;
+        std::erase_if(required, [&](const std::string& id) {
+            return !plan.core(id).required ||
+                   (wheel.variant && plan.core(id).placement.variant != wheel.variant);
+        });
+        findings.add(
+            error_if(!required.empty()), rule::core_missing, "",
+            required.empty()
+                ? fmt::format("the planned wheel {} is not here", wheel.name.file_name())
+                : fmt::format("no wheel here holds {}{}", join(required),
+                              wheel.is_for_one_python ? " for Python " + wheel.python.value_or("") : ""),
+            "assemble the whole release");
+    }
+    if (plan.recipe.wheel.sdist &&
+        std::ranges::none_of(files, [](const std::string& file) { return file.ends_with(".tar.gz"); })) {
+        findings.warning(rule::core_missing, "", "the planned sdist is not here",
+                         "assemble the whole release");
+    }
+}
+
+}  // namespace relctl

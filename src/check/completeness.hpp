@@ -1,0 +1,19 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "rules/finding.hpp"
+
+namespace relctl {
+
+// What is wrong with a set of files as one release. `files` are their names.
+
+// An upload would publish them all, whichever was meant.
+void check_one_version(const Strings& files, Findings& findings);
+
+// PyPI takes no forgotten wheel after 14 days.
+void check_every_wheel(const Plan& plan, const Strings& files, Findings& findings);
+
+// The version in the name of a wheel or an sdist, without its local part.
+std::optional<std::string> public_version_of(const std::string& file);
+
+}  // namespace relctl

@@ -1,0 +1,36 @@
+#include "commands/assemble.hpp"
+
+#include "cache/cache.hpp"
+#include "commands/recipe_flags.hpp"
+#include "output/release.hpp"
+#include "release/assemble.hpp"
+
+namespace relctl {
+namespace {
+
+Report gate_and_assemble(const RecipeFlags& flags) {
+    const Plan plan = plan_of(flags);
+    require_project(plan);
+    const FileLock using_cache = use_cache();
+    const BuildOptions options = options_of(flags);
+    Engines engines(flags.engine);
+    const std::optional<FileLock> reading = lock_cores(options.cores);
+    Release release;
+    if (const std::optional<GatedCores> gated = GatedCores::gate(plan, options, {}, release))
+        assemble(plan, *gated, options, engines, release);
+    return report_release(std::move(release));
+}
+
+}  // namespace
+
+Subcommand assemble_command() {
+    const auto flags = std::make_shared<RecipeFlags>();
+    return {.name = "assemble",
+            .summary = "Gate, assemble and check from cores built earlier",
+            .example = "--cores cores --out dist",
+            .reports_findings = true,
+            .flags = flags->for_releasing(),
+            .run = [flags] { return gate_and_assemble(*flags); }};
+}
+
+}  // namespace relctl

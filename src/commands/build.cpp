@@ -1,0 +1,79 @@
+#include "commands/build.hpp"
+
+#include "cache/cache.hpp"
+#include "commands/recipe_flags.hpp"
+#include "cores/build.hpp"
+#include "output/release.hpp"
+#include "packaging/wheel_draft.hpp"
+#include "release/assemble.hpp"
+#include "release/placement.hpp"
+
+namespace relctl {
+namespace {
+
+struct BuildFlags : RecipeFlags {
+    bool in_place = false;
+};
+
+Report report_build(Release release, const std::vector<BuiltCore>& built) {
+    const bool ends_with_cores = release.files.empty() && release.exit == Exit::ok;
+    Report report = report_release(std::move(release));
+    for (const BuiltCore& core : built) {
+        report.json["cores"].push_back({{"id", core.id},
+                                        {"folder", core.folder.string()},
+                                        {"cached", core.was_cached},
+                                        {"seconds", core.seconds}});
+        if (ends_with_cores) report.text += printable(core.folder.string()) + "\n";
+    }
+    return report;
+}
+
+Report build(const BuildFlags& flags) {
+    const Plan plan = plan_of(flags);
+    const BuildOptions options = options_of(flags);
+    const std::vector<const BuildSpec*> cores = plan.select(flags.only);
+    // Neither a missing project nor a wrong SOURCE_DATE_EPOCH should wait behind an hour of compiling.
+    if (flags.only.empty()) require_project(plan);
+    release_time();
+
+    const FileLock using_cache = use_cache();
+    Engines engines(flags.engine);
+    const std::vector<BuiltCore> built = build_cores(plan, cores, options, engines);
+
+    const std::optional<FileLock> reading = lock_cores(options.cores);
+    Release release;
+    if (const std::optional<GatedCores> gated = GatedCores::gate(plan, options, flags.only, release)) {
+        if (flags.only.empty()) assemble(plan, *gated, options, engines, release);
+        if (flags.in_place) place_in_sources(plan, *gated);
+    }
+    return report_build(std::move(release), built);
+}
+
+}  // namespace
+
+Subcommand build_command() {
+    const auto flags = std::make_shared<BuildFlags>();
+    return {.name = "build",
+            .summary = "Build every core, then assemble and check the wheels",
+            .example = "--recipe release.yaml",
+            .reports_findings = true,
+            .flags = joined(flags->for_releasing(),
+                            {
+                                {.names = "--core",
+                                 .target = &flags->only,
+                                 .value_name = "TAG",
+                                 .help = "Only these cores, and no wheel"},
+                                {.names = "--archs",
+                                 .target = &flags->archs,
+                                 .value_name = "LIST",
+                                 .help = "Try another arch list; assemble refuses such a core",
+                                 .needs = "--core"},
+                                {.names = "--in-place",
+                                 .target = &flags->in_place,
+                                 .help = "Copy the cores into the package's sources",
+                                 .needs = "--core"},
+                            }),
+            .run = [flags] { return build(*flags); }};
+}
+
+}  // namespace relctl

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "commands/command.hpp"
+
+namespace relctl {
+
+struct Invocation {
+    std::function<Report()> run;
+    std::string format;
+};
+
+// Throws an Error for wrong usage.
+Invocation parse_arguments(const std::vector<Subcommand>& commands, int count, const char* const* arguments);
+
+}  // namespace relctl

@@ -1,0 +1,109 @@
+#include "commands/recipe_flags.hpp"
+
+#include "base/host.hpp"
+#include "base/paths.hpp"
+#include "plan/planner.hpp"
+
+namespace relctl {
+namespace {
+
+// Those that `build` needs again, to work on the same release.
+std::string flags_to_repeat(const RecipeFlags& flags) {
+    const RecipeFlags usual;
+    std::string text;
+    const auto add = [&](const std::string& flag, const std::string& value, const std::string& usual_value) {
+        if (value != usual_value) text += " " + flag + " " + shell_quote(value);
+    };
+    add("--recipe", flags.recipe, usual.recipe);
+    add("--cores", flags.cores, usual.cores);
+    add("--machine", flags.machine.value_or(""), "");
+    add("--engine", flags.engine, usual.engine);
+    for (const std::string& home : flags.cuda_homes) add("--cuda-home", home, "");
+    return text;
+}
+
+}  // namespace
+
+std::vector<Flag> RecipeFlags::for_planning() {
+    return {
+        {.names = "--recipe",
+         .target = &recipe,
+         .value_name = "FILE",
+         .help = "The recipe",
+         .shows_default = true},
+        {.names = "--machine",
+         .target = &machine,
+         .value_name = "NAME",
+         .help = "Only this processor's cores and wheels"},
+    };
+}
+
+std::vector<Flag> RecipeFlags::for_building() {
+    return joined(for_planning(), {
+                                      engine_flag(engine),
+                                      {.names = "-j,--jobs",
+                                       .target = &jobs,
+                                       .value_name = "N",
+                                       .help = "Default: what the processors and the memory allow",
+                                       .range = {{1, 4096}}},
+                                      {.names = "--cuda-home",
+                                       .target = &cuda_homes,
+                                       .value_name = "DIR",
+                                       .help = "A toolkit for --engine host; repeat it for each CUDA"},
+                                  });
+}
+
+std::vector<Flag> RecipeFlags::for_releasing() {
+    return joined(for_building(), {
+                                      {.names = "--out",
+                                       .target = &out,
+                                       .value_name = "DIR",
+                                       .help = "Receives only files that can be uploaded",
+                                       .shows_default = true},
+                                      {.names = "--cores",
+                                       .target = &cores,
+                                       .value_name = "DIR",
+                                       .help = "Default: .relctl/cores beside the recipe"},
+                                      {.names = "--no-cache",
+                                       .target = &no_cache,
+                                       .help = "Ignore compiled and compressed results; toolchains are kept"},
+                                  });
+}
+
+Flag engine_flag(std::string& engine) {
+    return {.names = "--engine",
+            .target = &engine,
+            .help = "auto tries docker, podman, then bwrap; host is for a job in a manylinux image",
+            .choices = {"auto", "docker", "podman", "bwrap", "host"}};
+}
+
+Plan plan_of(const RecipeFlags& flags) {
+    if (flags.machine) require_known_machine(*flags.machine);
+    return load_plan(flags.recipe,
+                     {.machine = flags.machine, .trial_archs = flags.archs, .trial_cores = flags.only});
+}
+
+BuildOptions options_of(const RecipeFlags& flags) {
+    if (!flags.cuda_homes.empty() && flags.engine != "host") {
+        throw Error(Exit::usage, "--cuda-home names a toolkit of this machine", "pass --engine host with it");
+    }
+    for (const std::string& folder : {flags.out, flags.cores}) {
+        if (fs::exists(folder) && !fs::is_directory(folder)) {
+            throw Error(Exit::usage, folder + " is not a folder", "name another");
+        }
+    }
+    if (!flags.cores.empty() && flags.out != "." && is_within(flags.cores, flags.out)) {
+        throw Error(Exit::usage, "--cores lies in --out, which is only for files that can be uploaded",
+                    "put the cores elsewhere");
+    }
+    return {.cores = flags.cores.empty() ? fs::path(flags.recipe).parent_path() / ".relctl/cores"
+                                         : fs::path(flags.cores).remove_trailing_separator(),
+            .out = flags.out,
+            .jobs = flags.jobs ? static_cast<unsigned>(*flags.jobs) : default_jobs(),
+            .use_cache = !flags.no_cache,
+            .cuda_homes = map_each(flags.cuda_homes,
+                                   [](const std::string& home) { return fs::absolute(home).string(); }),
+            .flags = flags_to_repeat(flags)};
+}
+
+}  // namespace relctl

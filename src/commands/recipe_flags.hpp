@@ -1,0 +1,33 @@
+#pragma once
+
+#include "commands/command.hpp"
+#include "compile/options.hpp"
+#include "plan/plan.hpp"
+
+namespace relctl {
+
+// The flags that the commands which work on a recipe share.
+struct RecipeFlags {
+    std::string recipe = "release.yaml";
+    std::optional<std::string> machine;
+    std::string engine = "auto";
+    std::optional<int> jobs;
+    Strings cuda_homes;
+    std::string out = "dist";
+    std::string cores;
+    bool no_cache = false;
+    Strings only;
+    std::optional<std::string> archs;
+
+    // Each list includes the one before it.
+    std::vector<Flag> for_planning();
+    std::vector<Flag> for_building();
+    std::vector<Flag> for_releasing();
+};
+
+Flag engine_flag(std::string& engine);
+
+Plan plan_of(const RecipeFlags& flags);
+BuildOptions options_of(const RecipeFlags& flags);
+
+}  // namespace relctl

@@ -1,0 +1,60 @@
+#include "compile/command_variables.hpp"
+
+#include <fmt/format.h>
+
+namespace relctl {
+namespace {
+
+// A dialect cannot say everything. The nearest list is given then, and the gate compares.
+ArchList nearest_list(const ArchList& archs, Dialect dialect) {
+    ArchList plain;
+    for (Target target : shipped_targets(archs)) {
+        if (dialect == Dialect::torch && target.arch.suffix == ArchSuffix::family)
+            target.arch.suffix = ArchSuffix::plain;
+        plain.stages[target.arch].insert(target);
+        if (dialect == Dialect::torch) plain.stages[target.arch].insert({.arch = target.arch});
+    }
+    return plain;
+}
+
+std::optional<std::string> spell_nearest(const ArchList& archs, Dialect dialect) {
+    return format_archs(nearest_list(archs, dialect), dialect);
+}
+
+}  // namespace
+
+Environment command_variables(const BuildSpec& core, const Toolchain& tools) {
+    Environment variables{{"RELCTL_TAG", core.tag}, {"RELCTL_MACHINE", core.machine()}};
+    if (tools.cc) variables["CC"] = tools.cc->path;
+    if (tools.cxx) variables["CXX"] = tools.cxx->path;
+    if (core.environment.python) variables["RELCTL_PYTHON"] = *core.environment.python;
+    if (core.cuda && tools.nvcc) {
+        variables.insert({{"CUDA_HOME", tools.nvcc->home},
+                          {"CUDA_PATH", tools.nvcc->home},
+                          {"CUDACXX", tools.nvcc->path()},
+                          {"FORCE_CUDA", "1"},
+                          {"RELCTL_CUDA", core.cuda->version.first(2).text()},
+                          {"RELCTL_GENCODE", join(gencode_flags(core.archs()), " ")}});
+        if (tools.cxx) variables["CUDAHOSTCXX"] = tools.cxx->path;
+        if (const auto list = spell_nearest(core.archs(), Dialect::cmake)) variables["CUDAARCHS"] = *list;
+        if (const auto list = spell_nearest(core.archs(), Dialect::torch))
+            variables["TORCH_CUDA_ARCH_LIST"] = *list;
+    }
+    if (core.environment.uses_sccache && tools.sccache) {
+        for (const char* language : {"C", "CXX", "CUDA"})
+            variables[fmt::format("CMAKE_{}_COMPILER_LAUNCHER", language)] = tools.sccache->path;
+    }
+    return variables;
+}
+
+std::optional<std::string> torch_list_warning(const BuildSpec& core) {
+    if (!core.oldest_torch() ||
+        nearest_list(core.archs(), Dialect::torch).targets() == shipped_targets(core.archs()))
+        return std::nullopt;
+    return fmt::format(
+        "{}: torch cannot be asked for {}, so TORCH_CUDA_ARCH_LIST is {}; change `archs`, or pass "
+        "$RELCTL_GENCODE to nvcc",
+        core.id, format_archs(core.archs()), spell_nearest(core.archs(), Dialect::torch).value_or(""));
+}
+
+}  // namespace relctl

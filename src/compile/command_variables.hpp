@@ -1,0 +1,14 @@
+#pragma once
+
+#include "plan/build_spec.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace relctl {
+
+// What tells a project's own build which compilers to use, and for which targets.
+Environment command_variables(const BuildSpec& core, const Toolchain& tools);
+
+// A warning, where torch's build cannot be asked for the core's targets.
+std::optional<std::string> torch_list_warning(const BuildSpec& core);
+
+}  // namespace relctl

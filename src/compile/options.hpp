@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace relctl {
+
+// The flags of a run that builds or assembles.
+struct BuildOptions {
+    fs::path cores;
+    fs::path out;
+    unsigned jobs = 1;
+    bool use_cache = true;
+    Strings cuda_homes;
+    std::string flags;  // Those of this run that a hint must repeat, such as " --recipe ci.yaml".
+};
+
+}  // namespace relctl

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "sources/facts.hpp"
+
+namespace relctl {
+
+// What building a core left in its scratch folder.
+struct BuildOutput {
+    std::map<std::string, fs::path> files;  // By their path in the core's folder.
+    fs::path wheel;                         // If the command made a whole wheel.
+    SourceFacts inputs;
+    Json seconds = Json::object();  // For each source, what each of its steps took.
+    bool was_cached = false;
+};
+
+}  // namespace relctl

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "sources/snapshot.hpp"
+
+namespace relctl {
+
+// Where a plan's sources are.
+struct ProjectSources {
+    fs::path root;
+    std::string python_project;  // The folder with pyproject.toml, within the root.
+    NotSources outputs;
+
+    // `out` is the folder that receives the wheels.
+    static ProjectSources of(const Plan& plan, const fs::path& out);
+
+    // The files that a core's build could read.
+    [[nodiscard]] Selection selection_for(const BuildSpec& core) const;
+};
+
+}  // namespace relctl

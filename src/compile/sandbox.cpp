@@ -1,0 +1,141 @@
+#include "compile/sandbox.hpp"
+
+#include <fmt/format.h>
+
+#include "base/embedded.hpp"
+#include "base/hash.hpp"
+#include "base/host.hpp"
+#include "base/paths.hpp"
+#include "compile/failure.hpp"
+#include "compile/tool_checks.hpp"
+#include "helpers/programs.hpp"
+#include "packaging/requirement.hpp"
+#include "packaging/wheel_draft.hpp"
+#include "toolchain/builder.hpp"
+#include "toolchain/python.hpp"
+
+namespace relctl {
+namespace {
+
+Image image_for(const BuildSpec& core, const Recipe& recipe, Engine& engine) {
+    const BuildEnvironment& environment = core.environment;
+    if (environment.image) return engine.named_image(*environment.image);
+    if (core.machine() != host_machine() && !core.cross_compiles()) {
+        throw Error(
+            Exit::host,
+            fmt::format("{} is for {}, and this machine is {}", core.id, core.machine(), host_machine()),
+            "build it on such a machine" +
+                (std::ranges::contains(recipe.machines, host_machine())
+                     ? ", or pass --machine " + host_machine() + " to release only that processor's wheels"
+                     : ""));
+    }
+    if (const std::optional<std::string> reason = why_builder_cannot(core); reason && engine.is_isolated()) {
+        throw Error(Exit::usage, *reason, "name an `image` that has it, or pass --engine host");
+    }
+    BuilderRequest request{.cuda = core.cuda_version(),
+                           .newest_gcc = core.cuda ? core.cuda->toolkit.gcc : 0,
+                           .clang = core.uses_clang(),
+                           .python = environment.python,
+                           .packages = environment.packages};
+    if (environment.uses_sccache) request.packages.emplace_back("sccache");
+    return builtin_image(engine, request);
+}
+
+Strings pip_requirements(const BuildSpec& core) {
+    Strings requirements = core.environment.pip;
+    const bool names_torch = std::ranges::any_of(
+        requirements, [](const std::string& text) { return Requirement::parse(text).name == "torch"; });
+    // An image may bring its own torch.
+    if (const std::optional<Version> torch = core.oldest_torch();
+        torch && !names_torch && !core.environment.image) {
+        requirements.push_back("torch>=" + torch->text());
+    }
+    return requirements;
+}
+
+// CMake reads CUDAARCHS from 3.20 on, and PyTorch's images have 3.18.
+bool ignores_cudaarchs(const Program& cmake) {
+    const Strings words = split(cmake.version, " -");
+    return words.size() > 2 && Version::parse(words[2]) < Version{{3, 20}};
+}
+
+Json digests_of_passed(const BuildSpec& core) {
+    Json digests = Json::object();
+    for (const std::string& name : core.environment.passed.names) {
+        // sccache's own settings say where its cache is, not what is built.
+        if (!name.starts_with("SCCACHE_")) digests[name] = sha256(environment_variable(name).value_or(""));
+    }
+    return digests;
+}
+
+}  // namespace
+
+Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, Engines& engines, const Strings& cuda_homes)
+    : engine_(engines.get(core.environment.image.has_value(), core.environment.docker_host.value_or(""))),
+      job_{.image = image_for(core, plan.recipe, engine_),
+           .passed = core.environment.passed.names,
+           .secrets = secrets_of(plan),
+           .network = core.environment.network,
+           .timeout_seconds = core.environment.timeout_seconds.value_or(0)},
+      tools_(probe_toolchain(
+          engine_, image(),
+          {.cuda = core.cuda_version(), .python = core.environment.python, .cuda_homes = cuda_homes})),
+      work_(core.id) {
+    require_tools(core, tools_, image());
+    if (core.cuda) require_toolkit(core, *core.cuda, tools_, plan.recipe, image(), cuda_homes);
+
+    fs::create_directories(scratch() / "home");
+    job_.folder = scratch_in_job();
+    job_.mounts.push_back(scratch_mount());
+    job_.environment = {
+        {"PATH", scratch_in_job() + "/bin:" + (tools_.nvcc ? tools_.nvcc->home + "/bin:" : "") + tools_.path},
+        {"HOME", scratch_in_job() + "/home"},
+        {"TZ", "UTC"},
+        {"LC_ALL", "C"},
+        {"SOURCE_DATE_EPOCH", std::to_string(release_time())}};
+    if (core.compiled() != nullptr) bring("ninja", tools_.ninja);
+    if (core.environment.uses_sccache) bring("sccache", tools_.sccache);
+    if (core.cuda && tools_.cmake && ignores_cudaarchs(*tools_.cmake)) {
+        add_command("cmake", std::string(embedded_files().at("containers/old-cmake.sh")));
+    }
+    const Strings packages = tools_.python ? add_python(core, tools_.python->path) : Strings();
+    for (const auto& [name, value] : core.environment.env) job_.environment[name] = value;
+
+    identity_ = settings_of(core, Affects::environment);
+    identity_.update({{"builder", image().identity},
+                      {"toolchain", tools_.digest},
+                      {"variables", {engine_.image_variables(), digests_of_passed(core)}},
+                      {"Python packages", packages}});
+}
+
+// Mounts a program from conda-forge, unless the image has it.
+void Sandbox::bring(const std::string& name, std::optional<Program>& program) {
+    if (program) return;
+    const Mount& mount =
+        job_.mounts.emplace_back(Mount{.host = tool_prefix(name), .guest = "/relctl/" + name});
+    program = Program{.path = engine_.path_of(mount) + "/bin/" + name};
+}
+
+void Sandbox::add_command(const std::string& name, const std::string& script) const {
+    write_file(scratch() / "bin" / name, script, true);
+}
+
+// Returns the packages that were installed.
+Strings Sandbox::add_python(const BuildSpec& core, const std::string& python) {
+    // An image's own `pip` may belong to another of its Pythons.
+    const std::string start = "#!/bin/sh\nexec " + shell_quote(python);
+    for (const std::string suffix : {"", "3"}) {
+        add_command("python" + suffix, start + " \"$@\"\n");
+        add_command("pip" + suffix, start + " -m pip \"$@\"\n");
+    }
+    const fs::path packages =
+        python_packages(host_python(engine_, core.environment.python), pip_requirements(core));
+    add_python_packages(job_, engine_, packages);
+    return expand_glob(packages, "*.dist-info");
+}
+
+void Sandbox::fail(Problem problem, const std::string& log, const Job& repeat) {
+    fail_keeping(work_, std::move(problem), log, repeat, engine_);
+}
+
+}  // namespace relctl

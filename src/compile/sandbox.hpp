@@ -1,0 +1,53 @@
+#pragma once
+
+#include "cache/work_folder.hpp"
+#include "engine/engines.hpp"
+#include "plan/plan.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace relctl {
+
+constexpr const char* scratch_in_image = "/build";
+
+// Where one core is built: an engine, an image whose tools fit the core, and a scratch folder.
+class Sandbox {
+public:
+    // Throws if the image lacks what the core needs. `cuda_homes` are for the host engine.
+    Sandbox(const BuildSpec& core, const Plan& plan, Engines& engines, const Strings& cuda_homes);
+
+    [[nodiscard]] Engine& engine() const { return engine_; }
+    [[nodiscard]] const Image& image() const { return job_.image; }
+    [[nodiscard]] const Toolchain& tools() const { return tools_; }
+    [[nodiscard]] const Secrets& secrets() const { return job_.secrets; }
+    [[nodiscard]] bool shares_files() const { return engine_.shares_files(image()); }
+
+    // A job with the scratch folder mounted, and the core's own variables and Python packages.
+    [[nodiscard]] Job job() const { return job_; }
+
+    // The scratch folder lies in the work folder, the rest of which no job sees.
+    [[nodiscard]] const fs::path& work_folder() const { return work_.path(); }
+    [[nodiscard]] fs::path scratch() const { return work_.path() / "build"; }
+    [[nodiscard]] std::string scratch_in_job() const { return engine_.path_of(scratch_mount()); }
+
+    // Labelled facts that every cache key of this core starts from.
+    [[nodiscard]] const Json& identity() const { return identity_; }
+
+    // Keeps the work folder, and throws.
+    [[noreturn]] void fail(Problem problem, const std::string& log, const Job& repeat);
+
+private:
+    [[nodiscard]] Mount scratch_mount() const {
+        return {.host = scratch(), .guest = scratch_in_image, .writable = true};
+    }
+    void bring(const std::string& name, std::optional<Program>& program);
+    void add_command(const std::string& name, const std::string& script) const;
+    Strings add_python(const BuildSpec& core, const std::string& python);
+
+    Engine& engine_;
+    Job job_;
+    Toolchain tools_;
+    WorkFolder work_;
+    Json identity_;
+};
+
+}  // namespace relctl

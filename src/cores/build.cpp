@@ -1,0 +1,111 @@
+#include "cores/build.hpp"
+
+#include <fmt/format.h>
+#include <set>
+
+#include "base/interrupt.hpp"
+#include "base/lists.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
+#include "compile/command_core.hpp"
+#include "compile/compiled_core.hpp"
+#include "cores/folder.hpp"
+
+namespace relctl {
+namespace {
+
+// Enough to fill any job budget, without a container open for each of hundreds of builds.
+constexpr std::size_t most_cores_at_once = 16;
+
+struct Prepared {
+    const BuildSpec* core = nullptr;
+    std::unique_ptr<Sandbox> sandbox;
+};
+
+class Run {
+public:
+    Run(const Plan& plan, const BuildOptions& options)
+        : plan_(plan), options_(options), slots_(options.jobs) {}
+
+    std::vector<BuiltCore> build(const std::vector<const BuildSpec*>& cores, Engines& engines) {
+        // Every image is checked first: a wrong toolkit should not wait behind an hour of compiling.
+        std::vector<Prepared> shared;
+        std::vector<Prepared> alone;
+        for (const BuildSpec* core : cores) {
+            attempt(*core, [&] {
+                require_replaceable(options_.cores / core->id);
+                auto sandbox = std::make_unique<Sandbox>(*core, plan_, engines, options_.cuda_homes);
+                // A project's own build cannot take slots one by one, so it gets the whole budget, alone.
+                const bool takes_slots = core->compiled() != nullptr && sandbox->shares_files();
+                (takes_slots || core->environment.docker_host ? shared : alone)
+                    .emplace_back(core, std::move(sandbox));
+            });
+        }
+        if (std::ranges::contains(map_each(problems_, std::mem_fn(&Problem::exit)), Exit::usage))
+            throw Error(problems_);
+        parallel_for(shared.size(), most_cores_at_once,
+                     [&](std::size_t index) { build_one(std::move(shared[index])); });
+        for (Prepared& prepared : alone) build_one(std::move(prepared));
+        if (!problems_.empty()) throw Error(problems_);
+        std::ranges::sort(built_, {}, [&](const BuiltCore& core) { return &plan_.core(core.id); });
+        return built_;
+    }
+
+private:
+    void attempt(const BuildSpec& core, const std::function<void()>& work) {
+        try {
+            work();
+        } catch (...) {
+            throw_if_interrupted();
+            const Error error = current_error();
+            const std::scoped_lock lock(mutex_);
+            for (Problem problem : error.problems()) {
+                // A lack that all cores share, such as an engine, is told once.
+                if (!told_.insert(problem.message).second) continue;
+                const bool names_core =
+                    problem.message.starts_with(core.id + ": ") || problem.message.starts_with(core.id + " ");
+                if (!names_core) problem.message.insert(0, core.id + ": ");
+                problems_.push_back(std::move(problem));
+            }
+        }
+    }
+
+    // Its scratch folder goes as soon as it is done.
+    void build_one(Prepared prepared) {
+        const BuildSpec& core = *prepared.core;
+        const std::unique_ptr<Sandbox> sandbox = std::move(prepared.sandbox);
+        attempt(core, [&] {
+            const Stopwatch watch;
+            BuildOutput output = core.command() != nullptr
+                                     ? run_core_command(core, sources_, options_, *sandbox)
+                                     : compile_core(core, sources_, options_, *sandbox, slots_);
+            const bool was_cached = output.was_cached;
+            write_core_folder(core, plan_.recipe, *sandbox, std::move(output), options_.cores);
+            say(was_cached ? core.id + ": up to date, from the cache"
+                           : fmt::format("{}: built in {:.1f} s", core.id, watch.seconds()));
+            const std::scoped_lock lock(mutex_);
+            built_.push_back({.id = core.id,
+                              .folder = options_.cores / core.id,
+                              .was_cached = was_cached,
+                              .seconds = watch.seconds()});
+        });
+    }
+
+    const Plan& plan_;
+    const BuildOptions& options_;
+    const ProjectSources sources_ = ProjectSources::of(plan_, options_.out);
+    JobSlots slots_;
+    std::mutex mutex_;
+    std::vector<Problem> problems_;
+    std::set<std::string> told_;
+    std::vector<BuiltCore> built_;
+};
+
+}  // namespace
+
+std::vector<BuiltCore> build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
+                                   const BuildOptions& options, Engines& engines) {
+    return Run(plan, options).build(cores, engines);
+}
+
+}  // namespace relctl

@@ -1,0 +1,64 @@
+#include "cores/build_info.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/paths.hpp"
+
+namespace relctl {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VendoredLibrary, needed_as, member, sha256, needed_by)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInfo, id, trial, settings, library, outputs, executables, wheel,
+                                   vendored, toolchain, seconds)
+
+Strings BuildInfo::shipped() const {
+    Strings names;
+    for (const auto& [name, digest] : outputs) {
+        if (name != sidecar_name && name != wheel) names.push_back(name);
+    }
+    return names;
+}
+
+std::string format_build_info(const BuildInfo& info) {
+    Json document = info;
+    // The hashes keep the place that they have had in format 1 from the start.
+    document["sources"] = info.inputs;
+    document["sources"].erase("files");
+    document["inputs"] = info.inputs.files;
+    document["format"] = build_info_format;
+    document["relctl"] = RELCTL_VERSION;
+    document["settings_sha256"] = sha256(to_text(info.settings));
+    return to_text(document);
+}
+
+BuildInfo parse_build_info(std::string_view text) {
+    const Json document = parse_json_object(text);
+    require_format(document, build_info_format);
+    try {
+        auto info = document.get<BuildInfo>();
+        Json sources = document.value("sources", Json(SourceFacts()));
+        sources["files"] = document.at("inputs");
+        info.inputs = sources.get<SourceFacts>();
+        info.has_only_hashes = !document.contains("sources");
+        if (!info.settings.is_object() || document.at("settings_sha256") != sha256(to_text(info.settings))) {
+            throw Malformed("its settings do not match their hash");
+        }
+        for (const FileHashes* files : {&info.outputs, &info.inputs.files}) {
+            for (const auto& [name, digest] : *files) {
+                if (!stays_inside(name)) {
+                    throw Malformed(fmt::format("it names {}, which is outside its folder", name));
+                }
+            }
+        }
+        const bool has_wheel = info.wheel.empty() || info.outputs.contains(info.wheel);
+        if (!info.outputs.contains(info.library) || !info.outputs.contains(sidecar_name) || !has_wheel) {
+            throw Malformed("it does not list all of the core's files");
+        }
+        return info;
+    } catch (const Json::exception& error) {
+        throw Malformed(split_once(error.what(), "] ").second);
+    }
+}
+
+}  // namespace relctl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+
+#include "artifact/sidecar.hpp"
+#include "base/json.hpp"
+#include "sources/facts.hpp"
+#include "sources/marks.hpp"
+#include "vendor/vendor.hpp"
+
+namespace relctl {
+
+constexpr int build_info_format = 1;
+
+// build.json: what a core's folder holds, and what it was built from. It stays outside the wheel.
+struct BuildInfo {
+    std::string id;
+    bool trial = false;
+    Json settings;
+    std::string library;
+    FileHashes outputs;                 // Every file of the folder but this one.
+    std::set<std::string> executables;  // Artifact stores drop modes, so they are recorded.
+    std::string wheel;  // The output that is the project's own wheel, if its command made one.
+    SourceFacts inputs;
+    bool has_only_hashes = false;  // relctl 0.1.0 recorded no more of its inputs than their files.
+    std::vector<VendoredLibrary> vendored;
+    Json toolchain;
+    Json seconds;
+
+    // The outputs that go into the wheel as they are.
+    [[nodiscard]] Strings shipped() const;
+};
+
+std::string format_build_info(const BuildInfo& info);
+BuildInfo parse_build_info(std::string_view text);  // Throws Malformed.
+
+}  // namespace relctl

@@ -1,0 +1,95 @@
+#include "cores/vendoring.hpp"
+
+#include <fmt/format.h>
+
+#include "artifact/linkage.hpp"
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+
+namespace relctl {
+namespace {
+
+// Copies the library $1 to $2, stripped, from the first of the other arguments that holds it.
+constexpr const char* fetch_script = R"(name=$1 copy=$2; shift 2
+IFS=:
+for folder in "$@" ${LD_LIBRARY_PATH:-} /opt/builder/lib /usr/local/lib64 /usr/local/lib /usr/lib64 /usr/lib/*-linux-gnu /usr/lib; do
+    [ -f "$folder/$name" ] || continue
+    cp -L "$folder/$name" "$copy" && chmod u+w "$copy" && { strip --strip-unneeded "$copy" || :; }
+    exit
+done)";
+
+std::optional<fs::path> fetch_from_image(const std::string& name, const SearchPaths& paths,
+                                         const BuildSpec& core, const Recipe& recipe,
+                                         const Sandbox& sandbox) {
+    const std::string copy = "vendored/" + base_name(name);
+    fs::create_directories(sandbox.scratch() / "vendored");
+    Job job = sandbox.job();
+    if (core.compiled() != nullptr) {
+        job.folder =
+            sandbox.engine().path_of(job.mounts.emplace_back(Mount{.host = recipe.source, .guest = "/src"}));
+    }
+    job.arguments = {
+        "/bin/sh", "-c", fetch_script, "fetch", base_name(name), join_path(sandbox.scratch_in_job(), copy)};
+    job.arguments.push_back(sandbox.scratch_in_job() + "/built");
+    append(job.arguments, paths.own);
+    if (core.compiled() != nullptr) append(job.arguments, core.compiled()->library_dirs);
+    const std::optional<Nvcc>& nvcc = sandbox.tools().nvcc;
+    for (const std::string& folder : nvcc ? nvcc->library_folders : Strings()) {
+        if (base_name(folder) != "stubs") job.arguments.push_back(folder);
+    }
+    if (const Outcome outcome = sandbox.engine().run(job); !outcome.ok()) {
+        throw Error(
+            Problem{.exit = Exit::host,
+                    .message = fmt::format("{} could not be copied out of {}", name, sandbox.image().title),
+                    .hint = "check the free disk space, and that the library can be read",
+                    .output = last_lines(outcome.output, 5)});
+    }
+    return fs::exists(sandbox.scratch() / copy) ? std::optional(sandbox.scratch() / copy) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<VendoredLibrary> vendor_into(BuildOutput& built, const ArtifactFacts& facts,
+                                         const BuildSpec& core, const Recipe& recipe,
+                                         const Sandbox& sandbox) {
+    // CMake leaves the paths of its build tree, so a library may not find its own sibling.
+    const bool has_lost_sibling = std::ranges::any_of(resolve_dependencies(facts), [](const auto& user) {
+        return std::ranges::any_of(user.second,
+                                   [](const Dependency& each) { return each.unreached != nullptr; });
+    });
+    if (core.placement.vendor.empty() && core.placement.external.empty() && !has_lost_sibling) return {};
+    const auto policy =
+        policy_of({.libc = recipe.policy.libc, .level = recipe.policy.level, .machine = core.machine()});
+    const VendorResult result = vendor_libraries(
+        {.artifact = facts,
+         .folder = core.placement.dest,
+         .wants =
+             [&](const std::string& name) {
+                 // A wildcard takes only what the policy would not leave outside.
+                 const bool is_allowed = policy && policy->allows_library(name);
+                 return !matches_any(core.placement.external, name) &&
+                        matches_any(core.placement.vendor, name) &&
+                        !(is_allowed && std::ranges::contains(core.placement.vendor, "*"));
+             },
+         .locate =
+             [&](const std::string& name, const SearchPaths& paths) {
+                 return fetch_from_image(name, paths, core, recipe, sandbox);
+             },
+         .content_of =
+             [&](const std::string& member) {
+                 return read_bytes(built.files.at(path_from(core.placement.dest, member)));
+             },
+         .scratch = sandbox.work_folder() / "patched",
+         .hint_if_not_found = "add it to the builder with `packages`, name its folder in `env` as "
+                              "LD_LIBRARY_PATH, or list it in `external`"});
+    for (const auto& [member, patched] : result.files) {
+        fs::path& place = built.files[path_from(core.placement.dest, member)];
+        if (place.empty() || is_executable(place)) {
+            fs::permissions(patched.file, fs::add_perms | fs::owner_exe);
+        }
+        place = patched.file;
+    }
+    return result.libraries;
+}
+
+}  // namespace relctl

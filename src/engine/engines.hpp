@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "engine/engine.hpp"
+
+namespace relctl {
+
+// Hands out the engine that `--engine` asks for, trying each at most once.
+class Engines {
+public:
+    explicit Engines(std::string choice) : choice_(std::move(choice)) {}
+
+    // `remote` is the address of another machine's Docker or Podman. Throws if nothing fits.
+    Engine& get(bool needs_named_image = false, const std::string& remote = {});
+
+    struct Attempt {
+        std::unique_ptr<Engine> engine;
+        std::string problem;
+        std::string remedy;
+        bool announced = false;
+    };
+    Attempt& attempt(const std::string& name, const std::string& remote = {});
+
+private:
+    std::string choice_;
+    std::mutex mutex_;
+    std::map<std::string, Attempt> attempts_;
+};
+
+}  // namespace relctl

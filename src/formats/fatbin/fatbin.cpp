@@ -1,0 +1,194 @@
+#include "formats/fatbin/fatbin.hpp"
+
+#include <elf.h>
+#include <fmt/format.h>
+#include <lz4.h>
+#include <zstd.h>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "formats/elf/layout.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::uint32_t container_magic = 0xBA55ED50;
+constexpr std::uint64_t flag_lz4 = 0x2000;
+constexpr std::uint64_t flag_zstd = 0x8000;
+constexpr std::uint64_t flag_scrambled = 0x10000;
+constexpr std::uint64_t flag_exact = 0x100000;
+constexpr std::uint64_t flag_family = 0x200000;
+constexpr std::uint8_t kernel_symbol = 0x10;
+constexpr std::uint64_t most_unpacked = gibibyte;
+constexpr std::uint64_t most_ratio = 1000;
+constexpr std::size_t most_entries = 256;
+
+std::optional<CodeKind> kind_of(std::uint16_t kind) {
+    if (kind == 1) return CodeKind::ptx;
+    if (kind == 2) return CodeKind::cubin;
+    return kind == 8 ? std::optional(CodeKind::lto) : std::nullopt;
+}
+
+FatEntry read_entry_header(const ByteReader& entries, std::uint64_t at) {
+    const std::uint64_t header_size = entries.u32(at + 4);
+    if (header_size < 48) {
+        throw Malformed(fmt::format("a fat binary entry has a header of {} bytes", header_size));
+    }
+    const std::uint64_t flags = entries.u64(at + 40);
+    FatEntry entry{.kind = entries.u16(at), .payload = entries.slice(at + header_size, entries.u64(at + 8))};
+    entry.stored_size = header_size + entry.payload.size();
+    entry.unpacked_size = entry.payload.size();
+    if ((flags & (flag_lz4 | flag_zstd)) != 0) {
+        entry.compression = (flags & flag_zstd) != 0 ? Compression::zstd : Compression::lz4;
+        entry.payload = ByteReader(entry.payload, "a fat binary entry").slice(0, entries.u32(at + 16));
+        entry.unpacked_size = entries.u64(at + 56);
+    }
+    if ((flags & flag_scrambled) != 0) entry.compression = Compression::opaque;
+    if (const std::optional<CodeKind> kind = kind_of(entry.kind)) {
+        const ArchSuffix suffix = (flags & flag_exact) != 0    ? ArchSuffix::exact
+                                  : (flags & flag_family) != 0 ? ArchSuffix::family
+                                                               : ArchSuffix::plain;
+        const Arch arch{.number = static_cast<int>(std::min(entries.u32(at + 28), 9999U)), .suffix = suffix};
+        entry.code = Code{.target = {.kind = *kind, .arch = arch}, .zstd = (flags & flag_zstd) != 0};
+        if (kind == CodeKind::ptx) entry.code->ptx_isa.parts = {entries.u16(at + 26), entries.u16(at + 24)};
+    }
+    return entry;
+}
+
+void require_plausible_ratio(std::uint64_t stored, std::uint64_t unpacked, std::uint64_t always_allowed) {
+    if (unpacked <= std::max(always_allowed, stored * most_ratio)) return;
+    throw PastLimit(
+        fmt::format("{} of GPU code claim to unpack to {}", format_size(stored), format_size(unpacked)),
+        fmt::format("{} times", most_ratio));
+}
+
+Buffer decompress(const FatEntry& entry) {
+    if (std::max<std::uint64_t>(entry.unpacked_size, entry.payload.size()) > most_unpacked) {
+        throw PastLimit("a fat binary entry is too large", "1 GiB");
+    }
+    require_plausible_ratio(entry.payload.size(), entry.unpacked_size, 64 * mebibyte);
+    Buffer unpacked = make_buffer(entry.unpacked_size);
+    const bool whole =
+        entry.compression == Compression::zstd
+            ? ZSTD_decompress(unpacked.data(), unpacked.size(), entry.payload.data(), entry.payload.size()) ==
+                  unpacked.size()
+            : LZ4_decompress_safe(as_text(entry.payload).data(), reinterpret_cast<char*>(unpacked.data()),
+                                  static_cast<int>(entry.payload.size()),
+                                  static_cast<int>(unpacked.size())) == std::ssize(unpacked);
+    if (!whole) throw Malformed("a compressed fat binary entry does not unpack");
+    return unpacked;
+}
+
+// From "Cuda compilation tools, release 13.0, V13.0.88".
+Version compiler_in(std::string_view text) {
+    const std::size_t release = text.find("release ");
+    const std::size_t mark = text.find(", V", release);
+    if (mark == std::string_view::npos) return {};
+    text.remove_prefix(mark + 3);
+    return Version::parse(text.substr(0, text.find_first_not_of("0123456789."))).value_or(Version{});
+}
+
+Version compiler_of_cubin(const ElfLayout& layout) {
+    if (const ElfSection* note = layout.section(".note.nv.tkinfo")) {
+        return compiler_in(as_text(note->content));
+    }
+    const auto release = static_cast<int>(std::min(layout.header.version, 999U));
+    return release >= 20 ? Version{{release / 10, release % 10}} : Version{};
+}
+
+}  // namespace
+
+std::vector<FatContainer> read_containers(Bytes section) {
+    const ByteReader reader(section, "a fat binary section");
+    std::vector<FatContainer> containers;
+    for (std::uint64_t at = 0; at < section.size();) {
+        if (section[at] == 0) {  // Padding.
+            ++at;
+            continue;
+        }
+        if (reader.u32(at) != container_magic || reader.u16(at + 6) < 16) {
+            throw Malformed(fmt::format("no fat binary container starts at offset {} of its section", at));
+        }
+        const ByteReader entries(reader.slice(at + reader.u16(at + 6), reader.u64(at + 8)),
+                                 "a fat binary container");
+        FatContainer container{.offset = at};
+        for (std::uint64_t next = 0; next < entries.size(); next += container.entries.back().stored_size) {
+            if (container.entries.size() == most_entries) {
+                throw PastLimit("a fat binary container is too full",
+                                fmt::format("{} entries", most_entries));
+            }
+            container.entries.push_back(read_entry_header(entries, next));
+        }
+        at += reader.u16(at + 6) + entries.size();
+        if (!container.entries.empty()) containers.push_back(std::move(container));
+    }
+    return containers;
+}
+
+void require_affordable(const std::vector<const FatContainer*>& containers) {
+    std::uint64_t stored = 0;
+    std::uint64_t unpacked = 0;
+    for (const FatContainer* container : containers) {
+        for (const FatEntry& entry : container->entries) {
+            stored += entry.stored_size;
+            unpacked += is_readable(entry) ? std::min(entry.unpacked_size, most_unpacked) : 0;
+        }
+    }
+    require_plausible_ratio(stored, unpacked, most_unpacked);
+}
+
+bool is_readable(const FatEntry& entry) {
+    return entry.code && entry.code->target.kind != CodeKind::lto && entry.compression != Compression::opaque;
+}
+
+Buffer unpack_entry(const FatEntry& entry) {
+    return entry.compression == Compression::none ? Buffer(entry.payload.begin(), entry.payload.end())
+                                                  : decompress(entry);
+}
+
+EntryContents read_entry(const FatEntry& entry, bool with_digests) {
+    const Buffer unpacked = entry.compression == Compression::none ? Buffer() : decompress(entry);
+    const Bytes content = entry.compression == Compression::none ? entry.payload : Bytes(unpacked);
+    return kind_of(entry.kind) == CodeKind::ptx ? read_ptx(as_text(content), with_digests)
+                                                : read_cubin(content, with_digests);
+}
+
+EntryContents read_cubin(Bytes cubin, bool with_digests) {
+    const ElfLayout layout = read_elf_layout(cubin);
+    EntryContents contents{.compiler = compiler_of_cubin(layout)};
+    const ElfSection* table = layout.section(".symtab");
+    if (table == nullptr || table->link >= layout.sections.size()) return contents;
+    const ElfReader symbols(table->content, "a cubin's symbol table", layout.header);
+    NameTable names(layout.sections[table->link].content);
+    for (std::uint64_t at = 0; at < symbols.size(); at += symbols.size_of(ELF_PART(Sym))) {
+        const std::uint64_t home = symbols.get(at, ELF_FIELD(Sym, st_shndx));
+        if (ELF64_ST_TYPE(symbols.get(at, ELF_FIELD(Sym, st_info))) != STT_FUNC ||
+            (symbols.get(at, ELF_FIELD(Sym, st_other)) & kernel_symbol) == 0 || home == SHN_UNDEF) {
+            continue;
+        }
+        Kernel kernel{.name = std::string(names.at(symbols.get(at, ELF_FIELD(Sym, st_name)))),
+                      .size = symbols.get(at, ELF_FIELD(Sym, st_size))};
+        if (with_digests && home < layout.sections.size()) {
+            kernel.digest = sha256(layout.sections[home].content);
+        }
+        contents.kernels.push_back(std::move(kernel));
+    }
+    return contents;
+}
+
+EntryContents read_ptx(std::string_view ptx, bool with_digests) {
+    EntryContents contents{.compiler = compiler_in(ptx.substr(0, 512))};
+    constexpr std::string_view directive = ".entry ";
+    for (std::size_t at = ptx.find(directive); at != std::string_view::npos;) {
+        const std::size_t next = ptx.find(directive, at + 1);
+        std::string_view body = ptx.substr(at + directive.size(), next - at - directive.size());
+        body = body.substr(0, body.find("\n}\n"));
+        const std::string_view name = trim(body.substr(0, body.find_first_of("(\n")));
+        contents.kernels.push_back(
+            {.name = std::string(name), .size = body.size(), .digest = with_digests ? sha256(body) : ""});
+        at = next;
+    }
+    return contents;
+}
+
+}  // namespace relctl

@@ -1,0 +1,272 @@
+#include "formats/fatbin/gpu_code.hpp"
+
+#include <elf.h>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/lists.hpp"
+#include "gpu/catalog.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::uint64_t small_enough_to_open = 16 * mebibyte;
+constexpr std::size_t most_groups = 1000;
+
+// Each GPU is judged against each pair of groups.
+void require_few_groups(std::size_t count) {
+    if (count > most_groups) {
+        throw PastLimit("its GPU code is too varied", counted(most_groups, "set") + " of targets");
+    }
+}
+
+// The addresses of containers that came from a device link. Each container has a 24-byte wrapper:
+// a magic number, a version (2 if linked), and a pointer that a relocation fills in.
+std::set<std::uint64_t> linked_addresses(const ElfLayout& layout) {
+    const ElfSection* section = layout.section(".nvFatBinSegment");
+    if (section == nullptr || !layout.header.is_64_bit) return {};
+    std::map<std::uint64_t, std::uint64_t> pointers;
+    const ByteReader wrappers(section->content, "the fat binary wrappers");
+    for (std::uint64_t at = 0; wrappers.holds(at, 24); at += 8) {
+        if (wrappers.u32(at) == 0x466243b1 && wrappers.u32(at + 4) == 2) {
+            pointers[section->address + at + 8] = wrappers.u64(at + 8);
+        }
+    }
+    if (const ElfSection* table = layout.section(".rela.dyn"); table != nullptr && !pointers.empty()) {
+        const ElfReader relocations(table->content, "the relocations", layout.header);
+        for (std::uint64_t at = 0; relocations.holds(at, sizeof(Elf64_Rela)); at += sizeof(Elf64_Rela)) {
+            const auto pointer = pointers.find(relocations.get(at, ELF_FIELD(Rela, r_offset)));
+            if (pointer != pointers.end()) pointer->second = relocations.get(at, ELF_FIELD(Rela, r_addend));
+        }
+    }
+    std::set<std::uint64_t> addresses;
+    for (const auto& [place, address] : pointers) addresses.insert(address);
+    return addresses;
+}
+
+// With its section headers stripped, a file's containers are known only by how they start.
+std::vector<FatContainer> search_segments(const ElfLayout& layout) {
+    constexpr std::string_view start("\x50\xed\x55\xba\x01\x00\x10\x00", 8);
+    std::vector<FatContainer> containers;
+    for (const ElfSegment& segment : layout.segments) {
+        const ByteReader reader(segment.content, "a segment");
+        for (std::size_t at = 0; segment.type == PT_LOAD &&
+                                 (at = as_text(segment.content).find(start, at)) != std::string_view::npos;) {
+            const std::uint64_t size = 16 + std::min<std::uint64_t>(reader.u64(at + 8), reader.size());
+            append(containers, read_containers(reader.slice(at, size)));
+            at += size;
+        }
+    }
+    return containers;
+}
+
+// The kernels of a container, from its cheapest entry. A cubin is preferred, since it names its
+// compiler. Nothing if no entry can be read.
+std::optional<EntryContents> open_container(const FatContainer& container) {
+    std::vector<const FatEntry*> entries;
+    for (const FatEntry& entry : container.entries) {
+        if (is_readable(entry)) entries.push_back(&entry);
+    }
+    if (entries.empty()) return std::nullopt;
+    const auto cost = [](const FatEntry* entry) { return std::pair(entry->kind != 2, entry->unpacked_size); };
+    EntryContents contents = read_entry(**std::ranges::min_element(entries, {}, cost));
+    if (!contents.kernels.empty() || entries.size() == 1) return contents;
+    // The kernels may be compiled for only some of the targets.
+    return read_entry(**std::ranges::max_element(entries, {}, &FatEntry::unpacked_size));
+}
+
+class Collector {
+public:
+    explicit Collector(const KernelDetail& detail) : detail_(detail) {}
+
+    void add(const FatContainer& container, Linkage linkage) {
+        std::vector<Code> code;
+        for (const FatEntry& entry : container.entries) {
+            unpacked_ += std::min(entry.unpacked_size, gibibyte);
+            if (!entry.code) {
+                ++result_.unknown_kinds[entry.kind];
+                continue;
+            }
+            code.push_back(*entry.code);
+            ++result_.images[entry.code->target].count;
+            result_.images[entry.code->target].bytes += entry.stored_size;
+        }
+        sort_unique(code);
+        alike_[{linkage, code}].push_back(&container);
+        require_few_groups(alike_.size());
+        all_.push_back(&container);
+    }
+
+    GpuCode finish() {
+        require_affordable(all_);
+        for (const auto& [key, containers] : alike_) {
+            const CodeGroup group{.code = key.second, .linkage = key.first};
+            if (group.linkage == Linkage::relocatable || (!opens_all() && detail_.gpus.empty())) {
+                add_sampled(group, containers);
+                continue;
+            }
+            add_by_kernel(group, containers);
+            if (!detail_.everything) continue;
+            for (const FatContainer* container : containers) count_kernels(*container);
+        }
+        // Relocatable code matters only to a device link that has kernels.
+        if (!std::ranges::contains(map_each(result_.groups, std::mem_fn(&CodeGroup::linkage)),
+                                   Linkage::linked)) {
+            std::erase_if(result_.groups,
+                          [](const CodeGroup& group) { return group.linkage == Linkage::relocatable; });
+        }
+        return std::move(result_);
+    }
+
+private:
+    [[nodiscard]] bool opens_all() const { return detail_.everything || unpacked_ <= small_enough_to_open; }
+
+    void count_kernels(const FatContainer& container) {
+        std::set<std::string> seen;
+        for (const FatEntry& entry : container.entries) {
+            if (!is_readable(entry)) continue;
+            for (const Kernel& kernel : read_entry(entry).kernels) {
+                KernelTotals& totals = result_.kernels[kernel.name];
+                totals.bytes += kernel.size;
+                if (seen.insert(kernel.name).second) ++totals.copies;
+            }
+        }
+    }
+
+    // In a large binary, only what the promised GPUs load is compared, with the fullest entry.
+    [[nodiscard]] bool is_wanted(const FatEntry& entry, const FatContainer& container,
+                                 const CodeGroup& group) const {
+        if (!entry.code || !is_readable(entry)) return false;
+        if (opens_all()) return true;
+        const auto fullness = [](const FatEntry& each) {
+            return std::tuple(is_readable(each), each.kind == 2, each.unpacked_size);
+        };
+        return &entry == &*std::ranges::max_element(container.entries, {}, fullness) ||
+               std::ranges::any_of(detail_.gpus, [&](const Gpu& gpu) {
+                   const Code* picked = pick_code(group.code, gpu, detail_.tables);
+                   return picked != nullptr && *picked == *entry.code;
+               });
+    }
+
+    // A kernel under `#if __CUDA_ARCH__` is in only some entries of its container, so kernels are
+    // grouped by the entries that have them.
+    void add_by_kernel(CodeGroup group, const std::vector<const FatContainer*>& containers) {
+        std::map<std::vector<Code>, Strings> kernels_by_code;
+        for (const FatContainer* container : containers) {
+            std::map<Code, std::set<std::string>> held;
+            std::set<std::string> all;
+            for (const FatEntry& entry : container->entries) {
+                if (!entry.code || !is_wanted(entry, *container, group)) continue;
+                const EntryContents contents = read_entry(entry);
+                const Strings names = map_each(contents.kernels, std::mem_fn(&Kernel::name));
+                held[*entry.code].insert(names.begin(), names.end());
+                all.insert(names.begin(), names.end());
+                if (!names.empty()) group.compiler = std::max(group.compiler, contents.compiler);
+            }
+            if (held.empty()) {
+                kernels_by_code.try_emplace(group.code);  // It cannot be read, so it may have kernels.
+            }
+            for (const std::string& name : all) {
+                std::vector<Code> code = group.code;
+                for (Code& entry : code) {
+                    entry.lacks_kernels = held.contains(entry) && !held.at(entry).contains(name);
+                }
+                kernels_by_code[code].push_back(name);
+                require_few_groups(result_.groups.size() + kernels_by_code.size());
+            }
+        }
+        for (auto& [code, kernels] : kernels_by_code) {
+            keep({.code = code,
+                  .linkage = group.linkage,
+                  .compiler = group.compiler,
+                  .kernels = std::move(kernels)});
+        }
+    }
+
+    // One container with kernels stands for all. An input of a device link counts even without any.
+    void add_sampled(CodeGroup group, const std::vector<const FatContainer*>& containers) {
+        bool counts = group.linkage == Linkage::relocatable;
+        for (const FatContainer* container : containers) {
+            const std::optional<EntryContents> contents = open_container(*container);
+            counts = counts || !contents || !contents->kernels.empty();
+            if (contents) {
+                append(group.kernels, map_each(contents->kernels, std::mem_fn(&Kernel::name)));
+                group.compiler = contents->compiler;
+            }
+            if (counts && group.linkage != Linkage::relocatable) break;
+        }
+        if (counts) keep(std::move(group));
+    }
+
+    void keep(CodeGroup group) {
+        sort_unique(group.kernels);
+        for (const Code& code : group.code) {
+            // Embedded PTX has lost its comments, but its ISA version tells the release.
+            const Toolkit* toolkit =
+                code.ptx_isa.empty() ? nullptr : toolkit_of_ptx(detail_.tables, code.ptx_isa);
+            if (group.compiler.empty() && toolkit != nullptr) group.compiler = toolkit->release;
+        }
+        result_.groups.push_back(std::move(group));
+    }
+
+    const KernelDetail& detail_;
+    GpuCode result_;
+    std::map<std::pair<Linkage, std::vector<Code>>, std::vector<const FatContainer*>> alike_;
+    std::vector<const FatContainer*> all_;
+    std::uint64_t unpacked_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t GpuCode::bytes() const {
+    std::uint64_t total = 0;
+    for (const auto& [target, totals] : images) total += totals.bytes;
+    return total;
+}
+
+std::vector<Target> GpuCode::kernel_targets() const {
+    std::vector<Target> targets;
+    for (const CodeGroup& group : groups) {
+        for (const Target& target : group.targets()) {
+            // Of a device link's inputs only PTX adds anything, and only if all of them have some.
+            const auto has_ptx = [&](const CodeGroup& input) {
+                return input.linkage != Linkage::relocatable ||
+                       std::ranges::any_of(input.code, [&](const Code& code) {
+                           return code.target.kind == CodeKind::ptx &&
+                                  code.target.arch.number <= target.arch.number;
+                       });
+            };
+            if (group.linkage != Linkage::relocatable ||
+                (target.kind == CodeKind::ptx && std::ranges::all_of(groups, has_ptx))) {
+                targets.push_back(target);
+            }
+        }
+    }
+    sort_unique(targets);
+    return targets;
+}
+
+GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
+    const std::set<std::uint64_t> linked = linked_addresses(layout);
+    std::vector<std::vector<FatContainer>> sections;
+    sections.reserve(3);
+    Collector collector(detail);
+    for (const std::string_view name : {".nv_fatbin", "__nv_relfatbin"}) {
+        const ElfSection* section = layout.section(name);
+        if (section == nullptr) continue;
+        for (const FatContainer& container : sections.emplace_back(read_containers(section->content))) {
+            const bool is_linked = linked.contains(section->address + container.offset);
+            collector.add(container, name != ".nv_fatbin" ? Linkage::relocatable
+                                     : is_linked          ? Linkage::linked
+                                                          : Linkage::whole);
+        }
+    }
+    if (layout.sections.empty()) {
+        for (const FatContainer& container : sections.emplace_back(search_segments(layout))) {
+            collector.add(container, Linkage::whole);
+        }
+    }
+    return collector.finish();
+}
+
+}  // namespace relctl

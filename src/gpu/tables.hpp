@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "yaml/reader.hpp"
+
+namespace relctl {
+
+class Reader;
+struct YamlNode;
+
+// policies/cuda.yaml, as values. That file says what each field means.
+
+struct Toolkit {
+    Version release;
+    Version ptx;
+    int cubin_driver = 0;
+    int ptx_driver = 0;
+    int gcc = 0;
+    Strings archs;  // "90", "90a"
+    std::string recommended;
+};
+
+struct Gpu {
+    int capability = 0;  // 90 for 9.0
+    int driver = 0;
+    std::string label;
+    Strings names;
+    bool tegra = false;
+    int formerly = 0;
+};
+
+struct Advisory {
+    std::vector<Version> compilers;
+    std::string arch;
+    std::string report;
+};
+
+struct CudaTables {
+    std::vector<Toolkit> toolkits;  // Oldest first, as are the GPUs.
+    std::vector<Gpu> gpus;
+    std::vector<Advisory> advisories;
+
+    // Its row, or a bare one for a capability that has none.
+    [[nodiscard]] Gpu gpu_of(int capability) const;
+};
+
+const CudaTables& builtin_cuda_tables();
+
+// Adds the `toolkits`, `gpus` and `advisories` under `node`. A row replaces one for the same
+// release or capability.
+void extend_cuda_tables(CudaTables& tables, const YamlNode& node, Reader& reader);
+
+}  // namespace relctl

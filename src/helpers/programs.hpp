@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/process.hpp"
+
+namespace relctl {
+
+// The programs that relctl runs on the host: micromamba, bwrap, patchelf, git.
+
+// Beside relctl, on PATH, or fetched earlier. Never downloads.
+std::optional<fs::path> find_helper(const std::string& program);
+
+// Like find_helper(), but fetches what is missing into the cache.
+fs::path helper(const std::string& program);
+
+// A cached prefix that holds one conda-forge package, and runs wherever it is mounted.
+fs::path tool_prefix(const std::string& package);
+
+// Installs packages from conda-forge, and from no other channel.
+void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags = {});
+
+}  // namespace relctl

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "rules/judge.hpp"
+
+namespace relctl {
+
+// What the formats share: tables as rows of text, and the sentences that sum a verdict up.
+
+using Table = std::vector<Strings>;  // The first row is the heading.
+
+// Aligned columns. Text from an artifact cannot act on the terminal.
+std::string format_table(const Table& table, std::string_view indent = "  ");
+
+std::string fit_text(const GpuFit& fit);  // "A sm_90, driver 525"
+Json fit_json(const GpuFit& fit);
+
+// A row for each GPU that matters, and a column for each binary with kernels; binaries that fare
+// alike share one.
+struct GpuMatrix {
+    Table table;
+    Strings legend;
+};
+GpuMatrix gpu_matrix(const Verdict& verdict);
+
+struct Share {
+    std::string name;
+    std::uint64_t bytes = 0;
+    std::string detail;
+};
+// Largest first.
+std::vector<Share> bytes_by_member(const ArtifactFacts& artifact);
+std::vector<Share> bytes_by_target(const GpuCode& code);
+std::vector<Share> bytes_by_kernel(const GpuCode& code);
+
+std::string title_of(const Verdict& verdict);
+std::string outcome_of(const Verdict& verdict);   // "failed, 2 errors"
+std::string platform_of(const Verdict& verdict);  // Empty where there is none.
+std::string severity_name(Severity severity);
+std::string message_of(const Finding& finding);  // With its waiver.
+
+constexpr const char* grade_key =
+    "A native, with PTX for later GPUs; B some from PTX; C native, no PTX; D some kernels missing; F none";
+
+}  // namespace relctl

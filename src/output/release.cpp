@@ -1,0 +1,23 @@
+
+#include "output/release.hpp"
+
+#include "base/lists.hpp"
+
+namespace relctl {
+
+Report report_release(Release release) {
+    Report report{.exit = release.exit,
+                  .verdicts = std::move(release.verdicts),
+                  .findings = std::move(release.findings)};
+    report.json = {{"files", map_each(release.files, [](const fs::path& file) { return file.string(); })},
+                   {"manifest", release.manifest.empty() ? Json() : Json(release.manifest.string())},
+                   {"cores", Json::array()}};
+    for (const fs::path& file : release.files) report.text += printable(file.string()) + "\n";
+    if (report.exit == Exit::ok) return report;
+    report.text += "no wheel was written\n";
+    report.json["error"] = {{"message", report.exit == Exit::incomplete ? "the release is incomplete"
+                                                                        : "an artifact breaks a rule"}};
+    return report;
+}
+
+}  // namespace relctl

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace relctl {
+
+// What relctl needs from pyproject.toml. The defaults are PEP 517's, for a project with only setup.py.
+struct Pyproject {
+    bool exists = false;  // Either file does.
+    std::optional<std::string> name;
+    std::optional<std::string> version;  // Nothing where it is dynamic.
+    bool extends_version = false;        // setuptools may add to it, by `tag_build`.
+
+    Strings build_requires{"setuptools>=40.8.0"};
+    std::string backend = "setuptools.build_meta:__legacy__";
+    Strings backend_path;
+    bool is_pure = false;       // Its backend runs none of the project's code, so it compiles nothing.
+    bool may_use_abi3 = false;  // Its files mention Python's stable ABI.
+};
+
+bool mentions_abi3(std::string_view text);
+
+Pyproject read_pyproject(const fs::path& folder);
+
+}  // namespace relctl

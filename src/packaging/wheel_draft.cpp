@@ -1,0 +1,201 @@
+#include "packaging/wheel_draft.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/host.hpp"
+#include "base/lists.hpp"
+#include "base/parallel.hpp"
+#include "base/paths.hpp"
+#include "cache/cache.hpp"
+#include "formats/zip/deflate.hpp"
+#include "formats/zip/reader.hpp"
+#include "formats/zip/writer.hpp"
+#include "packaging/record.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::uint64_t worth_caching = 256 << 10;
+
+std::uint32_t file_mode(bool executable) { return executable ? 0100755 : 0100644; }
+
+// An entry is the deflate stream followed by its CRC as 8 hexadecimal digits.
+std::shared_ptr<MappedFile> cached_stream(const CacheEntry& cached) {
+    const fs::path path = cached.path();
+    if (!fs::is_regular_file(path)) return nullptr;
+    auto file = std::make_shared<MappedFile>(path);
+    const Bytes bytes = file->bytes();
+    if (bytes.size() < 8 ||
+        as_text(bytes.last(8)) != fmt::format("{:08x}", crc32_of(bytes.first(bytes.size() - 8)))) {
+        return nullptr;
+    }
+    cached.touch();
+    return file;
+}
+
+void cache_stream(const CacheEntry& cached, Bytes stream) {
+    AtomicFile file(cached.claim());
+    file.write(stream);
+    file.write(as_bytes(fmt::format("{:08x}", crc32_of(stream))));
+    file.commit();
+}
+
+}  // namespace
+
+WheelDraft::WheelDraft(const fs::path& wheel) : name_(WheelName::parse(wheel.filename().string())) {
+    const auto file = std::make_shared<const MappedFile>(wheel);
+    ZipArchive archive = read_zip(file->bytes());
+    for (const ZipFlaw& flaw : archive.flaws) {
+        if (!flaw.only_pypi_minds) {
+            throw Malformed(flaw.member + (flaw.member.empty() ? "" : ": ") + flaw.message);
+        }
+    }
+    for (ZipEntry& entry : archive.entries) {
+        if (entry.is_folder()) continue;
+        const std::string name = entry.name;
+        if (!stays_inside(name) || normal_path(name) != name) {
+            throw Malformed(name + " is not a plain path inside the wheel");
+        }
+        if (name.ends_with(".dist-info/WHEEL") && !folder_of(name).contains('/')) {
+            dist_info_ = folder_of(name);
+        }
+        if (!entry.is_symlink()) entry.mode = file_mode(entry.is_executable());
+        members_[name] = {.entry = std::move(entry), .is_packed = true, .owner = file};
+    }
+    for (const char* needed : {"WHEEL", "METADATA", "RECORD"}) {
+        if (!has_member(join_path(dist_info_, needed))) throw Malformed(fmt::format("it has no {}", needed));
+    }
+    // These hashes are trusted here. The finished wheel is checked against them.
+    for (const RecordRow& row : parse_record(as_text(content(dist_info_ + "/RECORD")), members_.size())) {
+        if (row.hash.starts_with("sha256=") && has_member(row.path)) {
+            members_[row.path].digest = row.hash.substr(7);
+        }
+    }
+    for (const char* stale : {"RECORD", "RECORD.jws", "RECORD.p7s"}) remove(join_path(dist_info_, stale));
+}
+
+Strings WheelDraft::member_names() const {
+    return map_each(members_, [](const auto& member) { return member.first; });
+}
+
+Buffer WheelDraft::content(const std::string& member) const {
+    const Member& found = members_.at(member);
+    return found.is_packed ? unpack(found.entry)
+                           : Buffer(found.entry.packed.begin(), found.entry.packed.end());
+}
+
+bool WheelDraft::is_executable(const std::string& member) const {
+    return members_.at(member).entry.is_executable();
+}
+
+void WheelDraft::put_bytes(const std::string& member, Bytes content, std::shared_ptr<const void> owner,
+                           bool executable) {
+    members_[member] = {.entry = {.mode = file_mode(executable), .size = content.size(), .packed = content},
+                        .owner = std::move(owner)};
+}
+
+void WheelDraft::put(const std::string& member, std::string_view content, bool executable) {
+    const auto text = std::make_shared<const std::string>(content);
+    put_bytes(member, as_bytes(*text), text, executable);
+}
+
+void WheelDraft::put_file(const std::string& member, const fs::path& file, bool executable,
+                          const std::string& digest) {
+    const auto mapped = std::make_shared<const MappedFile>(file);
+    put_bytes(member, mapped->bytes(), mapped, executable);
+    members_[member].digest = hex_to_base64(digest);
+}
+
+Headers WheelDraft::metadata() const { return Headers(as_text(content(dist_info_ + "/METADATA"))); }
+
+void WheelDraft::set_metadata(const Headers& metadata) { put(dist_info_ + "/METADATA", metadata.text()); }
+
+void WheelDraft::rename(const WheelName& name) {
+    const std::string old_stem = dist_info_.substr(0, dist_info_.rfind('.'));
+    for (const std::string& member : member_names()) {
+        const auto [top, rest] = split_once(member, "/");
+        if (top != dist_info_ && top != old_stem + ".data") continue;
+        auto node = members_.extract(member);
+        node.key() = fmt::format("{}-{}{}/{}", name.project, name.version, top.substr(old_stem.size()), rest);
+        members_.insert(std::move(node));
+    }
+    name_ = name;
+    dist_info_ = name.dist_info();
+    Headers wheel(as_text(content(dist_info_ + "/WHEEL")));
+    wheel.set("Tag", name.tags());
+    if (name.platforms != Strings{"any"}) wheel.set("Root-Is-Purelib", {"false"});
+    put(dist_info_ + "/WHEEL", wheel.text());
+}
+
+bool WheelDraft::pack(Member& member, const PackOptions& options) {
+    ZipEntry& entry = member.entry;
+    if (member.digest.empty()) {
+        member.digest = hex_to_base64(member.is_packed ? sha256(unpack(entry)) : sha256(entry.packed));
+    }
+    if (std::exchange(member.is_packed, true)) return false;
+    entry.crc = crc32_of(entry.packed);
+    entry.method = zip_deflated;
+    const bool is_cached = options.write_cache && entry.size >= worth_caching;
+    const CacheEntry cached(Section::deflated, member.digest);
+    if (const auto found = is_cached && options.read_cache ? cached_stream(cached) : nullptr) {
+        entry.packed = found->bytes().first(found->bytes().size() - 8);
+        member.owner = found;
+        return false;
+    }
+    const auto stream = std::make_shared<const Buffer>(deflate_bytes(entry.packed));
+    if (is_cached) cache_stream(cached, *stream);
+    entry.packed = *stream;
+    member.owner = stream;
+    return true;
+}
+
+fs::path WheelDraft::write(const fs::path& folder, const PackOptions& options) {
+    std::vector<Member*> order;
+    for (auto& [name, member] : members_) {
+        member.entry.name = name;
+        order.push_back(&member);
+    }
+    std::ranges::stable_sort(order, std::greater(), [](const Member* member) { return member->entry.size; });
+    std::mutex mutex;
+    parallel_for(order.size(), options.threads, [&](std::size_t index) {
+        if (!pack(*order[index], options)) return;
+        const std::scoped_lock lock(mutex);
+        deflated_.push_back(order[index]->entry.name);
+    });
+
+    // The metadata goes last, where an installer can fetch it with one range request.
+    std::ranges::sort(order, {}, [&](const Member* member) {
+        return std::pair<bool, std::string_view>(member->entry.name.starts_with(dist_info_ + "/"),
+                                                 member->entry.name);
+    });
+    std::vector<RecordRow> rows = map_each(order, [](const Member* member) {
+        return RecordRow{.path = member->entry.name,
+                         .hash = "sha256=" + member->digest,
+                         .size = std::to_string(member->entry.size)};
+    });
+    rows.push_back({.path = dist_info_ + "/RECORD"});
+    const std::string text = format_record(rows);
+    Member record{.entry = {.name = rows.back().path, .size = text.size(), .packed = as_bytes(text)}};
+    pack(record, {});
+    order.push_back(&record);
+
+    fs::path path = folder / name_.file_name();
+    AtomicFile file(path);
+    write_zip(file, map_each(order, [](const Member* member) { return member->entry; }), options.time);
+    file.commit();
+    return path;
+}
+
+std::int64_t release_time() {
+    const std::string text = environment_variable("SOURCE_DATE_EPOCH").value_or("315532800");
+    const std::optional<std::uint64_t> seconds = parse_unsigned(text);
+    if (!seconds || text.size() > 11) {
+        throw Error(Exit::usage, fmt::format("SOURCE_DATE_EPOCH is `{}`", text),
+                    "set it to a number of seconds since 1970");
+    }
+    return static_cast<std::int64_t>(*seconds);
+}
+
+}  // namespace relctl

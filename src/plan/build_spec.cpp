@@ -1,0 +1,44 @@
+#include "plan/build_spec.hpp"
+
+#include <algorithm>
+
+namespace relctl {
+
+bool BuildSpec::makes_wheel() const {
+    return command() != nullptr && std::ranges::any_of(command()->outputs, [](const std::string& output) {
+               return output.ends_with(".whl");
+           });
+}
+
+GpuBinary predicted_binary(const BuildSpec& core) {
+    const Strings& flags = core.groups.at(0).nvcc_flags;
+    const bool asks_for_zstd = std::ranges::any_of(flags, [](const std::string& flag) {
+        return matches_any({"*-compress-mode=size", "*-compress-mode=balance"}, flag);
+    });
+    const Cuda cuda = core.cuda.value_or(Cuda());
+    CodeGroup group{.compiler = cuda.version};
+    for (const Target& target : shipped_targets(core.archs())) {
+        group.code.push_back(
+            {.target = target,
+             .ptx_isa = target.kind == CodeKind::ptx ? cuda.toolkit.ptx : Version{},
+             .zstd = (core.compiled() != nullptr && core.compiled()->compress) || asks_for_zstd});
+    }
+    return {.name = core.id,
+            .core = core.id,
+            .groups = {group},
+            .promise = core.promise,
+            .required = core.required};
+}
+
+std::optional<std::string> why_builder_cannot(const BuildSpec& core) {
+    if (core.environment.image || !core.cuda || core.cuda->version.part(0) >= 12) return std::nullopt;
+    return core.id + ": the built-in builder has CUDA 12 and later, not " + core.cuda->version.text();
+}
+
+Json settings_of(const BuildSpec& core, Affects level) {
+    Json settings = stored_values(core, level);
+    if (level >= Affects::build) settings.update({{"tag", core.tag}, {"machine", core.machine()}});
+    return settings;
+}
+
+}  // namespace relctl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "plan/cell.hpp"
+#include "recipe/core_keys.hpp"
+
+namespace relctl {
+
+// One build: a core in one cell.
+struct BuildSpec : CoreSettings {
+    std::string id;
+    std::string tag;
+    Cell cell;
+    bool required = true;
+
+    [[nodiscard]] const std::string& machine() const { return cell.at("machine"); }
+    [[nodiscard]] std::optional<Version> cuda_version() const {
+        return cuda.transform([](const Cuda& each) { return each.version; });
+    }
+    [[nodiscard]] bool has_trial_archs() const { return cuda && cuda->has_trial_archs; }
+    [[nodiscard]] bool uses_clang() const { return compiled() != nullptr && compiled()->clang; }
+    [[nodiscard]] bool cross_compiles() const { return command() != nullptr && command()->cross; }
+    [[nodiscard]] std::optional<Version> oldest_torch() const {
+        return command() != nullptr ? command()->torch : std::nullopt;
+    }
+    [[nodiscard]] bool makes_wheel() const;  // Whether its command does.
+};
+
+// What cache keys and build.json hold of it.
+Json settings_of(const BuildSpec& core, Affects level = Affects::folder);
+
+// Why the built-in builder cannot build a core that has no `image`, if that is so.
+std::optional<std::string> why_builder_cannot(const BuildSpec& core);
+
+// Its kernels, as its arch list predicts them.
+GpuBinary predicted_binary(const BuildSpec& core);
+
+}  // namespace relctl

@@ -1,0 +1,70 @@
+#include "plan/expectations.hpp"
+
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+
+namespace relctl {
+namespace {
+
+Strings member_globs(const BuildSpec& core) {
+    Strings names;
+    if (core.placement.library) names.push_back(escape_glob(*core.placement.library));
+    if (!core.placement.vendor.empty()) names.emplace_back("lib*-????????.so*");
+    for (const std::string& output : core.command() != nullptr ? core.command()->outputs : Strings()) {
+        const std::string name = output.ends_with(".whl") ? "*.so" : base_name(output);
+        append(names, Strings{name, name + "/*"});
+    }
+    return map_each(
+        names, [&](const std::string& name) { return join_path(escape_glob(core.placement.dest), name); });
+}
+
+CoreExpectation expectation_of(const BuildSpec& core) {
+    CoreExpectation expected{.id = core.id,
+                             .required = core.required,
+                             .dest = core.placement.dest,
+                             .members = member_globs(core),
+                             .library = core.placement.library_path().value_or(""),
+                             .sidecar = core.placement.sidecar_path().value_or(""),
+                             .abi = core.placement.abi,
+                             .cuda = core.cuda_version().value_or(Version{}),
+                             .targets = shipped_targets(core.archs()),
+                             .promise = core.has_trial_archs() ? Promise{} : core.promise,
+                             .external = core.placement.external};
+    for (const SourceGroup& group : core.groups) {
+        const std::vector<Target> targets = shipped_targets(group.archs);
+        if (targets != expected.targets) expected.special_groups.push_back(targets);
+    }
+    return expected;
+}
+
+}  // namespace
+
+Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
+    const Recipe& recipe = plan.recipe;
+    Expectations expected{.tables = recipe.tables,
+                          .policy = recipe.policy,
+                          .index = recipe.index,
+                          .wheel_limit = recipe.limits.wheel,
+                          .promise = {.gpus = recipe.support.gpus.value_or(std::vector<Gpu>()),
+                                      .driver = recipe.support.driver.value_or(0)},
+                          .external = recipe.wheel.external,
+                          .has_recipe = true,
+                          .needs_some_core = plan.needs_some_core() && !core_ids.empty(),
+                          .core_limit = recipe.limits.core,
+                          .denials = recipe.denials,
+                          .waivers = recipe.waivers,
+                          .ceilings = recipe.ceilings};
+    for (const BuildSpec& core : plan.cores) {
+        if (std::ranges::contains(core_ids, core.id)) {
+            expected.cores.push_back(expectation_of(core));
+            expected.policy =
+                Platform{.libc = recipe.policy.libc, .level = recipe.policy.level, .machine = core.machine()};
+        } else if (core.cuda) {
+            expected.other_cores.push_back(predicted_binary(core));
+            expected.other_cores.back().judged = false;
+        }
+    }
+    return expected;
+}
+
+}  // namespace relctl

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace relctl {
+
+struct PlanOptions {
+    // Narrows `machines`; where the recipe has none, it replaces the host's.
+    std::optional<std::string> machine;
+    // `check` needs no sources, and may run where there are none.
+    bool find_sources = true;
+    std::optional<std::string> trial_archs;
+    Strings trial_cores;
+};
+
+// Throws one Error with every problem of the recipe. Downloads nothing and runs nothing.
+Plan load_plan(const fs::path& recipe, const PlanOptions& options = {});
+
+}  // namespace relctl

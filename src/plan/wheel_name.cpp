@@ -1,0 +1,113 @@
+#include "plan/wheel_name.hpp"
+
+#include <algorithm>
+
+namespace relctl {
+namespace {
+
+// What the recipe tells the backend, or the commands that run it.
+std::string backend_instructions(const Plan& plan, const WheelSpec& wheel) {
+    Json words{plan.recipe.wheel.config_settings, plan.recipe.wheel.env};
+    for (const std::string& id : wheel.cores) {
+        const BuildSpec& core = plan.core(id);
+        if (core.makes_wheel())
+            words.push_back({core.command()->setup, core.command()->command, core.environment.env});
+    }
+    return to_text(words);
+}
+
+void choose_tags(WheelName& name, const Plan& plan, const WheelSpec& wheel, const std::string& instructions) {
+    const WheelSettings& settings = plan.recipe.wheel;
+    const bool is_pure_project =
+        plan.project.is_pure && settings.config_settings.empty() &&
+        std::ranges::none_of(wheel.cores, [&](const std::string& id) { return plan.core(id).makes_wheel(); });
+    const auto set = [&](const std::string& python, const std::string& abi) {
+        name.pythons = {python};
+        name.abis = {abi};
+    };
+    if (!wheel.is_pure() && settings.abi3) {
+        set(python_tag(*settings.abi3), "abi3");
+    } else if (wheel.is_for_one_python && wheel.python) {
+        const bool is_open = !is_pure_project && (plan.project.may_use_abi3 || mentions_abi3(instructions));
+        set(is_open ? "cp*" : python_tag(*wheel.python), is_open ? "*" : python_tag(*wheel.python));
+    } else if (wheel.is_pure() || is_pure_project) {
+        set("py3", "none");
+    } else {
+        set("*", "*");
+    }
+}
+
+}  // namespace
+
+std::string project_with_variant(const Plan& plan, const std::string& project,
+                                 const std::optional<std::string>& variant) {
+    return variant && plan.recipe.wheel.split == Split::suffix ? project + "-" + *variant : project;
+}
+
+std::string version_with_variant(const Plan& plan, const std::string& version,
+                                 const std::optional<std::string>& variant) {
+    if (!variant || plan.recipe.wheel.split != Split::local) return version;
+    return version + (version.contains('+') ? "." : "+") + *variant;
+}
+
+WheelName planned_name(const Plan& plan, const WheelSpec& wheel) {
+    const std::string instructions = backend_instructions(plan, wheel);
+    // A command may edit the project's name or version before it builds.
+    const bool may_edit = instructions.contains("pyproject.toml");
+    const Pyproject& project = plan.project;
+    const bool knows_version =
+        !may_edit && !project.extends_version && normal_version(project.version.value_or(""));
+    const std::string version =
+        version_with_variant(plan, knows_version ? project.version.value_or("") : "0", wheel.variant);
+    WheelName name{.project = escaped_name(project_with_variant(
+                       plan, may_edit ? "*" : project.name.value_or("*"), wheel.variant)),
+                   .version = normal_version(version).value_or(version),
+                   .platforms = {platform_tag(plan, wheel)}};
+    if (!knows_version) name.version.replace(0, 1, "*");
+    choose_tags(name, plan, wheel, instructions);
+    return name;
+}
+
+bool fits_planned_name(const WheelName& name, const WheelName& planned) {
+    const auto any_fits = [](const Strings& tags, const Strings& patterns) {
+        return std::ranges::any_of(tags, [&](const std::string& tag) { return matches_any(patterns, tag); });
+    };
+    return matches_glob(planned.project, name.project) &&
+           (planned.version.starts_with('*') || planned.version == name.version) &&
+           any_fits(name.pythons, planned.pythons) && any_fits(name.abis, planned.abis) &&
+           any_fits(name.platforms, planned.platforms);
+}
+
+bool serves_as(const Plan& plan, const WheelSpec& wheel, const WheelName& name) {
+    const bool fits_machine = std::ranges::any_of(name.platforms, [&](const std::string& tag) {
+        return linux_machine(tag).value_or(tag) == wheel.machine.value_or("any");
+    });
+    const bool fits_python = !wheel.python ||
+                             std::ranges::contains(name.pythons, python_tag(*wheel.python)) ||
+                             !name.abis[0].starts_with("cp");
+    const std::string label =
+        plan.recipe.wheel.split == Split::local ? split_once(name.version, "+").second : name.project;
+    const bool fits_variant =
+        !wheel.variant || ("_" + escaped_name(label)).ends_with("_" + escaped_name(*wheel.variant));
+    const bool is_only_choice = !plan.recipe.wheel.pure && name.platforms == Strings{"any"};
+    return (fits_machine || is_only_choice) && (wheel.is_pure() || (fits_python && fits_variant));
+}
+
+const WheelSpec* match_wheel(const Plan& plan, const WheelName& name) {
+    const auto closeness = [&](const WheelSpec& wheel) {
+        return std::pair(wheel.variant.value_or("").size(),
+                         wheel.python && std::ranges::contains(name.pythons, python_tag(*wheel.python)));
+    };
+    const WheelSpec* best = nullptr;
+    for (const WheelSpec& wheel : plan.wheels) {
+        if (serves_as(plan, wheel, name) && (best == nullptr || closeness(wheel) > closeness(*best)))
+            best = &wheel;
+    }
+    return best;
+}
+
+std::string platform_tag(const Plan& plan, const WheelSpec& wheel) {
+    return wheel.machine ? plan.recipe.policy.policy() + "_" + *wheel.machine : "any";
+}
+
+}  // namespace relctl

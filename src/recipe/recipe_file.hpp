@@ -1,0 +1,25 @@
+#pragma once
+
+#include "recipe/core_template.hpp"
+#include "recipe/recipe.hpp"
+
+namespace relctl {
+
+// A recipe while it is being planned. The YAML is kept so that a message can point into it.
+struct RecipeFile {
+    Recipe recipe;
+    std::vector<CoreTemplate> cores;
+    YamlNode root;
+
+    [[nodiscard]] const CoreTemplate& core(const std::string& tag) const {
+        return *std::ranges::find(cores, tag, &CoreTemplate::tag);
+    }
+};
+
+// Problems go to `reader`. Only a file that cannot be parsed, or has another version, throws.
+RecipeFile read_recipe(const fs::path& file, Reader& reader);
+
+// Its JSON Schema.
+Json recipe_schema();
+
+}  // namespace relctl

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "recipe/types.hpp"
+
+namespace relctl {
+
+enum class Split : std::uint8_t { none, suffix, local };
+
+struct LoaderSettings {
+    std::string path;  // In the wheel.
+    std::string variable;
+    bool ships_sources = false;
+};
+
+struct WheelSettings {
+    std::string project;  // The folder with pyproject.toml, within the sources.
+    Strings pythons;
+    std::optional<std::string> abi3;  // The oldest Python that an abi3 wheel serves.
+    Split split = Split::none;
+    std::optional<std::string> cores_in;  // Where the backend expects to find the cores.
+    Strings drop_requires;
+    Environment config_settings;
+    Environment env;
+    PassedVariables passed;
+    Strings packages;
+    Strings external;
+    bool sdist = false;
+    bool pure = false;
+    std::optional<int> timeout_seconds;
+    std::optional<LoaderSettings> loader;
+};
+
+// The keys under `wheel`.
+const KeyTable<WheelSettings>& wheel_keys();
+
+}  // namespace relctl

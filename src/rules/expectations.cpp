@@ -1,0 +1,59 @@
+#include "rules/expectations.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+
+namespace relctl {
+
+std::vector<CodeGroup> CoreExpectation::without_special(std::vector<CodeGroup> groups) const {
+    std::erase_if(groups, [&](const CodeGroup& group) {
+        return std::ranges::contains(special_groups, group.targets());
+    });
+    return groups;
+}
+
+std::string Expectations::how_to_set(const std::string& key, const std::string& flag) const {
+    return has_recipe ? fmt::format("set `{}` in the recipe", key)
+                      : fmt::format("pass {} to `relctl check`", flag);
+}
+
+const CoreExpectation* Expectations::core_of(const std::string& member) const {
+    // Cores that share a folder may share a glob too, but never a main library.
+    if (const auto* core = find_first(cores, [&](const auto& each) { return each.library == member; })) {
+        return core;
+    }
+    return find_first(cores, [&](const CoreExpectation& core) {
+        return core.files.contains(member) || matches_any(core.members, member);
+    });
+}
+
+Roles Expectations::roles_in(const ArtifactFacts& artifact) const {
+    const std::vector<const MemberFacts*> binaries = artifact.binaries();
+    Roles roles = roles_of(binaries);
+    for (const CoreExpectation& core : cores) {
+        std::vector<const MemberFacts*> own;
+        std::ranges::copy_if(binaries, std::back_inserter(own),
+                             [&](const MemberFacts* each) { return core_of(each->name) == &core; });
+        for (const auto& [member, role] :
+             core.files.empty() ? roles_of(own, core.dest, core.library) : core.files) {
+            roles[member] = role;
+        }
+    }
+    return roles;
+}
+
+std::string denial_message(const Denial& denial, const std::vector<Target>& targets,
+                           const CudaTables& tables) {
+    std::vector<Code> rest;
+    for (const Target& target : targets) {
+        if (target != denial.target) rest.push_back({.target = target});
+    }
+    const int capability = denial.target.arch.number;
+    const Code* instead = pick_code(rest, tables.gpu_of(capability), tables);
+    return fmt::format("{} is denied: {}. Without it, a {} GPU {}", denial.target.text(), denial.reason,
+                       capability_text(capability),
+                       instead != nullptr ? "loads " + instead->target.text() : "has no code to load");
+}
+
+}  // namespace relctl

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "artifact/roles.hpp"
+#include "gpu/promise.hpp"
+#include "platform/policy.hpp"
+#include "rules/registry.hpp"
+
+namespace relctl {
+
+// What the flags and the recipe ask of an artifact.
+
+enum class Index : std::uint8_t { pypi, other };
+
+struct Denial {
+    VersionRange cuda;
+    Target target;
+    std::string reason = "the recipe denies it";
+};
+
+struct Waiver {
+    const Rule* rule = nullptr;
+    std::string path = "*";
+    std::string reason;
+};
+
+struct CoreExpectation {
+    std::string id;
+    bool required = true;
+    std::string dest;
+    Roles files;          // Its paths in the wheel, where its folder is at hand.
+    Strings members;      // Globs of them, where only the recipe is.
+    std::string library;  // Its main library's path, if the recipe names one.
+    std::string sidecar;  // Its core.json's path. Empty if that is left out.
+    std::optional<int> abi;
+    Version cuda;  // Empty for a CPU core.
+    std::vector<Target> targets;
+    std::vector<std::vector<Target>> special_groups;  // Sources built for only some GPUs, on purpose.
+    Promise promise;
+    Strings external;
+
+    // Code that the recipe builds for only some GPUs is picked by the library, so it need not run on all.
+    [[nodiscard]] std::vector<CodeGroup> without_special(std::vector<CodeGroup> groups) const;
+};
+
+struct Expectations {
+    CudaTables tables;
+    std::optional<Platform> policy;
+    Index index = Index::pypi;
+    std::optional<std::uint64_t> wheel_limit;
+    Promise promise;
+    Strings external;
+
+    bool has_recipe = false;
+    std::vector<CoreExpectation> cores;
+    bool needs_some_core = false;
+    // Required cores of the release that are not in this artifact, as their arch lists predict them.
+    std::vector<GpuBinary> other_cores;
+    std::optional<std::uint64_t> core_limit;
+    std::vector<Denial> denials;
+    std::vector<Waiver> waivers;
+    std::map<std::string, Version> ceilings;  // By family of symbol versions, in lower case.
+
+    // For a hint: the recipe's key where there is a recipe, and otherwise the flag of `check`.
+    [[nodiscard]] std::string how_to_set(const std::string& key, const std::string& flag) const;
+
+    [[nodiscard]] const CoreExpectation* core_of(const std::string& member) const;
+
+    // Of each of the artifact's binaries.
+    [[nodiscard]] Roles roles_in(const ArtifactFacts& artifact) const;
+};
+
+// Why the target is denied, and what that GPU loads without it.
+std::string denial_message(const Denial& denial, const std::vector<Target>& targets,
+                           const CudaTables& tables);
+
+}  // namespace relctl

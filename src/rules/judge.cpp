@@ -1,0 +1,130 @@
+#include "rules/judge.hpp"
+
+#include "base/lists.hpp"
+#include "rules/archive.hpp"
+#include "rules/baseline.hpp"
+#include "rules/binaries.hpp"
+#include "rules/cores.hpp"
+#include "rules/distribution.hpp"
+#include "rules/gpu_code.hpp"
+#include "rules/libraries.hpp"
+#include "rules/platform.hpp"
+#include "rules/record.hpp"
+
+namespace relctl {
+namespace {
+
+std::string machine_of(const ArtifactFacts& artifact, const Expectations& expected) {
+    for (const std::string& tag : artifact.wheel_name ? artifact.wheel_name->platforms : Strings()) {
+        if (const std::optional<std::string> machine = linux_machine(tag)) return *machine;
+    }
+    if (expected.policy && !expected.policy->machine.empty()) return expected.policy->machine;
+    const std::vector<const MemberFacts*> binaries = artifact.binaries();
+    return binaries.empty() ? "" : binaries[0]->elf->machine;
+}
+
+std::optional<Policy> strictest_claim(const Strings& claimed, const Expectations& expected,
+                                      const std::string& machine) {
+    std::optional<Platform> oldest;
+    std::vector<std::optional<Platform>> claims = map_each(claimed, Platform::parse);
+    claims.push_back(expected.policy);
+    for (const std::optional<Platform>& claim : claims) {
+        if (claim && (!oldest || (claim->libc == oldest->libc && claim->level < oldest->level))) {
+            oldest = claim;
+        }
+    }
+    if (!oldest) return std::nullopt;
+    oldest->machine = machine;
+    return policy_of(*oldest);
+}
+
+void apply_rules(const CheckContext& context, Findings& findings) {
+    const ArtifactFacts& artifact = context.artifact;
+    if (artifact.kind == ArtifactKind::wheel || artifact.kind == ArtifactKind::sdist) {
+        check_archive(context, findings);
+    }
+    if (!artifact.unreadable.empty()) return;
+    if (artifact.kind == ArtifactKind::sdist) {
+        check_sdist_metadata(context, findings);
+        check_sdist_has_no_core(context, findings);
+        return;
+    }
+    if (artifact.kind == ArtifactKind::wheel) {
+        check_wheel_metadata(context, findings);
+        check_record(context, findings);
+    }
+    if (artifact.is_for_another_system()) return;
+    check_platform(context, findings);
+    check_libraries(context, findings);
+    check_binaries(context, findings);
+    check_gpu_code(context, findings);
+    check_cores(context, findings);
+}
+
+}  // namespace
+
+void Verdict::relocate(const fs::path& path) {
+    ArtifactFacts moved = *artifact;
+    moved.path = path.string();
+    artifact = std::make_shared<const ArtifactFacts>(std::move(moved));
+}
+
+std::vector<Gpu> Verdict::gpus() const {
+    std::vector<Gpu> all = tables.gpus;
+    for (const Gpu& gpu : promised) {
+        if (!std::ranges::contains(map_each(all, std::mem_fn(&Gpu::capability)), gpu.capability))
+            all.push_back(gpu);
+    }
+    std::ranges::sort(all, {}, &Gpu::capability);
+    return all;
+}
+
+Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline) {
+    Verdict verdict{.artifact = std::make_shared<const ArtifactFacts>(std::move(artifact)),
+                    .tables = expected.tables,
+                    .promised = expected.promise.gpus};
+    const ArtifactFacts& facts = *verdict.artifact;
+    for (const CoreExpectation& core : expected.cores) append(verdict.promised, core.promise.gpus);
+    if (facts.wheel_name) verdict.claimed = facts.wheel_name->platforms;
+    CheckContext context{.artifact = facts,
+                         .expected = expected,
+                         .dependencies = resolve_dependencies(facts),
+                         .roles = expected.roles_in(facts),
+                         .machine = machine_of(facts, expected)};
+    context.policy = strictest_claim(verdict.claimed, expected, context.machine);
+
+    Findings findings;
+    apply_rules(context, findings);
+    if (facts.is_for_another_system()) {
+        verdict.notes.emplace_back(
+            "this wheel is not for Linux, so only its archive and metadata were checked");
+    } else if (facts.kind != ArtifactKind::sdist && facts.unreadable.empty()) {
+        verdict.computed = computed_platform(context);
+        if (!context.policy && !expected.policy && facts.kind == ArtifactKind::library) {
+            verdict.notes.emplace_back("a bare library claims no platform; pass --policy to hold it to one");
+        }
+    }
+    if (baseline != nullptr && facts.unreadable.empty()) compare_with_baseline(*baseline, verdict, findings);
+    verdict.findings = std::move(findings.all);
+    apply_waivers(verdict.findings, expected.waivers);
+    return verdict;
+}
+
+void apply_waivers(std::vector<Finding>& findings, const std::vector<Waiver>& waivers) {
+    for (Finding& finding : findings) {
+        const Waiver* waiver = find_first(waivers, [&](const Waiver& each) {
+            return each.rule == finding.rule && matches_glob(each.path, finding.path);
+        });
+        if (waiver == nullptr || !finding.rule->is_waivable || !finding.is_waivable) continue;
+        finding.severity = Severity::warning;
+        finding.waived = waiver->reason;
+    }
+    std::ranges::stable_sort(findings, {}, &Finding::severity);
+}
+
+bool is_damage(const Finding& finding) {
+    return finding.rule == &rule::elf_damaged ||
+           (finding.rule == &rule::zip_structure && !finding.is_waivable);
+}
+
+}  // namespace relctl

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "artifact/facts.hpp"
+#include "base/files.hpp"
+#include "rules/expectations.hpp"
+#include "rules/finding.hpp"
+
+namespace relctl {
+
+struct Verdict {
+    std::shared_ptr<const ArtifactFacts> artifact;
+    Strings claimed;
+    std::string computed;
+    std::vector<Finding> findings;  // Errors first.
+    Strings notes;
+    CudaTables tables;
+    std::vector<Gpu> promised;
+
+    [[nodiscard]] bool ok() const { return count_of(findings, Severity::error) == 0; }
+    // For a file that was judged in one place and then published in another.
+    void relocate(const fs::path& path);
+    // Every GPU of the tables, and any other that was promised.
+    [[nodiscard]] std::vector<Gpu> gpus() const;
+};
+
+// `baseline` is the verdict on the last release, if there is one to compare with.
+Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline = nullptr);
+
+void apply_waivers(std::vector<Finding>& findings, const std::vector<Waiver>& waivers);
+
+// Whether the finding is that a part of the artifact could not be read.
+bool is_damage(const Finding& finding);
+
+}  // namespace relctl

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "base/version.hpp"
+#include "engine/engine.hpp"
+
+namespace relctl {
+
+// The built-in builder: a root file system made from the definition in containers/.
+
+struct BuilderRequest {
+    std::optional<Version> cuda;
+    int newest_gcc = 0;  // That the toolkit accepts. 0 for no limit.
+    bool clang = false;
+    std::optional<std::string> python;
+    Strings packages;
+};
+
+constexpr const char* builder_prefix = "/opt/builder";
+constexpr const char* default_python = "3.12";
+
+// Made on first use, and cached.
+Image obtain_builder(const BuilderRequest& request);
+
+// The same, but nothing is made for the host engine, which runs no image.
+Image builtin_image(const Engine& engine, const BuilderRequest& request);
+
+}  // namespace relctl
