@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import subprocess
 import sys
 import sysconfig
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -80,10 +82,24 @@ def layout_is_kept() -> bool:
     return not faults
 
 
+def units_of(names: list[str]) -> list[str]:
+    """What the compiler is given for these files: most of a folder is one unit. The largest come first."""
+    units = {}
+    for entry in json.loads(Path("build/lint/compile_commands.json").read_text()):
+        unit = os.path.relpath(entry["file"])
+        if "/Unity/" in unit:
+            parts = re.findall(r'^#include "(.+)"', Path(unit).read_text(), re.M)
+            units.update({os.path.relpath(part): unit for part in parts})
+    sizes: Counter[str] = Counter()
+    for name in names:
+        sizes[units.get(name, name)] += Path(name).stat().st_size
+    return [unit for unit, _ in sizes.most_common()]
+
+
 def tidy(name: str) -> bool:
     prefix = Path(sys.prefix)
     command = ["clang-tidy", "--quiet", f"--extra-arg=-isystem{prefix}/include", name]
-    if name.startswith(("src/", "tests/native/")):
+    if name.startswith(("src/", "tests/native/", "build/")):
         return passes(*command, "-p", "build/lint")
     flags = [f"-isystem{sysconfig.get_path('include')}", "-std=c11" if name.endswith(".c") else "-std=c++20"]
     if name.endswith(".cu"):
@@ -121,7 +137,7 @@ def main(arguments: list[str]) -> int:
         "shellcheck": passes("shellcheck", *shell),
     }
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results["clang-tidy"] = all(list(pool.map(tidy, tidied)))
+        results["clang-tidy"] = all(list(pool.map(tidy, units_of(tidied))))
     for name, ok in results.items():
         print(f"{name}: {'clean' if ok else 'FAILED'}")
     return 0 if all(results.values()) else 1

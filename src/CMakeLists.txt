@@ -18,10 +18,16 @@ function(add_folder folder)
     list(TRANSFORM FOLDER_USES REPLACE / _)
     list(TRANSFORM FOLDER_USES PREPEND relctl_)
     target_link_libraries(${name} PUBLIC relctl_common ${FOLDER_USES} PRIVATE ${FOLDER_LINKS})
+    # A folder is compiled and linted as one unit: most of a file's time goes on the same templates.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
         target_precompile_headers(${name} REUSE_FROM relctl_common)
     endif()
 endfunction()
+
+# These hold the heavy headers, and stay units of their own.
+set_source_files_properties(base/process.cpp commands/parser.cpp formats/elf/dynamic.cpp packaging/pyproject.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_folder(base LINKS Boost::process OpenSSL::Crypto)
 add_folder(yaml USES base LINKS yaml-cpp::yaml-cpp)

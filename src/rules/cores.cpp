@@ -57,7 +57,7 @@ const Rule core_in_sdist({
 
 namespace {
 
-constexpr const char* rebuild_hint =
+constexpr const char* core_hint =
     "build the core again with `relctl build`, and leave its files as they are";
 
 // A core's files that the artifact holds.
@@ -108,7 +108,7 @@ void check_sidecar(const ArtifactFacts& artifact, const FoundCore& core, Finding
         if (std::ranges::none_of(core.binaries, has_that_hash)) {
             findings
                 .error(rule::core_sidecar, path, fmt::format("its sha256 is not that of {}", core.path()),
-                       rebuild_hint)
+                       core_hint)
                 .is_waivable = false;
         }
         Json wanted{{"archs", sidecar_archs(core.targets, CodeKind::cubin)},
@@ -124,10 +124,10 @@ void check_sidecar(const ArtifactFacts& artifact, const FoundCore& core, Finding
             findings.error(rule::core_sidecar, path,
                            fmt::format("it says {} is {}, but the {} has {}", key, given.dump(),
                                        value.is_array() ? "binary" : "recipe", value.dump()),
-                           rebuild_hint);
+                           core_hint);
         }
     } catch (const Malformed& error) {
-        findings.error(rule::core_sidecar, path, error.what(), rebuild_hint).is_waivable = false;
+        findings.error(rule::core_sidecar, path, error.what(), core_hint).is_waivable = false;
     }
 }
 
@@ -160,7 +160,7 @@ void check_targets(const FoundCore& core, Findings& findings) {
         findings.error(rule::arch_mismatch, binary->name,
                        fmt::format("it was compiled by CUDA {}, but {} is a CUDA {} core", compiler.text(),
                                    core.expected.id, core.expected.cuda.text()),
-                       rebuild_hint);
+                       core_hint);
     }
 }
 
