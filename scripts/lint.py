@@ -70,7 +70,9 @@ def layout_faults() -> Iterator[str]:
                     yield f"{name}: {header} belongs in a source file of {home}"
     for place, (folder, named) in enumerate(graph.items()):
         for other in sorted((used[folder] - {folder}) ^ set(named)):
-            yield f"src/CMakeLists.txt: {folder} " + (f"does not use {other}" if other in named else f"must name {other}")
+            yield f"src/CMakeLists.txt: {folder} " + (
+                f"does not use {other}" if other in named else f"must name {other}"
+            )
         for other in set(named) - set(list(graph)[:place]):
             yield f"src/CMakeLists.txt: {folder} uses {other}, which must then stand above it"
 

@@ -43,7 +43,13 @@ def steps_of(project):
 
 
 def test_the_steps_of_a_command(project):
-    keys = {"cuda": "13.0", "archs": "9.0", "setup": "export A=1", "command": ["make", "a b"], "outputs": "*.so"}
+    keys = {
+        "cuda": "13.0",
+        "archs": "9.0",
+        "setup": "export A=1",
+        "command": ["make", "a b"],
+        "outputs": "*.so",
+    }
     project.recipe({"cu13": keys})
     (step,) = steps_of(project)
     assert (step["script"], step["variables"]["CUDAARCHS"]) == ("export A=1\nmake 'a b'\n", "90-real")
@@ -58,6 +64,9 @@ def test_the_printed_steps_make_the_library_that_build_makes(project, builder):
     assert steps[-1]["after"] == [step["name"] for step in steps[:-1]]
     (project.root / "objects").mkdir()
     in_builder(builder("13.0"), project.root, "sh", "-ec", "".join(step["script"] for step in steps))
-    by_hand, built = (relctl("inspect", path, "--format", "json").artifact["binaries"][0] for path in (project.root / "library.so", project.core("cu13")))
+    by_hand, built = (
+        relctl("inspect", path, "--format", "json").artifact["binaries"][0]
+        for path in (project.root / "library.so", project.core("cu13"))
+    )
     assert (by_hand["images"], by_hand["needed"]) == (built["images"], built["needed"])
     assert digest(project.root / "library.so") == built["sha256"]

@@ -90,7 +90,8 @@ public:
         const bool has_file = !command.output_file.empty();
         const Descriptor file =
             has_file ? Descriptor(command.output_file, O_WRONLY | O_CREAT | O_TRUNC) : Descriptor();
-        const process::process_stdio streams{
+        // Not const: the launcher would then pass over it in silence.
+        process::process_stdio streams{
             .in = input.number(),
             .out = has_file ? file.number() : output_.write_end.native_handle(),
             .err = (command.separate_errors || has_file ? errors_ : output_).write_end.native_handle()};

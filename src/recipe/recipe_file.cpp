@@ -81,7 +81,9 @@ RecipeFile read_recipe(const fs::path& file, Reader& reader) {
                     "name one with --recipe, or write one with `relctl init`");
     }
     const MappedFile content(file);
-    RecipeFile result{.root = parse_yaml(file.string(), as_text(content.bytes()), reader.problems)};
+    // In two steps: GCC 14 destroys a member twice if a later one's initialiser throws.
+    RecipeFile result;
+    result.root = parse_yaml(file.string(), as_text(content.bytes()), reader.problems);
     require_version(result.root);
     result.recipe.file = file;
     result.recipe.digest = sha256(content.bytes());

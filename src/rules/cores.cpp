@@ -57,8 +57,7 @@ const Rule core_in_sdist({
 
 namespace {
 
-constexpr const char* core_hint =
-    "build the core again with `relctl build`, and leave its files as they are";
+constexpr const char* core_hint = "build the core again with `relctl build`, and leave its files as they are";
 
 // A core's files that the artifact holds.
 struct FoundCore {
