@@ -6,11 +6,21 @@ import pytest
 from support import CACHE, DATA, Project, in_builder, relctl
 
 # The tests of these files are the quick tier, but for those that ask for a builder.
-QUICK = ["check_archive", "check_binaries", "limits", "packaging", "plan", "properties", "snapshots", "units"]
+QUICK = [
+    "check_archive",
+    "check_binaries",
+    "explain",
+    "packaging",
+    "plan",
+    "properties",
+    "snapshots",
+    "units",
+]
 
 
 def pytest_itemcollected(item):
-    if item.path.stem.removeprefix("test_") in QUICK and "builder" not in item.fixturenames:
+    needs_builder = {"builder", "example_release"} & set(item.fixturenames)
+    if item.path.stem.removeprefix("test_") in QUICK and not needs_builder:
         item.add_marker("quick")
 
 
