@@ -33,6 +33,10 @@ python:
   - python={python}
   - pip
 
+free_threaded_python:
+  - python-freethreading={python}
+  - pip
+
 # The C++ run time that manylinux_2_28 promises. It gets a prefix of its own.
 old_runtime:
   - libgcc-ng=8.5.0

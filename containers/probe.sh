@@ -22,8 +22,8 @@ for tool in "cc ${CC:-gcc}" "cxx ${CXX:-g++}" "clang clang++" "ninja ninja" "scc
 done
 
 if [ -n "$python" ]; then
-    tag=cp3${python#3.}
-    for found in "/opt/python/$tag-$tag/bin/python" "$(command -v "python$python")"; do
+    abi=cp3${python#3.}
+    for found in "/opt/python/${abi%t}-$abi/bin/python" "$(command -v "python$python")"; do
         "$found" -c "" 2>/dev/null && echo "python=$found" && break
     done
 fi

@@ -33,3 +33,30 @@ toolkit:
   - {names: [libcusparseLt.so*], folders: [cusparselt/lib]}
   - {names: [libnvshmem*.so*], folders: [nvshmem/lib]}
   - {names: [libcutensor*.so*, libcudss*.so*, libnvcomp*.so*, libnvinfer*.so*, libcudla.so*], folders: []}
+
+# The parts of the toolkit that the built-in builder gets on demand, with their packages on conda-forge. A
+# project uses one if it includes a header that `headers` matches, or links a library that `links` does.
+parts:
+  - {name: cublas, package: libcublas-dev, headers: [cublas*.h, cusolver*.h, ATen/cuda/*], links: [cublas, cublasLt]}
+  - {name: cublas_static, package: libcublas-static, links: [cublas*_static]}
+  - {name: cudnn, package: libcudnn-dev, headers: [cudnn*.h, ATen/cudnn/*], links: [cudnn]}
+  - {name: cufft, package: libcufft-dev, headers: [cufft*.h], links: [cufft, cufftw]}
+  - {name: cufft_static, package: libcufft-static, links: [cufft*_static*]}
+  - {name: cufile, package: libcufile-dev, headers: [cufile.h], links: [cufile, cuFile]}
+  - {name: cupti, package: cuda-cupti-dev, headers: [cupti*.h], links: [cupti]}
+  - {name: curand, package: libcurand-dev, headers: [curand*.h], links: [curand]}
+  - {name: curand_static, package: libcurand-static, links: [curand_static]}
+  - {name: cusolver, package: libcusolver-dev, headers: [cusolver*.h, ATen/cuda/*], links: [cusolver]}
+  - {name: cusolver_static, package: libcusolver-static, links: [cusolver_static]}
+  - {name: cusparse, package: libcusparse-dev, headers: [cusparse*.h, cusolver*.h, ATen/cuda/*], links: [cusparse]}
+  - {name: cusparse_static, package: libcusparse-static, links: [cusparse_static]}
+  - {name: nccl, package: nccl, headers: [nccl.h], links: [nccl]}
+  - {name: npp, package: libnpp-dev, headers: [npp*.h], links: [nppc, nppi*, npps]}
+  - {name: nvfatbin, package: libnvfatbin-dev, headers: [nvFatbin.h], links: [nvfatbin]}
+  - {name: nvjitlink, package: libnvjitlink-dev, headers: [nvJitLink.h], links: [nvJitLink]}
+  - {name: nvjpeg, package: libnvjpeg-dev, headers: [nvjpeg.h], links: [nvjpeg]}
+  - {name: nvml, package: cuda-nvml-dev, headers: [nvml.h], links: [nvml, nvidia-ml]}
+  - {name: nvrtc, package: cuda-nvrtc-dev, headers: [nvrtc.h], links: [nvrtc]}
+  - {name: nvrtc_static, package: cuda-nvrtc-static, links: [nvrtc_static]}
+  - {name: nvtx, package: cuda-nvtx-dev, headers: [nvToolsExt*.h, nvtx3/*], links: [nvtx3, nvToolsExt]}
+  - {name: profiler, package: cuda-profiler-api, headers: [cuda_profiler_api.h, cudaProfiler.h]}

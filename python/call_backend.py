@@ -1,7 +1,8 @@
 """Usage: call_backend.py REQUEST. Calls a PEP 517 backend, from the project's folder.
 
-REQUEST is a JSON file. The wheel or sdist goes into the `out` folder beside it. If the backend asks
-for requirements that are not installed, they are written to `requires.json` there instead.
+REQUEST is a JSON file. The wheel or sdist goes into the `out` folder beside it. With `from_sdist`, both
+do, and the wheel is built from the sdist. If the backend asks for requirements that are not installed,
+they are written to `requires.json` there instead.
 """
 
 from __future__ import annotations
@@ -10,8 +11,10 @@ import functools
 import importlib
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 from typing import Any
 
@@ -23,24 +26,45 @@ def load_backend(request: dict[str, Any]) -> Any:
     return functools.reduce(getattr, names, importlib.import_module(module))
 
 
-def main(request_file: Path, hook: str | None) -> int:
-    request = json.loads(request_file.read_text(encoding="utf-8"))
+def call_hook(request: dict[str, Any], scratch: Path, hook: str) -> None:
+    backend = load_backend(request)
     settings = request["config_settings"] or None
-    missing_file = request_file.with_name("requires.json")
-    if hook == "requires":
-        ask = getattr(load_backend(request), f"get_requires_for_build_{request['kind']}", None)
-        wanted = ask(settings) if ask else []
-        missing = [each for each in wanted if each not in request["installed"]]
+    if hook.startswith("build_"):
+        getattr(backend, hook)(str(scratch / "out"), settings)
+    elif hasattr(backend, hook):
+        missing = [each for each in getattr(backend, hook)(settings) if each not in request["installed"]]
         if missing:
-            missing_file.write_text(json.dumps({"requires": missing}), encoding="utf-8")
-        return 0
-    # Each hook gets a fresh process, as backends expect.
-    status = subprocess.call([sys.executable, __file__, str(request_file), "requires"])
-    if status == 0 and not missing_file.exists():
-        build = getattr(load_backend(request), f"build_{request['kind']}")
-        build(str(request_file.with_name("out")), settings)
-    return status
+            (scratch / "requires.json").write_text(json.dumps({"requires": missing}), encoding="utf-8")
+
+
+def build(request_file: Path, kind: str) -> None:
+    """Each hook gets a fresh process, as backends expect."""
+    for hook in (f"get_requires_for_build_{kind}", f"build_{kind}"):
+        status = subprocess.call([sys.executable, __file__, str(request_file), hook])
+        if status != 0 or request_file.with_name("requires.json").exists():
+            sys.exit(status if status >= 0 else 128 - status)
+
+
+def enter_sdist(scratch: Path) -> None:
+    tree = scratch / "sdist"
+    shutil.rmtree(tree, ignore_errors=True)
+    with tarfile.open(next((scratch / "out").glob("*.tar.gz"))) as sdist:
+        sdist.extraction_filter = getattr(tarfile, "data_filter", None)
+        sdist.extractall(tree)
+    os.chdir(next(tree.iterdir()))
+    print("building the wheel from the sdist", flush=True)
+
+
+def main(request_file: Path, hook: str | None) -> None:
+    request = json.loads(request_file.read_text(encoding="utf-8"))
+    if hook:
+        call_hook(request, request_file.parent, hook)
+        return
+    if request.get("from_sdist"):
+        build(request_file, "sdist")
+        enter_sdist(request_file.parent)
+    build(request_file, request["kind"])
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else None))
+    main(Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else None)

@@ -42,7 +42,9 @@ def key_sections(schema: dict[str, Any]) -> dict[str, str]:
         "top level": keys_table(schema),
         "every core": keys_table(core),
         "sources": keys_table(core, "sources"),
+        "own build": keys_table(core, "own build"),
         "command": keys_table(core, "command"),
+        "backend": keys_table(core, "backend"),
         "wheel": keys_table(schema["properties"]["wheel"]),
     }
 

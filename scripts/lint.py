@@ -28,8 +28,13 @@ KEPT_INSIDE = {
     "CLI/": "commands",
 }
 
-# clang-tidy cannot parse these here: two are parts of GCC's libstdc++, and one needs torch.
-NEED_OTHER_HEADERS = {"containers/facets.cpp", "containers/stream_init.cpp", "kernels/torch/binding.cu"}
+# clang-tidy cannot parse these here: two are parts of GCC's libstdc++, and the rest need torch.
+NEED_OTHER_HEADERS = (
+    "containers/facets.cpp",
+    "containers/stream_init.cpp",
+    "kernels/torch/",
+    "recipes/torch-",
+)
 
 
 def files(*patterns: str) -> list[str]:
@@ -102,7 +107,8 @@ def tidy(name: str) -> bool:
     prefix = Path(sys.prefix)
     command = ["clang-tidy", "--quiet", f"--extra-arg=-isystem{prefix}/include", name]
     if name.startswith(("src/", "tests/native/", "build/")):
-        return passes(*command, "-p", "build/lint")
+        # RapidCheck's templates use what C++23 deprecates.
+        return passes(*command, "-p", "build/lint", "--extra-arg=-Wno-deprecated-declarations")
     flags = [f"-isystem{sysconfig.get_path('include')}", "-std=c11" if name.endswith(".c") else "-std=c++20"]
     if name.endswith(".cu"):
         # The host side of CUDA needs only the runtime's headers, and a few declarations of nvcc's.
@@ -128,8 +134,10 @@ def main(arguments: list[str]) -> int:
         return 0 if all(passes(*command) for command in commands) else 1
 
     shell = [name for name in files() if re.match(rb"#!.*\b(ba)?sh\n", Path(name).read_bytes()[:40])]
-    typed = [name for name in python if not name.startswith("tests/")]
-    tidied = arguments or [name for name in files("*.cpp", "*.c", "*.cu") if name not in NEED_OTHER_HEADERS]
+    typed = [name for name in python if not name.startswith(("tests/", "recipes/"))]
+    tidied = arguments or [
+        name for name in files("*.cpp", "*.c", "*.cu") if not name.startswith(NEED_OTHER_HEADERS)
+    ]
     results = {
         "layout": layout_is_kept(),
         "generated files": passes(sys.executable, "scripts/generate.py", "--check"),

@@ -41,25 +41,27 @@ add_folder(formats/fatbin USES base formats/elf gpu LINKS zstd::libzstd_shared $
 add_folder(platform USES base yaml formats/elf)
 add_folder(packaging USES base cache formats/zip LINKS tomlplusplus::tomlplusplus)
 add_folder(artifact USES base formats/zip formats/tar formats/elf gpu formats/fatbin platform packaging)
-add_folder(rules USES base gpu platform packaging artifact)
+add_folder(dependencies USES base yaml platform artifact)
+add_folder(rules USES base gpu platform packaging artifact dependencies)
 add_folder(secrets USES base formats/zip formats/tar formats/elf formats/fatbin)
-add_folder(recipe USES base yaml gpu packaging artifact rules)
-add_folder(plan USES base packaging rules secrets recipe)
+add_folder(recipe USES base yaml gpu packaging artifact dependencies rules)
+add_folder(plan USES base platform packaging dependencies rules secrets recipe)
 add_folder(check USES base gpu artifact rules plan)
 add_folder(vendor USES base helpers formats/zip platform artifact)
 add_folder(repair USES base cache platform packaging artifact rules check vendor)
 add_folder(engine USES base cache helpers formats/tar secrets)
 add_folder(toolchain USES base yaml cache helpers packaging engine)
 add_folder(sources USES base cache helpers engine)
-add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact secrets plan engine
+add_folder(survey USES base packaging dependencies recipe sources)
+add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources)
-add_folder(cores USES base packaging artifact rules plan check vendor engine sources compile)
+add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine sources compile)
 add_folder(release USES base cache formats/zip formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources compile cores)
 add_folder(verify USES base cache gpu artifact rules plan check engine release)
 add_folder(output USES base gpu rules check)
 add_folder(commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
-    sources compile cores release verify output LINKS CLI11::CLI11)
+    sources survey compile cores release verify output LINKS CLI11::CLI11)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
     ../policies/*.yaml ../containers/*.* ../python/*.py ../scripts/get-micromamba ../recipes/github.yml)
@@ -70,3 +72,4 @@ add_custom_command(OUTPUT embedded.cpp
     DEPENDS ${embedded_paths} ../cmake/embed.cmake
     VERBATIM)
 target_sources(relctl_base PRIVATE embedded.cpp)
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,6 +10,8 @@ QUICK = [
     "check_archive",
     "check_binaries",
     "explain",
+    "init",
+    "matrix",
     "packaging",
     "plan",
     "properties",

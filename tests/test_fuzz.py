@@ -6,6 +6,7 @@ import re
 import subprocess
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from support import (
@@ -118,9 +119,9 @@ def archs_seeds(folder, cuda_library):
 
 
 def recipe_seeds(folder, cuda_library):
-    for path in [*(ROOT / "recipes").glob("*.yaml"), DATA / "example/release.yaml"]:
+    for path in [*(ROOT / "recipes").rglob("*.yaml"), DATA / "example/release.yaml"]:
         yield re.sub(rb"(?m)^(source:|\s*#).*\n", b"", path.read_bytes())
-    for page in re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/recipe.md").read_text(), re.S):
+    for page in re.findall(r"```yaml\n(.*?)```", "".join(map(Path.read_text, ROOT.glob("docs/*.md"))), re.S):
         yield page.encode()
     yield b"""\
 version: 1

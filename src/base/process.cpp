@@ -63,7 +63,7 @@ public:
     PipeReader(asio::io_context& context, std::string& text)
         : write_end(context), pipe_(context), text_(text) {
         boost::system::error_code failure;
-        asio::connect_pipe(pipe_, write_end, failure);
+        std::ignore = asio::connect_pipe(pipe_, write_end, failure);
         if (failure) throw Error(Exit::host, "cannot make a pipe: too many open files");
         read();
     }
@@ -191,7 +191,7 @@ void run_to_clean_up(const Command& command) noexcept {
     try {
         supervise(command, false);
     } catch (const std::exception& failure) {
-        std::fprintf(stderr, "warning: could not clean up: %s\n", failure.what());
+        warn(std::string("could not clean up: ") + failure.what());
     }
 }
 
@@ -201,6 +201,16 @@ std::optional<fs::path> find_program(const std::string& name) {
         if (is_executable(fs::path(folder) / name)) return fs::absolute(fs::path(folder) / name);
     }
     return std::nullopt;
+}
+
+int run_in_foreground(const Strings& arguments) {
+    asio::io_context context;
+    process::process child(context, find_program(arguments.at(0)).value(),
+                           Strings(arguments.begin() + 1, arguments.end()));
+    child.async_wait([](boost::system::error_code /*failure*/, int /*status*/) {});
+    context.run();
+    const int status = child.native_exit_code();
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 }  // namespace relctl

@@ -46,4 +46,7 @@ void run_to_clean_up(const Command& command) noexcept;
 
 std::optional<fs::path> find_program(const std::string& name);
 
+// Runs a program on relctl's own streams and terminal, and returns its status.
+int run_in_foreground(const Strings& arguments);
+
 }  // namespace relctl

@@ -29,7 +29,7 @@ std::size_t character_length(std::string_view text) {
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+    std::ranges::iota(row, 0);
     for (const char character : from) {
         std::size_t diagonal = row[0]++;
         for (std::size_t j = 1; j < row.size(); ++j) {
@@ -49,8 +49,7 @@ bool consists_of(std::string_view text, std::string_view alphabet) {
 
 bool is_word(std::string_view text, std::string_view extra) {
     return !text.empty() && std::ranges::all_of(text, [&](char character) {
-        return std::isalnum(static_cast<unsigned char>(character)) != 0 ||
-               extra.find(character) != std::string_view::npos;
+        return std::isalnum(static_cast<unsigned char>(character)) != 0 || extra.contains(character);
     });
 }
 

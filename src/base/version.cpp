@@ -57,7 +57,7 @@ std::optional<bool> VersionRange::holds_for(const Version& version) const {
             continue;
         }
         const char wanted = order < 0 ? '<' : (order > 0 ? '>' : '=');
-        if (relation == "!=" ? order == 0 : relation.find(wanted) == std::string::npos) return false;
+        if (relation == "!=" ? order == 0 : !relation.contains(wanted)) return false;
     }
     return decided ? std::optional(true) : std::nullopt;
 }

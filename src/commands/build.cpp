@@ -33,7 +33,12 @@ Report build(const BuildFlags& flags) {
     const BuildOptions options = options_of(flags);
     const std::vector<const BuildSpec*> cores = plan.select(flags.only);
     // Neither a missing project nor a wrong SOURCE_DATE_EPOCH should wait behind an hour of compiling.
-    if (flags.only.empty()) require_project(plan);
+    const bool runs_backend = std::ranges::any_of(cores, &BuildSpec::backend);
+    if (flags.only.empty() || runs_backend) require_project(plan);
+    if (flags.in_place && runs_backend) {
+        throw Error(Exit::usage, "--in-place is for cores that have a `dest`, and a backend's have none",
+                    "use `pip install --no-build-isolation -e .` instead");
+    }
     release_time();
 
     const FileLock using_cache = use_cache();
@@ -57,22 +62,23 @@ Subcommand build_command() {
             .summary = "Build every core, then assemble and check the wheels",
             .example = "--recipe release.yaml",
             .reports_findings = true,
-            .flags = joined(flags->for_releasing(),
-                            {
-                                {.names = "--core",
-                                 .target = &flags->only,
-                                 .value_name = "TAG",
-                                 .help = "Only these cores, and no wheel"},
-                                {.names = "--archs",
-                                 .target = &flags->archs,
-                                 .value_name = "LIST",
-                                 .help = "Try another arch list; assemble refuses such a core",
-                                 .needs = "--core"},
-                                {.names = "--in-place",
-                                 .target = &flags->in_place,
-                                 .help = "Copy the cores into the package's sources",
-                                 .needs = "--core"},
-                            }),
+            .flags = joined(
+                flags->for_releasing(),
+                {
+                    {.names = "--core",
+                     .target = &flags->only,
+                     .value_name = "TAG",
+                     .help = "Only these cores, and no wheel: a tag, an id, a glob, or python=3.12,cuda=13"},
+                    {.names = "--archs",
+                     .target = &flags->archs,
+                     .value_name = "LIST",
+                     .help = "Try another arch list; assemble refuses such a core",
+                     .needs = "--core"},
+                    {.names = "--in-place",
+                     .target = &flags->in_place,
+                     .help = "Copy the cores into the package's sources",
+                     .needs = "--core"},
+                }),
             .run = [flags] { return build(*flags); }};
 }
 

@@ -8,9 +8,12 @@
 #include "compile/step_graph.hpp"
 #include "gpu/catalog.hpp"
 #include "output/layout.hpp"
+#include "packaging/requirement.hpp"
 
 namespace relctl {
 namespace {
+
+constexpr std::size_t most_cores_in_full = 4;
 
 struct PlanFlags : RecipeFlags {
     bool verbose = false;
@@ -25,15 +28,26 @@ Json dialects_of(const ArchList& archs) {
     return spellings;
 }
 
+std::string torch_text(const BuildSpec& core) {
+    const std::optional<Torch>& torch = core.environment.torch;
+    if (!torch) return {};
+    return fmt::format(
+        "{}{}, from {}", torch->version.text(),
+        torch->build.cuda ? " for CUDA " + torch->build.cuda->text() : "",
+        core.environment.torch_index.value_or(torch->build.is_on_pypi ? "PyPI" : "PyTorch's index"));
+}
+
 Json core_json(const BuildSpec& core, const CudaTables& tables) {
     Json result = settings_of(core);
     result.update({{"id", core.id},
+                   {"cell", core.cell},
                    {"required", core.required},
                    {"targets", target_names(core.archs().targets())},
                    {"image", core.environment.image},
                    {"cuda", core.cuda ? Json(core.cuda->version.text()) : Json()},
                    {"archs", dialects_of(core.archs())},
                    {"gpus", Json::object()}});
+    if (core.environment.torch) result["torch_build"] = torch_text(core);
     for (const Gpu& gpu : core.cuda ? core.promise.gpus : std::vector<Gpu>()) {
         result["gpus"][capability_text(gpu.capability)] =
             fit_json(fit_gpu(predicted_binary(core).groups, gpu, tables));
@@ -51,6 +65,7 @@ std::string core_text(const BuildSpec& core, const CudaTables& tables) {
                                                           ? ""
                                                           : ", with " + join(core.environment.packages))));
     add("python", core.environment.python.value_or(""));
+    add("torch", torch_text(core));
     for (const SourceGroup& group : core.groups) {
         add("targets", join(target_names(group.archs.targets()), " "));
         add("sources", join(group.sources, " "));
@@ -65,9 +80,9 @@ std::string core_text(const BuildSpec& core, const CudaTables& tables) {
     if (const CompileSettings* compile = core.compiled()) {
         add("GPU code", compile->compress ? "compressed for size" : "");
         add("device link", compile->lto ? "with LTO" : (compile->rdc ? "yes" : ""));
-    } else {
-        add("command", script_of(core.command()->command));
-        add("outputs", join(core.command()->outputs, " "));
+    } else if (const CommandSettings* command = core.command()) {
+        add("command", script_of(command->command));
+        add("outputs", join(command->outputs, " "));
     }
     add("in the wheel", core.placement.library_path().value_or(core.placement.dest));
     for (const Gpu& gpu : core.cuda ? core.promise.gpus : std::vector<Gpu>()) {
@@ -98,6 +113,69 @@ void add_steps(const BuildSpec& core, Report& report) {
     report.text += "\n";
 }
 
+// Those that are known before the binaries are.
+Strings pins_of(const Plan& plan, const WheelSpec& wheel) {
+    Strings pins;
+    for (const std::string& id : wheel.cores) {
+        const BuildSpec& core = plan.core(id);
+        append(pins, core.placement.requirements);
+        const auto names_torch = [](const std::string& text) {
+            return Requirement::parse(text).name == "torch";
+        };
+        if (core.environment.torch && core.placement.derives_requirements &&
+            std::ranges::none_of(core.placement.requirements, names_torch) &&
+            !matches_any(plan.recipe.wheel.drop_requires, "torch")) {
+            pins.push_back("torch==" + core.environment.torch->version.first(2).text() + ".*");
+        }
+    }
+    sort_unique(pins);
+    return pins;
+}
+
+void add_wheels(const Plan& plan, Report& report) {
+    Table table{{"wheel", "cores", "pins", "targets"}};
+    for (const WheelSpec& wheel : plan.wheels) {
+        std::vector<Target> targets;
+        for (const std::string& id : wheel.cores) append(targets, shipped_targets(plan.core(id).archs()));
+        sort_unique(targets);
+        const Strings pins = pins_of(plan, wheel);
+        table.push_back({wheel.name.file_name(), join(wheel.cores, " "), join(pins, " "),
+                         join(target_names(targets), " ")});
+        for (std::string& text : table.back()) text = text.empty() ? "none" : text;
+        report.json["wheels"].push_back({{"variant", wheel.variant.value_or("")},
+                                         {"python", wheel.python.value_or("")},
+                                         {"platform", wheel.name.platforms.at(0)},
+                                         {"filename", wheel.name.file_name()},
+                                         {"cell", wheel.cell},
+                                         {"pins", pins},
+                                         {"targets", target_names(targets)},
+                                         {"cores", wheel.cores}});
+    }
+    report.text += format_table(table, "") + "\n" + counted(plan.wheels.size(), "wheel") +
+                   (plan.recipe.wheel.sdist ? " and an sdist" : "") + ", from " +
+                   counted(plan.cores.size(), "build") + ".";
+    const bool derives = std::ranges::any_of(plan.cores, [](const BuildSpec& core) {
+        return core.placement.derives_requirements && (core.cuda || core.environment.torch);
+    });
+    report.text += derives ? " The binaries decide the final pins.\n" : "\n";
+}
+
+// A row for each reason, with what its cells have in common.
+void add_skipped(const Plan& plan, Report& report) {
+    std::map<std::string, std::pair<std::size_t, Cell>> by_reason;
+    report.json["skipped"] = Json::array();
+    for (const auto& [cell, reason] : plan.skipped) {
+        auto& [count, shared] = by_reason[reason];
+        shared = count++ == 0 ? cell : shared_values(shared, cell);
+        if (plan.recipe.machines.size() < 2) shared.erase("machine");
+        report.json["skipped"].push_back({{"cell", cell}, {"reason", reason}});
+    }
+    Table table{{"skipped", "with", "because"}};
+    for (const auto& [reason, cells] : by_reason)
+        table.push_back({counted(cells.first, "cell"), cell_text(cells.second), reason});
+    if (!plan.skipped.empty()) report.text += "\n" + format_table(table, "");
+}
+
 Report report_plan(const Plan& plan, bool verbose) {
     const Recipe& recipe = plan.recipe;
     Report report;
@@ -113,7 +191,8 @@ Report report_plan(const Plan& plan, bool verbose) {
                      {"driver", recipe.support.driver}}},
                    {"limits", {{"core", recipe.limits.core}, {"wheel", recipe.limits.wheel}}}};
     for (const BuildSpec& core : plan.cores) {
-        report.text += core_text(core, recipe.tables);
+        if (verbose || (!recipe.matrix && plan.cores.size() <= most_cores_in_full))
+            report.text += core_text(core, recipe.tables);
         // It is no error, since the plan does not know the engine.
         if (const std::optional<std::string> lack = why_builder_cannot(core)) {
             const std::string warning = *lack + "; name an `image`, or build with --engine host";
@@ -127,16 +206,8 @@ Report report_plan(const Plan& plan, bool verbose) {
              {"machine", core.machine()},
              {"runner", core.machine() == "aarch64" ? "ubuntu-24.04-arm" : "ubuntu-24.04"}});
     }
-    for (const WheelSpec& wheel : plan.wheels) {
-        report.text += fmt::format("wheel {}: {}\n", printable(wheel.name.file_name()),
-                                   wheel.cores.empty() ? "no cores" : join(wheel.cores));
-        report.json["wheels"].push_back({{"variant", wheel.variant.value_or("")},
-                                         {"python", wheel.python.value_or("")},
-                                         {"platform", wheel.name.platforms.at(0)},
-                                         {"filename", wheel.name.file_name()},
-                                         {"cores", wheel.cores}});
-    }
-    if (recipe.wheel.sdist) report.text += "sdist: no cores\n";
+    add_wheels(plan, report);
+    add_skipped(plan, report);
     return report;
 }
 
@@ -151,7 +222,7 @@ Subcommand plan_command() {
                             {
                                 {.names = "-v,--verbose",
                                  .target = &flags->verbose,
-                                 .help = "Also show each step's commands"},
+                                 .help = "Also show each core, and each step's commands"},
                             }),
             .run = [flags] { return report_plan(plan_of(*flags), flags->verbose); }};
 }

@@ -19,6 +19,7 @@
 #include "commands/plan.hpp"
 #include "commands/repair.hpp"
 #include "commands/schema.hpp"
+#include "commands/shell.hpp"
 #include "commands/tune.hpp"
 #include "commands/verify.hpp"
 #include "output/github.hpp"
@@ -33,7 +34,7 @@ namespace {
 std::vector<Subcommand> all_commands() {
     return {build_command(),   assemble_command(), plan_command(),   tune_command(),    check_command(),
             inspect_command(), repair_command(),   verify_command(), explain_command(), init_command(),
-            doctor_command(),  cache_command(),    schema_command()};
+            shell_command(),   doctor_command(),   cache_command(),  schema_command()};
 }
 
 // Known before the arguments are parsed, so that wrong usage is reported in JSON too.

@@ -40,6 +40,13 @@ Environment command_variables(const BuildSpec& core, const Toolchain& tools) {
         if (const auto list = spell_nearest(core.archs(), Dialect::torch))
             variables["TORCH_CUDA_ARCH_LIST"] = *list;
     }
+    if (core.backend() != nullptr && variables.contains("CUDAARCHS")) {
+        // A CMakeLists.txt that sets a default before it enables CUDA never reads CUDAARCHS.
+        variables["CMAKE_ARGS"] = "-DCMAKE_CUDA_ARCHITECTURES=" + variables["CUDAARCHS"];
+        if (!core.backend()->forces_archs) variables["CUFLAGS"] = variables["RELCTL_GENCODE"];  // Meson's.
+    }
+    if (const std::optional<Torch>& torch = core.environment.torch)
+        variables["RELCTL_TORCH"] = torch->version.text();
     if (core.environment.uses_sccache && tools.sccache) {
         for (const char* language : {"C", "CXX", "CUDA"})
             variables[fmt::format("CMAKE_{}_COMPILER_LAUNCHER", language)] = tools.sccache->path;
@@ -48,12 +55,13 @@ Environment command_variables(const BuildSpec& core, const Toolchain& tools) {
 }
 
 std::optional<std::string> torch_list_warning(const BuildSpec& core) {
-    if (!core.oldest_torch() ||
+    const bool uses_torch = core.oldest_torch() || core.environment.torch;
+    if (!uses_torch || core.own_build()->forces_archs ||
         nearest_list(core.archs(), Dialect::torch).targets() == shipped_targets(core.archs()))
         return std::nullopt;
     return fmt::format(
         "{}: torch cannot be asked for {}, so TORCH_CUDA_ARCH_LIST is {}; change `archs`, or pass "
-        "$RELCTL_GENCODE to nvcc",
+        "$RELCTL_GENCODE to nvcc, as `force_archs` does",
         core.id, format_archs(core.archs()), spell_nearest(core.archs(), Dialect::torch).value_or(""));
 }
 

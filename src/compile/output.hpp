@@ -6,8 +6,10 @@ namespace relctl {
 
 // What building a core left in its scratch folder.
 struct BuildOutput {
-    std::map<std::string, fs::path> files;  // By their path in the core's folder.
-    fs::path wheel;                         // If the command made a whole wheel.
+    std::map<std::string, fs::path> files;               // By their path in the core's folder.
+    fs::path wheel;                                      // If the command made a whole wheel.
+    fs::path sdist;                                      // If that wheel was built from one.
+    std::map<std::string, std::string> python_packages;  // The version of each that the build had.
     SourceFacts inputs;
     Json seconds = Json::object();  // For each source, what each of its steps took.
     bool was_cached = false;

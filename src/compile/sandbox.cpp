@@ -7,9 +7,11 @@
 #include "base/host.hpp"
 #include "base/paths.hpp"
 #include "compile/failure.hpp"
+#include "compile/python_requirements.hpp"
+#include "compile/shell.hpp"
 #include "compile/tool_checks.hpp"
+#include "dependencies/toolkit_parts.hpp"
 #include "helpers/programs.hpp"
-#include "packaging/requirement.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "toolchain/builder.hpp"
 #include "toolchain/python.hpp"
@@ -17,7 +19,7 @@
 namespace relctl {
 namespace {
 
-Image image_for(const BuildSpec& core, const Recipe& recipe, Engine& engine) {
+Image image_for(const BuildSpec& core, const Recipe& recipe, const ProjectSources& sources, Engine& engine) {
     const BuildEnvironment& environment = core.environment;
     if (environment.image) return engine.named_image(*environment.image);
     if (core.machine() != host_machine() && !core.cross_compiles()) {
@@ -38,19 +40,11 @@ Image image_for(const BuildSpec& core, const Recipe& recipe, Engine& engine) {
                            .python = environment.python,
                            .packages = environment.packages};
     if (environment.uses_sccache) request.packages.emplace_back("sccache");
-    return builtin_image(engine, request);
-}
-
-Strings pip_requirements(const BuildSpec& core) {
-    Strings requirements = core.environment.pip;
-    const bool names_torch = std::ranges::any_of(
-        requirements, [](const std::string& text) { return Requirement::parse(text).name == "torch"; });
-    // An image may bring its own torch.
-    if (const std::optional<Version> torch = core.oldest_torch();
-        torch && !names_torch && !core.environment.image) {
-        requirements.push_back("torch>=" + torch->text());
+    if (core.cuda) {
+        const std::optional<Strings>& parts = environment.toolkit_parts;
+        append(request.packages, map_each(parts ? *parts : sources.needs().toolkit_parts, conda_package_of));
     }
-    return requirements;
+    return builtin_image(engine, request);
 }
 
 // CMake reads CUDAARCHS from 3.20 on, and PyTorch's images have 3.18.
@@ -70,9 +64,13 @@ Json digests_of_passed(const BuildSpec& core) {
 
 }  // namespace
 
-Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, Engines& engines, const Strings& cuda_homes)
-    : engine_(engines.get(core.environment.image.has_value(), core.environment.docker_host.value_or(""))),
-      job_{.image = image_for(core, plan.recipe, engine_),
+Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& sources, Engines& engines,
+                 const Strings& cuda_homes)
+    : core_(core),
+      root_(plan.recipe.source),
+      flags_(plan.recipe.file == "release.yaml" ? "" : " --recipe " + shell_quote(plan.recipe.file.string())),
+      engine_(engines.get(core.environment.image.has_value(), core.environment.docker_host.value_or(""))),
+      job_{.image = image_for(core, plan.recipe, sources, engine_),
            .passed = core.environment.passed.names,
            .secrets = secrets_of(plan),
            .network = core.environment.network,
@@ -98,14 +96,17 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, Engines& engines, cons
     if (core.cuda && tools_.cmake && ignores_cudaarchs(*tools_.cmake)) {
         add_command("cmake", std::string(embedded_files().at("containers/old-cmake.sh")));
     }
-    const Strings packages = tools_.python ? add_python(core, tools_.python->path) : Strings();
-    for (const auto& [name, value] : core.environment.env) job_.environment[name] = value;
+    if (tools_.python) {
+        add_python_commands(tools_.python->path);
+        add_python_requirements(relctl::python_requirements(core, plan.project, sources));
+    }
 
     identity_ = settings_of(core, Affects::environment);
-    identity_.update({{"builder", image().identity},
-                      {"toolchain", tools_.digest},
-                      {"variables", {engine_.image_variables(), digests_of_passed(core)}},
-                      {"Python packages", packages}});
+    identity_.update(
+        {{"builder", image().identity},
+         {"toolchain", tools_.digest},
+         {"variables", {engine_.image_variables(), digests_of_passed(core)}},
+         {"Python packages", python_folder_ ? expand_glob(*python_folder_, "*.dist-info") : Strings()}});
 }
 
 // Mounts a program from conda-forge, unless the image has it.
@@ -120,21 +121,35 @@ void Sandbox::add_command(const std::string& name, const std::string& script) co
     write_file(scratch() / "bin" / name, script, true);
 }
 
-// Returns the packages that were installed.
-Strings Sandbox::add_python(const BuildSpec& core, const std::string& python) {
+void Sandbox::add_python_commands(const std::string& python) const {
     // An image's own `pip` may belong to another of its Pythons.
     const std::string start = "#!/bin/sh\nexec " + shell_quote(python);
     for (const std::string suffix : {"", "3"}) {
         add_command("python" + suffix, start + " \"$@\"\n");
         add_command("pip" + suffix, start + " -m pip \"$@\"\n");
     }
-    const fs::path packages =
-        python_packages(host_python(engine_, core.environment.python), pip_requirements(core));
-    add_python_packages(job_, engine_, packages);
-    return expand_glob(packages, "*.dist-info");
+}
+
+void Sandbox::add_python_requirements(const Strings& more) {
+    append(requirements_, more);
+    const fs::path& folder = python_folder_.emplace(
+        python_packages(host_python(engine_, core_.environment.python), requirements_, torch_source(core_)));
+    if (core_.backend() != nullptr || core_.environment.torch) require_fitting_torch(core_, folder);
+    add_python_packages(job_, engine_, folder);
+    // The folder is read-only, and a build that imports torch three times would compile it three times.
+    job_.environment.erase("PYTHONDONTWRITEBYTECODE");
+    job_.environment["PYTHONPYCACHEPREFIX"] = scratch_in_job() + "/bytecode";
+}
+
+Job Sandbox::job() const {
+    Job job = job_;
+    for (const auto& [name, value] : core_.environment.env) job.environment[name] = value;
+    return job;
 }
 
 void Sandbox::fail(Problem problem, const std::string& log, const Job& repeat) {
+    problem.notes.push_back("look into it: relctl shell --core " + shell_quote(core_.id) + flags_);
+    keep_shell(work_.path(), {.sources = root_, .id = core_.id}, repeat, engine_);
     fail_keeping(work_, std::move(problem), log, repeat, engine_);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cache/work_folder.hpp"
+#include "compile/project_sources.hpp"
 #include "engine/engines.hpp"
 #include "plan/plan.hpp"
 #include "toolchain/toolchain.hpp"
@@ -13,7 +14,8 @@ constexpr const char* scratch_in_image = "/build";
 class Sandbox {
 public:
     // Throws if the image lacks what the core needs. `cuda_homes` are for the host engine.
-    Sandbox(const BuildSpec& core, const Plan& plan, Engines& engines, const Strings& cuda_homes);
+    Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& sources, Engines& engines,
+            const Strings& cuda_homes);
 
     [[nodiscard]] Engine& engine() const { return engine_; }
     [[nodiscard]] const Image& image() const { return job_.image; }
@@ -22,7 +24,7 @@ public:
     [[nodiscard]] bool shares_files() const { return engine_.shares_files(image()); }
 
     // A job with the scratch folder mounted, and the core's own variables and Python packages.
-    [[nodiscard]] Job job() const { return job_; }
+    [[nodiscard]] Job job() const;
 
     // The scratch folder lies in the work folder, the rest of which no job sees.
     [[nodiscard]] const fs::path& work_folder() const { return work_.path(); }
@@ -31,6 +33,13 @@ public:
 
     // Labelled facts that every cache key of this core starts from.
     [[nodiscard]] const Json& identity() const { return identity_; }
+
+    // The folder of its Python packages, if it has a Python, and what they were chosen by.
+    [[nodiscard]] const std::optional<fs::path>& python_folder() const { return python_folder_; }
+    [[nodiscard]] const Strings& python_requirements() const { return requirements_; }
+
+    // Later jobs get these too.
+    void add_python_requirements(const Strings& more);
 
     // Keeps the work folder, and throws.
     [[noreturn]] void fail(Problem problem, const std::string& log, const Job& repeat);
@@ -41,13 +50,18 @@ private:
     }
     void bring(const std::string& name, std::optional<Program>& program);
     void add_command(const std::string& name, const std::string& script) const;
-    Strings add_python(const BuildSpec& core, const std::string& python);
+    void add_python_commands(const std::string& python) const;
 
+    const BuildSpec& core_;
+    const fs::path& root_;
+    std::string flags_;  // Those that `relctl shell` needs to find this core.
     Engine& engine_;
     Job job_;
     Toolchain tools_;
     WorkFolder work_;
     Json identity_;
+    Strings requirements_;
+    std::optional<fs::path> python_folder_;
 };
 
 }  // namespace relctl

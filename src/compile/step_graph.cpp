@@ -1,23 +1,43 @@
 #include "compile/step_graph.hpp"
 
+#include <fmt/format.h>
+
 #include "compile/command_variables.hpp"
 
 namespace relctl {
 namespace {
 
-Step command_step(const BuildSpec& core, const CommandSettings& settings, const Toolchain& tools,
-                  const std::string& scratch) {
+// A second CUDA_HOME, which differs from the toolkit's only in its nvcc.
+std::string shadow_toolkit(const Nvcc& nvcc, const std::string& scratch) {
+    return fmt::format(R"(mkdir -p {1}/cuda/bin
+for entry in {0}/* {0}/bin/*; do
+    [ -e {1}/cuda"${{entry#{0}}}" ] || ln -s "$entry" {1}/cuda"${{entry#{0}}}"
+done
+ln -sf ../../force-archs.sh {1}/cuda/bin/nvcc
+export RELCTL_NVCC={0}/bin/nvcc CUDA_HOME={1}/cuda CUDA_PATH={1}/cuda CUDACXX={1}/cuda/bin/nvcc
+export PATH={1}/cuda/bin:"$PATH"
+)",
+                       shell_quote(nvcc.home), shell_quote(scratch));
+}
+
+Step own_build_step(const BuildSpec& core, const OwnBuild& settings, const Toolchain& tools,
+                    const std::string& scratch) {
+    const char* name = core.backend() != nullptr ? "backend" : "command";
+    Step step{.name = name, .title = name, .variables = command_variables(core, tools)};
+    if (settings.forces_archs && tools.nvcc) step.setup = shadow_toolkit(*tools.nvcc, scratch);
     // A `setup` that is a string runs in the build's own shell, so what it exports stays set.
-    Step step{.name = "command",
-              .title = "command",
-              .variables = command_variables(core, tools),
-              .setup = settings.setup.empty() ? "" : script_of(settings.setup) + "\n"};
+    if (!settings.setup.empty()) step.setup += script_of(settings.setup) + "\n";
     // After `setup`, which may be what installs torch.
     if (settings.torch) {
         step.commands.push_back({"python", scratch + "/check_torch.py", settings.torch->text(),
                                  core.cuda_version().value_or(Version{}).first(1).text()});
     }
-    step.commands.push_back(settings.command);
+    if (const BackendSettings* backend = core.backend()) {
+        if (!backend->project.empty()) step.commands.push_back({"cd", "./" + backend->project});
+        step.commands.push_back({"python", scratch + "/call_backend.py", scratch + "/request.json"});
+    } else {
+        step.commands.push_back(core.command()->command);
+    }
     return step;
 }
 
@@ -26,8 +46,7 @@ Step command_step(const BuildSpec& core, const CommandSettings& settings, const 
 std::string Step::script() const { return setup + join(map_each(commands, shell_join), "\n") + "\n"; }
 
 StepGraph plan_steps(const BuildSpec& core, const Toolchain& tools, const std::string& scratch) {
-    if (const CommandSettings* settings = core.command())
-        return {command_step(core, *settings, tools, scratch)};
+    if (const OwnBuild* settings = core.own_build()) return {own_build_step(core, *settings, tools, scratch)};
     const std::vector<TranslationUnit> units = units_of(core);
     StepGraph steps = map_each(units, [&](const TranslationUnit& unit) {
         return Step{.name = unit.name,

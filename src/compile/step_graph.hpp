@@ -10,9 +10,10 @@ namespace relctl {
 // and so is the splitting of an nvcc call, since only that nvcc can list its stages.
 
 struct Step {
-    std::string name;   // Safe in a shell and in ninja.
-    std::string title;  // For people, and unique in its core: a source's path, "link" or "command".
-    Strings after;      // The names of steps.
+    std::string name;  // Safe in a shell and in ninja.
+    std::string
+        title;      // For people, and unique in its core: a source's path, "link", "command" or "backend".
+    Strings after;  // The names of steps.
     Environment variables;
     std::string setup;                  // Shell text that runs first, in the same shell.
     std::vector<Strings> commands;      // They run in the source folder.

@@ -35,7 +35,7 @@ void require_tools(const BuildSpec& core, const Toolchain& tools, const Image& i
         throw Error(Exit::host, fmt::format("{} needs {}, which {} lacks", core.id, what, image.title),
                     "choose another image, or the built-in builder");
     };
-    require(core.command() != nullptr || (tools.cc && tools.cxx), "gcc and g++ on PATH");
+    require(core.own_build() != nullptr || (tools.cc && tools.cxx), "gcc and g++ on PATH");
     require(!core.uses_clang() || tools.clang, "clang++");
     if (core.environment.python) require(tools.python.has_value(), "Python " + *core.environment.python);
     require(core.cross_compiles() || tools.machine == core.machine(), "an " + core.machine() + " processor");

@@ -219,7 +219,10 @@ private:
 
 std::string obstacle(const BuildSpec& core) {
     if (!core.cuda) return "it has no GPU code";
-    if (core.command() != nullptr) return "its own command builds it, so its steps cannot be timed";
+    if (core.own_build() != nullptr) {
+        return fmt::format("its own {} builds it, so its steps cannot be timed",
+                           core.command() != nullptr ? "command" : "backend");
+    }
     return core.compiled()->rdc || core.uses_clang() || core.environment.uses_sccache
                ? "tuning needs plain nvcc, with no device link or launcher"
                : "";
@@ -230,13 +233,13 @@ std::string obstacle(const BuildSpec& core) {
 std::vector<Advice> tune_cores(const Plan& plan, const Strings& names, const BuildOptions& options,
                                Engines& engines) {
     const JobSlots slots(options.jobs);
+    const ProjectSources sources = ProjectSources::of(plan, options.out);
     return map_each(plan.select(names), [&](const BuildSpec* core) {
         if (const std::string reason = obstacle(*core); !reason.empty()) {
             return Advice{.core = core->id, .skipped = reason};
         }
-        Sandbox sandbox(*core, plan, engines, options.cuda_homes);
-        BuildOutput output =
-            compile_core(*core, ProjectSources::of(plan, options.out), options, sandbox, slots, true);
+        Sandbox sandbox(*core, plan, sources, engines, options.cuda_homes);
+        BuildOutput output = compile_core(*core, sources, options, sandbox, slots, true);
         return Tuner(*core, plan.recipe.tables, sandbox, std::move(output)).advise();
     });
 }

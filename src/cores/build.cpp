@@ -7,6 +7,7 @@
 #include "base/lists.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
+#include "compile/backend_core.hpp"
 #include "compile/command_core.hpp"
 #include "compile/compiled_core.hpp"
 #include "cores/folder.hpp"
@@ -22,6 +23,13 @@ struct Prepared {
     std::unique_ptr<Sandbox> sandbox;
 };
 
+std::unique_ptr<OwnBuildRun> own_build_run(const BuildSpec& core, const Plan& plan,
+                                           const ProjectSources& sources, const BuildOptions& options,
+                                           Sandbox& sandbox) {
+    return core.backend() != nullptr ? backend_run(core, plan.project, sources, options, sandbox)
+                                     : command_run(core, sources, options, sandbox);
+}
+
 class Run {
 public:
     Run(const Plan& plan, const BuildOptions& options)
@@ -34,7 +42,8 @@ public:
         for (const BuildSpec* core : cores) {
             attempt(*core, [&] {
                 require_replaceable(options_.cores / core->id);
-                auto sandbox = std::make_unique<Sandbox>(*core, plan_, engines, options_.cuda_homes);
+                auto sandbox =
+                    std::make_unique<Sandbox>(*core, plan_, sources_, engines, options_.cuda_homes);
                 // A project's own build cannot take slots one by one, so it gets the whole budget, alone.
                 const bool takes_slots = core->compiled() != nullptr && sandbox->shares_files();
                 (takes_slots || core->environment.docker_host ? shared : alone)
@@ -76,8 +85,8 @@ private:
         const std::unique_ptr<Sandbox> sandbox = std::move(prepared.sandbox);
         attempt(core, [&] {
             const Stopwatch watch;
-            BuildOutput output = core.command() != nullptr
-                                     ? run_core_command(core, sources_, options_, *sandbox)
+            BuildOutput output = core.own_build() != nullptr
+                                     ? own_build_run(core, plan_, sources_, options_, *sandbox)->run()
                                      : compile_core(core, sources_, options_, *sandbox, slots_);
             const bool was_cached = output.was_cached;
             write_core_folder(core, plan_.recipe, *sandbox, std::move(output), options_.cores);
@@ -106,6 +115,25 @@ private:
 std::vector<BuiltCore> build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
                                    const BuildOptions& options, Engines& engines) {
     return Run(plan, options).build(cores, engines);
+}
+
+void prepare_core(const Plan& plan, const BuildSpec& core, const BuildOptions& options, Engines& engines,
+                  const std::function<void(const Sandbox&, const Job&)>& use) {
+    const ProjectSources sources = ProjectSources::of(plan, options.out);
+    Sandbox sandbox(core, plan, sources, engines, options.cuda_homes);
+    Job job = sandbox.job();
+    // A container engine gets the builder with the first job that it runs.
+    job.arguments = {"/bin/sh", "-c", ":"};
+    std::ignore = sandbox.engine().run(job);
+    if (core.own_build() != nullptr) {
+        own_build_run(core, plan, sources, options, sandbox)->prepare([&](const Job& build) {
+            use(sandbox, build);
+        });
+        return;
+    }
+    job.folder =
+        sandbox.engine().path_of(job.mounts.emplace_back(Mount{.host = sources.root, .guest = "/src"}));
+    use(sandbox, job);
 }
 
 }  // namespace relctl

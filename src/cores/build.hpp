@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/options.hpp"
+#include "compile/sandbox.hpp"
 #include "engine/engines.hpp"
 #include "plan/plan.hpp"
 
@@ -16,5 +17,9 @@ struct BuiltCore {
 // Attempts every core, and then throws one Error with all that went wrong.
 std::vector<BuiltCore> build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
                                    const BuildOptions& options, Engines& engines);
+
+// Sets up all that the core's build would have, and hands it to `use` in place of building.
+void prepare_core(const Plan& plan, const BuildSpec& core, const BuildOptions& options, Engines& engines,
+                  const std::function<void(const Sandbox&, const Job&)>& use);
 
 }  // namespace relctl

@@ -5,17 +5,19 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/paths.hpp"
+#include "packaging/requirement.hpp"
 
 namespace relctl {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VendoredLibrary, needed_as, member, sha256, needed_by)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DerivedRequirement, name, specifier, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInfo, id, trial, settings, library, outputs, executables, wheel,
                                    vendored, toolchain, seconds)
 
 Strings BuildInfo::shipped() const {
     Strings names;
     for (const auto& [name, digest] : outputs) {
-        if (name != sidecar_name && name != wheel) names.push_back(name);
+        if (name != sidecar_name && name != wheel && name != sdist) names.push_back(name);
     }
     return names;
 }
@@ -26,6 +28,9 @@ std::string format_build_info(const BuildInfo& info) {
     document["sources"] = info.inputs;
     document["sources"].erase("files");
     document["inputs"] = info.inputs.files;
+    if (info.sdist) document["sdist"] = *info.sdist;
+    if (!info.requirements.empty()) document["requires"] = info.requirements;
+    if (!info.python_packages.empty()) document["python_packages"] = info.python_packages;
     document["format"] = build_info_format;
     document["relctl"] = RELCTL_VERSION;
     document["settings_sha256"] = sha256(to_text(info.settings));
@@ -40,6 +45,13 @@ BuildInfo parse_build_info(std::string_view text) {
         Json sources = document.value("sources", Json(SourceFacts()));
         sources["files"] = document.at("inputs");
         info.inputs = sources.get<SourceFacts>();
+        if (document.contains("sdist")) info.sdist = document["sdist"].get<std::string>();
+        document.value("requires", Json::array()).get_to(info.requirements);
+        document.value("python_packages", Json::object()).get_to(info.python_packages);
+        for (const DerivedRequirement& requirement : info.requirements) {
+            if (has_control_character(requirement.text())) throw Malformed("a requirement is not one line");
+            Requirement::parse(requirement.text());
+        }
         info.has_only_hashes = !document.contains("sources");
         if (!info.settings.is_object() || document.at("settings_sha256") != sha256(to_text(info.settings))) {
             throw Malformed("its settings do not match their hash");
@@ -51,7 +63,8 @@ BuildInfo parse_build_info(std::string_view text) {
                 }
             }
         }
-        const bool has_wheel = info.wheel.empty() || info.outputs.contains(info.wheel);
+        const bool has_wheel = (info.wheel.empty() || info.outputs.contains(info.wheel)) &&
+                               (!info.sdist || info.outputs.contains(*info.sdist));
         if (!info.outputs.contains(info.library) || !info.outputs.contains(sidecar_name) || !has_wheel) {
             throw Malformed("it does not list all of the core's files");
         }

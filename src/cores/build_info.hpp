@@ -4,6 +4,7 @@
 
 #include "artifact/sidecar.hpp"
 #include "base/json.hpp"
+#include "dependencies/derive.hpp"
 #include "sources/facts.hpp"
 #include "sources/marks.hpp"
 #include "vendor/vendor.hpp"
@@ -20,10 +21,13 @@ struct BuildInfo {
     std::string library;
     FileHashes outputs;                 // Every file of the folder but this one.
     std::set<std::string> executables;  // Artifact stores drop modes, so they are recorded.
-    std::string wheel;  // The output that is the project's own wheel, if its command made one.
+    std::string wheel;                  // The output that is the project's own wheel, if its build made one.
+    std::optional<std::string> sdist;   // The one that that wheel was built from.
     SourceFacts inputs;
     bool has_only_hashes = false;  // relctl 0.1.0 recorded no more of its inputs than their files.
     std::vector<VendoredLibrary> vendored;
+    std::vector<DerivedRequirement> requirements;
+    std::map<std::string, std::string> python_packages;  // Those that the build had.
     Json toolchain;
     Json seconds;
 

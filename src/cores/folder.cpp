@@ -7,6 +7,7 @@
 #include "artifact/sidecar.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "cores/requirements.hpp"
 #include "cores/vendoring.hpp"
 #include "packaging/wheel_draft.hpp"
 
@@ -31,7 +32,7 @@ void take_wheel_apart(BuildOutput& built, const BuildSpec& core, const Sandbox& 
         built.wheel = wheel.write(sandbox.work_folder() / "rest", {.time = release_time()});
     } catch (const Malformed& error) {
         throw Error(Exit::build,
-                    fmt::format("{}: its command made an unsound wheel: {}", core.id, error.what()),
+                    fmt::format("{}: its build made an unsound wheel: {}", core.id, error.what()),
                     "update the project's build backend");
     }
 }
@@ -153,6 +154,7 @@ void publish(const BuildOutput& built, const Json& sidecar, BuildInfo info, cons
         if (is_executable(file)) info.executables.insert(name);
     }
     if (!info.wheel.empty()) copy_contents(built.wheel, fresh / info.wheel);
+    if (info.sdist) copy_contents(built.sdist, fresh / *info.sdist);
     write_file(fresh / sidecar_name, to_text(sidecar));
     for (const std::string& name : list_files(fresh)) info.outputs[name] = sha256_of_file(fresh / name);
     write_file(fresh / build_info_name, format_build_info(info));
@@ -194,11 +196,14 @@ void write_core_folder(const BuildSpec& core, const Recipe& recipe, const Sandbo
                    .library = main_library(built, core, facts),
                    .wheel = built.wheel.empty() ? "" : "wheel/" + built.wheel.filename().string(),
                    .inputs = built.inputs,
+                   .python_packages = built.python_packages,
                    .toolchain = describe_toolchain(core, sandbox),
                    .seconds = built.seconds};
     const auto before = built.files;
     info.vendored = vendor_into(built, facts, core, recipe, sandbox);
     if (built.files != before) facts = read_output(built, core, recipe.tables);
+    if (!built.sdist.empty()) info.sdist = "wheel/" + built.sdist.filename().string();
+    info.requirements = derive_requirements(core, facts, built);
     publish(built, make_sidecar(own_sidecar, core, sandbox.tools(), facts, info), info, cores);
 }
 

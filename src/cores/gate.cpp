@@ -46,7 +46,8 @@ Strings read_core(const Plan& plan, GatedCore& core) {
         if (member.sha256 != digest) {
             faults.push_back(fmt::format("was altered: {} is not the file that was built", name));
         }
-        if (!shipped.empty() && name != core.info.wheel) core.members.push_back(std::move(member));
+        if (!shipped.empty() && name != core.info.wheel && name != core.info.sdist)
+            core.members.push_back(std::move(member));
     }
     std::vector<const MemberFacts*> binaries;
     for (const MemberFacts& member : core.members) {

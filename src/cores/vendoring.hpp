@@ -7,7 +7,7 @@
 namespace relctl {
 
 // Adds the libraries that `vendor` names, from the image, and search paths to nvidia-* wheels.
-std::vector<VendoredLibrary> vendor_into(BuildOutput& product, const ArtifactFacts& facts,
+std::vector<VendoredLibrary> vendor_into(BuildOutput& built, const ArtifactFacts& facts,
                                          const BuildSpec& core, const Recipe& recipe, const Sandbox& sandbox);
 
 }  // namespace relctl

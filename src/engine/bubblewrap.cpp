@@ -47,6 +47,7 @@ private:
     // The root is a fresh tmpfs, so mount points can be made without touching the cached builder.
     [[nodiscard]] Strings arguments_of(const Job& job) const {
         Strings arguments = sandbox_flags(program_);
+        if (job.is_interactive) std::erase(arguments, "--new-session");
         for (const std::string& name : names_in(job.image.root)) {
             const fs::path path = job.image.root / name;
             if (fs::is_symlink(path)) {

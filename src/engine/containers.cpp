@@ -77,7 +77,8 @@ public:
     }
 
     [[nodiscard]] std::string command_line(const Job& job) const override {
-        return shell_join({program_, "run", "--rm"}) + " " + shell_join(container_flags(job, true));
+        const char* streams = job.is_interactive ? " --interactive $([ -t 0 ] && echo --tty) " : " ";
+        return shell_join({program_, "run", "--rm"}) + streams + shell_join(container_flags(job, true));
     }
 
 protected:

@@ -32,6 +32,7 @@ struct Job {
     bool network = false;
     bool may_change_image = false;  // For a set-up step, which then runs as root on copies of the mounts.
     int timeout_seconds = 0;
+    bool is_interactive = false;                      // For command_line(): it reads the terminal.
     std::function<void(const std::string&)> on_line;  // Gets each line as it is, secrets and all.
 };
 

@@ -78,7 +78,7 @@ Gpu CudaTables::gpu_of(int capability) const {
 }
 
 void extend_cuda_tables(CudaTables& tables, const YamlNode& node, Reader& reader) {
-    if (!reader.mapping(&node, "`tables`", {"date", "toolkits", "gpus", "advisories"})) return;
+    if (!reader.mapping(&node, "`tables`", {"date", "toolkits", "gpus", "advisories", "torch"})) return;
     for (const YamlNode* row : Reader::items(node.find("toolkits"))) add_toolkit(tables, *row, reader);
     for (const YamlNode* row : Reader::items(node.find("gpus"))) add_gpu(tables, *row, reader);
     for (const YamlNode* row : Reader::items(node.find("advisories"))) add_advisory(tables, *row, reader);

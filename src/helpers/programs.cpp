@@ -47,7 +47,7 @@ std::optional<fs::path> find_helper(const std::string& program) {
         return found;
     }
     for (const CacheEntry& entry : CacheEntry::all_in(Section::tools)) {
-        const fs::path fetched = entry.path() / "bin" / program;
+        fs::path fetched = entry.path() / "bin" / program;
         if (entry.name() == package_of(program) && is_executable(fetched)) return fetched;
     }
     return std::nullopt;

@@ -4,7 +4,7 @@
 
 namespace relctl {
 
-// The programs that relctl runs on the host: micromamba, bwrap, patchelf, git.
+// The programs that relctl runs on the host: micromamba, bwrap, patchelf, git, uv.
 
 // Beside relctl, on PATH, or fetched earlier. Never downloads.
 std::optional<fs::path> find_helper(const std::string& program);

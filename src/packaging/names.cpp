@@ -48,8 +48,6 @@ std::optional<std::string> normal_version(std::string_view text) {
     return version;
 }
 
-std::string python_tag(const std::string& version) { return "cp" + replace_all(version, ".", ""); }
-
 WheelName WheelName::parse(std::string_view file_name) {
     const Strings parts =
         file_name.ends_with(".whl") ? split(file_name.substr(0, file_name.size() - 4), "-") : Strings();

@@ -13,8 +13,6 @@ std::string escaped_name(std::string_view name);
 // The normal form of a PEP 440 version, or nothing if the text is not one.
 std::optional<std::string> normal_version(std::string_view text);
 
-std::string python_tag(const std::string& version);  // "cp312"
-
 struct WheelName {
     std::string project;
     std::string version;

@@ -1,5 +1,6 @@
 #include "packaging/pyproject.hpp"
 
+#include <sstream>
 #include <toml++/toml.h>
 
 #include "base/error.hpp"
@@ -17,6 +18,30 @@ Strings strings_of(const toml::node_view<const toml::node>& node, Strings absent
 }
 
 std::string text_if_any(const fs::path& file) { return fs::is_regular_file(file) ? read_text(file) : ""; }
+
+// A value that setup.py or setup.cfg spells out for that keyword.
+std::optional<std::string> setup_value(const fs::path& folder, const std::string& keyword) {
+    for (const std::string& line : split_lines(text_if_any(folder / "setup.cfg"))) {
+        const auto [name, value] = split_once(line, "=");
+        if (replace_all(trim(name), "-", "_") == keyword) return std::string(trim(value));
+    }
+    for (const std::string& line : split_lines(text_if_any(folder / "setup.py"))) {
+        const std::string after = split_once(split_once(line, "#").first, keyword).second;
+        const Strings pieces = split(" " + std::string(trim(after, "\"'")), "\"'");
+        const bool is_literal = pieces.size() > 1 && consists_of(pieces[0], " =:") &&
+                                (pieces.size() == 2 || matches_any({",*", ")*", "}*"}, pieces[2]));
+        if (is_literal) return pieces[1];
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> python_api_of(const toml::table& table) {
+    const auto tools = table["tool"];
+    if (tools["meson-python"]["limited-api"].value_or(false)) return "cp";
+    const auto api = tools["scikit-build"]["wheel"]["py-api"].value<std::string>();
+    if (api) return api->ends_with("py3") ? "py3" : api;
+    return tools["distutils"]["bdist_wheel"]["py-limited-api"].value<std::string>();
+}
 
 bool is_pure(const Pyproject& project, const fs::path& folder, const std::string& text) {
     const bool is_plain_backend = matches_any(
@@ -47,6 +72,8 @@ Pyproject read_pyproject(const fs::path& folder) {
     for (const char* name : {"pyproject.toml", "setup.py", "setup.cfg", "Cargo.toml"}) {
         project.may_use_abi3 = project.may_use_abi3 || mentions_abi3(text_if_any(folder / name));
     }
+    project.requires_python = setup_value(folder, "python_requires");
+    project.python_api = setup_value(folder, "py_limited_api");
     if (!fs::exists(file)) return project;
     const std::string text = read_text(file);
     try {
@@ -57,6 +84,15 @@ Pyproject read_pyproject(const fs::path& folder) {
         project.backend = table["build-system"]["build-backend"].value_or(project.backend);
         project.backend_path = strings_of(table["build-system"]["backend-path"], {});
         project.is_pure = is_pure(project, folder, text);
+        project.classifiers = strings_of(table["project"]["classifiers"], {});
+        if (const auto given = table["project"]["requires-python"].value<std::string>())
+            project.requires_python = given;
+        if (const auto api = python_api_of(table)) project.python_api = api;
+        if (const toml::table* tools = table["tool"].as_table()) {
+            std::ostringstream json;
+            json << toml::json_formatter(*tools);
+            project.tools = Json::parse(json.str(), nullptr, false);
+        }
     } catch (const toml::parse_error& error) {
         const Strings lines = split_lines(text);
         const toml::source_position& at = error.source().begin;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
+#include "base/json.hpp"
 
 namespace relctl {
 
@@ -16,6 +17,12 @@ struct Pyproject {
     Strings backend_path;
     bool is_pure = false;       // Its backend runs none of the project's code, so it compiles nothing.
     bool may_use_abi3 = false;  // Its files mention Python's stable ABI.
+    // Where its files say for certain that one wheel serves many Pythons: "py3", the oldest of an abi3
+    // wheel, such as "cp310", or "cp" for abi3 from the Python that builds it on.
+    std::optional<std::string> python_api;
+    std::optional<std::string> requires_python;
+    Json tools = Json::object();  // The table `tool`.
+    Strings classifiers;
 };
 
 bool mentions_abi3(std::string_view text);

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include "dependencies/nvidia_wheels.hpp"
+#include "platform/tables.hpp"
+
 namespace relctl {
 
 bool BuildSpec::makes_wheel() const {
+    if (backend() != nullptr) return true;
     return command() != nullptr && std::ranges::any_of(command()->outputs, [](const std::string& output) {
                return output.ends_with(".whl");
            });
@@ -37,8 +41,20 @@ std::optional<std::string> why_builder_cannot(const BuildSpec& core) {
 
 Json settings_of(const BuildSpec& core, Affects level) {
     Json settings = stored_values(core, level);
+    if (const std::optional<Torch>& torch = core.environment.torch) {
+        settings["torch_build"] =
+            torch->version.text() + (torch->build.cuda ? " for CUDA " + torch->build.cuda->text() : "");
+    }
     if (level >= Affects::build) settings.update({{"tag", core.tag}, {"machine", core.machine()}});
     return settings;
+}
+
+Strings outside_libraries(const BuildSpec& core) {
+    Strings globs = core.placement.external;
+    if (!core.placement.derives_requirements) return globs;
+    append(globs, platform_tables().torch_libraries);
+    if (core.cuda) append(globs, nvidia_libraries(core.cuda->version.part(0)));
+    return globs;
 }
 
 }  // namespace relctl

@@ -10,6 +10,7 @@ struct BuildSpec : CoreSettings {
     std::string id;
     std::string tag;
     Cell cell;
+    std::string name;  // Under `cores`. In a matrix, the tag adds the cell's label to it.
     bool required = true;
 
     [[nodiscard]] const std::string& machine() const { return cell.at("machine"); }
@@ -20,9 +21,9 @@ struct BuildSpec : CoreSettings {
     [[nodiscard]] bool uses_clang() const { return compiled() != nullptr && compiled()->clang; }
     [[nodiscard]] bool cross_compiles() const { return command() != nullptr && command()->cross; }
     [[nodiscard]] std::optional<Version> oldest_torch() const {
-        return command() != nullptr ? command()->torch : std::nullopt;
+        return own_build() != nullptr ? own_build()->torch : std::nullopt;
     }
-    [[nodiscard]] bool makes_wheel() const;  // Whether its command does.
+    [[nodiscard]] bool makes_wheel() const;  // Whether its backend or its command does.
 };
 
 // What cache keys and build.json hold of it.
@@ -33,5 +34,8 @@ std::optional<std::string> why_builder_cannot(const BuildSpec& core);
 
 // Its kernels, as its arch list predicts them.
 GpuBinary predicted_binary(const BuildSpec& core);
+
+// Globs of the libraries that it may leave to the system or to other wheels.
+Strings outside_libraries(const BuildSpec& core);
 
 }  // namespace relctl

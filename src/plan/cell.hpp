@@ -1,32 +1,34 @@
 #pragma once
 
-#include <map>
-
-#include "recipe/recipe_file.hpp"
+#include "recipe/core_template.hpp"
+#include "recipe/recipe.hpp"
 
 namespace relctl {
 
-// A core is built once for each cell of its matrix. Ids and placeholders come from the axes, so a new
-// axis starts as one more entry in axes_of().
+// A core is built once for each cell of its axes. Tags, ids and placeholders come from the axes.
 
-// The value of each axis. One that the core does not use is absent.
-using Cell = std::map<std::string, std::string>;
-
-struct Axis {
-    std::string name;
-    Strings values;
-    std::string (*in_id)(const std::string& value) = nullptr;  // How an id spells a value, if not as it is.
-};
-
-// `host` is the machine of a recipe that names none.
+// Python, the rest of the matrix, and the processor. `host` is the machine of a recipe that names none.
 std::vector<Axis> axes_of(const KeyContext& context, const CoreTemplate& core, const std::string& host);
 
 // Every combination. The first axis varies fastest.
 std::vector<Cell> cells_of(const std::vector<Axis>& axes);
 
-// The tag, and the value of each axis that has several: cu12-cp312-aarch64.
+// What sets a cell apart that a wheel's tags cannot say, such as cu12torch2.11. Nothing if no such axis
+// has that many values.
+std::optional<std::string> label_of(const Cell& cell, const std::vector<Axis>& axes, std::size_t values = 2);
+
+// The tag, and then the Python and the processor where there are several: cu12-cp312-aarch64.
 std::string id_of(const std::string& tag, const Cell& cell, const std::vector<Axis>& axes);
 
 Placeholders placeholders_of(const Cell& cell, const std::vector<Axis>& axes);
+
+// The core with the cell's own keys: its axes, and the overrides that match it.
+CoreTemplate in_cell(CoreTemplate core, const Cell& cell, const Matrix& matrix);
+
+// "cuda=13.0,python=3.12", as `--core` takes it.
+std::string cell_text(const Cell& cell);
+
+// The values on which two cells agree.
+Cell shared_values(Cell cell, const Cell& other);
 
 }  // namespace relctl

@@ -32,7 +32,7 @@ void report_shared_names(const Plan& plan, const RecipeFile& file, Reader& reade
         const BuildSpec* core = find_first(
             plan.cores, [&](const BuildSpec& each) { return each.placement.variant == wheel.variant; });
         if (wheel.cores.empty() || core == nullptr) continue;
-        const YamlNode& place = file.core(core->tag).place_of("variant");
+        const YamlNode& place = file.core(core->name).place_of("variant");
         if (!is_new && first->second != variant) {
             reader.complain(place,
                             fmt::format("the variants `{}` and `{}` both give the wheel {}", first->second,
@@ -42,6 +42,31 @@ void report_shared_names(const Plan& plan, const RecipeFile& file, Reader& reade
             reader.complain(place, fmt::format("`{}` cannot be part of a wheel's name", variant),
                             "give the core a `variant` that starts and ends with a letter or a digit");
         }
+    }
+}
+
+// A backend makes a whole wheel, so two of its builds cannot go into one.
+void report_shared_wheels(const Plan& plan, const RecipeFile& file, Reader& reader) {
+    for (const WheelSpec& wheel : plan.wheels) {
+        Strings backends = wheel.cores;
+        std::erase_if(backends, [&](const std::string& id) { return plan.core(id).backend() == nullptr; });
+        if (backends.size() < 2) continue;
+        const BuildSpec& core = plan.core(backends[1]);
+        Strings axes;
+        for (const auto& [axis, value] : core.cell) {
+            if (!shared_values(core.cell, plan.core(backends[0]).cell).contains(axis))
+                axes.push_back("{" + axis + "}");
+        }
+        const WheelSettings& settings = plan.recipe.wheel;
+        const bool is_unsplit = settings.split == Split::none;
+        reader.complain(
+            is_unsplit ? *file.root.find("wheel")->find("split")
+                       : settings.label.value_or(file.core(core.name).place_of("variant")),
+            fmt::format("{} and {} would both be {}", backends[0], core.id, wheel.name.file_name()),
+            is_unsplit ? "remove `split`, so that each gets a name of its own"
+                       : fmt::format("put {} in `{}`", axes.empty() ? "{tag}" : join(axes, " or "),
+                                     settings.label ? "wheel.label" : "variant"));
+        return;
     }
 }
 
@@ -68,7 +93,7 @@ void report_shared_paths(const Plan& plan, const WheelSpec& wheel, const RecipeF
         for (const std::string& name : known_files(core)) {
             const auto [first, is_new] = writers.emplace(join_path(core.placement.dest, name), id);
             if (is_new) continue;
-            reader.complain(file.core(core.tag).place_of("dest"),
+            reader.complain(file.core(core.name).place_of("dest"),
                             fmt::format("{} and {} both write {}", first->second, id, first->first),
                             "put {tag} in `dest`, or in `library` and `sidecar`");
             break;
@@ -90,6 +115,7 @@ bool may_match_library(const std::string& glob, const Placement& placement) {
 void report_conflicts(const Plan& plan, const RecipeFile& file, Reader& reader) {
     report_local_version(plan, file, reader);
     report_shared_names(plan, file, reader);
+    report_shared_wheels(plan, file, reader);
     for (const WheelSpec& wheel : plan.wheels) report_shared_paths(plan, wheel, file, reader);
 }
 
@@ -103,20 +129,22 @@ void report_broken_promises(const Plan& plan, const std::string& machine, bool i
     for (const BuildSpec& core : plan.cores) {
         if (core.cuda && core.machine() == machine) binaries.push_back(predicted_binary(core));
     }
-    if (binaries.empty() && !plan.cores.empty() &&
+    if (binaries.empty() && std::ranges::contains(plan.cores, machine, &BuildSpec::machine) &&
         !plan.recipe.support.gpus.value_or(std::vector<Gpu>()).empty()) {
         reader.complain(*file.root.find("support"), "GPUs are promised, but no core has `cuda`",
                         "add a CUDA core, or drop `support`");
     }
     if (is_trial) return;
+    std::set<std::string> told;
     for (const BrokenPromise& broken : broken_promises(binaries, plan.recipe.tables)) {
         const BuildSpec& core = plan.core(broken.binary);
+        if (plan.recipe.matrix && !told.insert(core.name + broken.message).second) continue;
         const auto waives_it = [&](const Waiver& waiver) {
             return waiver.rule == &rule::gpu_coverage && may_match_library(waiver.path, core.placement);
         };
         if (std::ranges::any_of(plan.recipe.waivers, waives_it)) continue;
         reader.complain(
-            file.core(core.tag).place_of("archs"),
+            file.core(core.name).place_of("archs"),
             fmt::format("{} cannot keep the promise in `support`: it {}", core.tag, broken.message),
             broken.hint);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/plan.hpp"
+#include "recipe/recipe_file.hpp"
 
 namespace relctl {
 

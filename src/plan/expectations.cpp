@@ -8,6 +8,7 @@ namespace {
 
 Strings member_globs(const BuildSpec& core) {
     Strings names;
+    if (core.backend() != nullptr) return {"*.so"};
     if (core.placement.library) names.push_back(escape_glob(*core.placement.library));
     if (!core.placement.vendor.empty()) names.emplace_back("lib*-????????.so*");
     for (const std::string& output : core.command() != nullptr ? core.command()->outputs : Strings()) {
@@ -19,17 +20,20 @@ Strings member_globs(const BuildSpec& core) {
 }
 
 CoreExpectation expectation_of(const BuildSpec& core) {
-    CoreExpectation expected{.id = core.id,
-                             .required = core.required,
-                             .dest = core.placement.dest,
-                             .members = member_globs(core),
-                             .library = core.placement.library_path().value_or(""),
-                             .sidecar = core.placement.sidecar_path().value_or(""),
-                             .abi = core.placement.abi,
-                             .cuda = core.cuda_version().value_or(Version{}),
-                             .targets = shipped_targets(core.archs()),
-                             .promise = core.has_trial_archs() ? Promise{} : core.promise,
-                             .external = core.placement.external};
+    CoreExpectation expected{
+        .id = core.id,
+        .required = core.required,
+        .dest = core.placement.dest,
+        .members = member_globs(core),
+        .library = core.placement.library_path().value_or(""),
+        .sidecar = core.placement.sidecar_path().value_or(""),
+        .abi = core.placement.abi,
+        .cuda = core.cuda_version().value_or(Version{}),
+        .targets = shipped_targets(core.archs()),
+        .promise = core.has_trial_archs() ? Promise{} : core.promise,
+        .external = outside_libraries(core),
+        .has_all_native_code = core.backend() != nullptr,
+        .may_lack_kernels = core.backend() != nullptr && core.cuda && !core.cuda->has_own_archs};
     for (const SourceGroup& group : core.groups) {
         const std::vector<Target> targets = shipped_targets(group.archs);
         if (targets != expected.targets) expected.special_groups.push_back(targets);

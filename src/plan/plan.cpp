@@ -4,24 +4,54 @@
 
 namespace relctl {
 
+namespace {
+
+// A version may be given by its first parts: cuda=12.
+bool has_values(const Cell& cell, const std::string& text) {
+    PartialCell partial;
+    for (const std::string& entry : split(text, ", ")) {
+        const auto [axis, glob] = split_once(entry, "=");
+        partial.globs[axis].push_back(glob);
+        if (Version::parse(glob)) partial.globs[axis].push_back(glob + ".*");
+    }
+    return partial.matches(cell);
+}
+
+}  // namespace
+
 const BuildSpec& Plan::core(const std::string& id) const {
     return cores.at(static_cast<std::size_t>(std::ranges::find(cores, id, &BuildSpec::id) - cores.begin()));
 }
 
 std::vector<const BuildSpec*> Plan::select(const Strings& names) const {
-    const Strings known = core_names();
     for (const std::string& name : names) {
-        if (!std::ranges::contains(known, name)) {
-            throw Error(Exit::usage, fmt::format("the recipe has no core `{}`", name),
-                        "its cores are " + join(known));
+        if (std::ranges::any_of(cores, [&](const BuildSpec& core) { return selects(name, core); })) continue;
+        const SkippedCell* cell = find_first(skipped, [&](const SkippedCell& each) {
+            return name.contains('=') && has_values(each.cell, name);
+        });
+        if (cell != nullptr) {
+            throw Error(Exit::usage, fmt::format("`{}` is not built: {}", name, cell->reason),
+                        "`relctl plan` lists the cells that are");
         }
+        throw Error(Exit::usage, fmt::format("the recipe has no core `{}`", name),
+                    name.contains('=') ? "its cells look like " + cell_text(cores.at(0).cell)
+                                       : "its cores are " + join_some(core_names(), 24));
     }
     std::vector<const BuildSpec*> chosen;
-    for (const BuildSpec& each : cores) {
-        if (names.empty() || std::ranges::contains(names, each.id) || std::ranges::contains(names, each.tag))
-            chosen.push_back(&each);
+    for (const BuildSpec& core : cores) {
+        if (names.empty() ||
+            std::ranges::any_of(names, [&](const auto& name) { return selects(name, core); }))
+            chosen.push_back(&core);
     }
     return chosen;
+}
+
+bool selects(const std::string& name, const BuildSpec& core) {
+    if (!name.contains('='))
+        return matches_glob(name, core.id) || matches_glob(name, core.tag) || name == core.name;
+    Cell cell = core.cell;
+    if (core.cuda) cell.emplace("cuda", core.cuda->version.text());
+    return has_values(cell, name);
 }
 
 Strings Plan::core_names() const {

@@ -13,9 +13,16 @@ struct WheelSpec {
     std::optional<std::string> variant;  // Its name suffix or local version.
     Strings cores;                       // The ids of their builds.
     bool is_for_one_python = false;
-    WheelName name;  // With `*` for what only the backend knows.
+    std::optional<std::string> abi3;  // The oldest Python that it serves, if it is to be abi3.
+    Cell cell;                        // The values that all of its cores have.
+    WheelName name;                   // With `*` for what only the backend knows.
 
     [[nodiscard]] bool is_pure() const { return !machine; }
+};
+
+struct SkippedCell {
+    Cell cell;
+    std::string reason;
 };
 
 // All that a release consists of, as plain values. planner.hpp makes one.
@@ -24,6 +31,8 @@ struct Plan {
     Pyproject project;
     std::vector<BuildSpec> cores;
     std::vector<WheelSpec> wheels;
+    std::vector<SkippedCell> skipped;
+    Split split = Split::none;
 
     [[nodiscard]] bool needs_some_core() const { return recipe.require == Strings{"any"}; }
 
@@ -32,9 +41,12 @@ struct Plan {
     // Every tag and id, sorted.
     [[nodiscard]] Strings core_names() const;
 
-    // Those that the tags or ids name; all of them for no names. Throws for an unknown name.
+    // Those that any of the names selects; all of them for no names. Throws if one selects none.
     [[nodiscard]] std::vector<const BuildSpec*> select(const Strings& names) const;
 };
+
+// `name` is an id, a tag, a glob of either, or a part of a cell: "python=3.12,cuda=13.0".
+bool selects(const std::string& name, const BuildSpec& core);
 
 // Those of the whole recipe: a secret that is meant for one core must not ship through another.
 Secrets secrets_of(const Plan& plan);

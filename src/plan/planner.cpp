@@ -7,12 +7,16 @@
 #include "plan/planner.hpp"
 
 #include <fmt/format.h>
+#include <ranges>
 #include <set>
 
 #include "base/host.hpp"
+#include "packaging/pythons.hpp"
 #include "plan/conflicts.hpp"
+#include "plan/pythons.hpp"
 #include "plan/wheel_name.hpp"
 #include "recipe/core_reader.hpp"
+#include "recipe/recipe_file.hpp"
 
 namespace relctl {
 namespace {
@@ -32,9 +36,16 @@ public:
 
     Plan plan() {
         choose_machines();
+        // The project's own files decide which Pythons a backend is run for.
+        const bool may_use_backend = recipe_.matrix || std::ranges::any_of(file_.cores, [](const auto& core) {
+                                         return core.find("backend") != nullptr;
+                                     });
+        if (options_.find_sources || may_use_backend)
+            plan_.project = read_pyproject(recipe_.source / recipe_.wheel.project);
         for (const CoreTemplate& core : file_.cores) add_builds(core);
+        require_some_build();
         check_required_names();
-        if (options_.find_sources) plan_.project = read_pyproject(recipe_.source / recipe_.wheel.project);
+        choose_split();
         for (const std::string& machine : machines_) add_wheels(machine);
         if (recipe_.wheel.pure) add_wheel({});
         report_conflicts(plan_, file_, reader_);
@@ -57,24 +68,125 @@ private:
     }
 
     void add_builds(const CoreTemplate& core) {
-        const KeyContext context{.reader = reader_, .recipe = recipe_};
-        const std::vector<Axis> axes = axes_of(context, core, machines_[0]);
-        for (const Cell& cell : cells_of(axes)) {
-            const std::string id = id_of(core.tag(), cell, axes);
-            if (!std::ranges::contains(machines_, cell.at("machine"))) {
-                ids_of_other_machines_.insert(id);
-                continue;
-            }
-            require_room(plan_.cores.size(), "build");
-            const auto is_named = [&](const Strings& names) {
-                return std::ranges::contains(names, id) || std::ranges::contains(names, core.tag());
-            };
-            const CoreOptions options{
-                .axes = placeholders_of(cell, axes),
-                .find_sources = options_.find_sources,
-                .trial_archs = is_named(options_.trial_cores) ? options_.trial_archs : std::nullopt};
-            plan_.cores.push_back({read_core(context, core, options), id, core.tag(), cell,
-                                   recipe_.require == Strings{"all"} || is_named(recipe_.require)});
+        const std::vector<Axis> axes = axes_of({.reader = reader_, .recipe = recipe_}, core, machines_[0]);
+        std::vector<Cell> cells = cells_of(axes);
+        // Of the Pythons that one wheel can serve, the oldest builds it.
+        if (recipe_.matrix && axes[0].values.size() > 1) {
+            for (auto group : cells | std::views::chunk(axes[0].values.size()))
+                std::ranges::stable_sort(group, {},
+                                         [](const Cell& cell) { return python_release(cell.at("python")); });
+        }
+        for (const Cell& cell : cells) {
+            const std::size_t known_problems = reader_.problems.size();
+            add_build(recipe_.matrix ? in_cell(core, cell, *recipe_.matrix) : core, cell, axes);
+            if (recipe_.matrix) forget_repeats(known_problems);
+        }
+    }
+
+    void add_build(CoreTemplate core, const Cell& cell, const std::vector<Axis>& axes) {
+        const std::string name = core.tag();
+        const std::optional<std::string> label = label_of(cell, axes);
+        const bool has_name = file_.root.find("cores") != nullptr;
+        if (label) core.set_tag(has_name ? name + "_" + *label : *label);
+        BuildSpec build{{}, id_of(core.tag(), cell, axes), core.tag(), cell, name};
+        if (!std::ranges::contains(machines_, cell.at("machine"))) {
+            ids_of_other_machines_.insert({build.id, build.tag});
+            return;
+        }
+        CoreOptions options{.axes = placeholders_of(cell, axes),
+                            .variant = recipe_.wheel.split ? std::nullopt : label,
+                            .find_sources = options_.find_sources};
+        if (!has_name && !label) options.variant = label_of(cell, axes, 1);
+        if (const std::optional<std::string> reason = why_absent(core, cell, options))
+            return skip(cell, *reason);
+        const auto is_named = [&](const Strings& names) {
+            return std::ranges::any_of(names, [&](const std::string& each) { return selects(each, build); });
+        };
+        if (is_named(options_.trial_cores)) options.trial_archs = options_.trial_archs;
+        static_cast<CoreSettings&>(build) = read_core({.reader = reader_, .recipe = recipe_}, core, options);
+        if (const std::optional<std::string> reason = why_needless(build)) return skip(cell, *reason);
+        build.required = recipe_.require == Strings{"all"} || is_named(recipe_.require);
+        require_room(plan_.cores.size(), "build");
+        plan_.cores.push_back(std::move(build));
+    }
+
+    void skip(const Cell& cell, const std::string& reason) { plan_.skipped.push_back({cell, reason}); }
+
+    // Also chooses the cell's torch.
+    std::optional<std::string> why_absent(const CoreTemplate& core, const Cell& cell,
+                                          CoreOptions& options) const {
+        if (!recipe_.matrix) return std::nullopt;
+        const auto matches = [&](const PartialCell& partial) { return partial.matches(cell); };
+        const std::vector<PartialCell>& exclusions = recipe_.matrix->exclusions;
+        if (const PartialCell* found = find_first(exclusions, matches))
+            return fmt::format("entry {} of `exclude` matches", found - exclusions.data() + 1);
+        const std::string python = cell.contains("python") ? cell.at("python") : default_python;
+        if (const auto& range = plan_.project.requires_python;
+            range && cell.contains("python") && !allows_python(*range, python)) {
+            return fmt::format("the project requires Python {}", *range);
+        }
+        if (!cell.contains("torch")) return std::nullopt;
+        Torch& torch = options.torch.emplace(Torch{.version = Version::parse(cell.at("torch")).value()});
+        if (core.find("torch_index") != nullptr) return std::nullopt;
+        const YamlNode* cuda = core.find("cuda");
+        const auto choice =
+            choose_torch_build(recipe_.torch_releases.at(torch.version.first(2)), python, cell.at("machine"),
+                               Version::parse(cuda != nullptr ? cuda->text : ""));
+        if (const auto* reason = std::get_if<std::string>(&choice)) return *reason;
+        torch.build = std::get<TorchBuild>(choice);
+        return std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<std::string> why_needless(const BuildSpec& build) const {
+        if (build.backend() == nullptr || !build.cell.contains("python")) return std::nullopt;
+        const BuildSpec* other = find_first(plan_.cores, [&](const BuildSpec& each) {
+            return each.tag == build.tag && each.machine() == build.machine() && each.backend() != nullptr &&
+                   also_serves(recipe_, plan_.project, each.cell.at("python"), build.cell.at("python"));
+        });
+        if (other == nullptr) return std::nullopt;
+        return fmt::format("the {} wheel that Python {} builds serves it",
+                           plan_.project.python_api == "py3" ? "py3" : "abi3", other->cell.at("python"));
+    }
+
+    // A fault in the recipe's text is met again in each cell.
+    void forget_repeats(std::size_t known) {
+        std::vector<Problem>& problems = reader_.problems;
+        const auto place = [](const Problem& problem) {
+            return problem.location ? std::pair(problem.location->line, problem.location->column)
+                                    : std::pair(0, 0);
+        };
+        const auto fresh = std::span(problems).subspan(known);
+        const auto repeats = std::ranges::remove_if(fresh, [&](const Problem& problem) {
+            return std::ranges::contains(std::span(problems).first(known), place(problem), place);
+        });
+        problems.resize(problems.size() - repeats.size());
+    }
+
+    void require_some_build() {
+        if (!plan_.cores.empty() || plan_.skipped.empty()) return;
+        Strings reasons = map_each(plan_.skipped, std::mem_fn(&SkippedCell::reason));
+        sort_unique(reasons);
+        reader_.complain(*file_.root.find("matrix"),
+                         "no cell of the matrix can be built: " + join_some(reasons),
+                         "change the axes; a torch from elsewhere needs `torch_index`");
+        reader_.throw_if_any();
+    }
+
+    void choose_split() {
+        std::set<std::string> backends;
+        for (const BuildSpec& core : plan_.cores) {
+            if (core.backend() != nullptr) backends.insert(core.name);
+        }
+        const bool has_labels =
+            recipe_.wheel.label ||
+            std::ranges::any_of(plan_.cores, [](const BuildSpec& core) { return core.tag != core.name; });
+        const Split usual = recipe_.index == Index::pypi ? Split::suffix : Split::local;
+        plan_.split = recipe_.wheel.split.value_or(has_labels || backends.size() > 1 ? usual : Split::none);
+        if (backends.size() < 2 || recipe_.wheel.label) return;
+        // The label alone does not tell two backends' wheels apart.
+        for (BuildSpec& core : plan_.cores) {
+            const std::optional<std::string>& variant = core.placement.variant;
+            if (variant && core.tag == core.name + "_" + *variant) core.placement.variant = core.tag;
         }
     }
 
@@ -86,7 +198,11 @@ private:
         if (const YamlNode* cores = file_.root.find("cores"))
             append(known, map_each(cores->keys, std::mem_fn(&YamlNode::text)));
         for (const std::string& name : names) {
-            if (std::ranges::contains(known, name) || ids_of_other_machines_.contains(name)) continue;
+            const auto is_selected = [&](const BuildSpec& core) { return selects(name, core); };
+            if (std::ranges::contains(known, name) || ids_of_other_machines_.contains(name) ||
+                std::ranges::any_of(plan_.cores, is_selected)) {
+                continue;
+            }
             const YamlNode* node = file_.root.find("require");
             const YamlNode* item =
                 find_first(node->items, [&](const YamlNode& each) { return each.text == name; });
@@ -101,16 +217,23 @@ private:
         const WheelSettings& settings = recipe_.wheel;
         std::map<std::optional<std::string>, Strings> pythons_by_variant;
         Strings shared_pythons = settings.pythons;
+        bool is_built = plan_.cores.empty();
+        bool has_backend = false;
         for (const BuildSpec& core : plan_.cores) {
-            const auto variant = settings.split == Split::none ? std::nullopt : core.placement.variant;
+            if (core.machine() != machine) continue;
+            is_built = true;
+            has_backend = has_backend || core.backend() != nullptr;
+            const auto variant = plan_.split == Split::none ? std::nullopt : core.placement.variant;
             Strings& pythons = variant == in_every_wheel ? shared_pythons : pythons_by_variant[variant];
             if (core.environment.python) pythons.push_back(*core.environment.python);
         }
+        if (!is_built) return;
         if (pythons_by_variant.empty()) pythons_by_variant.try_emplace(std::nullopt);
         for (auto& [variant, pythons] : pythons_by_variant) {
             append(pythons, shared_pythons);
             sort_unique(pythons);
-            if (pythons.size() > 1 && settings.abi3) {
+            std::ranges::stable_sort(pythons, {}, python_release);
+            if (pythons.size() > 1 && settings.abi3 && !has_backend) {
                 reader_.complain(*file_.root.find("wheel")->find("abi3"),
                                  "one abi3 wheel serves every later Python, but several are listed",
                                  "build for one version");
@@ -127,20 +250,20 @@ private:
 
     void add_wheel(WheelSpec wheel) {
         require_room(plan_.wheels.size(), "wheel");
+        if (!wheel.is_pure()) wheel.abi3 = recipe_.wheel.abi3;
         for (const BuildSpec& core : plan_.cores) {
             const std::optional<std::string>& variant = core.placement.variant;
             const bool fits_variant =
-                recipe_.wheel.split == Split::none || variant == wheel.variant || variant == in_every_wheel;
+                plan_.split == Split::none || variant == wheel.variant || variant == in_every_wheel;
             if (core.machine() != wheel.machine || !fits_variant) continue;
             const auto serves = [&](const BuildSpec& build) {
-                return build.tag == core.tag &&
+                return build.tag == core.tag && build.machine() == core.machine() &&
                        (!build.environment.python || build.environment.python == wheel.python);
             };
             if (serves(core)) {
-                wheel.cores.push_back(core.id);
-                wheel.is_for_one_python = wheel.is_for_one_python || core.environment.python;
+                add_to(wheel, core);
             } else if (std::ranges::none_of(plan_.cores, serves)) {
-                reader_.complain(file_.core(core.tag).place_of("python"),
+                reader_.complain(file_.core(core.name).place_of("python"),
                                  fmt::format("{} is not built for Python {}, but its wheel is", core.tag,
                                              wheel.python.value_or("")),
                                  "give the cores of one wheel, and `wheel.python`, the same versions");
@@ -148,6 +271,15 @@ private:
         }
         wheel.name = planned_name(plan_, wheel);
         plan_.wheels.push_back(std::move(wheel));
+    }
+
+    void add_to(WheelSpec& wheel, const BuildSpec& core) const {
+        wheel.cell = wheel.cores.empty() ? core.cell : shared_values(wheel.cell, core.cell);
+        wheel.cores.push_back(core.id);
+        wheel.is_for_one_python = wheel.is_for_one_python || core.cell.contains("python");
+        if (core.backend() == nullptr) return;
+        wheel.abi3 = abi3_floor(recipe_, plan_.project, core.environment.python.value());
+        if (plan_.project.python_api == "py3") wheel.is_for_one_python = false;
     }
 
     const PlanOptions& options_;

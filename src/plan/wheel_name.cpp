@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "packaging/pythons.hpp"
+
 namespace relctl {
 namespace {
 
@@ -10,8 +12,10 @@ std::string backend_instructions(const Plan& plan, const WheelSpec& wheel) {
     Json words{plan.recipe.wheel.config_settings, plan.recipe.wheel.env};
     for (const std::string& id : wheel.cores) {
         const BuildSpec& core = plan.core(id);
-        if (core.makes_wheel())
-            words.push_back({core.command()->setup, core.command()->command, core.environment.env});
+        if (!core.makes_wheel()) continue;
+        words.push_back({core.own_build()->setup, core.environment.env,
+                         core.backend() != nullptr ? Json(core.backend()->config_settings)
+                                                   : Json(core.command()->command)});
     }
     return to_text(words);
 }
@@ -25,28 +29,38 @@ void choose_tags(WheelName& name, const Plan& plan, const WheelSpec& wheel, cons
         name.pythons = {python};
         name.abis = {abi};
     };
-    if (!wheel.is_pure() && settings.abi3) {
-        set(python_tag(*settings.abi3), "abi3");
+    if (wheel.abi3) {
+        set(python_tag(*wheel.abi3), "abi3");
     } else if (wheel.is_for_one_python && wheel.python) {
-        const bool is_open = !is_pure_project && (plan.project.may_use_abi3 || mentions_abi3(instructions));
-        set(is_open ? "cp*" : python_tag(*wheel.python), is_open ? "*" : python_tag(*wheel.python));
-    } else if (wheel.is_pure() || is_pure_project) {
+        // Such a wheel may turn out to be abi3, which only the backend knows.
+        const bool is_open = !is_pure_project && !is_free_threaded(*wheel.python) && !settings.abi3 &&
+                             (plan.project.may_use_abi3 || mentions_abi3(instructions));
+        set(is_open ? "cp*" : python_tag(*wheel.python), is_open ? "*" : abi_tag(*wheel.python));
+    } else if (wheel.is_pure() || is_pure_project || plan.project.python_api == "py3") {
         set("py3", "none");
     } else {
         set("*", "*");
     }
 }
 
+bool fits_python(const WheelSpec& wheel, const WheelName& name) {
+    if (!wheel.python) return true;
+    if (name.abis[0] != "abi3")
+        return !name.abis[0].starts_with("cp") || std::ranges::contains(name.abis, abi_tag(*wheel.python));
+    const Version floor = python_release("3." + split_once(name.pythons[0], "cp3").second);
+    return wheel.abi3 || (!is_free_threaded(*wheel.python) && floor <= python_release(*wheel.python));
+}
+
 }  // namespace
 
 std::string project_with_variant(const Plan& plan, const std::string& project,
                                  const std::optional<std::string>& variant) {
-    return variant && plan.recipe.wheel.split == Split::suffix ? project + "-" + *variant : project;
+    return variant && plan.split == Split::suffix ? project + "-" + *variant : project;
 }
 
 std::string version_with_variant(const Plan& plan, const std::string& version,
                                  const std::optional<std::string>& variant) {
-    if (!variant || plan.recipe.wheel.split != Split::local) return version;
+    if (!variant || plan.split != Split::local) return version;
     return version + (version.contains('+') ? "." : "+") + *variant;
 }
 
@@ -82,15 +96,13 @@ bool serves_as(const Plan& plan, const WheelSpec& wheel, const WheelName& name) 
     const bool fits_machine = std::ranges::any_of(name.platforms, [&](const std::string& tag) {
         return linux_machine(tag).value_or(tag) == wheel.machine.value_or("any");
     });
-    const bool fits_python = !wheel.python ||
-                             std::ranges::contains(name.pythons, python_tag(*wheel.python)) ||
-                             !name.abis[0].starts_with("cp");
     const std::string label =
-        plan.recipe.wheel.split == Split::local ? split_once(name.version, "+").second : name.project;
+        plan.split == Split::local ? split_once(name.version, "+").second : name.project;
     const bool fits_variant =
         !wheel.variant || ("_" + escaped_name(label)).ends_with("_" + escaped_name(*wheel.variant));
     const bool is_only_choice = !plan.recipe.wheel.pure && name.platforms == Strings{"any"};
-    return (fits_machine || is_only_choice) && (wheel.is_pure() || (fits_python && fits_variant));
+    return (fits_machine || is_only_choice) &&
+           (wheel.is_pure() || (fits_python(wheel, name) && fits_variant));
 }
 
 const WheelSpec* match_wheel(const Plan& plan, const WheelName& name) {

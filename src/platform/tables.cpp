@@ -60,4 +60,13 @@ Supplier supplier_of(const std::string& library) {
     return std::ranges::any_of(tables.toolkit_libraries, names_it) ? Supplier::toolkit : Supplier::unknown;
 }
 
+Strings nvidia_folders(const std::string& library) {
+    Strings folders;
+    for (const ToolkitLibrary& row : platform_tables().toolkit_libraries) {
+        if (!matches_any(row.names, library)) continue;
+        for (const std::string& folder : row.folders) folders.push_back("nvidia/" + folder);
+    }
+    return folders;
+}
+
 }  // namespace relctl

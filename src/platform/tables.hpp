@@ -42,4 +42,7 @@ const PlatformTables& platform_tables();
 enum class Supplier : std::uint8_t { unknown, driver, toolkit, torch };
 Supplier supplier_of(const std::string& library);
 
+// Each folder of site-packages in which NVIDIA's wheels have had a library of this name.
+Strings nvidia_folders(const std::string& library);
+
 }  // namespace relctl

@@ -15,6 +15,10 @@ auto& part_of(Core& core) {
         return core.environment;
     } else if constexpr (std::is_same_v<Part, Placement>) {
         return core.placement;
+    } else if constexpr (std::is_same_v<Part, OwnBuild>) {
+        using Result = std::conditional_t<std::is_const_v<Core>, const OwnBuild, OwnBuild>;
+        if (auto* command = std::get_if<CommandSettings>(&core.method)) return static_cast<Result&>(*command);
+        return static_cast<Result&>(std::get<BackendSettings>(core.method));
     } else if constexpr (std::is_same_v<Part, SourceGroup>) {
         return std::is_const_v<Core> ? core.groups.front() : core.groups.back();
     } else {

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "base/paths.hpp"
+#include "dependencies/toolkit_parts.hpp"
+#include "packaging/pythons.hpp"
 #include "recipe/archs.hpp"
 #include "recipe/compile_values.hpp"
 #include "recipe/core_binding.hpp"
@@ -31,7 +33,8 @@ Type<bool> is_choice(const std::string& word, const Strings& choices) {
             }};
 }
 
-std::string read_dest(const CoreContext& context, const YamlNode* node, const CoreSettings& /*core*/) {
+std::string read_dest(const CoreContext& context, const YamlNode* node, const CoreSettings& core) {
+    if (node == nullptr && core.backend() != nullptr) return {};
     if (node == nullptr) {
         context.reader.complain(context.core.name(), context.core.tag() + " has no `dest`",
                                 "name its folder in the wheel, such as demo/lib/{tag}");
@@ -70,11 +73,67 @@ void read_promise(const CoreContext& context, const YamlNode* node, CoreSettings
 
 std::optional<std::string> read_variant(const CoreContext& context, const YamlNode* node,
                                         const CoreSettings& /*core*/) {
-    const std::optional<std::string> variant = context.reader.parsed(node, [](const std::string& text) {
+    std::optional<YamlNode> label = node == nullptr ? context.recipe.wheel.label : std::nullopt;
+    if (label) substitute(*label, context.placeholders, context.reader);
+    const auto variant = context.reader.parsed(label ? &*label : node, [](const std::string& text) {
         if (text.empty() || is_word(text, "._-")) return text;
         throw Malformed(fmt::format("`{}` cannot be part of a wheel's name", text));
     });
-    return variant == "" ? std::nullopt : std::optional(variant.value_or(context.core.tag()));
+    if (variant == "") return std::nullopt;
+    return variant.value_or(context.options.variant.value_or(context.core.tag()));
+}
+
+// Recipes from before `matrix` and `backend` state these things themselves.
+bool is_left_to_relctl(const CoreContext& context, const CoreSettings& core) {
+    return core.backend() != nullptr || context.recipe.matrix.has_value();
+}
+
+bool read_derive_requires(const CoreContext& context, const YamlNode* node, const CoreSettings& core) {
+    return context.reader.boolean(node).value_or(is_left_to_relctl(context, core));
+}
+
+std::optional<Strings> read_toolkit(const CoreContext& context, const YamlNode* node,
+                                    const CoreSettings& core) {
+    if (node == nullptr) return is_left_to_relctl(context, core) ? std::nullopt : std::optional(Strings());
+    Strings parts;
+    for (const YamlNode* item : Reader::items(node)) {
+        if (const auto part = context.reader.choice(item, toolkit_part_names())) parts.push_back(*part);
+    }
+    return parts;
+}
+
+Strings read_vendor(const CoreContext& context, const YamlNode* node, const CoreSettings& core) {
+    return node == nullptr && core.backend() != nullptr ? Strings{"*"} : context.reader.texts(node);
+}
+
+std::optional<std::string> read_torch_index(const CoreContext& context, const YamlNode* node,
+                                            const CoreSettings& /*core*/) {
+    return context.reader.parsed(node, [](const std::string& address) {
+        if (!matches_any({"http://?*", "https://?*", "file:///*"}, address) || split(address).size() != 1)
+            throw Malformed("this is not the address of an index: start it with https:// or file://");
+        if (split(address, "/").at(1).contains('@'))
+            throw Malformed("this address holds a login, which would be stored with the core: use ~/.netrc");
+        return address;
+    });
+}
+
+// What `wheel` says of the backend holds for this one too, where the core's own keys say no other.
+void read_backend(const CoreContext& context, const YamlNode* /*node*/, CoreSettings& core) {
+    const WheelSettings& wheel = context.recipe.wheel;
+    auto& backend = std::get<BackendSettings>(core.method);
+    backend.project = wheel.project;
+    backend.is_from_sdist = wheel.sdist;
+    backend.config_settings.insert(wheel.config_settings.begin(), wheel.config_settings.end());
+    BuildEnvironment& environment = core.environment;
+    environment.env.insert(wheel.env.begin(), wheel.env.end());
+    append(environment.packages, wheel.packages);
+    append(environment.passed.names, wheel.passed.names);
+    if (!environment.timeout_seconds) environment.timeout_seconds = wheel.timeout_seconds;
+    if (!environment.python) environment.python = default_python;
+}
+
+Json stored_backend(const CoreSettings& core) {
+    return {{"project", core.backend()->project}, {"sdist", core.backend()->is_from_sdist}};
 }
 
 std::optional<std::string> read_docker_host(const CoreContext& context, const YamlNode* node,
@@ -86,6 +145,7 @@ std::optional<std::string> read_docker_host(const CoreContext& context, const Ya
 void read_group_archs(const CoreContext& context, const YamlNode* node, CoreSettings& core) {
     const bool is_main = core.groups.size() == 1;
     if (!core.cuda || (!is_main && node == nullptr)) return;
+    core.cuda->has_own_archs = node != nullptr;
     const YamlNode trial{.kind = YamlNode::Kind::scalar, .text = context.options.trial_archs.value_or("")};
     core.groups.back().archs =
         read_archs(context, is_main && core.cuda->has_trial_archs ? &trial : node, *core.cuda);
@@ -148,7 +208,7 @@ void read_groups(const CoreContext& context, const YamlNode* node, CoreSettings&
     for (const YamlNode* item : Reader::items(node)) {
         // A CPU core passes over the CUDA groups of `defaults`.
         if (!context.reader.mapping(item, "a group", key_names(core_keys(), is_allowed),
-                                    {core.command() != nullptr ? "archs" : "sources"}) ||
+                                    {core.own_build() != nullptr ? "archs" : "sources"}) ||
             (!context.has_cuda && !context.core.is_own("groups") && item->find("archs") != nullptr)) {
             continue;
         }
@@ -204,7 +264,7 @@ const std::vector<CoreKey>& core_keys() {
             .value = setting(&Placement::dest, types::text().schema, read_dest),
             .affects = folder,
             .doc = "The core's folder in the wheel.",
-            .fallback = "required",
+            .fallback = "required, but for a backend",
         },
         {
             .name = "library",
@@ -225,7 +285,7 @@ const std::vector<CoreKey>& core_keys() {
             .value = sidecar_binding(),
             .affects = folder,
             .doc = "Another name for `core.json`; `false` to leave it out; or `{name: ..., entries: {...}}`.",
-            .fallback = "`core.json`",
+            .fallback = "`core.json`; for a backend, `false`",
         },
         {
             .name = "image",
@@ -242,14 +302,28 @@ const std::vector<CoreKey>& core_keys() {
             .doc = "conda-forge packages to add to the built-in builder: `[cmake, libcublas-dev]`.",
         },
         {
+            .name = "toolkit",
+            .value = setting(&BuildEnvironment::toolkit_parts, types::texts().schema, read_toolkit),
+            .affects = build,
+            .needs_cuda = true,
+            .doc = "[Parts of CUDA](../policies/libraries.yaml) to add to the built-in builder: `[cublas]`.",
+            .fallback = "with `matrix` or `backend`, those that the sources mention",
+        },
+        {
             .name = "python",
             .value = setting(&BuildEnvironment::python, types::pythons().schema, python_of_cell),
-            .doc = "A build for each of these Pythons.",
+            .doc = "A build for each of these Pythons. `3.14t` is free-threaded.",
         },
         {
             .name = "pip",
             .value = setting(&BuildEnvironment::pip, types::requirements()),
             .doc = "The Python packages that the build needs.",
+        },
+        {
+            .name = "torch_index",
+            .value = setting(&BuildEnvironment::torch_index, types::text().schema, read_torch_index),
+            .doc = "The address of an index to ask first, for a torch that is not where relctl would look. "
+                   "No cell is then skipped for want of a torch.",
         },
         {
             .name = "external",
@@ -260,10 +334,11 @@ const std::vector<CoreKey>& core_keys() {
         },
         {
             .name = "vendor",
-            .value = setting(&Placement::vendor, types::texts()),
+            .value = setting(&Placement::vendor, types::texts().schema, read_vendor),
             .affects = build,
             .doc = "Globs of libraries to copy beside the core, from the build's own tree or the image as it "
                    "was before `setup`. `\"*\"` takes all that the policy does not allow outside.",
+            .fallback = "for a backend, `\"*\"`",
         },
         {
             .name = "env",
@@ -301,12 +376,20 @@ const std::vector<CoreKey>& core_keys() {
                    "the same ones, with a marker on those that only some need.",
         },
         {
+            .name = "derive_requires",
+            .value = setting(&Placement::derives_requirements, types::boolean().schema, read_derive_requires),
+            .affects = folder,
+            .doc = "Leaves NVIDIA's and torch's libraries to their wheels, and [requires "
+                   "those](matrix.md#dependencies).",
+            .fallback = "`true` with `matrix` or `backend`",
+        },
+        {
             .name = "variant",
             .value = setting(&Placement::variant, types::text().schema, read_variant),
             .affects = nothing,
             .doc = "Its wheel's suffix or local version. `all` puts the core in every wheel, and `\"\"` "
                    "keeps the plain name.",
-            .fallback = "the tag",
+            .fallback = "`wheel.label`, or the tag",
         },
         {
             .name = "priority",
@@ -450,15 +533,15 @@ const std::vector<CoreKey>& core_keys() {
         },
         {
             .name = "setup",
-            .value = setting(&CommandSettings::setup, types::command()),
-            .applies_to = command,
+            .value = setting(&OwnBuild::setup, types::command()),
+            .applies_to = own_build,
             .affects = build,
             .doc = "Runs first, in the same shell. In an `image` it runs as root, and may install packages.",
         },
         {
             .name = "inputs",
-            .value = setting(&CommandSettings::inputs, types::texts().schema, read_inputs),
-            .applies_to = command,
+            .value = setting(&OwnBuild::inputs, types::texts().schema, read_inputs),
+            .applies_to = own_build,
             .affects = build,
             .doc = "What the copy holds, and so what the cache depends on. List `.git` to keep the history. "
                    "A command that makes a wheel always gets the whole Python project.",
@@ -476,8 +559,8 @@ const std::vector<CoreKey>& core_keys() {
         },
         {
             .name = "torch",
-            .value = setting(&CommandSettings::torch, types::parsed(parse_oldest_torch)),
-            .applies_to = command,
+            .value = setting(&OwnBuild::torch, types::parsed(parse_oldest_torch)),
+            .applies_to = own_build,
             .affects = build,
             .doc = "The oldest torch to allow. An older one, or one for another CUDA major, is refused "
                    "before the command runs. torch's libraries and cudart become `external`.",
@@ -489,6 +572,30 @@ const std::vector<CoreKey>& core_keys() {
             .affects = build,
             .doc = "The command itself compiles for `{machine}`.",
             .fallback = "`false`",
+        },
+        {
+            .name = "force_archs",
+            .value = setting(&OwnBuild::forces_archs, types::boolean()),
+            .applies_to = own_build,
+            .affects = build,
+            .needs_cuda = true,
+            .doc = "Replaces the targets in each call of nvcc with `archs`, for a build that names its own.",
+            .fallback = "`false`",
+        },
+        {
+            .name = "config_settings",
+            .value = setting(&BackendSettings::config_settings, types::settings()),
+            .applies_to = backend,
+            .affects = build,
+            .doc = "Settings for the backend, such as `{cmake.define.FAST: \"ON\"}`.",
+        },
+        {
+            .name = "backend",
+            .value = {.schema = types::boolean().schema, .read = read_backend, .stored = stored_backend},
+            .applies_to = backend,
+            .affects = build,
+            .doc = "The project's PEP 517 backend compiles, and makes the whole wheel.",
+            .fallback = "`true` with a `matrix` and neither `sources` nor `command`",
         },
         {
             .name = "groups",
@@ -504,10 +611,13 @@ const std::vector<CoreKey>& core_keys() {
 
 Json core_schema() {
     Json schema = schema_of(core_keys());
+    const std::map<AppliesTo, std::string> names{{AppliesTo::compiled, "sources"},
+                                                 {AppliesTo::command, "command"},
+                                                 {AppliesTo::backend, "backend"},
+                                                 {AppliesTo::own_build, "own build"}};
     for (const CoreKey& key : core_keys()) {
         if (key.applies_to == AppliesTo::every_core) continue;
-        schema["properties"][key.name]["x-applies-to"] =
-            key.applies_to == AppliesTo::compiled ? "sources" : "command";
+        schema["properties"][key.name]["x-applies-to"] = names.at(key.applies_to);
     }
     std::vector<CoreKey> of_groups = core_keys();
     std::erase_if(of_groups, std::not_fn(&CoreKey::is_in_groups));
@@ -520,13 +630,13 @@ Json stored_values(const CoreSettings& core, Affects level) {
     for (const CoreKey& key : core_keys()) {
         if (key.affects > level || key.affects == Affects::nothing || !applies_to(key, core)) continue;
         const Json value = key.value.stored(core);
-        if (!value.empty() && value != "" && value != false) values[key.name] = value;
+        if (!value.empty() && value != Json("") && value != false) values[key.name] = value;
     }
     return values;
 }
 
 bool applies_to(const CoreKey& key, const CoreSettings& core) {
-    return key.applies_to != (core.command() != nullptr ? AppliesTo::compiled : AppliesTo::command);
+    return (std::to_underlying(key.applies_to) & (1U << core.method.index())) != 0;
 }
 
 std::optional<std::string> Placement::library_path() const {

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "artifact/sidecar.hpp"
+#include "dependencies/torch_builds.hpp"
 #include "gpu/arch_list.hpp"
 #include "gpu/promise.hpp"
 #include "recipe/core_template.hpp"
@@ -16,14 +17,24 @@ struct Cuda {
     Version version;
     Toolkit toolkit;
     bool has_trial_archs = false;  // From --archs.
+    bool has_own_archs = false;    // Otherwise they are the recommended ones.
+};
+
+// The cell's torch, and where it comes from.
+struct Torch {
+    Version version;
+    TorchBuild build;
 };
 
 // Where the build runs, and what it is given.
 struct BuildEnvironment {
     std::optional<std::string> image;  // Nothing for the built-in builder.
     Strings packages;
+    std::optional<Strings> toolkit_parts = Strings();  // Nothing for those that the sources mention.
     std::optional<std::string> python;
     Strings pip;
+    std::optional<Torch> torch;
+    std::optional<std::string> torch_index;
     Environment env;
     PassedVariables passed;
     bool network = false;
@@ -55,13 +66,23 @@ struct CompileSettings {
 };
 
 // For a core that the project's own build compiles.
-struct CommandSettings {
-    Strings command;
+struct OwnBuild {
     Strings setup;
     Strings inputs;
-    Strings outputs;
     std::optional<Version> torch;  // The oldest release that it may be built against.
+    bool forces_archs = false;
+};
+
+struct CommandSettings : OwnBuild {
+    Strings command;
+    Strings outputs;
     bool cross = false;
+};
+
+struct BackendSettings : OwnBuild {
+    std::string project;  // The folder with pyproject.toml.
+    bool is_from_sdist = false;
+    Environment config_settings;
 };
 
 // Where the core goes in the wheel, and what goes with it.
@@ -74,6 +95,7 @@ struct Placement {
     Strings external;
     Strings vendor;
     Strings requirements;
+    bool derives_requirements = false;
     std::optional<std::string> variant;  // Nothing for the project's plain name.
     int priority = 0;
 
@@ -85,20 +107,26 @@ struct Placement {
 struct CoreSettings {
     std::optional<Cuda> cuda;
     BuildEnvironment environment;
-    std::variant<CompileSettings, CommandSettings> method;
+    std::variant<CompileSettings, CommandSettings, BackendSettings> method;
     std::vector<SourceGroup> groups{1};  // The first holds the core's own `sources` and `archs`.
     Placement placement;
     Promise promise;
 
-    // Null where it is built the other way.
+    // Null where it is built another way.
     [[nodiscard]] const CompileSettings* compiled() const { return std::get_if<CompileSettings>(&method); }
     [[nodiscard]] const CommandSettings* command() const { return std::get_if<CommandSettings>(&method); }
 
+    [[nodiscard]] const BackendSettings* backend() const { return std::get_if<BackendSettings>(&method); }
+    [[nodiscard]] const OwnBuild* own_build() const {
+        return command() != nullptr ? static_cast<const OwnBuild*>(command()) : backend();
+    }
     [[nodiscard]] const ArchList& archs() const { return groups.at(0).archs; }
 };
 
 struct CoreOptions {
     Placeholders axes;
+    std::optional<Torch> torch;
+    std::optional<std::string> variant;  // Of a core that names none, where `wheel.label` does not.
     bool find_sources = true;
     std::optional<std::string> trial_archs;
 };
@@ -107,6 +135,7 @@ struct CoreContext : KeyContext {
     const CoreTemplate& core;
     const CoreOptions& options;
     bool has_cuda = false;  // Even if its value was wrong, which should cause no further complaints.
+    const Placeholders& placeholders;
 };
 
 using CoreKey = Key<CoreSettings, CoreContext>;

@@ -9,17 +9,29 @@
 namespace relctl {
 namespace {
 
-// `defaults` may have both `sources` and a `command`. Then the one that the core itself has wins.
-void choose_method(CoreTemplate& written, CoreSettings& core, Reader& reader) {
-    const bool is_command =
-        written.find("command") != nullptr && (written.is_own("command") || !written.is_own("sources"));
+// `defaults` may name more than one way to build. Then the one that the core itself has wins.
+void choose_method(const KeyContext& context, CoreTemplate& written, CoreSettings& core) {
+    Reader& reader = context.reader;
+    const bool has_code = written.find("sources") != nullptr || written.find("command") != nullptr;
+    const bool has_own_code = written.is_own("sources") || written.is_own("command");
+    const std::optional<bool> asks_for_backend = reader.boolean(written.find("backend"));
+    const bool is_backend = asks_for_backend
+                                ? *asks_for_backend && (written.is_own("backend") || !has_own_code)
+                                : context.recipe.matrix && !has_code;
+    const bool is_command = !is_backend && written.find("command") != nullptr &&
+                            (written.is_own("command") || !written.is_own("sources"));
+    if (is_backend) core.method = BackendSettings();
     if (is_command) core.method = CommandSettings();
-    written.drop(key_names(core_keys(), [&](const CoreKey& key) { return !applies_to(key, core); }),
-                 is_command ? "which has a `command`" : "which has no `command`",
-                 "a core has either `sources`, or `command` and `outputs`", reader);
+    Strings unfit = key_names(core_keys(), [&](const CoreKey& key) { return !applies_to(key, core); });
+    std::erase(unfit, "backend");
+    if (is_backend) append(unfit, {"dest"});
+    written.drop(unfit,
+                 is_backend ? "which the project's backend builds"
+                            : (is_command ? "which has a `command`" : "which has no `command`"),
+                 "a core has either `sources`, or `command` and `outputs`, or `backend`", reader);
     // A default `library` was then meant for the sources.
-    if (is_command && !written.is_own("library") && written.is_default("sources"))
-        written.drop({"library"}, "", "", reader);
+    if (core.compiled() == nullptr && !written.is_own("library") && written.is_default("sources"))
+        written.forget({"library"});
 }
 
 std::optional<Cuda> read_cuda(const KeyContext& context, const YamlNode& node) {
@@ -54,7 +66,7 @@ Placeholders placeholders_of(const CoreTemplate& written, const CoreSettings& co
 void check_compiled(const CoreTemplate& written, const CoreSettings& core, Reader& reader) {
     if (Reader::items(written.find("sources")).empty()) {
         reader.complain(written.name(), written.tag() + " has neither `sources` nor `command`",
-                        "list its sources, or give the command that builds it");
+                        "list its sources, give the command that builds it, or set `backend: true`");
     }
     const CompileSettings& compile = *core.compiled();
     for (const SourceGroup& group : core.groups) {
@@ -77,7 +89,7 @@ void check_compiled(const CoreTemplate& written, const CoreSettings& core, Reade
 CoreSettings read_core(const KeyContext& context, CoreTemplate written, const CoreOptions& options) {
     Reader& reader = context.reader;
     CoreSettings core;
-    choose_method(written, core, reader);
+    choose_method(context, written, core);
 
     const YamlNode* cuda = written.find("cuda");
     const bool has_cuda = cuda != nullptr && lower(cuda->text) != "none";
@@ -88,13 +100,15 @@ CoreSettings read_core(const KeyContext& context, CoreTemplate written, const Co
         written.drop(key_names(core_keys(), std::mem_fn(&CoreKey::needs_cuda)), "which has no `cuda`",
                      "set `cuda`, or remove the key", reader);
     }
-    written.fill(placeholders_of(written, core, options, has_cuda), reader);
+    const Placeholders placeholders = placeholders_of(written, core, options, has_cuda);
+    written.fill(placeholders, reader);
+    core.environment.torch = options.torch;
     if (written.find("image") != nullptr) {
-        written.drop({"packages"}, "which has an `image`",
+        written.drop({"packages", "toolkit"}, "which has an `image`",
                      "packages go into the built-in builder; use `setup` in an image", reader);
     }
 
-    const CoreContext core_context{context, written, options, has_cuda};
+    const CoreContext core_context{context, written, options, has_cuda, placeholders};
     for (const CoreKey& key : core_keys()) {
         if (key.value.read && applies_to(key, core))
             key.value.read(core_context, written.find(key.name), core);
@@ -102,13 +116,14 @@ CoreSettings read_core(const KeyContext& context, CoreTemplate written, const Co
     if (auto* compile = std::get_if<CompileSettings>(&core.method)) {
         compile->rdc = compile->rdc || compile->lto;
         check_compiled(written, core, reader);
-    } else if (Reader::items(written.find("outputs")).empty()) {
+    } else if (core.command() != nullptr && Reader::items(written.find("outputs")).empty()) {
         reader.complain(written.name(), written.tag() + " has a `command` but no `outputs`",
                         "list the files that the command leaves");
     }
     const bool has_torch = core.command() != nullptr && core.command()->torch;
     if (has_torch) append(core.placement.external, {"libtorch*.so", "libc10*.so", "libcudart.so.*"});
-    if ((has_torch || !core.environment.pip.empty()) && written.find("python") == nullptr) {
+    const bool uses_packages = has_torch || options.torch || !core.environment.pip.empty();
+    if (uses_packages && written.find("python") == nullptr && !core.environment.python) {
         reader.complain(written.name(), written.tag() + " uses Python packages, but has no `python`",
                         "name the versions to build for: python: [3.12]");
     }

@@ -6,8 +6,25 @@
 
 namespace relctl {
 
+namespace {
+
+YamlNode& entry_of(YamlNode& mapping, const YamlNode& key) {
+    const auto found = std::ranges::find(mapping.keys, key.text, &YamlNode::text);
+    if (found != mapping.keys.end()) {
+        *found = key;
+        return mapping.items.at(static_cast<std::size_t>(found - mapping.keys.begin()));
+    }
+    mapping.keys.push_back(key);
+    return mapping.items.emplace_back();
+}
+
+}  // namespace
+
 CoreTemplate::CoreTemplate(YamlNode name, const YamlNode& own, const YamlNode* defaults)
-    : name_(std::move(name)), keys_(own), own_(map_each(own.keys, std::mem_fn(&YamlNode::text))) {
+    : name_(std::move(name)),
+      tag_(name_.text),
+      keys_(own),
+      own_(map_each(own.keys, std::mem_fn(&YamlNode::text))) {
     for (std::size_t i = 0; defaults != nullptr && i < defaults->keys.size(); ++i) {
         defaults_.push_back(defaults->keys[i].text);
         if (is_own(defaults_.back())) continue;
@@ -31,6 +48,19 @@ const YamlNode& CoreTemplate::place_of(std::string_view key) const {
     return is_own(key) ? *keys_.find(key) : name_;
 }
 
+void CoreTemplate::set(const YamlNode& key, const YamlNode& value) {
+    YamlNode& entry = entry_of(keys_, key);
+    own_.push_back(key.text);
+    if (value.kind == YamlNode::Kind::null) defaults_.push_back(key.text);
+    const bool adds = (key.text == "env" || key.text == "config_settings") &&
+                      entry.kind == YamlNode::Kind::map && value.kind == YamlNode::Kind::map;
+    if (!adds) {
+        entry = value;
+        return;
+    }
+    for (std::size_t i = 0; i < value.keys.size(); ++i) entry_of(entry, value.keys[i]) = value.items[i];
+}
+
 void CoreTemplate::drop(const Strings& keys, std::string_view reason, const std::string& hint,
                         Reader& reader) {
     for (const std::string& key : keys) {
@@ -42,6 +72,11 @@ void CoreTemplate::drop(const Strings& keys, std::string_view reason, const std:
         keys_.items.erase(keys_.items.begin() + (written - keys_.keys.begin()));
         keys_.keys.erase(written);
     }
+}
+
+void CoreTemplate::forget(const Strings& keys) {
+    Reader ignored;
+    drop(keys, "", "", ignored);
 }
 
 void CoreTemplate::fill(const Placeholders& values, Reader& reader) {

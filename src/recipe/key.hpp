@@ -36,7 +36,8 @@ struct Binding {
     std::function<Json(const Settings&)> stored;  // The value in cache keys and build.json.
 };
 
-enum class AppliesTo : std::uint8_t { every_core, compiled, command };
+// A bit for each way to build a core.
+enum class AppliesTo : std::uint8_t { compiled = 1, command = 2, backend = 4, own_build = 6, every_core = 7 };
 
 // What must be done again when a core's key changes. Each level includes those after it, and the first
 // is the default, so a key that does not say never gives a stale result.

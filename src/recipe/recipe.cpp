@@ -34,11 +34,17 @@ Json tables_schema() {
     return {{"type", "object"},
             {"additionalProperties", false},
             {"properties",
-             {{"date", {{"type", "string"}}}, {"toolkits", rows}, {"gpus", rows}, {"advisories", rows}}}};
+             {{"date", {{"type", "string"}}},
+              {"toolkits", rows},
+              {"gpus", rows},
+              {"advisories", rows},
+              {"torch", rows}}}};
 }
 
 void read_tables(const KeyContext& context, const YamlNode* node, Recipe& recipe) {
-    if (node != nullptr) extend_cuda_tables(recipe.tables, *node, context.reader);
+    if (node == nullptr) return;
+    extend_cuda_tables(recipe.tables, *node, context.reader);
+    extend_torch_releases(recipe.torch_releases, node->find("torch"), context.reader);
 }
 
 // A policy that names a machine stands in for `machines`.
@@ -57,6 +63,18 @@ void read_machines(const KeyContext& context, const YamlNode* node, Recipe& reci
             machines.push_back(platform->machine);
     }
     if (!machines.empty()) recipe.machines = machines;
+}
+
+void read_matrix_and_machines(const KeyContext& context, const YamlNode* node, Recipe& recipe) {
+    if (node == nullptr) return;
+    recipe.matrix = matrix_type().read(context, *node);
+    const Axis* machines = recipe.matrix.value().axis("machine");
+    if (machines == nullptr) return;
+    if (!recipe.machines.empty()) {
+        context.reader.complain(*node->find("machine"), "`machines` or `policy` names the processors already",
+                                "keep them in one place");
+    }
+    recipe.machines = machines->values;
 }
 
 Type<Index> index_type() {
@@ -87,6 +105,14 @@ Type<VerifySettings> verify_type() {
         "`verify`",
         {{.name = "smoke", .value = field(&VerifySettings::smoke, types::command())},
          {.name = "timeout", .value = field(&VerifySettings::timeout_seconds, types::seconds())}});
+}
+
+Type<TestSettings> test_type() {
+    return mapping_of<TestSettings>(
+        "`test`",
+        {{.name = "requires", .value = field(&TestSettings::requirements, types::requirements())},
+         {.name = "command", .value = field(&TestSettings::command, types::command()), .is_required = true},
+         {.name = "timeout", .value = field(&TestSettings::timeout_seconds, types::seconds())}});
 }
 
 // An entry that is wrong is left out, so that it causes no further complaints.
@@ -196,7 +222,8 @@ const KeyTable<Recipe>& recipe_keys() {
         {.name = "tables",
          .value = {.schema = tables_schema(), .read = read_tables},
          .doc = "More `toolkits`, `gpus` and `advisories`, as in "
-                "[`policies/cuda.yaml`](../policies/cuda.yaml)."},
+                "[`policies/cuda.yaml`](../policies/cuda.yaml), and under `torch` more releases, as in "
+                "[`policies/torch.yaml`](../policies/torch.yaml)."},
         {.name = "policy",
          .value = {.schema = types::text().schema, .read = read_policy},
          .doc = "The platform tag to earn.",
@@ -212,13 +239,16 @@ const KeyTable<Recipe>& recipe_keys() {
          .value = {.schema = types::texts().schema, .read = read_machines},
          .doc = "Processor architectures, such as `[x86_64, aarch64]`.",
          .fallback = "this computer's"},
+        {.name = "matrix",
+         .value = {.schema = matrix_type().schema, .read = read_matrix_and_machines},
+         .doc = "[Axes](matrix.md), such as `python`, `cuda` and `torch`. Each core is built in each cell."},
         {.name = "defaults",
          .value = read_elsewhere(core_reference()),
          .doc = "Any core key. A core's own value replaces it, and an empty one removes it."},
         {.name = "cores",
          .value = read_elsewhere(cores_schema()),
-         .is_required = true,
-         .doc = "Tags, and their keys."},
+         .doc = "Tags, and their keys.",
+         .fallback = "with a `matrix`, `defaults` is the one core"},
         {.name = "require",
          .value = field(&Recipe::require, require_type()),
          .doc = "The cores without which there is no wheel: tags, `all`, `any` or `none`.",
@@ -245,6 +275,9 @@ const KeyTable<Recipe>& recipe_keys() {
          .value = field(&Recipe::verify, verify_type()),
          .doc = "`smoke`, the command that [`relctl verify`](commands.md#verify) runs, and its `timeout`.",
          .fallback = "30 min"},
+        {.name = "test",
+         .value = field(&Recipe::test, test_type()),
+         .doc = "The project's tests: `command`, `requires` and `timeout`. They are read, and not yet run."},
     };
     return keys;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "dependencies/torch_builds.hpp"
+#include "recipe/matrix.hpp"
 #include "recipe/wheel_keys.hpp"
 #include "rules/expectations.hpp"
 
@@ -17,16 +19,24 @@ struct VerifySettings {
     std::optional<int> timeout_seconds;
 };
 
+struct TestSettings {
+    Strings requirements;
+    Strings command;  // An argument list, with {project} still in it.
+    std::optional<int> timeout_seconds;
+};
+
 // The top level of a recipe, as values. Its cores mean something only in a cell, so plan/ reads those.
 struct Recipe {
     fs::path file;
     std::string digest;
     fs::path source;
     CudaTables tables = builtin_cuda_tables();
+    TorchReleases torch_releases = builtin_torch_releases();
     Platform policy = parse_policy("manylinux_2_28");
     Index index = Index::pypi;
     Support support;
     Strings machines;
+    std::optional<Matrix> matrix;
     Strings require{"all"};
     Limits limits;
     std::vector<Denial> denials;
@@ -34,6 +44,7 @@ struct Recipe {
     std::map<std::string, Version> ceilings;
     WheelSettings wheel;
     VerifySettings verify;
+    std::optional<TestSettings> test;
 };
 
 const KeyTable<Recipe>& recipe_keys();

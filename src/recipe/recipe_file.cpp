@@ -42,6 +42,16 @@ void read_cores(RecipeFile& file, Reader& reader) {
     const YamlNode* defaults = file.root.find("defaults");
     const Strings known = key_names(core_keys());
     if (!reader.mapping(defaults, "`defaults`", known)) defaults = nullptr;
+    if (cores == nullptr && file.recipe.matrix) {
+        YamlNode name =
+            *std::ranges::find(file.root.keys, defaults != nullptr ? "defaults" : "matrix", &YamlNode::text);
+        name.text = only_core;
+        file.cores.emplace_back(name, defaults != nullptr ? *defaults : YamlNode(), nullptr);
+    } else if (cores == nullptr && std::ranges::none_of(file.root.keys, [](const YamlNode& key) {
+                   return nearest(key.text, {"cores", "matrix"}).has_value();
+               })) {
+        reader.complain(file.root, "the recipe has no `cores` and no `matrix`", "add one of them");
+    }
     if (cores == nullptr) return;
     if (cores->keys.empty() || cores->keys.size() > most_cores) {
         reader.complain(*cores, fmt::format("`cores` must map from 1 to {} tags to their keys", most_cores),
@@ -104,6 +114,7 @@ Json recipe_schema() {
     schema["$schema"] = "https://json-schema.org/draft/2020-12/schema";
     schema["title"] = "relctl recipe";
     schema["patternProperties"][R"(^(x-|\.))"] = Json::object();
+    schema["anyOf"] = {{{"required", Strings{"cores"}}}, {{"required", Strings{"matrix"}}}};
     schema["$defs"]["core"] = core_schema();
     return schema;
 }

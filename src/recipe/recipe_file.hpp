@@ -5,14 +5,17 @@
 
 namespace relctl {
 
+// The name of the core of a recipe that has no `cores`.
+constexpr const char* only_core = "main";
+
 // A recipe while it is being planned. The YAML is kept so that a message can point into it.
 struct RecipeFile {
     Recipe recipe;
     std::vector<CoreTemplate> cores;
     YamlNode root;
 
-    [[nodiscard]] const CoreTemplate& core(const std::string& tag) const {
-        return *std::ranges::find(cores, tag, &CoreTemplate::tag);
+    [[nodiscard]] const CoreTemplate& core(const std::string& name) const {
+        return *std::ranges::find(cores, name, &CoreTemplate::tag);
     }
 };
 

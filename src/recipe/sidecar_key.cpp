@@ -53,6 +53,7 @@ Binding<CoreSettings, CoreContext> sidecar_binding() {
     return {.schema = {{"anyOf", {name, schema_of(long_form)}}},
             .read =
                 [=](const CoreContext& context, const YamlNode* node, CoreSettings& core) {
+                    if (node == nullptr && core.backend() != nullptr) core.placement.sidecar.reset();
                     if (node != nullptr && node->kind == YamlNode::Kind::map) {
                         read_keys(long_form, context, *node, "`sidecar`", core.placement);
                     } else {

@@ -5,6 +5,7 @@
 #include "base/paths.hpp"
 #include "base/quantity.hpp"
 #include "gpu/catalog.hpp"
+#include "packaging/pythons.hpp"
 #include "packaging/requirement.hpp"
 #include "recipe/recipe.hpp"
 
@@ -56,13 +57,9 @@ Environment read_settings(Reader& reader, const YamlNode* node) {
 }
 
 Strings read_pythons(Reader& reader, const YamlNode* node) {
-    Strings pythons = read_each(reader, node, [](const std::string& text) {
-        const Version version =
-            Version::parse(text.starts_with("cp3") ? "3." + text.substr(3) : text).value_or(Version{});
-        if (version.parts.size() == 2 && version.part(0) == 3 && version.part(1) >= 8) return version.text();
-        throw Malformed(fmt::format("`{}` is not a version of Python from 3.8 on, such as 3.12", text));
-    });
-    std::ranges::sort(pythons, {}, [](const std::string& text) { return Version::parse(text); });
+    Strings pythons = read_each(reader, node, parse_python);
+    std::ranges::sort(pythons, {},
+                      [](const std::string& python) { return std::pair(python_release(python), python); });
     pythons.erase(std::ranges::unique(pythons).begin(), pythons.end());
     return pythons;
 }
@@ -95,8 +92,10 @@ Json settings_schema() {
 
 // Makes a type of a function that needs only the reader.
 template <typename Read>
-auto type_of(Json schema, Read read) -> Type<std::invoke_result_t<Read, Reader&, const YamlNode*>> {
-    return {.schema = std::move(schema), .read = [=](const KeyContext& context, const YamlNode& node) {
+auto type_of(const Json& schema, const Read& read)
+    -> Type<std::invoke_result_t<Read, Reader&, const YamlNode*>> {
+    return {.schema = schema,
+            .read = [read = std::decay_t<Read>(read)](const KeyContext& context, const YamlNode& node) {
                 return std::invoke(read, context.reader, &node);
             }};
 }

@@ -3,6 +3,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 
+#include "packaging/pythons.hpp"
+
 namespace relctl {
 namespace {
 
@@ -10,6 +12,9 @@ Type<std::optional<std::string>> oldest_python() {
     return {.schema = {{"type", {"string", "number"}}},
             .read = [](const KeyContext& context, const YamlNode& node) {
                 const Strings pythons = types::pythons().read(context, node);
+                if (std::ranges::any_of(pythons, is_free_threaded))
+                    context.reader.complain(node, "free-threaded Python cannot use abi3 wheels",
+                                            "drop the `t`");
                 return pythons.empty() ? std::nullopt : std::optional(pythons[0]);
             }};
 }
@@ -20,6 +25,11 @@ Type<Split> split_type() {
                 const std::optional<std::string> word = choice.read(context, node);
                 return word == "suffix" ? Split::suffix : (word == "local" ? Split::local : Split::none);
             }};
+}
+
+Type<YamlNode> label_type() {
+    return {.schema = types::text().schema,
+            .read = [](const KeyContext&, const YamlNode& node) { return node; }};
 }
 
 void read_module_path(const KeyContext& context, const YamlNode* node, LoaderSettings& loader) {
@@ -83,7 +93,11 @@ const KeyTable<WheelSettings>& wheel_keys() {
          .value = field(&Wheel::split, split_type()),
          .doc = "A wheel for each `variant`: `suffix` gives `demo-cu12`, and `local` gives `1.0+cu12`, which "
                 "needs `index: other`.",
-         .fallback = "`none`"},
+         .fallback = "`none`, unless cells must be [told apart](matrix.md#names)"},
+        {.name = "label",
+         .value = field(&Wheel::label, label_type()),
+         .doc = "Each core's `variant`, with placeholders: `cu{cuda_major}torch{torch}`.",
+         .fallback = "the axes that vary"},
         {.name = "cores_in",
          .value = field(&Wheel::cores_in, types::path("the sources")),
          .doc = "A folder, such as `src`, to copy the cores under before the backend runs."},
@@ -107,7 +121,9 @@ const KeyTable<WheelSettings>& wheel_keys() {
          .doc = "Globs of libraries that any binary of the wheel may leave outside."},
         {.name = "sdist",
          .value = field(&Wheel::sdist, types::boolean()),
-         .doc = "Also make an sdist. It holds no core, and marks the cores' `requires` as dynamic.",
+         .doc =
+             "Also make an sdist. It holds no core, and marks the cores' `requires` as dynamic. A `backend` "
+             "core is then built from it.",
          .fallback = "`false`"},
         {.name = "pure",
          .value = field(&Wheel::pure, types::boolean()),

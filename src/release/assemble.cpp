@@ -38,6 +38,19 @@ void warn_of_other_files(const fs::path& out, Release& release) {
          .hint = "before you upload the folder, move away what is not of this release"});
 }
 
+// The wheel's `.data` folder is named after it, so a variant's name moves what is in there.
+std::string in_wheel_named(const WheelName& name, const std::string& member) {
+    const auto [top, rest] = split_once(member, "/");
+    return matches_glob("*-*.data", top) ? fmt::format("{}-{}.data/{}", name.project, name.version, rest)
+                                         : member;
+}
+
+void follow_renaming(CoreExpectation& core, const WheelName& name) {
+    core.library = in_wheel_named(name, core.library);
+    for (const auto& [member, role] : std::exchange(core.files, {}))
+        core.files[in_wheel_named(name, member)] = role;
+}
+
 class Assembler {
 public:
     Assembler(const Plan& plan, const BuildOptions& options, Engines& engines)
@@ -48,7 +61,7 @@ public:
         if (plan_.recipe.wheel.sdist) {
             const WheelContents* plain =
                 find_first(wheels, [](const WheelContents& wheel) { return !wheel.spec.variant; });
-            make_sdist(plain != nullptr ? plain->requirements : Strings());
+            make_sdist(source_of(wheels), plain != nullptr ? plain->requirements : Strings());
         }
         return std::move(verdicts_);
     }
@@ -110,11 +123,14 @@ private:
             blame_backend(base, error);
         }
         refuse_secrets(file, file.filename().string(), secrets_);
-        const Expectations expected = expectations_of(plan_, cores);
+        Expectations expected = expectations_of(plan_, cores);
+        expected.is_being_built = true;
+        const WheelName name = WheelName::parse(file.filename().string());
+        for (CoreExpectation& core : expected.cores) follow_renaming(core, name);
         Verdict& verdict = verdicts_.emplace_back(check_file(file, expected));
         if (!verdict.ok() || cores.empty()) return;
         const std::vector<LoadResult> loads =
-            load_libraries(verdict, libraries_of(cores), engines_.get(), options_.use_cache);
+            load_libraries(verdict, libraries_of(cores, name), engines_.get(), options_.use_cache);
         for (const LoadResult& load : loads) {
             if (!load.skipped.empty()) {
                 verdict.notes.push_back(
@@ -125,13 +141,13 @@ private:
         apply_waivers(verdict.findings, expected.waivers);
     }
 
-    static Strings libraries_of(const std::vector<const GatedCore*>& cores) {
+    static Strings libraries_of(const std::vector<const GatedCore*>& cores, const WheelName& name) {
         Strings libraries;
         for (const GatedCore* core : cores) {
             for (const MemberFacts& member : core->members) {
                 if (member.elf && member.elf->kind == ElfFacts::Kind::library &&
                     core->roles.at(member.name) != Role::vendored) {
-                    libraries.push_back(member.name);
+                    libraries.push_back(in_wheel_named(name, member.name));
                 }
             }
         }
@@ -155,11 +171,20 @@ private:
         write_file(file, metadata.text());
     }
 
+    // One that a wheel was built from is known to be whole.
+    fs::path source_of(const std::vector<WheelContents>& wheels) {
+        for (const WheelContents& wheel : wheels) {
+            for (const GatedCore* core : wheel.cores) {
+                if (core->info.sdist) return core->folder / *core->info.sdist;
+            }
+        }
+        return run_backend(plan_, {.kind = "sdist"}, options_, engines_, fresh_folder());
+    }
+
     // Backends stamp an sdist with the time and the user, so it is packed again.
-    void make_sdist(const Strings& requirements) {
-        const fs::path made = run_backend(plan_, {.kind = "sdist"}, options_, engines_, fresh_folder());
+    void make_sdist(const fs::path& made, const Strings& requirements) {
         const fs::path tree = fresh_folder();
-        const fs::path file = made.parent_path() / "repacked" / made.filename();
+        const fs::path file = fresh_folder() / made.filename();
         try {
             extract_tar(made, tree);
             if (fs::exists(tree / "PKG-INFO")) state_requirements(tree / "PKG-INFO", requirements);
@@ -169,8 +194,9 @@ private:
         fs::create_directories(file.parent_path());
         write_tar(file, {{.folder = tree, .name = made.filename().stem().stem().string()}}, release_time());
         refuse_secrets(file, file.filename().string(), secrets_);
-        verdicts_.push_back(
-            check_file(file, expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&BuildSpec::id)))));
+        Expectations expected = expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&BuildSpec::id)));
+        expected.is_being_built = true;
+        verdicts_.push_back(check_file(file, expected));
     }
 
     const Plan& plan_;
@@ -202,6 +228,7 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
         errors.error(rule::core_missing, "", "none of the planned wheels has its cores",
                      "build them: relctl build" + options.flags);
     }
+    if (plan.recipe.test) warn("`test` is not run yet: run its command against the installed wheel yourself");
     Assembler assembler(plan, options, engines);
     if (!wheels.empty()) release.verdicts = assembler.run(wheels);
     check_one_version(file_names_of(release.verdicts), errors);

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "compile/backend_core.hpp"
 #include "compile/failure.hpp"
 #include "compile/project_sources.hpp"
 #include "compile/result_cache.hpp"
@@ -161,26 +161,21 @@ private:
         }
         if (settings_.cores_in)
             place_cores(request_.cores, copy.root() / source_folder() / *settings_.cores_in);
-        fs::create_directories(scratch / "out");
-        write_embedded("python/call_backend.py", scratch);
 
         Strings requirements = plan_.project.build_requires;
         for (int round = 0;; ++round) {
-            fs::remove(scratch / "requires.json");
-            write_file(scratch / "request.json", to_text({{"kind", request_.kind},
-                                                          {"backend", plan_.project.backend},
-                                                          {"backend_path", plan_.project.backend_path},
-                                                          {"config_settings", settings_.config_settings},
-                                                          {"installed", requirements}}));
+            write_backend_request(scratch, plan_.project,
+                                  {{"kind", request_.kind},
+                                   {"config_settings", settings_.config_settings},
+                                   {"installed", requirements}});
             const Job job = job_with(requirements, copy, scratch);
             const Outcome outcome = engine_.run(job);
             const Strings made =
                 expand_glob(scratch / "out", request_.kind == "wheel" ? "*.whl" : "*.tar.gz");
             if (outcome.ok() && made.size() == 1) return scratch / "out" / made[0];
-            if (!outcome.ok() || round == 3 || !fs::exists(scratch / "requires.json"))
-                fail(work, outcome, job);
-            append(requirements,
-                   parse_json_object(read_text(scratch / "requires.json")).value("requires", Strings()));
+            const Strings more = backend_requirements(scratch);
+            if (!outcome.ok() || round == 3 || more.empty()) fail(work, outcome, job);
+            append(requirements, more);
         }
     }
 

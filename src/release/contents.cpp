@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "packaging/metadata.hpp"
+#include "packaging/pythons.hpp"
 #include "packaging/requirement.hpp"
 #include "plan/planner.hpp"
 #include "plan/wheel_name.hpp"
@@ -25,9 +26,22 @@ struct Needs {
     Strings requirements;
 };
 
-void add_needs(Strings& list, const BuildSpec& core) {
-    for (const std::string& text : core.placement.requirements) {
+void add_needs(Strings& list, const Strings& more) {
+    for (const std::string& text : more) {
         if (!std::ranges::contains(list, text)) list.push_back(text);
+    }
+}
+
+// Another run builds that wheel's binaries. They are taken to need what this run's do.
+void add_needs_of_siblings(Needs& needs, const std::vector<WheelContents>& written, const Plan& plan) {
+    const bool has_twin = std::ranges::any_of(written, [&](const WheelContents& each) {
+        return each.spec.variant == needs.wheel.variant && each.spec.python == needs.wheel.python;
+    });
+    for (const WheelContents& each : written) {
+        if (each.spec.variant != needs.wheel.variant || (has_twin && each.spec.python != needs.wheel.python))
+            continue;
+        for (const GatedCore* core : each.cores)
+            add_needs(needs.requirements, derived_requirements(*core, plan));
     }
 }
 
@@ -43,12 +57,16 @@ std::vector<Needs> needs_of_release(const Plan& plan, const std::vector<WheelCon
                    std::tie(wheel.machine, wheel.python, wheel.variant);
         });
         if (here != nullptr) {
-            for (const GatedCore* core : here->cores) add_needs(needs.requirements, *core->spec);
+            for (const GatedCore* core : here->cores)
+                add_needs(needs.requirements,
+                          joined(core->spec->placement.requirements, derived_requirements(*core, plan)));
         } else if (std::ranges::contains(map_each(plan.wheels, std::mem_fn(&WheelSpec::machine)),
                                          wheel.machine)) {
             continue;
         } else {
-            for (const std::string& id : wheel.cores) add_needs(needs.requirements, whole.core(id));
+            for (const std::string& id : wheel.cores)
+                add_needs(needs.requirements, whole.core(id).placement.requirements);
+            add_needs_of_siblings(needs, written, plan);
         }
         all.push_back(std::move(needs));
     }
@@ -56,14 +74,15 @@ std::vector<Needs> needs_of_release(const Plan& plan, const std::vector<WheelCon
 }
 
 // Holds where an installer would take one of these wheels.
-std::string marker_for(const std::vector<const WheelSpec*>& wheels, const Plan& plan) {
+std::string marker_for(const std::vector<const WheelSpec*>& wheels) {
     Strings places;
     for (const WheelSpec* wheel : wheels) {
         const bool names_python =
-            wheel->is_for_one_python && !plan.recipe.wheel.abi3 && wheel->name.abis != Strings{"*"};
-        places.push_back(
-            fmt::format(R"(platform_machine == "{}")", wheel->machine.value_or("any")) +
-            (names_python ? fmt::format(R"( and python_version == "{}")", wheel->python.value_or("")) : ""));
+            wheel->is_for_one_python && !wheel->abi3 && wheel->name.abis != Strings{"*"};
+        places.push_back(fmt::format(R"(platform_machine == "{}")", wheel->machine.value_or("any")) +
+                         (names_python ? fmt::format(R"( and python_version == "{}")",
+                                                     python_release(wheel->python.value_or("")).text())
+                                       : ""));
     }
     sort_unique(places);
     return R"(sys_platform == "linux" and )" +
@@ -96,7 +115,7 @@ Strings shared_requirements(const std::vector<Needs>& release, const std::option
     return map_each(texts, [&](const std::string& text) {
         return needed_by[text].size() == wheels && !has_sdist
                    ? text
-                   : with_marker(text, marker_for(needed_by[text], plan));
+                   : with_marker(text, marker_for(needed_by[text]));
     });
 }
 
@@ -131,6 +150,17 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
     for (WheelContents& wheel : wheels)
         wheel.requirements = shared_requirements(release, wheel.spec.variant, plan);
     return wheels;
+}
+
+Strings derived_requirements(const GatedCore& core, const Plan& plan) {
+    Strings replaced = map_each(plan.recipe.wheel.drop_requires, escaped_name);
+    for (const std::string& text : core.spec->placement.requirements)
+        replaced.push_back(escaped_name(Requirement::parse(text).name));
+    Strings texts;
+    for (const DerivedRequirement& requirement : core.info.requirements) {
+        if (!matches_any(replaced, escaped_name(requirement.name))) texts.push_back(requirement.text());
+    }
+    return texts;
 }
 
 }  // namespace relctl

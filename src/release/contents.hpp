@@ -15,4 +15,7 @@ struct WheelContents {
 std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cores,
                                          std::vector<Finding>& findings);
 
+// Those read from the core's binaries, less any that the recipe drops or states itself.
+Strings derived_requirements(const GatedCore& core, const Plan& plan);
+
 }  // namespace relctl

@@ -52,7 +52,11 @@ std::optional<std::string> python_for(const MemberFacts& library, const WheelNam
         })) {
         return std::nullopt;
     }
-    return wheel.abis[0].starts_with("cp3") ? "3." + std::string(trim(wheel.abis[0].substr(3), "tdm")) : "";
+    // An abi3 module may use what only its own Python and later ones have.
+    if (wheel.abis[0] == "abi3" &&
+        python_release("3." + split_once(wheel.pythons[0], "cp3").second) > python_release(default_python))
+        return "3." + wheel.pythons[0].substr(3);
+    return wheel.abis[0].starts_with("cp3") ? "3." + std::string(trim(wheel.abis[0].substr(3), "dm")) : "";
 }
 
 void extract(const ArtifactFacts& wheel, const std::vector<const MemberFacts*>& members,

@@ -1,6 +1,7 @@
 #include "release/manifest.hpp"
 
 #include "base/lists.hpp"
+#include "release/contents.hpp"
 #include "sources/git.hpp"
 
 namespace relctl {
@@ -8,9 +9,18 @@ namespace relctl {
 Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<Verdict>& verdicts) {
     const std::optional<fs::path> repository = find_repository(plan.recipe.source);
     const Revision revision = repository ? revision_of(*repository) : Revision();
-    const auto describe_core = [](const GatedCore& core) {
+    const auto describe_core = [&](const GatedCore& core) {
         const BuildInfo& info = core.info;
+        const Strings stated = derived_requirements(core, plan);
+        const Json derived = map_each(info.requirements, [&](const DerivedRequirement& each) {
+            return Json{{"requirement", each.text()},
+                        {"reason", each.reason},
+                        {"overridden", !std::ranges::contains(stated, each.text())}};
+        });
         return Json{{"id", info.id},
+                    {"cell", core.spec->cell},
+                    {"requires", derived},
+                    {"python_packages", info.python_packages},
                     {"settings", info.settings},
                     {"toolchain", info.toolchain},
                     {"files", info.outputs},

@@ -7,6 +7,7 @@
 #include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "formats/elf/layout.hpp"
+#include "packaging/pythons.hpp"
 #include "plan/wheel_name.hpp"
 #include "sources/gaps.hpp"
 
@@ -67,16 +68,29 @@ void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelC
     if (contents.cores.empty() && name.platforms == Strings{"any"}) return;
     if (wheel.is_pure() && has_own_modules) return;
     name.platforms = {platform_tag(plan, wheel)};
-    if (!wheel.is_pure() && plan.recipe.wheel.abi3) {
-        name.pythons = {python_tag(*plan.recipe.wheel.abi3)};
+    if (wheel.abi3) {
+        name.pythons = {python_tag(*wheel.abi3)};
         name.abis = {"abi3"};
     } else if (name.abis != Strings{"abi3"} && wheel.is_for_one_python && wheel.python) {
-        name.pythons = name.abis = {python_tag(*wheel.python)};
+        name.pythons = {python_tag(*wheel.python)};
+        name.abis = {abi_tag(*wheel.python)};
     } else if (!has_own_modules && !wheel.python) {
         // Projects claim an extension module just to get a platform tag. That would tie the wheel to one
         // Python.
         name.pythons = {"py3"};
         name.abis = {"none"};
+    }
+}
+
+// Other Pythons would not even look for a file of that name.
+void require_abi3_modules(const WheelDraft& draft, const std::string& oldest) {
+    for (const std::string& member : draft.member_names()) {
+        if (!matches_glob("*.cpython-3*.so", member)) continue;
+        throw Error(Exit::usage,
+                    fmt::format("the wheel is to be abi3 from Python {} on, but {} is for one Python only",
+                                oldest, member),
+                    "build it for the limited API (`py_limited_api`, `USE_SABI` or `limited_api`), or do not "
+                    "ask for abi3");
     }
 }
 
@@ -109,7 +123,11 @@ Strings requirements_of(const Headers& metadata, const std::string& project, con
         const std::string name = text.substr(0, text.find_first_of(" \t[(<>=!~;@"));
         // An extra may depend on the project's other extras, by the project's own name.
         const bool is_self = escaped_name(name) == escaped_name(metadata.first("Name").value_or(""));
-        if (!matches_any(dropped, escaped_name(name))) {
+        // A bare `torch` says nothing that the pinned one does not.
+        const bool is_pinned = text == name && std::ranges::any_of(added, [&](const std::string& other) {
+                                   return matches_glob(lower(name) + "[=>]=*", other) && !other.contains(';');
+                               });
+        if (!matches_any(dropped, escaped_name(name)) && !is_pinned) {
             requirements.push_back(is_self ? project + text.substr(name.size()) : text);
         }
     }
@@ -162,6 +180,7 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     metadata.set("Requires-Dist", requirements_of(metadata, project, plan, wheel.requirements));
     metadata.set("Name", {project});
     metadata.set("Version", {name.version});
+    if (wheel.spec.abi3) require_abi3_modules(draft, *wheel.spec.abi3);
     retag(name, has_own_modules, plan, wheel);
     require_planned_name(name, wheel.spec, backend_name);
     draft.set_metadata(metadata);

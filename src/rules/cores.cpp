@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "platform/tables.hpp"
 #include "rules/archive.hpp"
 
 namespace relctl {
@@ -16,7 +17,7 @@ const Rule arch_mismatch({
     .topic = Topic::gpu_code,
     .finds = "Other targets, or another CUDA major, than the recipe's.",
     .why = "The build ignored its arch list.",
-    .remedy = "Have the build honour `CUDAARCHS` or `TORCH_CUDA_ARCH_LIST`.",
+    .remedy = "Set `force_archs`, or have the build honour `CUDAARCHS` or `TORCH_CUDA_ARCH_LIST`.",
 });
 
 const Rule core_missing({
@@ -75,6 +76,7 @@ FoundCore find_core(const CheckContext& context, const CoreExpectation& core) {
     FoundCore found{.expected = core};
     for (const MemberFacts& member : context.artifact.members) {
         if (member.name == core.sidecar || context.expected.core_of(member.name) != &core) continue;
+        if (core.has_all_native_code && !member.elf) continue;
         found.size += member.size;
         if (!member.elf || !member.elf->is_native()) continue;
         found.binaries.push_back(&member);
@@ -131,6 +133,12 @@ void check_sidecar(const ArtifactFacts& artifact, const FoundCore& core, Finding
 }
 
 void check_targets(const FoundCore& core, Findings& findings) {
+    const bool calls_toolkit = std::ranges::any_of(core.binaries, [](const MemberFacts* binary) {
+        return std::ranges::any_of(binary->elf->needed, [](const std::string& library) {
+            return supplier_of(library) == Supplier::toolkit || supplier_of(library) == Supplier::driver;
+        });
+    });
+    if (core.targets.empty() && core.expected.may_lack_kernels && calls_toolkit) return;
     std::vector<Target> wanted = core.expected.targets;
     for (const std::vector<Target>& group : core.expected.special_groups) append(wanted, group);
     sort_unique(wanted);
@@ -147,8 +155,11 @@ void check_targets(const FoundCore& core, Findings& findings) {
     if (!differences.empty()) {
         findings.error(rule::arch_mismatch, core.path(),
                        fmt::format("the kernels of {} {}", core.expected.id, join(differences, " and ")),
-                       "its build ignored the arch list: make it honour CUDAARCHS or TORCH_CUDA_ARCH_LIST, "
-                       "or set `archs` to what it builds");
+                       core.targets.empty()
+                           ? "it has no GPU code at all: see whether its build needs a switch for that, "
+                             "or went on after nvcc had failed"
+                           : "its build ignored the arch list: set `force_archs: true`, make it honour "
+                             "CUDAARCHS or TORCH_CUDA_ARCH_LIST, or set `archs` to what it builds");
     }
     for (const MemberFacts* binary : core.binaries) {
         const Version compiler = compiler_of(binary->elf->gpu.groups);

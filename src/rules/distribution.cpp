@@ -49,6 +49,14 @@ std::optional<Headers> headers_at(const ArtifactFacts& artifact, const std::stri
     }
 }
 
+// As setuptools-scm and versioneer mark a commit that has no tag, or a tree with changes: +g1a2b3c4.d20261225
+bool names_a_commit(const std::string& version) {
+    return std::ranges::any_of(split(split_once(version, "+").second, "."), [](const std::string& part) {
+        const std::string_view hash = part.starts_with('g') ? trim(part, "git") : part;
+        return part == "dirty" || (hash.size() >= 7 && consists_of(hash, "0123456789abcdef"));
+    });
+}
+
 void check_identity(const CheckContext& context, const Headers& metadata, const std::string& project,
                     const std::string& version, Findings& findings) {
     const std::string name = metadata.first("Name").value_or("");
@@ -66,8 +74,9 @@ void check_identity(const CheckContext& context, const Headers& metadata, const 
                      rebuild_hint);
     }
     if (context.for_pypi() && normal->contains('+')) {
-        findings.error(
-            rule::filename, "", fmt::format("PyPI refuses the local version {}", *normal),
+        findings.add(
+            error_if(!context.expected.is_being_built || !names_a_commit(*normal)), rule::filename, "",
+            fmt::format("PyPI refuses the local version {}", *normal),
             "release a tagged, clean commit or drop the part after `+`; for an index that allows it, " +
                 context.expected.how_to_set("index: other", "--index other"));
     }

@@ -23,9 +23,11 @@ const CoreExpectation* Expectations::core_of(const std::string& member) const {
     if (const auto* core = find_first(cores, [&](const auto& each) { return each.library == member; })) {
         return core;
     }
-    return find_first(cores, [&](const CoreExpectation& core) {
-        return core.files.contains(member) || matches_any(core.members, member);
+    const auto* listed = find_first(cores, [&](const CoreExpectation& core) {
+        return core.files.contains(member) ||
+               (!core.has_all_native_code && matches_any(core.members, member));
     });
+    return listed != nullptr ? listed : find_first(cores, std::mem_fn(&CoreExpectation::has_all_native_code));
 }
 
 Roles Expectations::roles_in(const ArtifactFacts& artifact) const {

@@ -37,6 +37,8 @@ struct CoreExpectation {
     std::vector<std::vector<Target>> special_groups;  // Sources built for only some GPUs, on purpose.
     Promise promise;
     Strings external;
+    bool has_all_native_code = false;  // Of the wheel, but for what other cores have.
+    bool may_lack_kernels = false;     // If it calls NVIDIA's libraries instead.
 
     // Code that the recipe builds for only some GPUs is picked by the library, so it need not run on all.
     [[nodiscard]] std::vector<CodeGroup> without_special(std::vector<CodeGroup> groups) const;
@@ -51,6 +53,7 @@ struct Expectations {
     Strings external;
 
     bool has_recipe = false;
+    bool is_being_built = false;  // If not, it is about to be uploaded.
     std::vector<CoreExpectation> cores;
     bool needs_some_core = false;
     // Required cores of the release that are not in this artifact, as their arch lists predict them.

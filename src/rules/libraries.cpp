@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "base/paths.hpp"
+#include "dependencies/derive.hpp"
 
 namespace relctl {
 namespace rule {
@@ -57,6 +58,8 @@ public:
 private:
     [[nodiscard]] bool is_declared(const MemberFacts& binary, const std::string& library) const {
         const CoreExpectation* core = subject_.expected.core_of(binary.name);
+        // torch brings its own, and a second OpenMP runtime in one process would fight it.
+        if (library == "libgomp.so.1" && uses_torch(*binary.elf)) return true;
         return matches_any(subject_.expected.external, library) ||
                (core != nullptr && matches_any(core->external, library));
     }

@@ -1,8 +1,6 @@
 #include "rules/trials.hpp"
 
-namespace relctl {
-
-namespace rule {
+namespace relctl::rule {
 
 const Rule core_load({
     .name = "core-load",
@@ -21,6 +19,4 @@ const Rule smoke_test({
     .remedy = "Run the command by hand, in a new environment.",
 });
 
-}  // namespace rule
-
-}  // namespace relctl
+}  // namespace relctl::rule

@@ -36,7 +36,7 @@ bool has_git_folder(const fs::path& folder) {
 
 }  // namespace
 
-Git Git::in_checkout(fs::path folder, Strings flags) {
+Git Git::in_checkout(fs::path folder, const Strings& flags) {
     Command command = git_command(std::move(folder));
     command.environment["GIT_OPTIONAL_LOCKS"] = "0";
     append(command.arguments, flags);
@@ -109,7 +109,7 @@ std::optional<fs::path> Git::top() const {
 
 std::optional<fs::path> find_repository(const fs::path& folder) {
     const Git git = Git::in_checkout(folder);
-    const std::optional<fs::path> top = git.top();
+    std::optional<fs::path> top = git.top();
     // A project unpacked in an ignored folder of some repository is no part of it.
     if (top && !fs::equivalent(*top, folder) && git.text_if_any({"check-ignore", "."})) return std::nullopt;
     return top;

@@ -8,7 +8,7 @@ namespace relctl {
 class Git {
 public:
     // In the user's checkout, with their configuration. Nothing there is written.
-    static Git in_checkout(fs::path folder, Strings flags = {});
+    static Git in_checkout(fs::path folder, const Strings& flags = {});
 
     // In a private copy, as a build will see it: with no configuration but the copy's own.
     static Git in_copy(fs::path folder);

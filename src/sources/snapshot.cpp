@@ -94,7 +94,7 @@ PrivateCopy::PrivateCopy(const Snapshot& snapshot, const fs::path& folder, const
 }
 
 std::string PrivateCopy::mount_in(Job& job) const {
-    append(job.mounts, history_->mounts());
+    append(job.mounts, history_.value().mounts());
     std::string sources =
         engine_.path_of(job.mounts.emplace_back(Mount{.host = root_, .guest = "/src", .writable = true}));
     if (subfolder_.empty()) return sources;

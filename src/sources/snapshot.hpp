@@ -38,7 +38,7 @@ public:
     // Mounts the copy, and returns where the job sees root().
     std::string mount_in(Job& job) const;
 
-    [[nodiscard]] bool history_was_read() const { return history_->was_read(); }
+    [[nodiscard]] bool history_was_read() const { return history_.value().was_read(); }
 
 private:
     const Engine& engine_;

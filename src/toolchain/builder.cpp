@@ -34,13 +34,16 @@ Strings packages_for(const BuilderRequest& request, const YamlNode& definition) 
     Strings packages = reader.texts(definition.find("base"));
     if (request.cuda) append(packages, reader.texts(definition.find("cuda")));
     if (request.clang) append(packages, reader.texts(definition.find("clang")));
-    if (request.python) append(packages, reader.texts(definition.find("python")));
+    if (request.python) {
+        const char* group = is_free_threaded(*request.python) ? "free_threaded_python" : "python";
+        append(packages, reader.texts(definition.find(group)));
+    }
     const std::map<std::string, std::string> values{
         {"{subdir}", host_machine() == "x86_64" ? "linux-64" : "linux-" + host_machine()},
         {"{gcc}", std::to_string(gcc)},
         {"{cuda}", request.cuda.value_or(Version{}).first(2).text()},
         {"{nvcc}", request.cuda.value_or(Version{}).text()},
-        {"{python}", request.python.value_or("")}};
+        {"{python}", python_release(request.python.value_or("")).text()}};
     for (std::string& package : packages) {
         for (const auto& [name, value] : values) package = replace_all(package, name, value);
     }

@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/version.hpp"
 #include "engine/engine.hpp"
+#include "packaging/pythons.hpp"
 
 namespace relctl {
 
@@ -17,7 +18,6 @@ struct BuilderRequest {
 };
 
 constexpr const char* builder_prefix = "/opt/builder";
-constexpr const char* default_python = "3.12";
 
 // Made on first use, and cached.
 Image obtain_builder(const BuilderRequest& request);

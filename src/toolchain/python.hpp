@@ -1,24 +1,20 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "toolchain/installer.hpp"
 
 namespace relctl {
-
-// A Python that runs on this machine, for pip: the built-in builder's, or under `--engine host`
-// the machine's own.
-struct HostPython {
-    fs::path program;
-    std::string identity;
-};
 
 // With no version, any will do.
 HostPython host_python(const Engine& engine, const std::optional<std::string>& version);
 
-// A cached folder of packages, for PYTHONPATH. pip runs outside the container, with the user's
-// configuration, so that the build itself needs no network.
-fs::path python_packages(const HostPython& python, Strings requirements);
+// A cached folder of packages, for PYTHONPATH.
+fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch = {});
 
-// Adds that folder, and its scripts, to a job whose PATH is set.
+// The version of each package in such a folder, by its name as file names spell it.
+std::map<std::string, std::string> installed_versions(const fs::path& folder);
+
+// Adds that folder, and its scripts, to a job whose PATH is set. It replaces one that was added before.
 void add_python_packages(Job& job, const Engine& engine, const fs::path& folder);
 
 }  // namespace relctl

@@ -96,6 +96,9 @@ TEST(Requirements, AreTakenApart) {
     EXPECT_EQ(plain.name, "torch");
     EXPECT_EQ(plain.marker, "os_name == 'posix'");
     EXPECT_EQ(Requirement::parse("a @ https://example.org/a;b.whl").url, "https://example.org/a;b.whl");
+}
+
+TEST(Requirements, AreRefusedIfMalformed) {
     for (const char* wrong : {"", "a b", "a[", "a=1", "a;", "a @", "a; os_name"}) {
         EXPECT_THROW(Requirement::parse(wrong), Malformed) << wrong;
     }

@@ -84,7 +84,7 @@ void read_symbols(const elf::Binary& binary, DynamicFacts& facts) {
         const bool is_strong = symbol.binding() == elf::Symbol::BINDING::GLOBAL;
         const bool is_c = !name.starts_with("_Z");
         if (symbol.shndx() == SHN_UNDEF) {
-            if (is_strong && is_c) facts.imports.push_back(name);
+            if (is_strong) (is_c ? facts.imports : facts.cxx_imports).push_back(name);
         } else if (is_strong && belongs_to_libstdcxx(name)) {
             facts.exports_libstdcxx = true;
         } else if (is_c && !name.starts_with('_') && (symbol.is_function() || symbol.is_variable())) {

@@ -18,6 +18,7 @@ struct DynamicFacts {
     bool search_path_is_inherited = false;  // DT_RPATH is, by the libraries that this one loads.
     std::vector<VersionNeed> version_needs;
     Strings imports;  // Undefined, not weak, and not C++.
+    Strings cxx_imports;
     Strings c_exports;
     bool exports_libstdcxx = false;
 };

@@ -1,0 +1,19 @@
+#include <Python.h>
+
+int runtime_version(void);
+int scale_on_gpu(float* value, float factor);
+
+static PyObject* version(PyObject* self, PyObject* unused) { return PyLong_FromLong(runtime_version()); }
+
+static PyObject* scale(PyObject* self, PyObject* arguments) {
+    float value, factor;
+    if (!PyArg_ParseTuple(arguments, "ff", &value, &factor)) return NULL;
+    const int status = scale_on_gpu(&value, factor);
+    return status ? PyErr_Format(PyExc_RuntimeError, "CUDA error %d", status) : PyFloat_FromDouble(value);
+}
+
+static PyMethodDef methods[] = {
+    {"runtime_version", version, METH_NOARGS}, {"scale", scale, METH_VARARGS}, {0}};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_core", NULL, 0, methods};
+
+PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }

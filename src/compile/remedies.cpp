@@ -1,0 +1,40 @@
+#include "compile/remedies.hpp"
+
+#include <fmt/format.h>
+#include <ranges>
+
+#include "dependencies/toolkit_parts.hpp"
+
+namespace relctl {
+
+std::optional<std::string> likely_remedy(const BuildSpec& core, const std::string& output) {
+    const Strings lines = split_lines(last_lines(output, 400));
+    const bool has_builder = !core.environment.image;
+    for (const std::string& line : std::views::reverse(lines)) {
+        if (line.contains("Unsupported gpu architecture") && !core.own_build()->forces_archs)
+            return "the build names targets of its own: set `force_archs: true`";
+        if (line.starts_with("ModuleNotFoundError: No module named '") && core.backend() != nullptr) {
+            const std::string name = split(line, "'.").at(1);
+            return name == "torch"
+                       ? "name the releases of torch to build for, under `torch` in `matrix`"
+                       : fmt::format("pyproject.toml does not ask for what provides {}: list it in `pip`",
+                                     name);
+        }
+        if (line.contains("Multiple top-level packages"))
+            return R"(name your packages in pyproject.toml: [tool.setuptools] packages = ["demo"])";
+        if (!matches_glob("*fatal error: *: No such file or directory", line)) continue;
+        const std::string header = split_once(split_once(line, "fatal error: ").second, ":").first;
+        if (const std::optional<std::string> part = toolkit_part_with(header);
+            part && has_builder && core.cuda)
+            return fmt::format("list `{}` in `toolkit`, with the other parts of CUDA that it uses", *part);
+        if (!core.cuda && header.starts_with("cuda")) return "it needs CUDA: add `cuda` to the recipe";
+    }
+    if (output.contains("building the wheel from the sdist")) {
+        return "it was built from the sdist, as `wheel.sdist` is set: see whether that lacks a file, and "
+               "list it "
+               "in MANIFEST.in or the backend's settings";
+    }
+    return std::nullopt;
+}
+
+}  // namespace relctl

@@ -1,0 +1,55 @@
+#include "packaging/pythons.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace relctl {
+
+std::string parse_python(const std::string& text) {
+    const Version release = python_release(text.starts_with("cp3") ? "3." + text.substr(3) : text);
+    const bool has_threads = is_free_threaded(text);
+    if (release.parts.size() != 2 || release.part(0) != 3 || release.part(1) < 8)
+        throw Malformed(fmt::format("`{}` is not a version of Python from 3.8 on, such as 3.12", text));
+    if (has_threads && release.part(1) < 13)
+        throw Malformed(fmt::format("there is no Python {}: free-threaded builds start at 3.13t", text));
+    return release.text() + (has_threads ? "t" : "");
+}
+
+bool is_free_threaded(std::string_view python) { return python.ends_with('t'); }
+
+Version python_release(std::string_view python) {
+    if (is_free_threaded(python)) python.remove_suffix(1);
+    return Version::parse(python).value_or(Version{});
+}
+
+std::string python_tag(const std::string& python) {
+    return "cp" + replace_all(python_release(python).text(), ".", "");
+}
+
+std::string abi_tag(const std::string& python) { return "cp" + replace_all(python, ".", ""); }
+
+bool allows_python(std::string_view specifiers, std::string_view python) {
+    return allows_release(specifiers, python_release(python));
+}
+
+bool allows_release(std::string_view specifiers, const Version& release) {
+    return std::ranges::all_of(split(specifiers, ","), [&](const std::string& text) {
+        std::string clause(trim(text));
+        if (clause.starts_with("~=") && split(clause, ".").size() > 2) clause.replace(0, 2, "==");
+        // 3.9.1 is above 3.9, and is not 3.9.
+        if (clause.starts_with("~=")) clause.replace(0, 2, ">=");
+        if (clause.starts_with('>') && !clause.starts_with(">=")) clause.insert(1, "=");
+        if (clause.starts_with("!=") && !clause.ends_with('*')) return true;
+        if (clause.starts_with('<') && clause[1] != '=' && clause.ends_with(".0"))
+            clause.resize(clause.size() - 2);
+        try {
+            return VersionRange::parse(clause).holds_for(release) != false;
+        } catch (const Malformed&) {
+            return true;  // Such as a bound at a release candidate. Installers have the last word.
+        }
+    });
+}
+
+}  // namespace relctl

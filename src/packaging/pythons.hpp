@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/version.hpp"
+
+namespace relctl {
+
+// A Python is named as people write it: "3.12", or "3.14t" for the free-threaded build.
+
+constexpr const char* default_python = "3.12";
+
+// Also takes "cp312". Throws Malformed.
+std::string parse_python(const std::string& text);
+
+bool is_free_threaded(std::string_view python);
+Version python_release(std::string_view python);
+std::string python_tag(const std::string& python);  // "cp314"
+std::string abi_tag(const std::string& python);     // "cp314t"
+
+// Whether a `requires-python` allows some patch release of it.
+bool allows_python(std::string_view specifiers, std::string_view python);
+
+// The same for any package: whether ">=2.4,<2.9" allows some 2.8.x.
+bool allows_release(std::string_view specifiers, const Version& release);
+
+}  // namespace relctl
