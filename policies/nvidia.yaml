@@ -63,12 +63,23 @@ wheels:
     libraries: [libcusolver.so.11, libcusolverMg.so.11]
     oldest: "11.4.2.57"
     adds:
+      "11.5.0.53":
+        cusolverDnGetDeterministicMode cusolverDnSetDeterministicMode
+      "11.6.0.99":
+        cusolverDnXlansy cusolverDnXlansy_bufferSize cusolverDnXlarft cusolverDnXlarft_bufferSize
+      "11.7.1.2":
+        cusolverDnXgeev cusolverDnXgeev_bufferSize cusolverDnXsyevBatched cusolverDnXsyevBatched_bufferSize
   - name: nvidia-cusparse-cu12
     cuda: 12
     folder: nvidia/cusparse/lib
     libraries: [libcusparse.so.12]
     oldest: "12.0.0.76"
     adds:
+      "12.1.0.106":
+        cusparseBsrSetStridedBatch cusparseCreateBsr cusparseCreateConstBsr cusparseCreateConstSlicedEll
+        cusparseCreateSlicedEll cusparseSpSV_updateMatrix
+      "12.3.0.142":
+        cusparseSpMV_preprocess cusparseSpSM_updateMatrix
   - name: nvidia-cuda-nvrtc-cu12
     cuda: 12
     folder: nvidia/cuda_nvrtc/lib
@@ -387,8 +398,39 @@ wheels:
     libraries: [libnccl.so.2]
     oldest: "2.16.2"
     adds:
+      "2.18.1":
+        ncclCommSplit
+      "2.19.3":
+        ncclCommDeregister ncclCommRegister ncclMemAlloc ncclMemFree
+      "2.22.3":
+        ncclGroupSimulateEnd
+      "2.23.4":
+        ncclCommInitRankScalable
+      "2.24.3":
+        ncclResetDebugInit
+      "2.27.3":
+        ncclCommShrink ncclCommWindowDeregister ncclCommWindowRegister
       "2.28.3":
-        ncclResetDebugInitInternal
+        ncclAlltoAll ncclDevCommCreate ncclDevCommDestroy ncclGather ncclLLA2ACalcSlots ncclLLA2ACreateRequirement
+        ncclLsaBarrierCreateRequirement ncclResetDebugInitInternal ncclScatter ncclTeamLsa ncclTeamRail
+        ncclTeamRankToLsa ncclTeamRankToWorld ncclTeamWorld
+      "2.28.7":
+        ncclCommRevoke ncclGinBarrierCreateRequirement
+      "2.29.2":
+        ncclCommGetUniqueId ncclCommGrow ncclCommQueryProperties ncclGetLsaDevicePointer ncclGetLsaMultimemDevicePointer
+        ncclGetMultimemDevicePointer ncclGetPeerDevicePointer ncclPutSignal ncclSignal ncclWaitSignal ncclWinGetUserPtr
+      "2.29.7":
+        ncclCommMemStats ncclCommResume ncclCommSuspend ncclGinInboxA2ACreateRequirement ncclGinOutboxCreateRequirement
+      "2.30.3":
+        ncclParamBind ncclParamDumpAll ncclParamGet ncclParamGetAllParameterKeys ncclParamGetI16 ncclParamGetI32
+        ncclParamGetI64 ncclParamGetI8 ncclParamGetParameter ncclParamGetStr ncclParamGetU16 ncclParamGetU32
+        ncclParamGetU64 ncclParamGetU8
+      "2.31.2":
+        ncclAllGatherConfig ncclAllReduceConfig ncclAlltoAllConfig ncclBroadcastConfig ncclGatherConfig
+        ncclGetCftDeviceLeInfo ncclGetMultimemDeviceLeInfo ncclGetPeerDeviceLeInfo ncclReduceConfig
+        ncclReduceScatterConfig ncclScatterConfig ncclTeamCft ncclTeamCftMultimem
+      "2.32.3":
+        ncclSetEncryption
   - name: nvidia-cuda-runtime
     cuda: 13
     folder: nvidia/cu13/lib
@@ -452,21 +494,16 @@ wheels:
     libraries: [libcufft.so.12, libcufftw.so.12]
     oldest: "12.0.0.15"
     adds:
-      "12.5.0.14":
-        cufftDebug cufftDescriptionCreate cufftDescriptionDestroy cufftDescriptionGetTraitInt64
-        cufftDescriptionSetTraitInt64 cufftDeviceCreate cufftDeviceDestroy cufftDeviceGetDatabaseStr
-        cufftDeviceGetDatabaseStrSize cufftDeviceGetDeviceFunctionTraitInt64 cufftDeviceGetDeviceFunctions
-        cufftDeviceGetLTOIRSizes cufftDeviceGetLTOIRs cufftDeviceGetNumDeviceFunctions cufftDeviceGetNumLTOIRs
-        cufftDeviceGetSemanticVersion cufftDeviceGetVersion cufftDeviceIsSupported cufftEstimate1d cufftEstimate2d
-        cufftEstimate3d cufftEstimateMany cufftExecC2C cufftExecC2R cufftExecD2Z cufftExecR2C cufftExecZ2D cufftExecZ2Z
-        cufftGetPlanPropertyInt64 cufftGetProperty cufftGetSize cufftGetSize1d cufftGetSize2d cufftGetSize3d
-        cufftGetSizeMany cufftGetSizeMany64 cufftGetVersion cufftMakePlan1d cufftMakePlan2d cufftMakePlan3d
-        cufftMakePlanMany cufftPlan1d cufftPlan2d cufftPlan3d cufftPlanMany cufftResetPlanProperty
-        cufftSetAutoAllocation cufftSetPlanPropertyInt64 cufftSetStream cufftSetWorkArea cufftXtClearCallback
-        cufftXtExecDescriptor cufftXtExecDescriptorC2C cufftXtExecDescriptorC2R cufftXtExecDescriptorD2Z
-        cufftXtExecDescriptorR2C cufftXtExecDescriptorZ2D cufftXtExecDescriptorZ2Z cufftXtFree cufftXtGetSizeMany
-        cufftXtMakePlanMany cufftXtMalloc cufftXtMemcpy cufftXtQueryPlan cufftXtSetCallback cufftXtSetCallbackSharedSize
-        cufftXtSetGPUs cufftXtSetJITCallback cufftXtSetWorkArea cufftXtSetWorkAreaPolicy
+      "12.1.0.31":
+        cufftDescriptionCreate cufftDescriptionGetTraitInt64 cufftDescriptionSetTraitInt64 cufftDeviceCreate
+        cufftDeviceDestroy cufftDeviceGetDatabaseStr cufftDeviceGetDatabaseStrSize
+        cufftDeviceGetDeviceFunctionTraitInt64 cufftDeviceGetDeviceFunctions cufftDeviceGetLTOIRSizes
+        cufftDeviceGetLTOIRs cufftDeviceGetNumDeviceFunctions cufftDeviceGetNumLTOIRs cufftDeviceGetVersion
+        cufftDeviceIsSupported
+      "12.2.0.37":
+        cufftDeviceGetSemanticVersion
+      "12.4.0.34":
+        cufftDescriptionDestroy
   - name: nvidia-curand
     cuda: 13
     folder: nvidia/cu13/lib
@@ -479,12 +516,39 @@ wheels:
     libraries: [libcusolver.so.12, libcusolverMg.so.12]
     oldest: "12.0.3.29"
     adds:
+      "12.1.0.51":
+        cusolverDnGetEmulationSpecialValuesSupport cusolverDnGetFixedPointEmulationMantissaBitOffset
+        cusolverDnGetFixedPointEmulationMantissaControl cusolverDnGetFixedPointEmulationMaxMantissaBitCount
+        cusolverDnSetEmulationSpecialValuesSupport cusolverDnSetFixedPointEmulationMantissaBitOffset
+        cusolverDnSetFixedPointEmulationMantissaControl cusolverDnSetFixedPointEmulationMaxMantissaBitCount
+        cusolverDnXsygvd cusolverDnXsygvd_bufferSize cusolverDnXsygvdx cusolverDnXsygvdx_bufferSize
+      "12.2.0.1":
+        cusolverDnXpolar cusolverDnXpolar_bufferSize cusolverDnXstedc cusolverDnXstedc_bufferSize
+      "12.3.2.15":
+        cusolverDnChetrf cusolverDnChetrf_bufferSize cusolverDnXhetrf cusolverDnXhetrf_bufferSize cusolverDnXhetrs
+        cusolverDnXhetrs_bufferSize cusolverDnXsytrf cusolverDnXsytrf_bufferSize cusolverDnZhetrf
+        cusolverDnZhetrf_bufferSize
+      "12.4.1.2":
+        cusolverDnXsygvStridedBatched cusolverDnXsygvStridedBatched_bufferSize
   - name: nvidia-cusparse
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcusparse.so.12]
     oldest: "12.6.2.49"
     adds:
+      "12.7.2.19":
+        cusparseSpMVOp cusparseSpMVOp_createDescr cusparseSpMVOp_createPlan cusparseSpMVOp_destroyDescr
+        cusparseSpMVOp_destroyPlan cusparseSpMVOp_setGlobalUserData
+      "12.7.3.1":
+        cusparseSpMVOp_bufferSize
+      "12.8.1.7":
+        cusparseSpGEAM cusparseSpGEAM_bufferSize cusparseSpGEAM_createDescr cusparseSpGEAM_destroyDescr
+        cusparseSpGEAM_nnz
+      "12.9.4.2":
+        cusparseSpMVDescrGetParam cusparseSpMVDescrSetParam cusparseSpMVGeneric cusparseSpMVGeneric_bufferSize
+        cusparseSpMVGeneric_preprocess cusparseSpMV_createDescr cusparseSpMV_destroyDescr cusparseSpMatConvert
+        cusparseSpMatConvertDescrCreate cusparseSpMatConvertDescrDestroy cusparseSpMatConvert_analysis
+        cusparseSpMatConvert_bufferSize cusparseSpMatGetPointers cusparseSpMatGetSizes cusparseSpMatSetPointers
   - name: nvidia-cuda-nvrtc
     cuda: 13
     folder: nvidia/cu13/lib
@@ -639,4 +703,23 @@ wheels:
     oldest: "2.27.7"
     adds:
       "2.28.3":
-        ncclResetDebugInitInternal
+        ncclAlltoAll ncclDevCommCreate ncclDevCommDestroy ncclGather ncclLLA2ACalcSlots ncclLLA2ACreateRequirement
+        ncclLsaBarrierCreateRequirement ncclResetDebugInitInternal ncclScatter ncclTeamLsa ncclTeamRail
+        ncclTeamRankToLsa ncclTeamRankToWorld ncclTeamWorld
+      "2.28.7":
+        ncclCommRevoke ncclGinBarrierCreateRequirement
+      "2.29.2":
+        ncclCommGetUniqueId ncclCommGrow ncclCommQueryProperties ncclGetLsaDevicePointer ncclGetLsaMultimemDevicePointer
+        ncclGetMultimemDevicePointer ncclGetPeerDevicePointer ncclPutSignal ncclSignal ncclWaitSignal ncclWinGetUserPtr
+      "2.29.7":
+        ncclCommMemStats ncclCommResume ncclCommSuspend ncclGinInboxA2ACreateRequirement ncclGinOutboxCreateRequirement
+      "2.30.3":
+        ncclParamBind ncclParamDumpAll ncclParamGet ncclParamGetAllParameterKeys ncclParamGetI16 ncclParamGetI32
+        ncclParamGetI64 ncclParamGetI8 ncclParamGetParameter ncclParamGetStr ncclParamGetU16 ncclParamGetU32
+        ncclParamGetU64 ncclParamGetU8
+      "2.31.2":
+        ncclAllGatherConfig ncclAllReduceConfig ncclAlltoAllConfig ncclBroadcastConfig ncclGatherConfig
+        ncclGetCftDeviceLeInfo ncclGetMultimemDeviceLeInfo ncclGetPeerDeviceLeInfo ncclReduceConfig
+        ncclReduceScatterConfig ncclScatterConfig ncclTeamCft ncclTeamCftMultimem
+      "2.32.3":
+        ncclSetEncryption
