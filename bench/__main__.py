@@ -1,8 +1,8 @@
-"""Usage: ./dev bench [check] [repair] [pack] [release] [growth] [limits] [published] [scale]"""
+"""Usage: ./dev bench [check] [repair] [pack] [release] [growth] [limits] [published] [popular] [scale]"""
 
 import sys
 
-from bench import archives, growth, limits, published, release, scale
+from bench import archives, growth, limits, popular, published, release, scale
 
 BENCHMARKS = {
     "check": archives.check,
@@ -12,10 +12,11 @@ BENCHMARKS = {
     "growth": growth.main,
     "limits": limits.main,
     "published": published.main,
+    "popular": popular.main,
     "scale": scale.main,
 }
-# The last two take gigabytes of downloads and of disk, so they run only by name.
-names = sys.argv[1:] or list(BENCHMARKS)[:-2]
+# The last three take gigabytes of downloads and of disk, so they run only by name.
+names = sys.argv[1:] or list(BENCHMARKS)[:-3]
 if not set(names) <= set(BENCHMARKS):
     sys.exit(__doc__)
 for name in names:

@@ -36,6 +36,7 @@ toolkits:
   - {cuda: "13.2", ptx: "9.2", ptx_driver: 595}
   - {cuda: "13.3", ptx: "9.3", ptx_driver: 610}
   - {cuda: "13.4", ptx: "9.4", ptx_driver: 615, gcc: 16, adds: 107 107a 107f}
+  - {cuda: "13.5", ptx: "9.5"}  # Its own driver is not known, and is no older than that of 13.4.
 
 # `driver` is the branch of the first toolkit that supported the GPU. `names` are matched as words of
 # what the user or nvidia-smi wrote, the longest match wins, and `#` stands for a digit. NVIDIA promises no

@@ -5,7 +5,44 @@ date: 2026-12-25
 driver: [libcuda.so*, libnvidia-*.so*, libnvcuvid.so*, libnvoptix.so*, libcudadebugger.so*]
 
 # torch loads these before any extension.
-torch: [libtorch*.so, libc10*.so, libcaffe2*.so, libshm.so]
+torch: [libtorch.so, libtorch_cpu.so, libtorch_cuda*.so, libtorch_hip.so, libtorch_xpu*.so, libtorch_python.so,
+        libtorch_global_deps.so, libtorch_nvshmem.so, libc10*.so, libcaffe2*.so, libshm.so]
+
+# What the C++ symbols of torch's libraries start with.
+torch_namespaces: [at, at_cuda_detail, ao, c10, c10d, caffe2, cuda, cutlass*, dnnl, fbgemm, FLAGS_*, fmt, gloo, google,
+                   ideep, libkineto, magma*, mslk, nlohmann, onnx*, Packed*, pybind11, pytorch_*, qnnpack, sdp, ska,
+                   tensorpipe, TH*, thrust, torch*, __half*, __nv_bfloat*]
+
+# Libraries that open others by name, which no dynamic table shows.
+companions:
+  - {of: libnvrtc.so*, opens: [libnvrtc-builtins.so.*]}
+  - {of: libcudnn.so.9*, opens: [libcudnn_*.so.9]}
+
+# What the symbols start with, in those libraries of a level that give theirs no version.
+symbols:
+  libGL.so.1: [gl*]
+  libICE.so.6: [Ice*, _Ice*]
+  libSM.so.6: [Sm*]
+  libX11.so.6: [X*, _X*]
+  libXext.so.6: [X*, DPMS*]
+  libXrender.so.1: [XRender*]
+  libanl.so.1: [gai_*, getaddrinfo_a]
+  libatomic.so.1: [__atomic_*, atomic_*]
+  libexpat.so.1: [XML_*]
+  libgcc_s.so.1: [_Unwind_*, "__*[sdtx][ifc][0-9]", "__fix*", "__float*", __*register_frame*, __gcc_*, __emutls_*, __cpu_*]
+  libglib-2.0.so.0: [g_*, glib_*]
+  libgobject-2.0.so.0: [g_*, glib_*]
+  libgthread-2.0.so.0: [g_*, glib_*]
+  libmvec.so.1: [_ZGV*]
+  libnsl.so.1: [yp*, nis_*, xdr_*]
+  libresolv.so.2: [res_*, __res_*, ns_*, dn_*, __dn_*, __b64_*, inet_net*]
+  libstdc++.so.6: [__cxa_*, __gxx_*, __dynamic_cast, __once_proxy, _Unwind_*]
+  libz.so.1: [adler32*, compress*, crc32*, deflate*, get_crc_table, gz*, inflate*, uncompress*, zError, zlib*]
+
+# NVIDIA keeps nvidia-NAME-cu13 for these on PyPI only to say that they have moved. They do not install.
+retired: [cublas, cuda-cccl, cuda-crt, cuda-cupti, cuda-cuxxfilt, cuda-nvcc, cuda-nvrtc, cuda-opencl, cuda-profiler-api,
+          cuda-runtime, cuda-sanitizer-api, cufft, cufile, curand, cusolver, cusparse, npp, nvfatbin, nvjitlink, nvjpeg,
+          nvml-dev, nvptxcompiler, nvtx, nvvm]
 
 # A compiler's own run-time libraries. A copy that nothing in the wheel needs is never loaded.
 runtimes: [libgfortran*.so*, libquadmath*.so*, libgomp*.so*, libstdc++*.so*, libgcc_s*.so*, libatomic*.so*]
@@ -32,7 +69,7 @@ toolkit:
   - {names: [libnccl*.so*], folders: [nccl/lib]}
   - {names: [libcusparseLt.so*], folders: [cusparselt/lib]}
   - {names: [libnvshmem*.so*], folders: [nvshmem/lib]}
-  - {names: [libcutensor*.so*, libcudss*.so*, libnvcomp*.so*, libnvinfer*.so*, libcudla.so*], folders: []}
+  - {names: [libcutensor*.so*, libcudss*.so*, libnvcomp*.so*, libnvinfer*.so*, libnvonnxparser.so*, libcudla.so*], folders: []}
 
 # The parts of the toolkit that the built-in builder gets on demand, with their packages on conda-forge. A
 # project uses one if it includes a header that `headers` matches, or links a library that `links` does.

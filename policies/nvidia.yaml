@@ -1,12 +1,13 @@
 # NVIDIA's wheels for x86_64, as scripts/nvidia_wheels.py read them. `adds` lists each C symbol under the
-# release from which every later one has it, unless that is `oldest`.
+# release from which every later one has it, unless that is the first. `driver` lists the driver's functions
+# under the CUDA release whose cuda.h first has them, from 11.8 on.
 date: 2026-12-25
 wheels:
   - name: nvidia-cuda-runtime-cu12
     cuda: 12
     folder: nvidia/cuda_runtime/lib
     libraries: [libcudart.so.12]
-    oldest: "12.0.107"
+    releases: 12.0.107 12.0.146 12.1.55 12.1.105 12.2.53 12.2.128 12.2.140 12.3.52 12.3.101 12.4.99 12.4.127 12.5.39 12.5.82 12.6.37 12.6.68 12.6.77 12.8.57 12.8.90 12.9.37 12.9.79
     adds:
       "12.2.53":
         cudaGraphAddNode cudaGraphExecNodeSetParams cudaGraphNodeSetParams cudaMemAdvise_v2 cudaMemPrefetchAsync_v2
@@ -30,7 +31,7 @@ wheels:
     cuda: 12
     folder: nvidia/cublas/lib
     libraries: [libcublas.so.12, libcublasLt.so.12, libnvblas.so.12]
-    oldest: "12.0.1.189"
+    releases: 12.0.1.189 12.0.2.224 12.1.0.26 12.1.3.1 12.2.1.16 12.2.4.5 12.2.5.6 12.3.2.9 12.3.4.1 12.4.2.65 12.4.5.8 12.5.2.13 12.5.3.2 12.6.0.22 12.6.1.4 12.6.3.3 12.6.4.1 12.8.3.14 12.8.4.1 12.8.5.5 12.9.0.13 12.9.1.4 12.9.2.10 12.9.3.13
     adds:
       "12.4.2.65":
         cublasDgemmGroupedBatched cublasDgemmGroupedBatched_64 cublasSgemmGroupedBatched cublasSgemmGroupedBatched_64
@@ -45,7 +46,7 @@ wheels:
     cuda: 12
     folder: nvidia/cufft/lib
     libraries: [libcufft.so.11, libcufftw.so.11]
-    oldest: "11.0.0.21"
+    releases: 11.0.0.21 11.0.1.95 11.0.2.4 11.0.2.54 11.0.8.15 11.0.8.91 11.0.8.103 11.0.11.19 11.0.12.1 11.2.0.44 11.2.1.3 11.2.3.18 11.2.3.61 11.2.6.28 11.2.6.59 11.3.0.4 11.3.3.41 11.3.3.83 11.4.0.6 11.4.1.4
     adds:
       "11.2.0.44":
         cufftGetPlanPropertyInt64 cufftResetPlanProperty cufftSetPlanPropertyInt64
@@ -55,13 +56,13 @@ wheels:
     cuda: 12
     folder: nvidia/curand/lib
     libraries: [libcurand.so.10]
-    oldest: "10.3.1.50"
+    releases: 10.3.1.50 10.3.1.124 10.3.2.56 10.3.2.106 10.3.3.53 10.3.3.129 10.3.3.141 10.3.4.52 10.3.4.101 10.3.4.107 10.3.5.119 10.3.5.147 10.3.6.39 10.3.6.82 10.3.7.37 10.3.7.68 10.3.7.77 10.3.9.55 10.3.9.90 10.3.10.19
     adds:
   - name: nvidia-cusolver-cu12
     cuda: 12
     folder: nvidia/cusolver/lib
     libraries: [libcusolver.so.11, libcusolverMg.so.11]
-    oldest: "11.4.2.57"
+    releases: 11.4.2.57 11.4.3.1 11.4.4.55 11.4.5.107 11.5.0.53 11.5.1.129 11.5.2.141 11.5.3.52 11.5.4.101 11.6.0.99 11.6.1.9 11.6.2.40 11.6.3.83 11.6.4.38 11.6.4.69 11.7.1.2 11.7.2.55 11.7.3.90 11.7.4.40 11.7.5.82
     adds:
       "11.5.0.53":
         cusolverDnGetDeterministicMode cusolverDnSetDeterministicMode
@@ -73,7 +74,7 @@ wheels:
     cuda: 12
     folder: nvidia/cusparse/lib
     libraries: [libcusparse.so.12]
-    oldest: "12.0.0.76"
+    releases: 12.0.0.76 12.0.1.140 12.0.2.55 12.1.0.106 12.1.1.53 12.1.2.129 12.1.2.141 12.1.3.153 12.2.0.103 12.3.0.142 12.3.1.170 12.4.1.24 12.5.1.3 12.5.2.23 12.5.3.3 12.5.4.2 12.5.7.53 12.5.8.93 12.5.9.5 12.5.10.65
     adds:
       "12.1.0.106":
         cusparseBsrSetStridedBatch cusparseCreateBsr cusparseCreateConstBsr cusparseCreateConstSlicedEll
@@ -84,7 +85,7 @@ wheels:
     cuda: 12
     folder: nvidia/cuda_nvrtc/lib
     libraries: [libnvrtc.so.12]
-    oldest: "12.0.76"
+    releases: 12.0.76 12.0.140 12.1.55 12.1.105 12.2.91 12.2.128 12.2.140 12.3.52 12.3.103 12.3.107 12.4.99 12.4.127 12.5.40 12.5.82 12.6.20 12.6.68 12.6.77 12.6.85 12.8.61 12.8.93 12.9.41 12.9.86
     adds:
       "12.8.61":
         nvrtcGetPCHCreateStatus nvrtcGetPCHHeapSize nvrtcGetPCHHeapSizeRequired nvrtcSetFlowCallback nvrtcSetPCHHeapSize
@@ -94,7 +95,7 @@ wheels:
     cuda: 12
     folder: nvidia/nvjitlink/lib
     libraries: [libnvJitLink.so.12]
-    oldest: "12.0.76"
+    releases: 12.0.76 12.0.140 12.1.55 12.1.105 12.2.91 12.2.128 12.2.140 12.3.52 12.3.101 12.4.99 12.4.127 12.5.40 12.5.82 12.6.20 12.6.68 12.6.77 12.6.85 12.8.61 12.8.93 12.9.41 12.9.86
     adds:
       "12.1.55":
         __nvJitLinkAddData_12_1 __nvJitLinkAddFile_12_1 __nvJitLinkComplete_12_1 __nvJitLinkCreate_12_1
@@ -147,7 +148,7 @@ wheels:
     cuda: 12
     folder: nvidia/nvfatbin/lib
     libraries: [libnvfatbin.so.12]
-    oldest: "12.4.99"
+    releases: 12.4.99 12.4.127 12.5.39 12.5.82 12.6.20 12.6.68 12.6.77 12.8.55 12.8.90 12.9.19 12.9.82
     adds:
       "12.5.39":
         nvFatbinAddIndex nvFatbinAddReloc
@@ -155,7 +156,7 @@ wheels:
     cuda: 12
     folder: nvidia/cuda_cupti/lib
     libraries: [libcupti.so.12]
-    oldest: "12.0.90"
+    releases: 12.0.90 12.0.146 12.1.62 12.1.105 12.2.60 12.2.131 12.2.142 12.3.52 12.3.101 12.4.99 12.4.127 12.5.39 12.5.82 12.6.37 12.6.68 12.6.80 12.8.57 12.8.90 12.9.19 12.9.79
     adds:
       "12.1.62":
         cuptiGetGlobalCallbackState
@@ -188,7 +189,7 @@ wheels:
     cuda: 12
     folder: nvidia/cufile/lib
     libraries: [libcufile.so.0, libcufile_rdma.so.1]
-    oldest: "1.11.1.6"
+    releases: 1.11.1.6 1.13.0.11 1.13.1.3 1.14.0.30 1.14.1.1
     adds:
       "1.13.0.11":
         cuFileCopyGpuPosixIORetry cuFileCopyGpuWrapPosixIORetry
@@ -199,7 +200,7 @@ wheels:
     cuda: 12
     folder: nvidia/nvjpeg/lib
     libraries: [libnvjpeg.so.12]
-    oldest: "12.0.0.28"
+    releases: 12.0.0.28 12.0.1.102 12.1.0.39 12.1.1.14 12.2.0.2 12.2.1.2 12.2.2.4 12.2.3.32 12.3.0.81 12.3.1.89 12.3.1.117 12.3.2.38 12.3.2.81 12.3.3.23 12.3.3.54 12.3.5.57 12.3.5.92 12.4.0.16 12.4.0.76
     adds:
       "12.1.1.14":
         nvjpegJpegStreamGetSamplePrecision
@@ -212,7 +213,7 @@ wheels:
     cuda: 12
     folder: nvidia/npp/lib
     libraries: [libnppc.so.12, libnppial.so.12, libnppicc.so.12, libnppidei.so.12, libnppif.so.12, libnppig.so.12, libnppim.so.12, libnppist.so.12, libnppisu.so.12, libnppitc.so.12, libnpps.so.12]
-    oldest: "12.0.0.30"
+    releases: 12.0.0.30 12.0.1.104 12.0.2.50 12.1.0.40 12.1.1.14 12.2.0.5 12.2.1.4 12.2.2.32 12.2.3.2 12.2.5.2 12.2.5.30 12.3.0.116 12.3.0.159 12.3.1.23 12.3.1.54 12.3.3.65 12.3.3.100 12.4.0.27 12.4.1.87
     adds:
       "12.0.2.50":
         nppiFusedAbsDiff_Threshold_GTVal_Ctx nppiFusedAbsDiff_Threshold_GTVal_I_Ctx
@@ -374,7 +375,7 @@ wheels:
     cuda: 12
     folder: nvidia/cudnn/lib
     libraries: [libcudnn.so.9, libcudnn_adv.so.9, libcudnn_cnn.so.9, libcudnn_engines_precompiled.so.9, libcudnn_engines_runtime_compiled.so.9, libcudnn_engines_tensor_ir.so.9, libcudnn_ext.so.9, libcudnn_graph.so.9, libcudnn_heuristic.so.9, libcudnn_ops.so.9]
-    oldest: "9.0.0.312"
+    releases: 9.0.0.312 9.1.0.70 9.1.1.17 9.2.0.82 9.2.1.18 9.3.0.75 9.4.0.58 9.5.0.50 9.5.1.17 9.6.0.74 9.7.0.66 9.7.1.26 9.8.0.87 9.9.0.52 9.10.0.56 9.10.1.4 9.10.2.21 9.11.0.98 9.11.1.4 9.12.0.46 9.13.0.50 9.13.1.26 9.14.0.64 9.15.0.57 9.15.1.9 9.16.0.29 9.17.0.29 9.17.1.4 9.18.0.77 9.18.1.3 9.19.0.56 9.20.0.48 9.21.0.82 9.21.1.3 9.22.0.52 9.23.0.39 9.23.1.3 9.23.2.1 9.24.0.43 9.24.1.1 9.25.1.1 9.26.0.51 9.26.1.1 9.27.0.42 9.28.0.42 9.28.1.4 9.29.0.40
     adds:
       "9.5.0.50":
         cudnnBackendPopulateCudaGraph cudnnBackendUpdateCudaGraph
@@ -396,7 +397,7 @@ wheels:
     cuda: 12
     folder: nvidia/nccl/lib
     libraries: [libnccl.so.2]
-    oldest: "2.16.2"
+    releases: 2.16.2 2.16.5 2.17.1 2.18.1 2.18.3 2.19.3 2.20.5 2.21.5 2.22.3 2.23.4 2.24.3 2.25.1 2.25.1.post1 2.26.2 2.26.2.post1 2.26.5 2.27.3 2.27.5 2.27.6 2.27.7 2.28.3 2.28.7 2.28.9 2.29.2 2.29.3 2.29.7 2.30.3 2.30.4 2.30.7 2.31.2 2.32.3 2.32.6 2.32.7
     adds:
       "2.18.1":
         ncclCommSplit
@@ -435,7 +436,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcudart.so.13]
-    oldest: "13.0.48"
+    releases: 13.0.48 13.0.88 13.0.96 13.1.80 13.2.51 13.2.75 13.2.86 13.3.29 13.4.49 13.4.92 13.5.37 13.5.76
     adds:
       "13.1.80":
         cudaDevResourceGenerateDesc cudaDevSmResourceSplit cudaDevSmResourceSplitByCount cudaDeviceGetDevResource
@@ -457,7 +458,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcublas.so.13, libcublasLt.so.13, libnvblas.so.13]
-    oldest: "13.0.0.19"
+    releases: 13.0.0.19 13.0.2.14 13.1.0.3 13.1.1.3 13.1.2.11 13.2.0.9 13.2.1.1 13.2.2.2 13.3.0.5 13.4.0.1 13.4.1.1 13.4.1.3 13.4.2.4 13.4.3.11 13.5.1.27 13.6.0.2 13.6.1.10 13.6.2.16 13.7.0.27 13.8.0.4 13.8.1.7 13.8.2.12 13.10.0.20 13.10.1.6 13.11.0.59
     adds:
       "13.1.0.3":
         cublasGetEmulationSpecialValuesSupport cublasGetFixedPointEmulationMantissaBitCountPointer
@@ -492,7 +493,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcufft.so.12, libcufftw.so.12]
-    oldest: "12.0.0.15"
+    releases: 12.0.0.15 12.0.0.61 12.1.0.31 12.1.0.78 12.2.0.37 12.2.0.46 12.2.0.57 12.3.0.29 12.4.0.34 12.4.0.43 12.5.0.14 12.5.0.65
     adds:
       "12.1.0.31":
         cufftDescriptionCreate cufftDescriptionGetTraitInt64 cufftDescriptionSetTraitInt64 cufftDeviceCreate
@@ -508,13 +509,13 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcurand.so.10]
-    oldest: "10.4.0.35"
+    releases: 10.4.0.35 10.4.1.34 10.4.1.81 10.4.2.51 10.4.2.55 10.4.2.66 10.4.3.29 10.4.4.49 10.4.4.72 10.4.5.25 10.4.5.76
     adds:
   - name: nvidia-cusolver
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcusolver.so.12, libcusolverMg.so.12]
-    oldest: "12.0.3.29"
+    releases: 12.0.3.29 12.0.4.66 12.0.7.41 12.0.9.81 12.1.0.51 12.2.0.1 12.2.0.11 12.2.2.18 12.2.6.9 12.3.2.15 12.3.4.7 12.3.5.3 12.4.1.2 12.4.2.4
     adds:
       "12.1.0.51":
         cusolverDnGetEmulationSpecialValuesSupport cusolverDnGetFixedPointEmulationMantissaBitOffset
@@ -534,7 +535,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcusparse.so.12]
-    oldest: "12.6.2.49"
+    releases: 12.6.2.49 12.6.3.3 12.7.2.19 12.7.3.1 12.7.9.17 12.7.10.1 12.7.10.12 12.8.1.7 12.8.2.51 12.8.6.49 12.8.6.72 12.9.4.2 12.9.8.2
     adds:
       "12.7.2.19":
         cusparseSpMVOp cusparseSpMVOp_createDescr cusparseSpMVOp_createPlan cusparseSpMVOp_destroyDescr
@@ -553,7 +554,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libnvrtc.so.13]
-    oldest: "13.0.48"
+    releases: 13.0.48 13.0.88 13.1.80 13.1.115 13.2.51 13.2.78 13.2.86 13.3.33 13.4.59 13.4.92 13.5.37 13.5.79
     adds:
       "13.1.80":
         __nvrtcNvvmHandle
@@ -568,7 +569,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libnvJitLink.so.13]
-    oldest: "13.0.39"
+    releases: 13.0.39 13.0.88 13.1.80 13.1.115 13.2.51 13.2.78 13.2.86 13.3.33 13.4.52 13.4.92 13.5.37 13.5.79
     adds:
       "13.1.80":
         __nvJitLinkAddData_13_1 __nvJitLinkAddFile_13_1 __nvJitLinkComplete_13_1 __nvJitLinkCreate_13_1
@@ -605,7 +606,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libnvfatbin.so.13]
-    oldest: "13.0.39"
+    releases: 13.0.39 13.0.85 13.1.80 13.1.115 13.2.51 13.2.78 13.2.86 13.3.29 13.4.49 13.4.92 13.5.37 13.5.76
     adds:
       "13.1.80":
         nvFatbinAddTileIR
@@ -613,7 +614,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcupti.so.13]
-    oldest: "13.0.48"
+    releases: 13.0.48 13.0.85 13.1.75 13.1.115 13.2.23 13.2.75 13.2.86 13.3.35 13.3.75 13.4.58 13.4.92 13.5.25 13.5.76
     adds:
       "13.2.23":
         cuptiActivityDisable_v2 cuptiActivityEnableAndDump_v2 cuptiActivityEnableRawTimestamps_v2 cuptiActivityEnable_v2
@@ -631,7 +632,7 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libcufile.so.0, libcufile_rdma.so.1]
-    oldest: "1.15.0.42"
+    releases: 1.15.0.42 1.15.1.6 1.16.0.49 1.16.1.26 1.17.0.44 1.17.1.22 1.18.0.66 1.18.1.6 1.19.0.109 1.19.1.55 1.20.0.107 1.20.1.14
     adds:
       "1.16.0.49":
         cuFileDriverGetP2PFlags cuFileDriverSetP2PFlags
@@ -645,13 +646,13 @@ wheels:
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libnvjpeg.so.13]
-    oldest: "13.0.0.40"
+    releases: 13.0.0.40 13.0.1.86 13.0.2.28 13.0.3.75 13.0.4.44 13.1.0.48 13.1.0.59 13.2.0.21 13.2.1.68 13.2.2.35 13.2.3.58 13.3.2.43
     adds:
   - name: nvidia-npp
     cuda: 13
     folder: nvidia/cu13/lib
     libraries: [libnppc.so.13, libnppial.so.13, libnppicc.so.13, libnppidei.so.13, libnppif.so.13, libnppig.so.13, libnppim.so.13, libnppist.so.13, libnppisu.so.13, libnppitc.so.13, libnpps.so.13]
-    oldest: "13.0.0.50"
+    releases: 13.0.0.50 13.0.1.2 13.0.2.21 13.0.3.3 13.1.0.44 13.1.0.48 13.1.0.59 13.1.2.48 13.1.2.81 13.2.0.35 13.2.0.58 13.2.0.93
     adds:
       "13.0.1.2":
         nppiFilterCannyBorder_8u_C3C1R_Ctx
@@ -680,7 +681,7 @@ wheels:
     cuda: 13
     folder: nvidia/cudnn/lib
     libraries: [libcudnn.so.9, libcudnn_adv.so.9, libcudnn_cnn.so.9, libcudnn_engines_precompiled.so.9, libcudnn_engines_runtime_compiled.so.9, libcudnn_engines_tensor_ir.so.9, libcudnn_ext.so.9, libcudnn_graph.so.9, libcudnn_heuristic.so.9, libcudnn_ops.so.9]
-    oldest: "9.12.0.46"
+    releases: 9.12.0.46 9.13.0.50 9.13.1.26 9.14.0.64 9.15.0.57 9.15.1.9 9.16.0.29 9.17.0.29 9.17.1.4 9.18.0.77 9.18.1.3 9.19.0.56 9.19.1.2 9.20.0.48 9.21.0.82 9.21.1.3 9.22.0.52 9.23.0.39 9.23.1.3 9.23.2.1 9.24.0.43 9.24.1.1 9.25.1.1 9.26.0.51 9.26.1.1 9.27.0.42 9.28.0.42 9.28.1.4 9.29.0.40
     adds:
       "9.22.0.52":
         cudnnCausalConv1dBackward cudnnCausalConv1dForward cudnnSubquadraticOpsVersionCheck
@@ -700,7 +701,7 @@ wheels:
     cuda: 13
     folder: nvidia/nccl/lib
     libraries: [libnccl.so.2]
-    oldest: "2.27.7"
+    releases: 2.27.7 2.28.3 2.28.7 2.28.9 2.29.2 2.29.3 2.29.7 2.30.3 2.30.4 2.30.7 2.31.2 2.32.3 2.32.6 2.32.7
     adds:
       "2.28.3":
         ncclAlltoAll ncclDevCommCreate ncclDevCommDestroy ncclGather ncclLLA2ACalcSlots ncclLLA2ACreateRequirement
@@ -723,3 +724,60 @@ wheels:
         ncclReduceScatterConfig ncclScatterConfig ncclTeamCft ncclTeamCftMultimem
       "2.32.3":
         ncclSetEncryption
+driver:
+  "11.8":
+    cuLaunchKernelEx cuOccupancyMaxActiveClusters cuOccupancyMaxPotentialClusterSize
+  "12.0":
+    cuCtxGetId cuGetProcAddress_v2 cuGetProcAddress_v2_ptsz cuGraphAddKernelNode_v2 cuGraphExecGetFlags
+    cuGraphExecKernelNodeSetParams_v2 cuGraphExecUpdate_v2 cuGraphInstantiateWithParams cuGraphKernelNodeGetParams_v2
+    cuGraphKernelNodeSetParams_v2 cuKernelGetAttribute cuKernelGetFunction cuKernelSetAttribute cuKernelSetCacheConfig
+    cuLibraryGetGlobal cuLibraryGetKernel cuLibraryGetManaged cuLibraryGetModule cuLibraryGetUnifiedFunction
+    cuLibraryLoadData cuLibraryLoadFromFile cuLibraryUnload cuStreamBatchMemOp_ptsz cuStreamGetCaptureInfo_ptsz
+    cuStreamGetId cuStreamWaitValue32_ptsz cuStreamWaitValue64_ptsz cuStreamWriteValue32_ptsz cuStreamWriteValue64_ptsz
+    cuTensorMapEncodeIm2col cuTensorMapEncodeTiled cuTensorMapReplaceAddress
+  "12.1":
+    cuCoredumpGetAttribute cuCoredumpGetAttributeGlobal cuCoredumpSetAttribute cuCoredumpSetAttributeGlobal
+    cuCtxSetFlags cuMulticastAddDevice cuMulticastBindAddr cuMulticastBindMem cuMulticastCreate
+    cuMulticastGetGranularity cuMulticastUnbind
+  "12.2":
+    cuGraphAddNode cuGraphExecNodeSetParams cuGraphNodeSetParams cuMemAdvise_v2 cuMemPrefetchAsync_v2
+  "12.3":
+    cuFuncGetName cuGraphAddDependencies_v2 cuGraphAddNode_v2 cuGraphConditionalHandleCreate cuGraphGetEdges_v2
+    cuGraphNodeGetDependencies_v2 cuGraphNodeGetDependentNodes_v2 cuGraphRemoveDependencies_v2 cuKernelGetName
+    cuStreamBeginCaptureToGraph cuStreamGetCaptureInfo_v3 cuStreamUpdateCaptureDependencies_v2
+  "12.4":
+    cuCtxFromGreenCtx cuCtxGetDevResource cuDevResourceGenerateDesc cuDevSmResourceSplitByCount cuDeviceGetDevResource
+    cuDeviceRegisterAsyncNotification cuDeviceUnregisterAsyncNotification cuFuncGetParamInfo cuFuncIsLoaded cuFuncLoad
+    cuGreenCtxCreate cuGreenCtxDestroy cuGreenCtxGetDevResource cuGreenCtxRecordEvent cuGreenCtxWaitEvent
+    cuKernelGetParamInfo cuLibraryEnumerateKernels cuLibraryGetKernelCount cuModuleEnumerateFunctions
+    cuModuleGetFunctionCount cuStreamGetGreenCtx
+  "12.5":
+    cuCtxCreate_v4 cuCtxRecordEvent cuCtxWaitEvent cuGreenCtxStreamCreate cuKernelGetLibrary cuStreamGetCtx_v2
+  "12.8":
+    cuCheckpointProcessCheckpoint cuCheckpointProcessGetRestoreThreadId cuCheckpointProcessGetState
+    cuCheckpointProcessLock cuCheckpointProcessRestore cuCheckpointProcessUnlock cuEventElapsedTime_v2
+    cuMemBatchDecompressAsync cuMemcpy3DBatchAsync cuMemcpyBatchAsync cuStreamGetDevice cuTensorMapEncodeIm2colWide
+  "12.9":
+    cuLogsCurrent cuLogsDumpToFile cuLogsDumpToMemory cuLogsRegisterCallback cuLogsUnregisterCallback
+  "13.0":
+    cuCtxGetDevice_v2 cuCtxSynchronize_v2 cuDeviceGetHostAtomicCapabilities cuDeviceGetP2PAtomicCapabilities
+    cuGreenCtxGetId cuMemDiscardAndPrefetchBatchAsync cuMemDiscardBatchAsync cuMemGetDefaultMemPool cuMemGetMemPool
+    cuMemPrefetchAsync_ptsz cuMemPrefetchBatchAsync cuMemSetMemPool cuMemcpy3DBatchAsync_ptsz cuMemcpy3DBatchAsync_v2
+    cuMemcpyBatchAsync_ptsz cuMemcpyBatchAsync_v2 cuStreamGetCaptureInfo_v2_ptsz cuStreamUpdateCaptureDependencies_ptsz
+  "13.1":
+    cuDevSmResourceSplit cuGraphExecGetId cuGraphGetId cuGraphNodeGetContainingGraph cuGraphNodeGetLocalId
+    cuGraphNodeGetToolsId cuMulticastBindAddr_v2 cuMulticastBindMem_v2 cuStreamGetDevResource cuSubgridScheduleLaunch
+  "13.2":
+    cuCoredumpDeregisterCompleteCallback cuCoredumpDeregisterStartCallback cuCoredumpRegisterCompleteCallback
+    cuCoredumpRegisterStartCallback cuFuncGetParamCount cuGraphNodeGetParams cuKernelGetParamCount cuLaunchHostFunc_v2
+    cuMemcpy3DWithAttributesAsync cuMemcpyWithAttributesAsync cuStreamBeginCaptureToCig cuStreamEndCaptureToCig
+  "13.3":
+    cuLogicalEndpointAddDevice cuLogicalEndpointBindAddr cuLogicalEndpointBindMem cuLogicalEndpointCreate
+    cuLogicalEndpointDestroy cuLogicalEndpointExport cuLogicalEndpointGetLimits cuLogicalEndpointIdRelease
+    cuLogicalEndpointIdReserve cuLogicalEndpointImport cuLogicalEndpointQuery cuLogicalEndpointUnbind
+    cuStreamBeginRecaptureToGraph
+  "13.4":
+    cuCheckpointOperationComplete cuDeviceGetCliqueCount cuDeviceGetCliqueInfo cuDeviceGetFabricClusterUuid
+    cuGraphAddNode_v3 cuGraphNodeSetParams_v2 cuMemGetLocationInfo
+  "13.5":
+    cuFabricCpyBatchAsync cuTensorMapSetAllocationClass

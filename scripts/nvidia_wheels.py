@@ -39,7 +39,8 @@ NAMES = b"\0" + bytes(range(0x21, 0x7F))
 
 HEADING = """\
 # NVIDIA's wheels for x86_64, as scripts/nvidia_wheels.py read them. `adds` lists each C symbol under the
-# release from which every later one has it, unless that is `oldest`.
+# release from which every later one has it, unless that is the first. `driver` lists the driver's functions
+# under the CUDA release whose cuda.h first has them, from 11.8 on.
 """
 
 
@@ -98,12 +99,33 @@ def describe(index: str, part: str, cuda: int) -> str:
     return (
         f"  - name: {name}\n    cuda: {cuda}\n    folder: {libraries[0].rpartition('/')[0]}\n"
         f"    libraries: [{', '.join(sorted(Path(each).name for each in libraries))}]\n"
-        f'    oldest: "{min(urls)}"\n    adds:\n{"".join(adds)}'
+        f"    releases: {' '.join(map(str, urls))}\n    adds:\n{''.join(adds)}"
     )
 
 
+def driver_functions(index: str) -> str:
+    urls: dict[Version, str] = {}
+    for name in ("nvidia-cuda-runtime-cu11", "nvidia-cuda-runtime-cu12", "nvidia-cuda-runtime"):
+        urls |= releases(index, name)
+    known: set[str] = set()
+    added: dict[str, set[str]] = {}
+    for version, url in urls.items():
+        with open_wheel(url) as wheel:
+            header = wheel.read(next(name for name in wheel.namelist() if name.endswith("/cuda.h"))).decode()
+        names = set(re.findall(r"\bcu[A-Z]\w+", re.sub(r"//.*|/\*(?s:.*?)\*/", "", header)))
+        if version >= Version("11.8") and names - known:
+            added.setdefault(f"{version.major}.{version.minor}", set()).update(names - known)
+        known |= names
+    return "".join(f'  "{release}":\n{wrapped(names, 4)}\n' for release, names in added.items())
+
+
+def write(rows: list[str], driver: str) -> None:
+    text = f"{HEADING}date: {datetime.date.today()}\nwheels:\n{''.join(rows)}driver:\n{driver}"
+    Path("policies/nvidia.yaml").write_text(text)
+
+
 if __name__ == "__main__":
-    rows = [describe(sys.argv[1], part, cuda) for cuda in (12, 13) for part in PARTS]
-    Path("policies/nvidia.yaml").write_text(
-        f"{HEADING}date: {datetime.date.today()}\nwheels:\n{''.join(rows)}"
+    write(
+        [describe(sys.argv[1], part, cuda) for cuda in (12, 13) for part in PARTS],
+        driver_functions(sys.argv[1]),
     )

@@ -15,6 +15,7 @@ QUICK = [
     "packaging",
     "plan",
     "properties",
+    "pypi",
     "snapshots",
     "units",
 ]

@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import textwrap
 import time
@@ -393,3 +394,31 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def dll_of(library, folder):
+    """A Windows DLL with the library's GPU code, as binutils links one."""
+    run("objcopy", "-O", "binary", "--only-section=.nv_fatbin", library, folder / "code")
+    section = "--rename-section=.data=.nv_fatb,alloc,load,readonly,data,contents"
+    run("objcopy", "-I", "binary", "-O", "pei-x86-64", section, folder / "code", folder / "core.dll")
+    return (folder / "core.dll").read_bytes()
+
+
+def concatenated_library(folder):
+    """A library from the newest nvcc, which only NVIDIA's own wheels have."""
+    parts = [f"nvidia-{name}==13.5.*" for name in ("cuda-nvcc", "nvvm", "cuda-crt", "cuda-runtime")]
+    run(
+        "uv", "pip", "install", "--quiet", "--no-deps", "--python", sys.executable, "--target", folder, *parts
+    )
+    targets = [f"-gencode=arch=compute_{each},code=sm_{each}" for each in ("80", "90", "100", "120", "120a")]
+    home = folder / "nvidia/cu13"
+    flags = [
+        "--concat",
+        "-shared",
+        "-Xcompiler=-fPIC",
+        "-DUNIT=0",
+        f"-L{home}/lib",
+        "-gencode=arch=compute_90,code=compute_90",
+    ]
+    run(home / "bin/nvcc", *flags, *targets, DATA / "probe.cu", "-o", folder / "libprobe.so")
+    return folder / "libprobe.so"

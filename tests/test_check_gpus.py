@@ -8,7 +8,18 @@ import shutil
 import struct
 
 import pytest
-from support import DATA, check, in_builder, make_wheel, members, need, relctl, run
+from support import (
+    DATA,
+    check,
+    concatenated_library,
+    dll_of,
+    in_builder,
+    make_wheel,
+    members,
+    need,
+    relctl,
+    run,
+)
 
 OBSERVED = list(
     csv.DictReader((line for line in (DATA / "gpu-observed.tsv").open() if line[0] != "#"), delimiter="\t")
@@ -284,3 +295,22 @@ def test_a_damaged_cubin_and_stripped_section_headers(cuda_library, tmp_path):
     (tmp_path / "libbare.so").write_bytes(data[:40] + bytes(8) + data[48:60] + bytes(4) + data[64:])
     assert check(tmp_path / "libbare.so", "--gpu", "H100").rules() == set()
     assert check(tmp_path / "libbare.so", "--gpu", "T4").rules() == {"gpu-coverage"}
+
+
+def test_concatenated_entries_are_read_and_need_a_new_driver(tmp_path):
+    result = check(concatenated_library(tmp_path), "--gpu", "H100", "--driver", "580")
+    binary = binary_of(result)
+    assert binary["compiler"].startswith("13.5.")
+    assert set(binary["images"]) == {"sm_80", "sm_90", "sm_100", "sm_120", "sm_120a", "compute_90"}
+    assert (binary["gpus"]["9.0"]["grade"], binary["gpus"]["9.0"]["min_driver"]) == ("A", 615)
+    assert "without --concat" in result.findings("error", "gpu-coverage")[0]["hint"]
+    assert not result.findings(rule="unknown-gpu-code")
+
+
+def test_the_gpu_code_of_a_windows_dll(cuda_library, tmp_path):
+    wheel = make_wheel(
+        tmp_path, {"demo/core.dll": dll_of(cuda_library("90:sm_90 90:compute_90"), tmp_path)}, "win_amd64"
+    )
+    assert binary_of(check(wheel, "--gpu", "H100"))["images"]["compute_90"] == 1
+    assert check(wheel, "--gpu", "H100").rules() == set()
+    assert check(wheel, "--gpu", "A100").rules() == {"gpu-coverage"}

@@ -1,5 +1,6 @@
 """The registry of rules, and the step graph, as the commands show them."""
 
+import json
 import re
 
 from support import ROOT, digest, in_builder, relctl
@@ -70,3 +71,10 @@ def test_the_printed_steps_make_the_library_that_build_makes(project, builder):
     )
     assert (by_hand["images"], by_hand["needed"]) == (built["images"], built["needed"])
     assert digest(project.root / "library.so") == built["sha256"]
+
+
+def test_every_key_is_described_and_listed_once():
+    schema = json.loads(relctl("schema").out)
+    for table in (schema, schema["properties"]["wheel"], schema["$defs"]["core"]):
+        assert sorted(table["x-order"]) == sorted(table["properties"])
+        assert [name for name, key in table["properties"].items() if "description" not in key] == []

@@ -12,6 +12,8 @@ import pytest
 from support import (
     DATA,
     ROOT,
+    concatenated_library,
+    dll_of,
     library_needing,
     make_library,
     make_sdist,
@@ -96,6 +98,35 @@ def elf_seeds(folder, cuda_library):
     yield cuda_library("90:sm_90", flags="-rdc=true -cudart=none -Xlinker=-s,-z,noseparate-code").read_bytes()
 
 
+def dll_seeds(folder, cuda_library):
+    folder.mkdir(exist_ok=True)
+    yield dll_of(cuda_library("90:sm_90 90:compute_90"), folder)
+
+
+def module_seeds(folder, cuda_library):
+    requirements = b"""Requires-Dist: torch>=2.9,!=2.10.*; python_version < "3.14" or extra == 'a'
+Requires-Dist: nvidia-cuda-runtime~=13.0
+Requires-Dist: nvidia-cublas-cu13[a]==1!13.0rc1.post2.dev3+local
+\f"""
+    source = """
+        #include <string>
+        namespace c10 { int check(const std::string&); }
+        static __thread char cache[600];
+        extern "C" int torch_from_blob(), cudaFree(), PyLong_AsLong(), dlopen(const char*);
+        extern "C" int PyInit__core() {
+            return c10::check({}) + torch_from_blob() + cudaFree() + PyLong_AsLong() + dlopen("libcudart.so") + cache[1]++;
+        }
+    """
+    needs = [make_library(folder / name) for name in ("libc10.so", "libcudart.so.13", "libcuda.so.1")]
+    flags = [*COMPACT, "-O2", "-ftls-model=initial-exec", "-mdaz-ftz", "-Wl,--no-as-needed", *needs]
+    yield (
+        requirements
+        + make_library(
+            folder / "_core.so", source, [*flags, "-Wl,-rpath,$ORIGIN/../nvidia/cu13/lib"]
+        ).read_bytes()
+    )
+
+
 def fatbin_seeds(folder, cuda_library):
     for library in (
         cuda_library("75:sm_75 90:compute_90", flags="--no-compress"),
@@ -104,6 +135,8 @@ def fatbin_seeds(folder, cuda_library):
     ):
         run("objcopy", "-Obinary", "--only-section=.nv_fatbin", library, folder / "section")
         yield (folder / "section").read_bytes()
+    run("objcopy", "-Obinary", "--only-section=.nv_fatbin", concatenated_library(folder), folder / "section")
+    yield (folder / "section").read_bytes()
 
 
 def archs_seeds(folder, cuda_library):
@@ -157,7 +190,9 @@ def dictionary():
     )
 
 
-@pytest.mark.parametrize("target", ["elf", "fatbin", "recipe", "zip", "archs", "metadata", "sdist", "trace"])
+@pytest.mark.parametrize(
+    "target", ["elf", "fatbin", "recipe", "zip", "archs", "metadata", "sdist", "trace", "dll", "module"]
+)
 def test_reader(target, tmp_path, example, cuda_library):
     (tmp_path / "work").mkdir()
     seeds = globals()[f"{target}_seeds"](tmp_path / "work", cuda_library)

@@ -4,8 +4,10 @@ import json
 import random
 
 import pytest
+from packaging.markers import Marker
 from packaging.metadata import parse_email
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 from support import ROOT, run
@@ -68,6 +70,40 @@ def test_requirements():
         return [requirement.name, requirement.url or "", requirement.marker is not None]
 
     assert_agree(inputs, ours("requirement", inputs), reference)
+
+
+def test_which_versions_a_specifier_allows():
+    version = ["2.4|2|2.4.0|2.4.1|2.10|1!2.4|2.3", "|rc1|a2", "|.post1", "|.dev1"]
+    inputs = texts(
+        *version, "|+cu12|+1", " >=| ==| !=| <=| <| >", *version, "|,<3|,!=2.4.*|,~=2.3|,~=2.4.0|,==2.4+cu12"
+    )
+
+    def reference(text):
+        candidate, specifiers = text.split()
+        return SpecifierSet(specifiers).contains(candidate, prereleases=True)
+
+    answers = ours("satisfies", inputs)
+    assert 0.1 < answers.count(True) / len(answers) < 0.9
+    assert [text for text, answer in zip(inputs, answers, strict=True) if answer != reference(text)][
+        :10
+    ] == []
+
+
+def test_markers():
+    clause = (
+        "python_version >= '3.9'|python_version<'3.10'|sys_platform=='linux'|'arm' in platform_machine|extra == 'G.P_U'"
+        "|extra=='b'|os_name!='posix'|platform_system not in 'Darwin Windows'|python_full_version=='3.12.*'"
+    )
+    inputs = texts(
+        clause, " and | or ", "(", clause, " or | and ", clause, ")", " and | or ", clause, count=3000
+    )
+    environment = {
+        "python_version": "3.12",
+        "python_full_version": "3.12.0",
+        "platform_machine": "x86_64",
+        "extra": "g-p-u",
+    }
+    assert ours("marker", inputs) == [Marker(text).evaluate(environment) for text in inputs]
 
 
 def test_wheel_names():

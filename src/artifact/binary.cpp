@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "formats/elf/dynamic.hpp"
+#include "formats/pe/sections.hpp"
 
 namespace relctl {
 namespace {
@@ -69,6 +70,7 @@ void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
         }
     }
     facts.gpu = read_gpu_code(layout, detail);
+    facts.effects = read_process_effects(layout);
     if (dynamic) read_dynamic(std::move(file), *dynamic, facts);
     if (header.type == ET_EXEC || (layout.segment(PT_INTERP) != nullptr && facts.soname.empty())) {
         facts.kind = ElfFacts::Kind::program;
@@ -92,6 +94,18 @@ ElfFacts read_elf(Buffer file, const KernelDetail& detail) {
         read_facts(std::move(file), detail, facts);
     } catch (const Malformed& error) {
         return {.machine = facts.machine, .damage = Damage::of(error)};
+    }
+    return facts;
+}
+
+std::optional<ElfFacts> read_dll(Bytes file, const KernelDetail& detail) {
+    ElfFacts facts{.machine = "Windows"};
+    try {
+        const Bytes containers = pe_section(file, ".nv_fatb");
+        if (containers.empty()) return std::nullopt;
+        facts.gpu = read_gpu_code(containers, detail);
+    } catch (const Malformed& error) {
+        facts.damage = Damage::of(error);
     }
     return facts;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "formats/elf/dynamic.hpp"
+#include "formats/elf/effects.hpp"
 #include "formats/fatbin/gpu_code.hpp"
 
 namespace relctl {
@@ -21,6 +22,7 @@ struct ElfFacts : DynamicFacts {
     int isa_level = 0;  // 2 to 4 where it needs x86-64-v2 to v4.
     std::uint64_t debug_bytes = 0;
     GpuCode gpu;
+    ProcessEffects effects;
 
     [[nodiscard]] bool is_native() const { return kind != Kind::inert; }
     [[nodiscard]] bool is_sound() const { return is_native() && damage.empty(); }
@@ -28,5 +30,8 @@ struct ElfFacts : DynamicFacts {
 
 // Takes the buffer, which LIEF would otherwise copy. Damage is a fact, not an exception.
 ElfFacts read_elf(Buffer file, const KernelDetail& detail);
+
+// A Windows DLL, as far as its GPU code goes. Nothing for one that has none.
+std::optional<ElfFacts> read_dll(Bytes file, const KernelDetail& detail);
 
 }  // namespace relctl

@@ -36,4 +36,25 @@ bool ArtifactFacts::is_for_another_system() const {
            });
 }
 
+Loading ArtifactFacts::loading() const {
+    Loading all;
+    for (const MemberFacts& each : members) {
+        all.opens_libraries = all.opens_libraries || each.loading.opens_libraries;
+        all.shares_symbols = all.shares_symbols || each.loading.shares_symbols;
+        all.opens_modules = all.opens_modules || each.loading.opens_modules;
+    }
+    return all;
+}
+
+std::optional<Headers> ArtifactFacts::metadata() const try {
+    const Strings folders = dist_infos();
+    const MemberFacts* file = nullptr;
+    if (kind == ArtifactKind::wheel && folders.size() == 1) file = member(folders[0] + "/METADATA");
+    if (kind == ArtifactKind::sdist && !members.empty())
+        file = member(split_once(members[0].name, "/").first + "/PKG-INFO");
+    return file != nullptr && file->text ? std::optional(Headers(*file->text)) : std::nullopt;
+} catch (const PastLimit&) {
+    return std::nullopt;
+}
+
 }  // namespace relctl

@@ -5,11 +5,19 @@
 #include "artifact/binary.hpp"
 #include "formats/zip/entry.hpp"
 #include "formats/zip/reader.hpp"
+#include "packaging/metadata.hpp"
 #include "packaging/names.hpp"
 
 namespace relctl {
 
 // All that the rules may know about an artifact. They never look at the machine.
+
+// What Python code says that it does, by the words in it.
+struct Loading {
+    bool opens_libraries = false;  // By their paths, as ctypes does.
+    bool shares_symbols = false;   // With all that is loaded later: RTLD_GLOBAL.
+    bool opens_modules = false;    // By their paths, and so perhaps under other names.
+};
 
 struct MemberFacts {
     std::string name;
@@ -22,6 +30,7 @@ struct MemberFacts {
     Damage damage;
     std::optional<std::string> text;  // Kept for metadata and sidecars.
     std::shared_ptr<const ElfFacts> elf;
+    Loading loading;
 
     [[nodiscard]] bool has_kernels() const { return elf && !elf->gpu.groups.empty(); }
 };
@@ -50,6 +59,12 @@ struct ArtifactFacts {
     // Folders at the top whose names end in .dist-info.
     [[nodiscard]] Strings dist_infos() const;
     [[nodiscard]] bool is_for_another_system() const;
+
+    // What any of its members does.
+    [[nodiscard]] Loading loading() const;
+
+    // A wheel's METADATA, or an sdist's PKG-INFO. Nothing if that cannot be read, which the rules report.
+    [[nodiscard]] std::optional<Headers> metadata() const;
 };
 
 }  // namespace relctl

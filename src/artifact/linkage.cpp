@@ -123,4 +123,13 @@ std::string without_vendor_hash(const std::string& name) {
     return result;
 }
 
+Strings folders_searched(const MemberFacts& binary) {
+    Strings folders;
+    for (const std::string& entry : binary.elf->search_path) {
+        if (const std::optional<std::string> rest = after_origin(entry))
+            folders.push_back(normal_path(join_path(folder_of(installed_path(binary.name)), *rest)));
+    }
+    return folders;
+}
+
 }  // namespace relctl

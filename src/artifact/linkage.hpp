@@ -25,4 +25,7 @@ std::string origin_entry(const std::string& binary, const std::string& folder);
 // "libfoo-1a2b3c4d.so.1" as "libfoo.so.1".
 std::string without_vendor_hash(const std::string& name);
 
+// The folders of site-packages that a binary's search path leads to.
+Strings folders_searched(const MemberFacts& binary);
+
 }  // namespace relctl

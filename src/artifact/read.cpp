@@ -7,6 +7,7 @@
 #include "artifact/zip_members.hpp"
 #include "base/hash.hpp"
 #include "base/paths.hpp"
+#include "formats/pe/sections.hpp"
 
 namespace relctl {
 namespace {
@@ -17,6 +18,17 @@ std::optional<ArtifactKind> kind_by_name(const std::string& name) {
     return name.ends_with(".so") || Version::parse(split_once(name, ".so.").second)
                ? std::optional(ArtifactKind::library)
                : std::nullopt;
+}
+
+Loading loading_in(std::string_view code) {
+    const auto mentions = [&](std::initializer_list<std::string_view> words) {
+        return std::ranges::any_of(
+            words, [&](std::string_view word) { return search(code, word) != std::string::npos; });
+    };
+    return {.opens_libraries =
+                mentions({"CDLL", "LoadLibrary", "load_library", "dlopen", "dynamic_lib", "LD_LIBRARY_PATH"}),
+            .shares_symbols = mentions({"RTLD_GLOBAL", "setdlopenflags"}),
+            .opens_modules = mentions({"spec_from_file_location", "ExtensionFileLoader", "load_dynamic"})};
 }
 
 }  // namespace
@@ -47,7 +59,9 @@ ArtifactFacts read_artifact(const fs::path& path, const ReadOptions& options) {
         if (name.ends_with(".tar.gz")) {
             read_tar_members(file, options, artifact);
         } else {
-            read_zip_members(file, options, artifact);
+            ReadOptions for_zip = options;
+            for_zip.reads_dlls = artifact.is_for_another_system();
+            read_zip_members(file, for_zip, artifact);
         }
     } catch (const Malformed& error) {
         artifact.unreadable = Damage::of(error);
@@ -83,6 +97,11 @@ MemberFacts read_member(std::string name, Buffer content, const ReadOptions& opt
                        .sha256 = sha256(content)};
     if (has_elf_magic(content)) {
         member.elf = std::make_shared<const ElfFacts>(read_elf(std::move(content), options.kernels));
+    } else if (options.reads_dlls && has_pe_magic(content)) {
+        if (std::optional<ElfFacts> dll = read_dll(content, options.kernels))
+            member.elf = std::make_shared<const ElfFacts>(std::move(*dll));
+    } else if (member.name.ends_with(".py") || member.name.ends_with(".pth")) {
+        member.loading = loading_in(as_text(content));
     } else if (const std::uint64_t limit = text_limit(member.name, options);
                limit != 0 && content.size() <= limit) {
         member.text = as_text(content);

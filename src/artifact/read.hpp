@@ -10,6 +10,7 @@ struct ReadOptions {
     // Do not unpack a wheel that PyPI would refuse as a compression bomb.
     bool stop_at_pypi_ratio = false;
     Strings sidecars;  // Members whose text is wanted, beside the metadata and any core.json.
+    bool reads_dlls = false;
 };
 
 // Reads each member once, in parallel, and writes nothing. Throws only if the path cannot be read.

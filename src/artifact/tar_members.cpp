@@ -70,6 +70,9 @@ void read_tar_members(const MappedFile& file, const ReadOptions& options, Artifa
         if (leads_outside(entry, name)) {
             member.damage.message = fmt::format("it is a link to {}, outside the archive", entry.link);
         }
+        if (entry.name.starts_with("./"))
+            artifact.flaws.push_back(
+                {.member = name, .message = "its name starts with ./", .only_pypi_minds = true});
         if (entry.sparse || entry.kind == TarEntry::Kind::other) {
             artifact.flaws.push_back({.member = name, .message = "it is a sparse or special file"});
         }

@@ -27,8 +27,9 @@ public:
         MemberFacts member;
         try {
             require_readable_text(entry.name, entry.size);
-            const bool needs_content =
-                entry.size <= stream_above || is_record(entry.name) || has_elf_magic(peek(entry, 4));
+            const bool needs_content = entry.size <= stream_above || is_record(entry.name) ||
+                                       has_elf_magic(peek(entry, 4)) ||
+                                       (options_.reads_dlls && as_text(peek(entry, 2)) == "MZ");
             member =
                 needs_content ? read_whole(entry) : MemberFacts{.sha256 = hash_in_pieces(entry, "sha256")};
         } catch (const Malformed& error) {

@@ -10,7 +10,8 @@ namespace {
 
 // The qualified name that a mangled symbol starts with.
 std::string outline_of(std::string_view symbol) {
-    std::string_view rest = symbol.substr(symbol.starts_with("_ZN") ? 3 : 2);
+    std::string_view rest =
+        symbol.substr(symbol.starts_with("_ZNK") ? 4 : (symbol.starts_with("_ZN") ? 3 : 2));
     Strings parts;
     for (;;) {
         const std::string_view number = rest.substr(0, rest.find_first_not_of(digits));
@@ -35,6 +36,20 @@ std::string demangle(const std::string& symbol) {
     const std::unique_ptr<char, decltype(&std::free)> name(
         abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
     return name ? name.get() : symbol;
+}
+
+std::string_view outermost_name(std::string_view symbol) {
+    symbol.remove_prefix(std::min<std::size_t>(2, symbol.size()));
+    // A thunk has offsets before the name. Tables, guards and nested names have capitals.
+    if (symbol.starts_with("Th") || symbol.starts_with("Tv"))
+        symbol.remove_prefix(std::min(symbol.find_first_of("NS"), symbol.size()));
+    if (symbol.starts_with("TS")) symbol.remove_prefix(2);
+    symbol.remove_prefix(std::min(symbol.find_first_not_of("TGVICHWZNKROPL"), symbol.size()));
+    const std::string_view number = symbol.substr(0, symbol.find_first_not_of(digits));
+    // What has no name of its own is std's, an operator such as `new`, or about a built-in type.
+    if (number.empty())
+        return symbol.contains('N') && !symbol.starts_with('S') && !symbol.contains("St") ? "" : "std";
+    return symbol.substr(number.size(), parse_unsigned(number).value_or(0));
 }
 
 }  // namespace relctl

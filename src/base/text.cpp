@@ -7,6 +7,7 @@
 #include <boost/locale/utf.hpp>
 #include <cctype>
 #include <charconv>
+#include <cstring>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <fnmatch.h>
@@ -191,6 +192,13 @@ std::string last_lines(const std::string& output, std::size_t count) {
     Strings lines = split_lines(output);
     if (lines.size() > count) lines.erase(lines.begin(), lines.end() - static_cast<std::ptrdiff_t>(count));
     return join(lines, "\n");
+}
+
+std::size_t search(std::string_view text, std::string_view part, std::size_t from) {
+    if (from >= text.size()) return std::string_view::npos;
+    const void* found = memmem(&text[from], text.size() - from, part.data(), part.size());
+    return found == nullptr ? std::string_view::npos
+                            : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
 }
 
 }  // namespace relctl

@@ -58,4 +58,7 @@ std::string printable(std::string_view text);
 std::string shell_quote(std::string_view word);
 std::string shell_join(const Strings& words);
 
+// Where `part` next starts, or npos. Many times faster than find() on large texts.
+std::size_t search(std::string_view text, std::string_view part, std::size_t from = 0);
+
 }  // namespace relctl

@@ -4,8 +4,11 @@
 
 #include "artifact/read.hpp"
 #include "base/lists.hpp"
+#include "base/paths.hpp"
 #include "check/completeness.hpp"
 #include "check/file.hpp"
+#include "check/resolve.hpp"
+#include "dependencies/shelf.hpp"
 #include "gpu/catalog.hpp"
 #include "plan/expectations.hpp"
 #include "plan/planner.hpp"
@@ -60,22 +63,60 @@ public:
                             "download it again");
             }
         }
+        const Shelf shelf(joined(files, wheels_in_links()));
+        std::vector<std::pair<ArtifactFacts, Expectations>> read;
         for (const fs::path& file : files) {
             Expectations expected = expectations_for(file);
             apply_flags(expected, options_);
             ArtifactFacts facts = read_for(file, expected, options_.every_kernel);
-            const Verdict* baseline = baseline_for(facts, baselines, files.size());
-            result_.verdicts.push_back(judge(std::move(facts), expected, baseline));
-            if (!baselines.empty() && baseline == nullptr) {
-                result_.verdicts.back().notes.emplace_back(
-                    "the baseline has no file of this kind to compare with");
-            }
+            read.emplace_back(std::move(facts), std::move(expected));
         }
+        std::set<std::string> with_kernels;
+        for (const auto& [facts, expected] : read) {
+            if (facts.wheel_name && std::ranges::any_of(facts.members, &MemberFacts::has_kernels))
+                with_kernels.insert(escaped_name(facts.wheel_name->project));
+        }
+        for (auto& [facts, expected] : read) {
+            expected.supplies = supplies_for(facts, shelf, files);
+            expected.has_sibling_with_kernels =
+                std::ranges::any_of(declared_requirements(facts),
+                                    [&](const auto& each) { return with_kernels.contains(each.key); });
+            const Verdict* baseline = baseline_for(facts, baselines, files.size());
+            Verdict& verdict = result_.verdicts.emplace_back(judge(std::move(facts), expected, baseline));
+            if (!baselines.empty() && baseline == nullptr)
+                verdict.unproven.push_back(
+                    {"that it loses nothing", "the baseline has no file of this kind to compare with"});
+            expected.supplies.clear();
+        }
+        Findings findings;
+        check_same_metadata(result_.verdicts, findings);
+        append(result_.findings, findings.all);
         if (!options_.recipe.empty()) check_release(files);
         return std::move(result_);
     }
 
 private:
+    [[nodiscard]] std::vector<fs::path> wheels_in_links() const {
+        std::vector<fs::path> wheels;
+        for (const std::string& folder : options_.find_links) {
+            if (!fs::is_directory(folder))
+                throw Error(Exit::usage, folder + " is not a folder", "give --find-links a folder of wheels");
+            for (const std::string& name : expand_glob(folder, "*.whl"))
+                wheels.push_back(fs::path(folder) / name);
+        }
+        return wheels;
+    }
+
+    [[nodiscard]] std::vector<Supply> supplies_for(const ArtifactFacts& facts, const Shelf& shelf,
+                                                   const std::vector<fs::path>& files) const {
+        if (!facts.wheel_name || facts.is_for_another_system() || !facts.unreadable.empty()) return {};
+        if (!options_.resolve) return shelf.supplies_for(facts);
+        Strings folders = options_.find_links;
+        for (const fs::path& file : files) folders.push_back(fs::absolute(file).parent_path().string());
+        sort_unique(folders);
+        return resolve_supplies(facts, folders);
+    }
+
     // A recipe that names no processors is for that of whichever wheel is being checked.
     const Plan& plan_for(const std::string& machine) {
         if (!plans_.contains("")) plans_.emplace("", load_plan(options_.recipe, {.find_sources = false}));

@@ -15,6 +15,9 @@ struct CheckOptions {
     std::string index;
     std::string max_size;
     std::string baseline;
+    Strings find_links;
+    bool resolve = false;
+    bool strict = false;
     bool every_kernel = false;
 };
 

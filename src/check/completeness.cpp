@@ -1,11 +1,13 @@
 #include "check/completeness.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
 #include "base/lists.hpp"
 #include "plan/wheel_name.hpp"
 #include "rules/cores.hpp"
 #include "rules/distribution.hpp"
+#include "rules/metadata.hpp"
 
 namespace relctl {
 
@@ -63,6 +65,37 @@ void check_every_wheel(const Plan& plan, const Strings& files, Findings& finding
         std::ranges::none_of(files, [](const std::string& file) { return file.ends_with(".tar.gz"); })) {
         findings.warning(rule::core_missing, "", "the planned sdist is not here",
                          "assemble the whole release");
+    }
+}
+
+void check_same_metadata(const std::vector<Verdict>& verdicts, Findings& findings) {
+    std::map<Strings, std::pair<std::string, Strings>> first;  // By name, version and field.
+    std::set<Strings> told;
+    for (const Verdict& verdict : verdicts) {
+        const std::optional<Headers> metadata = verdict.artifact->metadata();
+        if (!metadata) continue;
+        for (const std::string field : {"Requires-Dist", "Requires-Python", "Provides-Extra"}) {
+            const bool is_open = verdict.artifact->kind == ArtifactKind::sdist &&
+                                 (metadata->first("Metadata-Version") < "2.2" ||
+                                  std::ranges::contains(metadata->all("Dynamic"), lower(field), lower));
+            if (is_open) continue;
+            Strings values = map_each(metadata->all(field), [](const std::string& text) {
+                return join(split(text, " ()\"'"), "");
+            });
+            sort_unique(values);
+            const Strings key{escaped_name(metadata->first("Name").value_or("")),
+                              metadata->first("Version").value_or(""), field};
+            const auto& [file, theirs] =
+                first.try_emplace(key, verdict.artifact->file_name, values).first->second;
+            Strings different;
+            std::ranges::set_symmetric_difference(values, theirs, std::back_inserter(different));
+            if (different.empty() || !told.insert(key).second) continue;
+            findings.warning(
+                rule::metadata, "",
+                fmt::format("{} and {} differ in {}: {}", file, verdict.artifact->file_name, field,
+                            join_some(different)),
+                "uv and Poetry read only one of them: give every file the same lines, with markers");
+        }
     }
 }
 

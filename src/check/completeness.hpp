@@ -2,6 +2,7 @@
 
 #include "plan/plan.hpp"
 #include "rules/finding.hpp"
+#include "rules/judge.hpp"
 
 namespace relctl {
 
@@ -15,5 +16,8 @@ void check_every_wheel(const Plan& plan, const Strings& files, Findings& finding
 
 // The version in the name of a wheel or an sdist, without its local part.
 std::optional<std::string> public_version_of(const std::string& file);
+
+// Resolvers read one file of a version, and take its requirements for those of all.
+void check_same_metadata(const std::vector<Verdict>& verdicts, Findings& findings);
 
 }  // namespace relctl

@@ -5,9 +5,14 @@
 namespace relctl {
 namespace {
 
-Report report_check(CheckResult result) {
+Report report_check(CheckResult result, bool strict) {
     Report report{.verdicts = std::move(result.verdicts), .findings = std::move(result.findings)};
     report.exit = exit_of(report);
+    if (strict &&
+        std::ranges::any_of(report.verdicts, [](const Verdict& each) { return !each.unproven.empty(); })) {
+        report.exit = Exit::rule;
+        report.text = "something is unproven, and --strict was given\n";
+    }
     return report;
 }
 
@@ -57,8 +62,16 @@ Subcommand check_command() {
                      .target = &flags->baseline,
                      .value_name = "WHEEL",
                      .help = "The last release, to compare with"},
+                    {.names = "--find-links",
+                     .target = &flags->find_links,
+                     .value_name = "DIR",
+                     .help = "Also bind them against the dependencies in this folder"},
+                    {.names = "--resolve",
+                     .target = &flags->resolve,
+                     .help = "Fetch their dependencies, lowest and highest, and bind against those"},
+                    {.names = "--strict", .target = &flags->strict, .help = "Exit 1 if anything is unproven"},
                 },
-            .run = [flags] { return report_check(check_artifacts(*flags)); }};
+            .run = [flags] { return report_check(check_artifacts(*flags), flags->strict); }};
 }
 
 }  // namespace relctl

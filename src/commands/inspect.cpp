@@ -48,7 +48,8 @@ Report report_inspection(CheckResult result) {
         std::erase_if(verdict.findings, [](const Finding& finding) {
             return !is_damage(finding) && finding.rule != &rule::unknown_gpu_code;
         });
-        verdict.notes = {"only read, not judged: `relctl check` applies the rules"};
+        verdict.unproven = {
+            {"that it is sound", "it was only read, not judged: `relctl check` applies the rules"}};
         report.text += inspection_text(*verdict.artifact);
     }
     report.exit = exit_of(report);

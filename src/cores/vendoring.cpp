@@ -12,11 +12,15 @@
 namespace relctl {
 namespace {
 
-// Copies the library $1 to $2, stripped, from the first of the other arguments that holds it.
-constexpr const char* fetch_script = R"(name=$1 copy=$2; shift 2
+// Copies the library $1 to $2, stripped, from the first of the other arguments that holds it. What the
+// globs of $3 match there goes beside it.
+constexpr const char* fetch_script = R"(name=$1 copy=$2 companions=$3; shift 3
 IFS=:
 for folder in "$@" ${LD_LIBRARY_PATH:-} /opt/builder/lib /usr/local/lib64 /usr/local/lib /usr/lib64 /usr/lib/*-linux-gnu /usr/lib; do
     [ -f "$folder/$name" ] || continue
+    for glob in $companions; do
+        for other in "$folder"/$glob; do [ ! -f "$other" ] || cp -fL "$other" "${copy%/*}/" || exit; done
+    done
     cp -L "$folder/$name" "$copy" && chmod u+w "$copy" && { strip --strip-unneeded "$copy" || :; }
     exit
 done)";
@@ -33,6 +37,7 @@ std::optional<fs::path> fetch_from_image(const std::string& name, const SearchPa
     }
     job.arguments = {
         "/bin/sh", "-c", fetch_script, "fetch", base_name(name), join_path(sandbox.scratch_in_job(), copy)};
+    job.arguments.push_back(join(companions_of(base_name(name)), ":"));
     job.arguments.push_back(sandbox.scratch_in_job() + "/built");
     append(job.arguments, paths.own);
     if (core.compiled() != nullptr) append(job.arguments, core.compiled()->library_dirs);

@@ -108,6 +108,7 @@ std::pair<int, std::string> driver_floor(const Code& code, const Version& compil
                             "PTX ISA " + code.ptx_isa.text());
     }
     if (code.zstd) floors.emplace_back(zstd_driver, "zstd compression");
+    if (code.concatenated) floors.emplace_back(concatenation_driver, "nvcc --concat");
     return std::ranges::max(floors, {}, [](const auto& floor) { return floor.first; });
 }
 

@@ -9,12 +9,16 @@ namespace relctl {
 // What a driver does with the code in a binary. The rules are in docs/gpus.md.
 
 constexpr int zstd_driver = 550;
+// That of CUDA 13.4, whose nvcc first writes them. Driver 580 finds no code in one, and none between has been
+// tried.
+constexpr int concatenation_driver = 615;
 
 // One entry of a fat binary.
 struct Code {
     Target target;
     Version ptx_isa;  // For PTX.
     bool zstd = false;
+    bool concatenated = false;   // With others, in one entry: nvcc --concat.
     bool lacks_kernels = false;  // The driver would pick it all the same.
 
     auto operator<=>(const Code&) const = default;

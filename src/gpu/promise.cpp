@@ -61,6 +61,8 @@ BrokenPromise describe(const GpuBinary& binary, const Gpu& gpu, const CudaTables
                                       gpu.driver);
         } else if (fit.driver_reason.starts_with("zstd")) {
             broken.hint = fmt::format("build without --compress-mode, or promise driver {}", zstd_driver);
+        } else if (fit.driver_reason.contains("--concat")) {
+            broken.hint = fmt::format("build without --concat, or promise driver {}", concatenation_driver);
         }
         return broken;
     }

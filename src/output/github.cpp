@@ -80,6 +80,8 @@ std::string render_step_summary(const Report& report) {
             text += markdown_table(matrix.table) + grade_key + "\n\n";
         }
         text += findings_table(verdict.findings);
+        for (const Unproven& each : verdict.unproven)
+            text += "Unproven: " + as_markdown(text_of(each)) + "\n\n";
     }
     return text + findings_table(report.findings);
 }

@@ -88,7 +88,9 @@ std::string render_html(const Report& report) {
                             "\n",
                             escape(title_of(verdict)), verdict.ok() ? "passed" : "failed",
                             outcome_of(verdict), escape(platform_of(verdict)));
-        for (const std::string& note : verdict.notes) html += "<p>" + escape(note) + "</p>\n";
+        for (const std::string& change : verdict.changes) html += "<p>Changed: " + escape(change) + "</p>\n";
+        for (const Unproven& each : verdict.unproven)
+            html += "<p>Unproven: " + escape(text_of(each)) + "</p>\n";
         html += matrix_html(gpu_matrix(verdict)) + findings_html(verdict.findings) +
                 bars_html("Largest members", bytes_by_member(*verdict.artifact));
         for (const MemberFacts* binary : verdict.artifact->binaries()) {

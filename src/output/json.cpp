@@ -67,7 +67,11 @@ Json json_of(const Verdict& verdict, bool with_members) {
         {"binaries", map_each(artifact.binaries(),
                               [&](const MemberFacts* binary) { return binary_json(*binary, verdict); })},
         {"findings", findings_json(verdict.findings)},
-        {"notes", verdict.notes}};
+        {"unproven",
+         map_each(verdict.unproven,
+                  [](const Unproven& each) { return Json{{"what", each.what}, {"why", each.why}}; })},
+        {"notes", map_each(verdict.unproven, text_of)}};
+    if (!verdict.changes.empty()) result["changes"] = verdict.changes;
     for (std::size_t i = 0; with_members && i < artifact.members.size(); ++i) {
         const MemberFacts& member = artifact.members[i];
         result["members"].push_back(

@@ -38,6 +38,7 @@ std::string outcome_of(const Verdict& verdict);   // "failed, 2 errors"
 std::string platform_of(const Verdict& verdict);  // Empty where there is none.
 std::string severity_name(Severity severity);
 std::string message_of(const Finding& finding);  // With its waiver.
+inline std::string text_of(const Unproven& unproven) { return unproven.what + ": " + unproven.why; }
 
 constexpr const char* grade_key =
     "A native, with PTX for later GPUs; B some from PTX; C native, no PTX; D some kernels missing; F none";

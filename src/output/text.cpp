@@ -53,7 +53,8 @@ std::string format_verdict(const Verdict& verdict, bool colour) {
     std::string text = fmt::format("{}: {}\n", printable(title_of(verdict)),
                                    paint(outcome_of(verdict), verdict.ok() ? green : red, colour));
     if (!verdict.computed.empty()) text += "  platform: " + printable(platform_of(verdict)) + "\n";
-    for (const std::string& note : verdict.notes) text += "  note: " + printable(note) + "\n";
+    for (const std::string& change : verdict.changes) text += "  changed: " + printable(change) + "\n";
+    for (const Unproven& each : verdict.unproven) text += "  unproven: " + printable(text_of(each)) + "\n";
     if (const GpuMatrix matrix = gpu_matrix(verdict); !matrix.table.empty()) {
         text += "\n" + format_table(matrix.table) + fmt::format("  ({})\n", grade_key);
         for (const std::string& line : matrix.legend) text += "  " + printable(line) + "\n";

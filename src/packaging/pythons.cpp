@@ -52,4 +52,15 @@ bool allows_release(std::string_view specifiers, const Version& release) {
     });
 }
 
+std::optional<std::string> oldest_python_of(const WheelName& name) {
+    std::optional<std::string> oldest;
+    for (const std::string& tag : name.pythons) {
+        if (!tag.starts_with("cp3") || tag.size() == 3 || !consists_of(tag.substr(3), digits)) continue;
+        const std::string python =
+            "3." + tag.substr(3) + (std::ranges::contains(name.abis, tag + "t") ? "t" : "");
+        if (!oldest || python_release(python) < python_release(*oldest)) oldest = python;
+    }
+    return oldest;
+}
+
 }  // namespace relctl

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/version.hpp"
+#include "packaging/names.hpp"
 
 namespace relctl {
 
@@ -24,5 +25,8 @@ bool allows_python(std::string_view specifiers, std::string_view python);
 
 // The same for any package: whether ">=2.4,<2.9" allows some 2.8.x.
 bool allows_release(std::string_view specifiers, const Version& release);
+
+// Of the CPythons that such tags allow, the oldest. Nothing where they name none.
+std::optional<std::string> oldest_python_of(const WheelName& name);
 
 }  // namespace relctl

@@ -78,6 +78,7 @@ Requirement Requirement::parse(std::string_view text) {
     if (text.starts_with('[')) {
         const auto [extras, rest] = split_once(text.substr(1), "]");
         require(text.contains(']') && is_list_of(extras, is_project_name), "extras");
+        requirement.extras = split(extras, ", \t");
         text = trim(text.substr(text.size() - rest.size()));
     }
     const bool has_url = text.starts_with('@');
@@ -99,6 +100,7 @@ Requirement Requirement::parse(std::string_view text) {
     versions = trim(versions);
     if (versions.size() > 1 && versions.ends_with(',')) versions.remove_suffix(1);
     require(is_list_of(versions, is_specifier), "versions");
+    requirement.specifiers = versions;
     return requirement;
 }
 

@@ -9,6 +9,8 @@ struct Requirement {
     std::string name;
     std::string url;
     std::string marker;
+    Strings extras;
+    std::string specifiers;  // ">=2.4,<3"
 
     static Requirement parse(std::string_view text);  // Throws Malformed.
 };

@@ -144,7 +144,7 @@ bool WheelDraft::pack(Member& member, const PackOptions& options) {
         member.owner = found;
         return false;
     }
-    const auto stream = std::make_shared<const Buffer>(deflate_bytes(entry.packed));
+    const auto stream = std::make_shared<const Buffer>(deflate_bytes(entry.packed, options.level));
     if (is_cached) cache_stream(cached, *stream);
     entry.packed = *stream;
     member.owner = stream;

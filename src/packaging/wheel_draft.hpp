@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/files.hpp"
+#include "formats/zip/deflate.hpp"
 #include "formats/zip/entry.hpp"
 #include "packaging/metadata.hpp"
 #include "packaging/names.hpp"
@@ -42,6 +43,7 @@ public:
         unsigned threads = 1;
         bool write_cache = false;  // Keeps large members, deflated, for the next time.
         bool read_cache = true;
+        int level = usual_deflate_level;  // The cache holds only the usual one.
     };
 
     // Writes RECORD, and the wheel under its own name in `folder`.

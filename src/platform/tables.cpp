@@ -41,6 +41,11 @@ PlatformTables load_tables() {
         tables.toolkit_libraries.push_back(
             {.names = reader.texts(row->find("names")), .folders = reader.texts(row->find("folders"))});
     }
+    tables.torch_namespaces = reader.texts(libraries.find("torch_namespaces"));
+    tables.symbols = words_by_key(reader, libraries.find("symbols"));
+    tables.retired = reader.texts(libraries.find("retired"));
+    for (const YamlNode* row : Reader::items(libraries.find("companions")))
+        tables.companions[reader.text(row->find("of")).value_or("")] = reader.texts(row->find("opens"));
     reader.throw_if_any();
     return tables;
 }
@@ -67,6 +72,13 @@ Strings nvidia_folders(const std::string& library) {
         for (const std::string& folder : row.folders) folders.push_back("nvidia/" + folder);
     }
     return folders;
+}
+
+Strings companions_of(const std::string& library) {
+    for (const auto& [glob, companions] : platform_tables().companions) {
+        if (matches_glob(glob, library)) return companions;
+    }
+    return {};
 }
 
 }  // namespace relctl

@@ -34,6 +34,10 @@ struct PlatformTables {
     Strings torch_libraries;
     Strings runtime_libraries;
     std::vector<ToolkitLibrary> toolkit_libraries;
+    Strings torch_namespaces;
+    std::map<std::string, Strings> companions;
+    std::map<std::string, Strings> symbols;  // By library.
+    Strings retired;
 };
 
 const PlatformTables& platform_tables();
@@ -44,5 +48,8 @@ Supplier supplier_of(const std::string& library);
 
 // Each folder of site-packages in which NVIDIA's wheels have had a library of this name.
 Strings nvidia_folders(const std::string& library);
+
+// Globs of the libraries that this one opens by name.
+Strings companions_of(const std::string& library);
 
 }  // namespace relctl

@@ -133,8 +133,8 @@ private:
             load_libraries(verdict, libraries_of(cores, name), engines_.get(), options_.use_cache);
         for (const LoadResult& load : loads) {
             if (!load.skipped.empty()) {
-                verdict.notes.push_back(
-                    fmt::format("{} was not test-loaded: {}", load.library, load.skipped));
+                verdict.unproven.push_back(
+                    {"that " + load.library + " loads", "it was not test-loaded: " + load.skipped});
             }
         }
         report_loads(loads, verdict.findings);

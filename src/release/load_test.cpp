@@ -52,11 +52,11 @@ std::optional<std::string> python_for(const MemberFacts& library, const WheelNam
         })) {
         return std::nullopt;
     }
-    // An abi3 module may use what only its own Python and later ones have.
-    if (wheel.abis[0] == "abi3" &&
-        python_release("3." + split_once(wheel.pythons[0], "cp3").second) > python_release(default_python))
-        return "3." + wheel.pythons[0].substr(3);
-    return wheel.abis[0].starts_with("cp3") ? "3." + std::string(trim(wheel.abis[0].substr(3), "dm")) : "";
+    // An abi3 wheel may be for a Python that is too old for the builder, or newer than its usual one.
+    const std::string python = oldest_python_of(wheel).value_or("");
+    return wheel.abis[0].starts_with("cp3") || python_release(python) > python_release(default_python)
+               ? python
+               : "";
 }
 
 void extract(const ArtifactFacts& wheel, const std::vector<const MemberFacts*>& members,
@@ -85,6 +85,8 @@ Job job_for(const MemberFacts& library, const WheelName& wheel, Engine& engine, 
                          "-c", python_load_script};
     }
     job.arguments.push_back(join_path(engine.path_of(job.mounts[0]), installed_path(library.name)));
+    // Every Python has these loaded, so a library that was linked without them still works.
+    job.environment["LD_PRELOAD"] = "libm.so.6:libdl.so.2:libpthread.so.0:libutil.so.1";
     return job;
 }
 

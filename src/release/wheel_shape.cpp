@@ -186,7 +186,7 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     draft.set_metadata(metadata);
     draft.rename(name);
     if (!vendored.empty()) {
-        draft.put(name.dist_info() + "/" + sbom_path, to_text(vendored_sbom(name, vendored)));
+        draft.put(name.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, vendored)));
     }
 }
 

@@ -8,9 +8,11 @@
 #include "base/json.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "base/process.hpp"
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
 #include "check/file.hpp"
+#include "dependencies/derive.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "platform/library_search.hpp"
 #include "rules/binaries.hpp"
@@ -44,12 +46,24 @@ Strings tags_for(const Platform& platform) {
     return tags;
 }
 
+// Before patching: stripping a file that patchelf has changed can damage it.
+void strip(const fs::path& file) {
+    const Outcome outcome = run({.arguments = {"strip", "--strip-unneeded", fs::absolute(file).string()}});
+    if (outcome.ok()) return;
+    throw Error(
+        Exit::host,
+        fmt::format("strip failed on {}: {}", file.filename().string(), last_lines(outcome.output, 1)),
+        "put the binutils for its processor first on PATH, or leave out --strip");
+}
+
 class Repair {
 public:
     Repair(const RepairOptions& options, fs::path wheel, fs::path scratch)
         : options_(options), wheel_(std::move(wheel)), scratch_(std::move(scratch)) {
         if (!options.policy.empty() && options.policy != "auto") wanted_ = parse_policy(options.policy);
         expected_.external = options.exclude;
+        if (options.allows_isa_level)
+            expected_.waivers.push_back({.rule = &rule::isa_level, .reason = "--disable-isa-ext-check"});
     }
 
     Verdict run() {
@@ -61,10 +75,11 @@ public:
             return before;
         }
         const std::vector<const MemberFacts*> binaries = before.artifact->binaries();
-        if (binaries.empty()) {
+        if (binaries.empty() || before.artifact->is_for_another_system()) {
+            if (options_.allows_pure) return before;
             throw Error(Exit::usage,
                         wheel_.string() + " holds no native code for Linux, so there is nothing to repair",
-                        "upload it as it is");
+                        "upload it as it is, or pass --allow-pure-python-wheel");
         }
         const std::string machine = linux_machine(before.claimed.empty() ? "" : before.claimed[0])
                                         .value_or(binaries[0]->elf->machine);
@@ -78,34 +93,62 @@ public:
         }
         WheelDraft& draft = *opened;
         ArtifactFacts facts = *before.artifact;
+        if (options_.strips) strip_binaries(draft, facts);
         vendor(draft, facts, library_policy(before, wanted_, machine));
         WheelName name = draft.name();
         name.project = escaped_name(name.project);
-        name.platforms = choose_tags(oldest_level(facts, machine), machine);
+        if (!options_.keeps_tags) name.platforms = choose_tags(oldest_level(facts, machine), machine);
         draft.rename(name);
         expected_.policy = wanted_;
-        return check_file(draft.write(scratch_, {.time = release_time(), .threads = usable_processors()}),
-                          expected_);
+        return check_file(
+            draft.write(scratch_, {.time = release_time(),
+                                   .threads = usable_processors(),
+                                   .level = options_.compression_level.value_or(usual_deflate_level)}),
+            expected_);
     }
 
 private:
+    void strip_binaries(WheelDraft& draft, const ArtifactFacts& facts) const {
+        for (const MemberFacts* binary : facts.binaries()) {
+            const fs::path file = scratch_ / "stripped" / binary->name;
+            write_file(file, draft.content(binary->name));
+            strip(file);
+            draft.put_file(binary->name, file, draft.is_executable(binary->name));
+        }
+    }
+
     // Changes the draft, and the facts to match.
     void vendor(WheelDraft& draft, ArtifactFacts& facts, const Policy& policy) const {
+        const bool has_torch = std::ranges::any_of(
+            facts.binaries(), [](const MemberFacts* binary) { return uses_torch(*binary->elf); });
+        // A second OpenMP runtime would not hear of the thread counts that are set through torch.
+        const auto is_torchs = [&](const std::string& name) {
+            return supplier_of(name) == Supplier::torch || (has_torch && name == "libgomp.so.1");
+        };
         const VendorResult result = vendor_libraries(
             {.artifact = facts,
-             .folder = options_.library_folder.empty() ? escaped_name(draft.name().project) + ".libs"
-                                                       : normal_path(options_.library_folder),
+             .folder = options_.library_folder.empty()
+                           ? escaped_name(draft.name().project) + options_.folder_suffix.value_or(".libs")
+                           : normal_path(options_.library_folder),
              .wants =
                  [&](const std::string& name) {
-                     const bool is_needed = !policy.allows_library(name) && !name.starts_with("libpython") &&
-                                            supplier_of(name) != Supplier::torch;
+                     const bool is_needed =
+                         !policy.allows_library(name) && !name.starts_with("libpython") && !is_torchs(name);
                      return !matches_any(options_.exclude, name) &&
                             (is_needed || matches_any(options_.include, name));
                  },
              .locate = find_system_library,
              .content_of = [&](const std::string& member) { return draft.content(member); },
              .scratch = scratch_ / "patched",
-             .hint_if_not_found = "add its folder to LD_LIBRARY_PATH, or leave it outside with --exclude"});
+             .hint_if_not_found = "add its folder to LD_LIBRARY_PATH, or leave it outside with --exclude",
+             .folders_of =
+                 [&](const std::string& name) {
+                     return has_torch && name == "libgomp.so.1" ? Strings{"torch/lib"} : nvidia_folders(name);
+                 },
+             .prepare =
+                 [&](const fs::path& copy) {
+                     if (options_.strips) strip(copy);
+                 }});
         for (const auto& [member, patched] : result.files) {
             draft.put_file(member, patched.file, !draft.has_member(member) || draft.is_executable(member));
             std::erase_if(facts.members, [&](const MemberFacts& old) { return old.name == member; });
@@ -116,8 +159,7 @@ private:
             say(fmt::format("vendored {} as {}", library.needed_as, library.member));
         }
         if (!result.libraries.empty()) {
-            draft.put(draft.dist_info() + "/" + sbom_path,
-                      to_text(vendored_sbom(draft.name(), result.libraries)));
+            draft.put(draft.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, result.libraries)));
         }
     }
 
@@ -166,6 +208,9 @@ private:
 }  // namespace
 
 Release repair_wheels(const RepairOptions& options) {
+    if (!stays_inside("name" + options.folder_suffix.value_or(""))) {
+        throw Error(Exit::usage, "--lib-sdir leads outside the wheel", "use a suffix such as .libs");
+    }
     if (!stays_inside(options.library_folder)) {
         throw Error(Exit::usage, fmt::format("--lib-dir {} lies outside the wheel", options.library_folder),
                     "use a relative path with no `..`");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <set>
 
 #include "artifact/limits.hpp"
 #include "base/error.hpp"
@@ -13,7 +14,7 @@ namespace rule {
 const Rule symlink({
     .name = "symlink",
     .topic = Topic::archive,
-    .finds = "Warns of a symbolic link in a wheel.",
+    .finds = "Warns of a symbolic link in a wheel. One that a binary needs is an error.",
     .why = "Installers turn it into a text file.",
     .remedy = "Ship one real file.",
 });
@@ -93,6 +94,14 @@ std::string place_flaw(const MemberFacts& member, const std::map<std::string, co
 }
 
 void check_members(const ArtifactFacts& artifact, Findings& findings) {
+    std::set<std::string> needed;
+    std::set<std::string>
+        loaded;  // Python code may open the real file first, which then answers to its soname.
+    const bool opens_libraries = artifact.loading().opens_libraries;
+    for (const MemberFacts* binary : artifact.binaries()) {
+        needed.insert(binary->elf->needed.begin(), binary->elf->needed.end());
+        if (opens_libraries) loaded.insert(binary->elf->soname);
+    }
     std::map<std::string, const MemberFacts*> places;
     for (const MemberFacts& member : artifact.members) {
         places.emplace(normal_path(installed_path(member.name)), &member);
@@ -105,9 +114,10 @@ void check_members(const ArtifactFacts& artifact, Findings& findings) {
         }
         report_damage(member.name, member.damage, findings);
         if (member.symlink && artifact.kind == ArtifactKind::wheel) {
-            findings.warning(rule::symlink, member.name,
-                             "it is a symbolic link, which installers turn into a text file",
-                             "ship one real file, under the name that is needed");
+            findings.add(
+                error_if(needed.contains(base_name(member.name)) && !loaded.contains(base_name(member.name))),
+                rule::symlink, member.name, "it is a symbolic link, which installers turn into a text file",
+                "ship one real file, under the name that is needed");
         }
     }
 }

@@ -7,6 +7,7 @@
 #include "artifact/sidecar.hpp"
 #include "base/paths.hpp"
 #include "gpu/catalog.hpp"
+#include "rules/changes.hpp"
 #include "rules/judge.hpp"
 
 namespace relctl {
@@ -27,15 +28,6 @@ namespace {
 
 constexpr const char* intended_hint =
     "restore it; if this is intended, waive `baseline` in the recipe or move the baseline";
-
-// A binary's path without the parts that change from one release, or Python, to the next.
-std::string identity_of(const Verdict& verdict, const MemberFacts& binary) {
-    if (verdict.artifact->kind == ArtifactKind::library) return {};
-    const std::string path = installed_path(binary.name);
-    return split_once(split_once(split_once(without_vendor_hash(path), ".cpython-").first, ".abi3").first,
-                      ".so.")
-        .first;
-}
 
 std::optional<Platform> oldest_of(const Strings& tags) {
     std::optional<Platform> oldest;
@@ -111,11 +103,11 @@ void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& 
                     findings);
     }
     std::map<std::string, const MemberFacts*> current;
-    for (const MemberFacts* binary : now.artifact->binaries()) current[identity_of(now, *binary)] = binary;
+    for (const MemberFacts* binary : now.artifact->binaries()) current[lasting_name(now, *binary)] = binary;
     const Roles roles = roles_of(before.artifact->binaries());
     for (const MemberFacts* old : before.artifact->binaries()) {
         if (roles.at(old->name) == Role::vendored) continue;
-        const auto found = current.find(identity_of(before, *old));
+        const auto found = current.find(lasting_name(before, *old));
         const MemberFacts* same_path = now.artifact->member(old->name);
         const MemberFacts* binary = same_path != nullptr && same_path->elf ? same_path
                                     : found != current.end()               ? found->second

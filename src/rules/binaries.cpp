@@ -5,6 +5,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "rules/archive.hpp"
+#include "rules/gpu_code.hpp"
 
 namespace relctl {
 namespace rule {
@@ -28,7 +29,8 @@ const Rule exec_stack({
 const Rule isa_level({
     .name = "isa-level",
     .topic = Topic::native_code,
-    .finds = "A need for x86-64-v2 or above.",
+    .finds = "A stated need for x86-64-v2 or above. Warns of AVX code in a wheel that shows no sign of "
+             "choosing it at run time.",
     .why = "Older processors get the wheel too.",
     .remedy = "Drop `-march`, and choose faster code at run time.",
 });
@@ -165,6 +167,16 @@ void check_binaries(const CheckContext& context, Findings& findings) {
                 "ship one, under the name that is needed; wheels turn symbolic links into copies");
         }
     }
+}
+
+void check_windows_code(const CheckContext& context, Findings& findings) {
+    for (const MemberFacts& member : context.artifact.members) {
+        if (!member.elf || member.elf->damage.empty() || member.elf->machine != "Windows") continue;
+        findings.error(rule::elf_damaged, member.name, member.elf->damage.message,
+                       member.elf->damage.hint("build it again"));
+    }
+    const WheelName& name = context.artifact.wheel_name.value();
+    if (name.platforms[0].starts_with("win")) check_gpu_code(context, findings);
 }
 
 }  // namespace relctl

@@ -7,6 +7,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "packaging/metadata.hpp"
+#include "packaging/versions.hpp"
 #include "rules/metadata.hpp"
 #include "rules/platform.hpp"
 
@@ -62,12 +63,13 @@ void check_identity(const CheckContext& context, const Headers& metadata, const 
     const std::string name = metadata.first("Name").value_or("");
     const std::optional<std::string> normal = normal_version(metadata.first("Version").value_or(""));
     if (!is_project_name(name) || !normal) return;
-    if (escaped_name(project) != escaped_name(name) || normal_version(version) != normal) {
+    if (escaped_name(project) != escaped_name(name) ||
+        PackageVersion::parse(version) != PackageVersion::parse(*normal)) {
         findings.error(rule::filename, "",
                        fmt::format("the file is named for {} {}, but its metadata says {} {}", project,
                                    version, name, *normal),
                        rebuild_hint);
-    } else if (project != escaped_name(name) || version != *normal) {
+    } else if (project != escaped_name(name) || version != normal_version(version)) {
         findings.add(error_if(context.for_pypi()), rule::filename, "",
                      fmt::format("the name is not normalised: it should start with {}-{}", escaped_name(name),
                                  *normal),
@@ -128,7 +130,9 @@ std::string entry_points_flaw(const std::string& text) {
     std::string section;
     bool in_value = false;
     for (const std::string& raw : split_lines(text)) {
-        const std::string line(trim(raw));
+        // configparser reads a section's name, and passes over the rest of its line.
+        const std::string line(
+            trim(raw.starts_with('[') && raw.contains(']') ? raw.substr(0, raw.rfind(']') + 1) : raw));
         if (line.empty() || line[0] == '#' || line[0] == ';' ||
             (in_value && raw[0] != line[0] && !line.contains('='))) {
             continue;
@@ -167,8 +171,9 @@ void check_dist_info_name(const CheckContext& context, const std::string& folder
     if (folder == name.dist_info()) return;
     const std::string stem = folder.substr(0, folder.rfind('.'));
     const std::size_t dash = stem.rfind('-');
-    const bool is_equivalent = escaped_name(stem.substr(0, dash)) == escaped_name(name.project) &&
-                               normal_version(stem.substr(dash + 1)) == normal_version(name.version);
+    const bool is_equivalent =
+        escaped_name(stem.substr(0, dash)) == escaped_name(name.project) &&
+        PackageVersion::parse(stem.substr(dash + 1)) == PackageVersion::parse(name.version);
     findings.add(error_if(context.for_pypi() || !is_equivalent), rule::filename, folder,
                  fmt::format("the file's name calls for the folder {}", name.dist_info()), rebuild_hint);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "artifact/roles.hpp"
+#include "dependencies/supply.hpp"
 #include "gpu/promise.hpp"
 #include "platform/policy.hpp"
 #include "rules/registry.hpp"
@@ -51,6 +52,9 @@ struct Expectations {
     std::optional<std::uint64_t> wheel_limit;
     Promise promise;
     Strings external;
+
+    std::vector<Supply> supplies;  // Empty where no dependency is at hand.
+    bool has_sibling_with_kernels = false;
 
     bool has_recipe = false;
     bool is_being_built = false;  // If not, it is about to be uploaded.

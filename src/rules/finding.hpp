@@ -16,6 +16,14 @@ struct Finding {
     std::string waived;       // The reason, if a waiver made this error a warning.
 };
 
+// What could not be shown either way.
+struct Unproven {
+    std::string what;
+    std::string why;
+
+    auto operator<=>(const Unproven&) const = default;
+};
+
 class Findings {
 public:
     Finding& add(Severity severity, const Rule& rule, std::string path, std::string message,
@@ -24,6 +32,7 @@ public:
     Finding& warning(const Rule& rule, std::string path, std::string message, std::string hint);
 
     std::vector<Finding> all;
+    std::vector<Unproven> unproven;
 };
 
 inline Severity error_if(bool condition) { return condition ? Severity::error : Severity::warning; }

@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "gpu/catalog.hpp"
+#include "platform/tables.hpp"
 #include "rules/cores.hpp"
 
 namespace relctl {
@@ -12,7 +13,8 @@ namespace rule {
 const Rule gpu_coverage({
     .name = "gpu-coverage",
     .topic = Topic::gpu_code,
-    .finds = "A promised GPU at grade D or F, or one that needs a newer driver than was promised.",
+    .finds = "A promised GPU at grade D or F, or one that needs a newer driver than was promised. A wheel "
+             "with no kernel at all, unless it compiles at run time or leaves the work to a library.",
     .why = "Its users get `no kernel image is available`.",
     .remedy = "Add the target that the finding's hint names.",
 });
@@ -120,6 +122,55 @@ void check_denials(const MemberFacts& binary, const Version& compiler, const Exp
     }
 }
 
+// Why a wheel with no kernels may serve a GPU all the same.
+std::optional<std::string> other_way_to_kernels(const CheckContext& context) {
+    const Strings compilers{"*nvrtc*", "*nvJitLink*", "*nvvm*"};
+    for (const MemberFacts& member : context.artifact.members) {
+        if (matches_any({"*.ptx", "*.cubin", "*.fatbin", "*.ltoir"}, member.name))
+            return "it ships GPU code as files";
+        if (!member.elf) continue;
+        if (!member.elf->damage.empty() || !member.elf->gpu.unknown_kinds.empty())
+            return "some of its code cannot be read";
+        for (const std::string& library : joined(member.elf->needed, member.elf->effects.named_libraries)) {
+            if (matches_any(compilers, library)) return "it compiles at run time";
+        }
+        for (const std::string& library : member.elf->needed) {
+            if (supplier_of(library) == Supplier::toolkit && !library.starts_with("libcudart"))
+                return "it leaves the work to " + library;
+        }
+        if (member.elf->defined.contains("nvrtcCompileProgram") ||
+            std::ranges::any_of(member.elf->imports, [](const std::string& name) {
+                return matches_any({"cuModuleLoad*", "cu*LibraryLoad*"}, name);
+            })) {
+            return "it loads GPU code at run time";
+        }
+    }
+    const Strings jit{"*nvrtc*", "*nvcc*",    "triton*", "numba*",          "cupy*",   "cuda_*",
+                      "pycuda",  "warp_lang", "jax*",    "nvidia_cutlass*", "tilelang"};
+    for (const DeclaredRequirement& each : context.requirements) {
+        if (matches_any(jit, each.key)) return "it may compile at run time, with " + each.name;
+    }
+    // A source that was packed by accident is no sign, where there is native code too.
+    if (context.artifact.binaries().empty() &&
+        std::ranges::any_of(context.artifact.members,
+                            [](const MemberFacts& member) { return member.name.ends_with(".cu"); })) {
+        return "it ships its kernels as sources";
+    }
+    if (context.expected.has_sibling_with_kernels) return "another of the wheels has them";
+    return std::nullopt;
+}
+
+void report_no_kernels(const CheckContext& context, Findings& findings) {
+    if (const std::optional<std::string> way = other_way_to_kernels(context)) {
+        findings.unproven.push_back(
+            {"that it serves the promised GPUs", "no binary holds a kernel, and " + *way});
+        return;
+    }
+    findings.error(rule::gpu_coverage, "", "GPUs are promised, but no binary holds a kernel",
+                   "its build may have found no CUDA, and gone on without it; if the kernels are in another "
+                   "wheel, check both together");
+}
+
 GpuBinary gpu_binary_of(const CheckContext& context, const MemberFacts& binary) {
     const CoreExpectation* core = context.expected.core_of(binary.name);
     GpuBinary result{.name = binary.name,
@@ -147,9 +198,10 @@ void check_gpu_code(const CheckContext& context, Findings& findings) {
             gpu_binaries.push_back(std::move(judged));
         }
     }
-    if (gpu_binaries.empty() && !expected.has_recipe && !expected.promise.gpus.empty()) {
-        findings.warning(rule::gpu_coverage, "", "GPUs are promised, but no binary holds a kernel",
-                         "code that is compiled at run time cannot be proven here");
+    const bool may_be_empty = std::ranges::any_of(expected.cores, &CoreExpectation::may_lack_kernels);
+    if (gpu_binaries.empty() && (!expected.has_recipe || may_be_empty) && !expected.promise.gpus.empty() &&
+        context.artifact.kind != ArtifactKind::cores) {
+        report_no_kernels(context, findings);
     }
     append(gpu_binaries, expected.other_cores);
     for (const BrokenPromise& broken : broken_promises(gpu_binaries, expected.tables)) {

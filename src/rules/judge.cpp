@@ -4,12 +4,19 @@
 #include "rules/archive.hpp"
 #include "rules/baseline.hpp"
 #include "rules/binaries.hpp"
+#include "rules/changes.hpp"
 #include "rules/cores.hpp"
+#include "rules/dependencies.hpp"
 #include "rules/distribution.hpp"
 #include "rules/gpu_code.hpp"
 #include "rules/libraries.hpp"
 #include "rules/platform.hpp"
+#include "rules/process.hpp"
+#include "rules/python_abi.hpp"
 #include "rules/record.hpp"
+#include "rules/symbols.hpp"
+#include "rules/top_level.hpp"
+#include "rules/torch_abi.hpp"
 
 namespace relctl {
 namespace {
@@ -52,11 +59,23 @@ void apply_rules(const CheckContext& context, Findings& findings) {
     if (artifact.kind == ArtifactKind::wheel) {
         check_wheel_metadata(context, findings);
         check_record(context, findings);
+        check_top_level(context, findings);
     }
-    if (artifact.is_for_another_system()) return;
+    if (artifact.is_for_another_system()) {
+        check_windows_code(context, findings);
+        return;
+    }
     check_platform(context, findings);
     check_libraries(context, findings);
     check_binaries(context, findings);
+    check_process(context, findings);
+    // The cores alone lack the metadata, the Python code and the other binaries that these go by.
+    if (artifact.kind != ArtifactKind::cores) check_symbols(context, findings);
+    if (context.is_wheel()) {
+        check_dependencies(context, findings);
+        check_python_abi(context, findings);
+        check_torch_abi(context, findings);
+    }
     check_gpu_code(context, findings);
     check_cores(context, findings);
 }
@@ -90,21 +109,28 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
                          .expected = expected,
                          .dependencies = resolve_dependencies(facts),
                          .roles = expected.roles_in(facts),
-                         .machine = machine_of(facts, expected)};
+                         .machine = machine_of(facts, expected),
+                         .requirements = declared_requirements(facts),
+                         .loading = facts.loading()};
     context.policy = strictest_claim(verdict.claimed, expected, context.machine);
 
     Findings findings;
     apply_rules(context, findings);
     if (facts.is_for_another_system()) {
-        verdict.notes.emplace_back(
-            "this wheel is not for Linux, so only its archive and metadata were checked");
+        findings.unproven.push_back({"that its binaries load", "this wheel is not for Linux"});
     } else if (facts.kind != ArtifactKind::sdist && facts.unreadable.empty()) {
         verdict.computed = computed_platform(context);
         if (!context.policy && !expected.policy && facts.kind == ArtifactKind::library) {
-            verdict.notes.emplace_back("a bare library claims no platform; pass --policy to hold it to one");
+            findings.unproven.push_back(
+                {"its platform", "a bare library claims none; pass --policy to hold it to one"});
         }
     }
-    if (baseline != nullptr && facts.unreadable.empty()) compare_with_baseline(*baseline, verdict, findings);
+    if (baseline != nullptr && facts.unreadable.empty()) {
+        compare_with_baseline(*baseline, verdict, findings);
+        verdict.changes = changes_since(*baseline, verdict);
+    }
+    sort_unique(findings.unproven);
+    verdict.unproven = std::move(findings.unproven);
     verdict.findings = std::move(findings.all);
     apply_waivers(verdict.findings, expected.waivers);
     return verdict;

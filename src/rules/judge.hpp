@@ -12,7 +12,8 @@ struct Verdict {
     Strings claimed;
     std::string computed;
     std::vector<Finding> findings;  // Errors first.
-    Strings notes;
+    std::vector<Unproven> unproven;
+    Strings changes;  // Since the baseline.
     CudaTables tables;
     std::vector<Gpu> promised;
 

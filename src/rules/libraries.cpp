@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <set>
 
+#include "artifact/modules.hpp"
 #include "base/paths.hpp"
 #include "dependencies/derive.hpp"
 
@@ -12,9 +14,11 @@ namespace rule {
 const Rule external_library({
     .name = "external-library",
     .topic = Topic::native_code,
-    .finds =
-        "A needed library that is neither inside nor allowed. With no recipe, those of the toolkit and of "
-        "torch only warn, as do all for a bare library with no `--policy`. The driver is always allowed.",
+    .finds = "A needed library that is neither inside, allowed, nor in a dependency. Warns, once, of a "
+             "toolkit that "
+             "is left to the user's system; of a library that a dependency which is not at hand may have; "
+             "and of any "
+             "for a bare library with no `--policy`. The driver is always allowed.",
     .why = "The user's system may not have it.",
     .remedy = "Vendor it, or declare it with `external` or `--exclude`.",
 });
@@ -23,7 +27,8 @@ const Rule rpath({
     .name = "rpath",
     .topic = Topic::native_code,
     .finds = "A search path that does not start at `$ORIGIN`: an error if only it could lead to a needed "
-             "library. A library inside that no path leads to: an error if it is a vendored copy.",
+             "library. A library inside that no path leads to: an error if it is a vendored copy, or if "
+             "nothing could load it first.",
     .why = "The binary loads only where it was built.",
     .remedy = "Start search paths at `$ORIGIN`, or run `relctl repair`.",
 });
@@ -32,48 +37,55 @@ const Rule rpath({
 
 namespace {
 
-// What is left for someone else to supply, with the binaries that need it.
-using ExternalLibraries = std::map<std::string, Strings>;
-
 class LibraryCheck {
 public:
-    LibraryCheck(const CheckContext& context, Findings& findings) : subject_(context), findings_(findings) {}
+    LibraryCheck(const CheckContext& context, Findings& findings) : context_(context), findings_(findings) {}
 
     void run() {
-        for (const MemberFacts* binary : subject_.artifact.binaries()) {
-            if (binary->elf->machine == subject_.machine) check_binary(*binary);
+        for (const MemberFacts* binary : context_.binaries()) {
+            for (const Dependency& dependency : context_.dependencies_of(*binary))
+                reached_.insert(dependency.found);
+            opens_libraries_ =
+                opens_libraries_ || (!context_.is_vendored(binary->name) &&
+                                     std::ranges::binary_search(binary->elf->imports, "dlopen"));
         }
-        for (const auto& [library, users] : expected_outsiders_) {
-            const bool is_torch = supplier_of(library) == Supplier::torch;
-            findings_.warning(
-                rule::external_library, users[0],
-                fmt::format("needs {}, which {} must supply{}", library,
-                            is_torch ? "torch" : "an nvidia-* wheel or the system",
-                            users.size() > 1 ? fmt::format(" ({} binaries do)", users.size()) : ""),
-                "depend on the package that has it; to accept it, " +
-                    subject_.expected.how_to_set("external", "--exclude " + shell_quote(library)));
-        }
+        for (const MemberFacts* binary : context_.binaries()) check_binary(*binary);
     }
 
 private:
     [[nodiscard]] bool is_declared(const MemberFacts& binary, const std::string& library) const {
-        const CoreExpectation* core = subject_.expected.core_of(binary.name);
         // torch brings its own, and a second OpenMP runtime in one process would fight it.
-        if (library == "libgomp.so.1" && uses_torch(*binary.elf)) return true;
-        return matches_any(subject_.expected.external, library) ||
-               (core != nullptr && matches_any(core->external, library));
+        const bool has_torch =
+            uses_torch(*binary.elf) || std::ranges::any_of(context_.requirements, [](const auto& each) {
+                return each.key == "torch" && !each.is_optional;
+            });
+        return (library == "libgomp.so.1" && has_torch) || context_.is_left_outside(binary, library) ||
+               context_.is_supplied(library);
     }
 
-    [[nodiscard]] bool system_has(const std::string& library) const {
-        return policy_.allows_library(library) || supplier_of(library) == Supplier::driver ||
-               (!subject_.policy && library.starts_with("libc.musl-"));
+    // A sibling that was released with it, or a wheel that exists to hold libraries.
+    [[nodiscard]] const DeclaredRequirement* likely_supplier(const MemberFacts& binary,
+                                                             const std::string& library) const {
+        const Strings tops = map_each(folders_searched(binary), [](const std::string& folder) {
+            return escaped_name(split_once(split_once(folder, "/").first, ".").first);
+        });
+        const std::string stem = escaped_name(split_once(library, ".so").first);
+        return find_first(context_.requirements, [&](const DeclaredRequirement& each) {
+            const std::string name = split_once(each.key, "_cu1").first;
+            const bool is_pinned = each.specifiers.starts_with("==") &&
+                                   each.allows(context_.artifact.wheel_name.value().version);
+            const bool is_likely =
+                is_pinned || std::ranges::contains(tops, name) || stem.contains(name) ||
+                matches_any({"lib*", "*torch*", "nvidia_*", "tensorflow*", "tbb*", "mkl*", "intel_*"}, name);
+            return is_likely && context_.is_unseen(each);
+        });
     }
 
     [[nodiscard]] bool is_unused_runtime(const MemberFacts& binary) const {
         const std::string name = base_name(binary.name);
         return matches_any(platform_tables().runtime_libraries, name) &&
-               subject_.artifact.kind == ArtifactKind::wheel &&
-               std::ranges::none_of(subject_.dependencies, [&](const auto& user) {
+               context_.artifact.kind == ArtifactKind::wheel &&
+               std::ranges::none_of(context_.dependencies, [&](const auto& user) {
                    return std::ranges::contains(user.first->elf->needed, name);
                });
     }
@@ -88,15 +100,14 @@ private:
             stray.size() == binary.elf->search_path.size() &&
             std::ranges::any_of(stray, [](const std::string& entry) { return entry.starts_with("/../"); });
         Strings stranded;
-        const auto dependencies = subject_.dependencies.find(&binary);
-        for (const Dependency& dependency :
-             dependencies == subject_.dependencies.end() ? std::vector<Dependency>() : dependencies->second) {
-            if (dependency.found != nullptr || system_has(dependency.name)) continue;
+        for (const Dependency& dependency : context_.dependencies_of(binary)) {
+            if (dependency.found != nullptr || context_.system_has(dependency.name)) continue;
             const Supplier supplier = supplier_of(dependency.name);
             const bool declared = is_declared(binary, dependency.name);
             // The system or a preload supplies a known library, unless a lost $ORIGIN shows that it was to be
             // searched for.
-            const bool is_provided = declared || supplier != Supplier::unknown;
+            const bool is_provided = declared || supplier != Supplier::unknown ||
+                                     likely_supplier(binary, dependency.name) != nullptr;
             if (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute) {
                 stranded.push_back(dependency.name);
             }
@@ -117,7 +128,10 @@ private:
 
     // Under another name than its file has, the copy serves only once something else has loaded it.
     void report_unreached(const MemberFacts& binary, const std::string& needed, const MemberFacts& library) {
-        findings_.add(error_if(subject_.is_vendored(library.name) && base_name(library.name) == needed),
+        const bool is_never_loaded =
+            context_.is_wheel() && is_module(binary) && !opens_libraries_ && !reached_.contains(&library);
+        findings_.add(error_if(is_never_loaded ||
+                               (context_.is_vendored(library.name) && base_name(library.name) == needed)),
                       rule::rpath, binary.name,
                       fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
                       fmt::format("add {} to its search path, unless the package loads that library first",
@@ -125,15 +139,30 @@ private:
     }
 
     void report_outsider(const MemberFacts& binary, const std::string& library, Supplier supplier) {
-        if (supplier != Supplier::unknown && !subject_.expected.has_recipe) {
-            expected_outsiders_[library].push_back(binary.name);
+        if (supplier != Supplier::unknown && !context_.expected.has_recipe) {
+            // For a wheel, `dependency` holds these against its requirements.
+            if (context_.is_wheel() || !told_.insert(library).second) return;
+            findings_.warning(
+                rule::external_library, binary.name,
+                fmt::format("needs {}, which {} must supply", library,
+                            supplier == Supplier::torch ? "torch" : "an nvidia-* wheel or the system"),
+                "depend on the package that has it; to accept it, pass --exclude " + shell_quote(library));
             return;
         }
-        const bool claims_nothing = !subject_.policy && subject_.artifact.kind == ArtifactKind::library;
+        if (const auto* sibling = context_.expected.has_recipe ? nullptr : likely_supplier(binary, library)) {
+            if (!told_.insert(library).second) return;
+            findings_.warning(
+                rule::external_library, binary.name,
+                fmt::format("needs {}, which is not inside: a dependency, such as {}, must have it", library,
+                            sibling->name),
+                "to prove that, pass --resolve, or --find-links with its wheel");
+            return;
+        }
+        const bool claims_nothing = !context_.policy && context_.artifact.kind == ArtifactKind::library;
         findings_.add(error_if(!claims_nothing && !is_unused_runtime(binary)), rule::external_library,
                       binary.name,
                       fmt::format("needs {}, which is neither inside nor allowed by {}", library,
-                                  subject_.policy ? policy_.platform.policy() : "manylinux"),
+                                  context_.policy ? policy_.platform.policy() : "manylinux"),
                       outsider_hint(binary, library));
     }
 
@@ -142,20 +171,21 @@ private:
         if (policy_.platform.libc == Libc::musl && std::ranges::contains(binary.elf->needed, "libc.so.6")) {
             return "it was built against glibc: build it in a musllinux image, or claim a manylinux level";
         }
-        if (!subject_.expected.has_recipe) {
+        if (!context_.expected.has_recipe) {
             return "vendor it with `relctl repair`, or accept it with `relctl check --exclude " +
                    shell_quote(library) + "`";
         }
-        return subject_.expected.core_of(binary.name) != nullptr
+        return context_.expected.core_of(binary.name) != nullptr
                    ? "list it in the core's `vendor`, or in its `external` if users get it elsewhere"
                    : "link it statically, or list it in `wheel.external` if users get it elsewhere";
     }
 
-    const CheckContext& subject_;
+    const CheckContext& context_;
     Findings& findings_;
-    // With no claim, the newest level still says which libraries every system has.
-    const Policy policy_ = subject_.policy ? *subject_.policy : policies_for(Libc::glibc, "x86_64").back();
-    ExternalLibraries expected_outsiders_;
+    const Policy policy_ = context_.policy ? *context_.policy : policies_for(Libc::glibc, "x86_64").back();
+    std::set<std::string> told_;
+    std::set<const MemberFacts*> reached_;
+    bool opens_libraries_ = context_.loading.opens_libraries;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "rules/metadata.hpp"
 
 #include <fmt/format.h>
-#include <regex>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
@@ -10,6 +10,7 @@
 #include "packaging/metadata.hpp"
 #include "packaging/names.hpp"
 #include "packaging/requirement.hpp"
+#include "yaml/reader.hpp"
 
 namespace relctl {
 namespace rule {
@@ -18,7 +19,7 @@ const Rule metadata({
     .name = "metadata",
     .topic = Topic::archive,
     .finds = "Missing or invalid METADATA, WHEEL, PKG-INFO, entry points or licence files, and dependencies "
-             "given as URLs.",
+             "given as URLs. Warns of files of one version whose requirements differ.",
     .why = "PyPI refuses them.",
     .remedy = "Correct `pyproject.toml`.",
 });
@@ -74,40 +75,69 @@ const FieldRule* rule_for(const std::string& name) {
 }
 
 bool is_web_address(const std::string& text) {
-    return (lower(text).starts_with("http://") || lower(text).starts_with("https://")) && !text.contains(' ');
+    return lower(text).starts_with("http://") || lower(text).starts_with("https://");
 }
 
-// The whole list changes monthly, so only its form is checked, and CUDA's, which is easy to get wrong.
-bool may_be_classifier(const std::string& text) {
-    static const std::regex cuda(
-        R"(Environment :: GPU :: NVIDIA CUDA( :: (\d\.\d|1[01]\.\d|(1[1-9])( :: \3\.\d+)?))?)");
-    if (text.starts_with("Environment :: GPU :: NVIDIA CUDA")) {
-        return text.size() < 80 && std::regex_match(text, cuda);
-    }
-    const Strings kinds{"Development Status",
-                        "Environment",
-                        "Framework",
-                        "Intended Audience",
-                        "License",
-                        "Natural Language",
-                        "Operating System",
-                        "Programming Language",
-                        "Topic",
-                        "Typing"};
-    const auto [kind, rest] = split_once(text, " :: ");
-    return std::ranges::contains(kinds, kind) && !rest.empty();
+// PyPI looks at the first address of a list.
+bool is_email_address(const std::string& text) {
+    const std::string address = text.find('<') < text.find('@')
+                                    ? split_once(split_once(text, "<").second, ">").first
+                                    : split_once(text, ",").first;
+    const auto [user, host] = split_once(trim(split_once(address, " (").first), "@");
+    return !user.empty() && !user.contains(' ') && host.contains('.') &&
+           host.find_first_of(" @") == std::string::npos;
 }
 
-// With a mark for each licence. Only the form is checked, not SPDX's list of names.
+struct PypiTables {
+    Strings classifiers;
+    Strings licences;
+    Strings exceptions;
+    std::string date;
+};
+
+const PypiTables& pypi_tables() {
+    static const PypiTables tables = [] {
+        Reader reader;
+        const YamlNode policy = embedded_yaml("policies/pypi.yaml");
+        return PypiTables{.classifiers = reader.texts(policy.find("classifiers")),
+                          .licences = reader.words(policy.find("licences")),
+                          .exceptions = reader.words(policy.find("exceptions")),
+                          .date = policy.find("date")->text};
+    }();
+    return tables;
+}
+
+// With a mark for each licence, and its exception if it has one.
 std::string licence_outline(const std::string& expression) {
     const Strings words = split(replace_all(replace_all(lower(expression), "(", " ( "), ")", " ) "));
-    return join(map_each(words,
-                         [](const std::string& word) -> std::string {
-                             if (word == "with") return "and";
-                             return word == "and" || word == "or" || !is_word(word, ".+-") ? word
-                                                                                           : operand_mark;
-                         }),
-                " ");
+    Strings outline;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const bool is_licence =
+            words[i].starts_with("licenseref-")
+                ? is_word(words[i], ".-")
+                : std::ranges::binary_search(
+                      pypi_tables().licences,
+                      words[i].ends_with('+') ? words[i].substr(0, words[i].size() - 1) : words[i]);
+        outline.push_back(is_licence ? operand_mark : words[i]);
+        if (is_licence && i + 2 < words.size() && words[i + 1] == "with" &&
+            std::ranges::binary_search(pypi_tables().exceptions, words[i + 2]))
+            i += 2;
+    }
+    return join(outline, " ");
+}
+
+// As in "text/markdown; charset=UTF-8; variant=GFM".
+bool is_description_type(const std::string& text) {
+    Strings parts = split(text, ";");
+    const std::string type = parts.empty() ? "" : lower(trim(parts[0]));
+    return std::ranges::contains(Strings{"", "text/plain", "text/x-rst", "text/markdown"}, type) &&
+           std::ranges::all_of(parts, [&](const std::string& part) {
+               const auto [name, quoted] = split_once(trim(part), "=");
+               const std::string value(trim(quoted, "\" "));
+               if (lower(name) == "charset") return lower(value) == "utf-8";
+               return lower(name) != "variant" || type != "text/markdown" || value == "GFM" ||
+                      value == "CommonMark";
+           });
 }
 
 class MetadataCheck {
@@ -147,19 +177,19 @@ private:
                 fmt::format("Version `{}` is not a version", value("Version")));
     }
 
-    // Upload tools drop or tolerate a field that is unknown or too new, so those only warn.
+    // Installers tolerate a field that is unknown or too new. twine drops an early License-File.
     void check_field_names() {
         std::map<std::string, int> counts;
         for (const std::string& name : metadata_.names()) ++counts[name];
         const std::string format = value("Metadata-Version");
         for (const auto& [name, count] : counts) {
             const FieldRule* rule = rule_for(name);
-            require(rule != nullptr, fmt::format("`{}` is not a metadata field", name), Severity::warning);
+            require(rule != nullptr, fmt::format("`{}` is not a metadata field", name), error_if(for_pypi_));
             if (rule == nullptr) continue;
             require(rule->repeats || count == 1, fmt::format("`{}` is given {} times", name, count));
             require(format.empty() || rule->since <= format || name == "license-file",
                     fmt::format("`{}` needs Metadata-Version {}, not {}", name, rule->since, format),
-                    Severity::warning);
+                    error_if(for_pypi_));
         }
     }
 
@@ -186,9 +216,9 @@ private:
         require(licence.empty() || is_boolean_expression(licence_outline(licence)),
                 fmt::format("License-Expression `{}` is not an SPDX expression", licence));
         require(!value("Summary").contains("\n"), "Summary has more than one line");
-        const std::string type = lower(trim(split_once(value("Description-Content-Type"), ";").first));
-        require(std::ranges::contains(Strings{"", "text/plain", "text/x-rst", "text/markdown"}, type),
-                fmt::format("Description-Content-Type `{}` is not valid", type));
+        require(is_description_type(value("Description-Content-Type")),
+                fmt::format("Description-Content-Type `{}` is not valid", value("Description-Content-Type")),
+                error_if(for_pypi_));
         for (const std::string& extra : metadata_.all("Provides-Extra")) {
             require(is_project_name(extra), fmt::format("Provides-Extra `{}` is not a valid name", extra));
         }
@@ -199,7 +229,8 @@ private:
                     fmt::format("`{}` cannot be Dynamic", field));
         }
         for (const std::string& file : metadata_.all("License-File")) {
-            const bool is_plain = stays_inside(file) && file.find_first_of("*\\") == std::string::npos;
+            const bool is_plain = stays_inside(file) && normal_path(file) == file &&
+                                  file.find_first_of("*\\") == std::string::npos;
             require(is_plain || !has_licence_paths,
                     fmt::format("License-File `{}` is not a path inside the project", file));
         }
@@ -211,11 +242,19 @@ private:
         require(value("License").empty() || value("License-Expression").empty(),
                 "PyPI refuses License together with License-Expression");
         for (const std::string& classifier : metadata_.all("Classifier")) {
-            require(may_be_classifier(classifier),
-                    fmt::format("PyPI refuses the classifier `{}`", classifier));
+            const PypiTables& tables = pypi_tables();
+            if (std::ranges::binary_search(tables.classifiers, classifier)) continue;
+            // Each new Python gets its own, long before it is released.
+            require(
+                false,
+                fmt::format("PyPI refuses the classifier `{}`, by its list of {}", classifier, tables.date),
+                error_if(!matches_glob("Programming Language :: Python :: 3.[12][0-9]", classifier)));
         }
+        std::set<std::string> labels;
         for (const std::string& entry : metadata_.all("Project-URL")) {
             const auto [label, address] = split_once(entry, ",");
+            require(labels.emplace(trim(label)).second,
+                    fmt::format("two of Project-URL have the label `{}`", label));
             require(
                 !label.empty() && count_characters(label) <= 32 && is_web_address(std::string(trim(address))),
                 fmt::format("Project-URL `{}` is not a label of up to 32 characters and a web address",
@@ -227,9 +266,9 @@ private:
                 fmt::format("{} `{}` is not a web address", field, value(field)));
         }
         for (const char* field : {"Author-email", "Maintainer-email"}) {
-            require(std::ranges::contains(Strings{"", "UNKNOWN"}, value(field)) ||
-                        split_once(value(field), "@").second.contains('.'),
-                    fmt::format("{} `{}` is not an e-mail address", field, value(field)));
+            require(
+                std::ranges::contains(Strings{"", "UNKNOWN"}, value(field)) || is_email_address(value(field)),
+                fmt::format("{} `{}` is not an e-mail address", field, value(field)));
         }
     }
 

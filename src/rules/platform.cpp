@@ -22,8 +22,7 @@ const Rule symbol_version({
 const Rule platform_tag({
     .name = "platform-tag",
     .topic = Topic::native_code,
-    .finds = "Code for another machine, native code in an `any` wheel, or a tag that PyPI refuses. Warns of "
-             "a module for another Python.",
+    .finds = "Code for another machine, native code in an `any` wheel, or a tag that PyPI refuses.",
     .why = "pip installs a wheel that cannot load.",
     .remedy = "Run `relctl repair`, which gives the wheel the tag that it earns.",
 });
@@ -147,16 +146,6 @@ void check_tag_set(const CheckContext& context, const WheelName& name, Findings&
     }
 }
 
-// A module named for one Python cannot be imported by another.
-void check_python(const WheelName& name, const MemberFacts& binary, Findings& findings) {
-    const std::string version = split_once(split_once(base_name(binary.name), ".cpython-").second, "-").first;
-    if (version.empty() || std::ranges::contains(name.abis, "cp" + version)) return;
-    findings.warning(rule::platform_tag, binary.name,
-                     fmt::format("only cp{} can import it, but the wheel is tagged {}-{}", version,
-                                 join(name.pythons, "."), join(name.abis, ".")),
-                     "tag the wheel for that Python (`python` in the core), or build the module for abi3");
-}
-
 }  // namespace
 
 void check_platform(const CheckContext& context, Findings& findings) {
@@ -180,7 +169,6 @@ void check_platform(const CheckContext& context, Findings& findings) {
                 "choose a newer policy");
         }
         check_ceilings(context, *binary, findings);
-        if (name) check_python(*name, *binary, findings);
     }
 }
 

@@ -9,7 +9,7 @@ extern const Rule symbol_version;
 extern const Rule platform_tag;
 }  // namespace rule
 
-// Whether the binaries keep the promise of their tags: machine, symbol versions and Python.
+// Whether the binaries keep the promise of their tags: machine and symbol versions.
 void check_platform(const CheckContext& context, Findings& findings);
 
 // The oldest tag that the symbol versions allow.

@@ -6,7 +6,7 @@ const Rule core_load({
     .name = "core-load",
     .topic = Topic::native_code,
     .finds = "A core that does not load on glibc 2.28 with all symbols bound. One that needs an outside "
-             "library is not tried, and a note says so.",
+             "library is not tried, and is listed as unproven.",
     .why = "Its users get `undefined symbol`, or a crash.",
     .remedy = "Link with `-z defs`, and do nothing at load time that can fail.",
 });

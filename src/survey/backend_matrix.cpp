@@ -53,17 +53,17 @@ public:
     }
 
 private:
-    static Strings known_pythons() { return split("3.9 3.10 3.11 3.12 3.13 3.13t 3.14 3.14t"); }
+    static Strings usual_pythons() { return split("3.9 3.10 3.11 3.12 3.13 3.13t 3.14 3.14t"); }
 
     Strings pythons() {
         const Pyproject& python = project_.python;
         const std::string classifiers = join(python.classifiers, "\n") + "\n" + project_.text_of("setup.py") +
                                         project_.text_of("setup.cfg");
-        Strings listed = known_pythons();
+        Strings listed = usual_pythons();
         std::erase_if(listed, [&](const std::string& each) {
             return !matches_glob("*Python :: " + python_release(each).text() + "[!0-9,]*", classifiers);
         });
-        Strings chosen = cibuildwheel_.pythons.value_or(listed.empty() ? known_pythons() : listed);
+        Strings chosen = cibuildwheel_.pythons.value_or(listed.empty() ? usual_pythons() : listed);
         const bool wants_threads = cibuildwheel_.pythons || classifiers.contains("Free Threading");
         std::erase_if(chosen, [&](const std::string& each) {
             return !allows_python(python.requires_python.value_or(""), each) ||
@@ -150,7 +150,7 @@ private:
     const bool has_torch_ = contains_any(build_, {"cpp_extension", "find_package(Torch", "CUDAExtension"});
     const bool has_cuda_ = project_.has_cuda_sources() || contains_any(build_, {"CUDAExtension", "CUDA::"}) ||
                            !toolkit_parts_in(project_.root, project_.files).empty();
-    const Cibuildwheel cibuildwheel_ = read_cibuildwheel(project_.python, known_pythons());
+    const Cibuildwheel cibuildwheel_ = read_cibuildwheel(project_.python, usual_pythons());
     Strings notes_;
 };
 

@@ -12,6 +12,7 @@
 #include "base/quantity.hpp"
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
+#include "toolchain/builder.hpp"
 #include "toolchain/pip_settings.hpp"
 
 namespace relctl {
@@ -48,19 +49,20 @@ private:
 std::string pip_configuration(const HostPython& python) {
     const Outcome listed =
         run({.arguments = {python.program.string(), "-m", "pip", "config", "list"}, .separate_errors = true});
-    if (listed.ok()) return listed.output;
+    if (listed.ok() || listed.errors.contains("No module named pip")) return listed.output;
     throw Error(Problem{.exit = Exit::host,
                         .message = "pip's configuration could not be read",
                         .hint = "correct it, so that `pip config list` works",
                         .output = last_lines(listed.all_output(), 5)});
 }
 
-Command uv_command(const fs::path& uv, const HostPython& python, const TorchSource& torch) {
+Command uv_command(const fs::path& uv, const HostPython& python, const TorchSource& torch,
+                   const std::string& platform = host_machine() + "-manylinux_2_28") {
     const CacheEntry store(Section::python, sha256("uv").substr(0, 16));
     const UvSettings settings = translate_pip_settings(pip_configuration(python));
     Command command{.arguments = {uv.string(), "pip", "install", "--python", python.program.string(),
-                                  "--python-platform", host_machine() + "-manylinux_2_28", "--cache-dir",
-                                  store.claim().string(), "--link-mode", "hardlink", "--color", "never"},
+                                  "--python-platform", platform, "--cache-dir", store.claim().string(),
+                                  "--link-mode", "hardlink", "--color", "never"},
                     .environment = settings.variables,
                     .unset = {"UV_TORCH_BACKEND", "UV_NO_CACHE", "UV_SYSTEM_PYTHON", "UV_COMPILE_BYTECODE"}};
     store.touch();
@@ -88,6 +90,19 @@ Command pip_command(const HostPython& python, const TorchSource& torch, const fs
                 {"PYTHONPATH", scratch.string()}, {"PIP_USER", "0"}, {"PIP_REQUIRE_VIRTUALENV", "0"}}};
 }
 
+Outcome run_installer(Command command, const Strings& requirements, const fs::path& folder,
+                      const fs::path& scratch) {
+    append(command.arguments, joined({"--target", folder.string(), "--"}, requirements));
+    command.environment.insert({{"PYTHONNOUSERSITE", "1"}, {"TMPDIR", scratch.string()}});
+    command.activity = "still fetching " + join_some(requirements);
+    command.on_line = DownloadProgress();
+    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
+        if (fs::exists(bundle) && !environment_variable("SSL_CERT_FILE"))
+            command.environment.emplace("SSL_CERT_FILE", bundle);
+    }
+    return run(command);
+}
+
 // Installers write the path of the Python that they ran for, which the container does not have.
 void make_scripts_portable(const fs::path& bin) {
     for (const std::string& name : fs::is_directory(bin) ? names_in(bin) : Strings()) {
@@ -109,16 +124,8 @@ void install_python_packages(const HostPython& python, const Strings& requiremen
     const WorkFolder work("install");
     const std::optional<fs::path> uv = python.is_builders ? helper("uv") : find_helper("uv");
     Command command = uv ? uv_command(*uv, python, torch) : pip_command(python, torch, work.path());
-    append(command.arguments, joined({"--target", folder.string(), "--"}, requirements));
     command.folder = uv ? work.path() : fs::path();  // Away from the [tool.uv] of whichever project is here.
-    command.environment.insert({{"PYTHONNOUSERSITE", "1"}, {"TMPDIR", work.path().string()}});
-    command.activity = "still fetching " + join_some(requirements);
-    command.on_line = DownloadProgress();
-    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
-        if (fs::exists(bundle) && !environment_variable("SSL_CERT_FILE"))
-            command.environment.emplace("SSL_CERT_FILE", bundle);
-    }
-    if (const Outcome outcome = run(command); !outcome.ok()) {
+    if (const Outcome outcome = run_installer(command, requirements, folder, work.path()); !outcome.ok()) {
         throw Error(Problem{
             .exit = Exit::host,
             .message = fmt::format("{} could not install {}", uv ? "uv" : "pip", join(requirements)),
@@ -128,6 +135,30 @@ void install_python_packages(const HostPython& python, const Strings& requiremen
             .output = last_lines(outcome.output, 12)});
     }
     make_scripts_portable(folder / "bin");
+}
+
+std::optional<std::string> install_resolution(const Resolution& resolution, const fs::path& folder) {
+    const WorkFolder work("resolve");
+    // uv must be shown some Python, though not the one that it installs for.
+    const std::optional<fs::path> at_hand = find_program("python3");
+    const HostPython python{.program = at_hand ? *at_hand
+                                               : obtain_builder({.python = default_python}).root /
+                                                     builder_prefix / "bin/python3"};
+    Command command = uv_command(helper("uv"), python, {}, resolution.machine + "-manylinux_2_39");
+    append(command.arguments, {"--python-version", resolution.python, "--only-binary",
+                               ":all:", "--resolution", resolution.lowest ? "lowest-direct" : "highest"});
+    for (const std::string& links : resolution.find_links)
+        append(command.arguments, {"--find-links", fs::absolute(links).string()});
+    command.folder = work.path();
+    const Outcome outcome = run_installer(command, resolution.requirements, folder, work.path());
+    if (outcome.ok()) return std::nullopt;
+    const std::string reason =
+        split_once(outcome.output, "No solution found when resolving dependencies").second;
+    if (!reason.empty()) return join(split(split_once(reason, "hint:").first), " ");
+    throw Error(Problem{.exit = Exit::host,
+                        .message = "uv could not fetch " + join_some(resolution.requirements),
+                        .hint = "check the network and pip's or uv's configuration, or leave out --resolve",
+                        .output = last_lines(outcome.output, 12)});
 }
 
 }  // namespace relctl

@@ -26,4 +26,16 @@ struct TorchSource {
 void install_python_packages(const HostPython& python, const Strings& requirements, const TorchSource& torch,
                              const fs::path& folder);
 
+struct Resolution {
+    Strings requirements;
+    std::string python;  // "3.12"
+    std::string machine;
+    bool lowest = false;  // For those that are named. Theirs get the highest, as from any installer.
+    Strings find_links;
+};
+
+// Installs them for that Python and processor, from wheels alone, so that none of their code runs.
+// Returns uv's reason if no versions fit together.
+std::optional<std::string> install_resolution(const Resolution& resolution, const fs::path& folder);
+
 }  // namespace relctl

@@ -104,6 +104,25 @@ bool fuzz_elf(Bytes input) {
                                                              {.kernels = {.tables = builtin_cuda_tables()}}));
 }
 
+bool fuzz_dll(Bytes input) {
+    const ReadOptions options{.kernels = {.tables = builtin_cuda_tables()}, .reads_dlls = true};
+    ArtifactFacts wheel{.file_name = "demo-1.0-py3-none-win_amd64.whl"};
+    wheel.wheel_name = WheelName::parse(wheel.file_name);
+    wheel.members = {read_member("demo.dll", {input.begin(), input.end()}, options)};
+    return !has_elf_magic(input) && !judge(std::move(wheel), promising_gpus()).artifact->binaries().empty();
+}
+
+// A wheel's requirements, a form feed, and its module. The rules that hold one against the other need both.
+bool fuzz_module(Bytes input) {
+    const auto [requirements, module] = split_once(as_text(input), "\f");
+    ArtifactFacts wheel{.file_name = "demo-1.0-cp311-abi3-manylinux_2_28_x86_64.whl"};
+    wheel.wheel_name = WheelName::parse(wheel.file_name);
+    wheel.members = {{.name = "demo-1.0.dist-info/METADATA", .text = requirements},
+                     read_member("demo/_core.abi3.so", {module.begin(), module.end()},
+                                 {.kernels = {.tables = builtin_cuda_tables()}})};
+    return !judge(std::move(wheel), promising_gpus()).artifact->binaries().empty();
+}
+
 // The input is the section, so that no change is wasted on the library around it.
 bool fuzz_fatbin(Bytes input) {
     const bool is_relocatable = input.size() % 2 == 1;
@@ -172,7 +191,8 @@ bool run_target(Bytes input) {
         std::map<std::string, bool (*)(Bytes)>{
             {"zip", fuzz_zip},       {"sdist", fuzz_sdist},   {"metadata", fuzz_metadata},
             {"elf", fuzz_elf},       {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
-            {"recipe", fuzz_recipe}, {"trace", fuzz_trace},
+            {"recipe", fuzz_recipe}, {"trace", fuzz_trace},   {"dll", fuzz_dll},
+            {"module", fuzz_module},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

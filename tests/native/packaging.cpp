@@ -5,9 +5,11 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "packaging/markers.hpp"
 #include "packaging/metadata.hpp"
 #include "packaging/names.hpp"
 #include "packaging/requirement.hpp"
+#include "packaging/versions.hpp"
 
 namespace relctl {
 namespace {
@@ -20,6 +22,14 @@ Json answer(std::string_view kind, const std::string& text) try {
     if (kind == "requirement") {
         const Requirement requirement = Requirement::parse(text);
         return {requirement.name, requirement.url, !requirement.marker.empty()};
+    }
+    if (kind == "satisfies") {
+        const auto [version, specifiers] = split_once(text, " ");
+        return PackageVersion::parse(version).value().satisfies(specifiers);
+    }
+    if (kind == "marker") {
+        return marker_holds(Requirement::parse("a;" + text).marker,
+                            {.python = "3.12", .machine = "x86_64", .extras = Strings{"g_p-u"}});
     }
     if (kind == "filename") return WheelName::parse(text).tags();
     Headers headers(text);

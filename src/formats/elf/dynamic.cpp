@@ -74,28 +74,40 @@ void read_symbols(const elf::Binary& binary, DynamicFacts& facts) {
             facts.version_needs.push_back({.library = library.name(), .version = version.name()});
         }
     }
+    for (const elf::SymbolVersionDefinition& definition : binary.symbols_version_definition()) {
+        for (const elf::SymbolVersionAux& version : definition.symbols_aux())
+            facts.defined_versions.push_back(version.name());
+    }
+    std::vector<std::size_t> defined;
     for (const elf::Symbol& symbol : binary.dynamic_symbols()) {
         const std::string& name = symbol.name();
         if (name.empty() || symbol.binding() == elf::Symbol::BINDING::LOCAL) continue;
-        if (const elf::SymbolVersion* version = symbol.symbol_version()) {
-            const auto need = need_index.find(version->symbol_version_auxiliary());
-            if (need != need_index.end()) facts.version_needs[need->second].symbols.push_back(name);
-        }
+        const elf::SymbolVersion* version = symbol.symbol_version();
+        const auto need = need_index.find(version != nullptr ? version->symbol_version_auxiliary() : nullptr);
+        if (need != need_index.end()) facts.version_needs[need->second].symbols.push_back(name);
+        if (symbol.shndx() != SHN_UNDEF) defined.push_back(SymbolSet::hash_of(name));
+        if (symbol.type() == elf::Symbol::TYPE::GNU_IFUNC) facts.has_indirect_functions = true;
         const bool is_strong = symbol.binding() == elf::Symbol::BINDING::GLOBAL;
         const bool is_c = !name.starts_with("_Z");
         if (symbol.shndx() == SHN_UNDEF) {
             if (is_strong) (is_c ? facts.imports : facts.cxx_imports).push_back(name);
+            if (is_strong && need == need_index.end()) facts.unversioned_imports.push_back(name);
         } else if (is_strong && belongs_to_libstdcxx(name)) {
             facts.exports_libstdcxx = true;
         } else if (is_c && !name.starts_with('_') && (symbol.is_function() || symbol.is_variable())) {
             facts.c_exports.push_back(name);
         }
     }
+    facts.defined = SymbolSet(std::move(defined));
+    sort_unique(facts.cxx_imports);
+    sort_unique(facts.defined_versions);
     sort_unique(facts.imports);
     sort_unique(facts.c_exports);
 }
 
 }  // namespace
+
+SymbolSet::SymbolSet(std::vector<std::size_t> hashes) : hashes_(std::move(hashes)) { sort_unique(hashes_); }
 
 void read_dynamic(Buffer file, const DynamicCounts& counts, DynamicFacts& facts) {
     const std::unique_ptr<elf::Binary> binary = parse(std::move(file), counts);

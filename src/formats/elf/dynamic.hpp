@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "formats/elf/loadable.hpp"
 
 namespace relctl {
@@ -8,6 +10,23 @@ struct VersionNeed {
     std::string library;
     std::string version;
     Strings symbols;
+};
+
+// Names as their hashes: a large library defines a hundred thousand.
+class SymbolSet {
+public:
+    SymbolSet() = default;
+    explicit SymbolSet(std::vector<std::size_t> hashes);
+
+    static std::size_t hash_of(std::string_view name) { return std::hash<std::string_view>()(name); }
+
+    [[nodiscard]] bool contains(std::string_view name) const {
+        return std::ranges::binary_search(hashes_, hash_of(name));
+    }
+    [[nodiscard]] const std::vector<std::size_t>& hashes() const { return hashes_; }
+
+private:
+    std::vector<std::size_t> hashes_;
 };
 
 // What the dynamic table and its symbols say.
@@ -21,6 +40,10 @@ struct DynamicFacts {
     Strings cxx_imports;
     Strings c_exports;
     bool exports_libstdcxx = false;
+    SymbolSet defined;
+    Strings defined_versions;
+    Strings unversioned_imports;  // Those that the linker found in no library, or in one without versions.
+    bool has_indirect_functions = false;
 };
 
 // `counts` are those of require_loadable(). Throws Malformed.

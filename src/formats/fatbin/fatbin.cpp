@@ -7,12 +7,14 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/lists.hpp"
 #include "formats/elf/layout.hpp"
 
 namespace relctl {
 namespace {
 
 constexpr std::uint32_t container_magic = 0xBA55ED50;
+constexpr std::uint16_t concatenated_kind = 0x100;
 constexpr std::uint64_t flag_lz4 = 0x2000;
 constexpr std::uint64_t flag_zstd = 0x8000;
 constexpr std::uint64_t flag_scrambled = 0x10000;
@@ -27,6 +29,20 @@ std::optional<CodeKind> kind_of(std::uint16_t kind) {
     if (kind == 1) return CodeKind::ptx;
     if (kind == 2) return CodeKind::cubin;
     return kind == 8 ? std::optional(CodeKind::lto) : std::nullopt;
+}
+
+// From an entry's header.
+std::optional<Code> code_at(const ByteReader& headers, std::uint64_t at) {
+    const std::optional<CodeKind> kind = kind_of(headers.u16(at));
+    if (!kind) return std::nullopt;
+    const std::uint64_t flags = headers.u64(at + 40);
+    const ArchSuffix suffix = (flags & flag_exact) != 0    ? ArchSuffix::exact
+                              : (flags & flag_family) != 0 ? ArchSuffix::family
+                                                           : ArchSuffix::plain;
+    const Arch arch{.number = static_cast<int>(std::min(headers.u32(at + 28), 9999U)), .suffix = suffix};
+    Code code{.target = {.kind = *kind, .arch = arch}, .zstd = (flags & flag_zstd) != 0};
+    if (kind == CodeKind::ptx) code.ptx_isa.parts = {headers.u16(at + 26), headers.u16(at + 24)};
+    return code;
 }
 
 FatEntry read_entry_header(const ByteReader& entries, std::uint64_t at) {
@@ -44,15 +60,31 @@ FatEntry read_entry_header(const ByteReader& entries, std::uint64_t at) {
         entry.unpacked_size = entries.u64(at + 56);
     }
     if ((flags & flag_scrambled) != 0) entry.compression = Compression::opaque;
-    if (const std::optional<CodeKind> kind = kind_of(entry.kind)) {
-        const ArchSuffix suffix = (flags & flag_exact) != 0    ? ArchSuffix::exact
-                                  : (flags & flag_family) != 0 ? ArchSuffix::family
-                                                               : ArchSuffix::plain;
-        const Arch arch{.number = static_cast<int>(std::min(entries.u32(at + 28), 9999U)), .suffix = suffix};
-        entry.code = Code{.target = {.kind = *kind, .arch = arch}, .zstd = (flags & flag_zstd) != 0};
-        if (kind == CodeKind::ptx) entry.code->ptx_isa.parts = {entries.u16(at + 26), entries.u16(at + 24)};
-    }
+    entry.code = code_at(entries, at);
     return entry;
+}
+
+// nvcc --concat packs several images as one payload, and lists their headers after its own.
+std::vector<FatEntry> parts_of(const FatEntry& whole, const ByteReader& entries, std::uint64_t at) {
+    constexpr std::uint64_t table_start = 72;
+    const ByteReader header(entries.slice(at, entries.u32(at + 4)), "a concatenated fat binary entry");
+    const std::uint64_t count = header.u32(64);
+    const std::uint64_t table_size = header.size() - std::min<std::uint64_t>(header.size(), table_start);
+    // A table of another form stays an entry of an unknown kind.
+    if (count == 0 || count > most_entries || table_size % count != 0 || table_size / count < 48)
+        return {whole};
+    std::vector<FatEntry> parts;
+    for (std::uint64_t inner = table_start; inner < header.size(); inner += table_size / count) {
+        FatEntry& part = parts.emplace_back(whole);
+        part.kind = header.u16(inner);
+        part.code = code_at(header, inner);
+        part.part = {header.u32(inner + 4), header.u64(inner + 8)};
+        part.stored_size /= count;
+        if (!part.code) return {whole};
+        part.code->zstd = whole.compression == Compression::zstd;
+        part.code->concatenated = true;
+    }
+    return parts;
 }
 
 void require_plausible_ratio(std::uint64_t stored, std::uint64_t unpacked, std::uint64_t always_allowed) {
@@ -112,12 +144,15 @@ std::vector<FatContainer> read_containers(Bytes section) {
         const ByteReader entries(reader.slice(at + reader.u16(at + 6), reader.u64(at + 8)),
                                  "a fat binary container");
         FatContainer container{.offset = at};
-        for (std::uint64_t next = 0; next < entries.size(); next += container.entries.back().stored_size) {
-            if (container.entries.size() == most_entries) {
+        for (std::uint64_t next = 0; next < entries.size();) {
+            if (container.entries.size() >= most_entries) {
                 throw PastLimit("a fat binary container is too full",
                                 fmt::format("{} entries", most_entries));
             }
-            container.entries.push_back(read_entry_header(entries, next));
+            const FatEntry entry = read_entry_header(entries, next);
+            append(container.entries,
+                   entry.kind == concatenated_kind ? parts_of(entry, entries, next) : std::vector{entry});
+            next += entry.stored_size;
         }
         at += reader.u16(at + 6) + entries.size();
         if (!container.entries.empty()) containers.push_back(std::move(container));
@@ -142,13 +177,18 @@ bool is_readable(const FatEntry& entry) {
 }
 
 Buffer unpack_entry(const FatEntry& entry) {
-    return entry.compression == Compression::none ? Buffer(entry.payload.begin(), entry.payload.end())
-                                                  : decompress(entry);
+    Buffer whole = entry.compression == Compression::none ? Buffer(entry.payload.begin(), entry.payload.end())
+                                                          : decompress(entry);
+    if (!entry.part) return whole;
+    const Bytes part =
+        ByteReader(whole, "a concatenated fat binary entry").slice(entry.part->first, entry.part->second);
+    return {part.begin(), part.end()};
 }
 
 EntryContents read_entry(const FatEntry& entry, bool with_digests) {
-    const Buffer unpacked = entry.compression == Compression::none ? Buffer() : decompress(entry);
-    const Bytes content = entry.compression == Compression::none ? entry.payload : Bytes(unpacked);
+    const bool is_plain = entry.compression == Compression::none && !entry.part;
+    const Buffer unpacked = is_plain ? Buffer() : unpack_entry(entry);
+    const Bytes content = is_plain ? entry.payload : Bytes(unpacked);
     return kind_of(entry.kind) == CodeKind::ptx ? read_ptx(as_text(content), with_digests)
                                                 : read_cubin(content, with_digests);
 }

@@ -17,6 +17,8 @@ struct FatEntry {
     std::uint64_t stored_size = 0;  // With its header and padding.
     std::uint64_t unpacked_size = 0;
     Bytes payload;
+    // Where several share one payload: its offset and size in that, once unpacked.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> part;
 };
 
 struct FatContainer {

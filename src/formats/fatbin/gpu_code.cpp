@@ -97,7 +97,7 @@ public:
         all_.push_back(&container);
     }
 
-    GpuCode finish() {
+    GpuCode finish(bool has_empty_link) {
         require_affordable(all_);
         for (const auto& [key, containers] : alike_) {
             const CodeGroup group{.code = key.second, .linkage = key.first};
@@ -109,6 +109,12 @@ public:
             if (!detail_.everything) continue;
             for (const FatContainer* container : containers) count_kernels(*container);
         }
+        // A link for PTX alone leaves an empty container, and the driver links its inputs as it loads them.
+        const auto is_input_with_kernels = [](const CodeGroup& group) {
+            return group.linkage == Linkage::relocatable && !group.kernels.empty();
+        };
+        if (has_empty_link && std::ranges::any_of(result_.groups, is_input_with_kernels))
+            result_.groups.push_back({.linkage = Linkage::linked});
         // Relocatable code matters only to a device link that has kernels.
         if (!std::ranges::contains(map_each(result_.groups, std::mem_fn(&CodeGroup::linkage)),
                                    Linkage::linked)) {
@@ -247,7 +253,7 @@ std::vector<Target> GpuCode::kernel_targets() const {
 }
 
 GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
-    const std::set<std::uint64_t> linked = linked_addresses(layout);
+    std::set<std::uint64_t> linked = linked_addresses(layout);
     std::vector<std::vector<FatContainer>> sections;
     sections.reserve(3);
     Collector collector(detail);
@@ -255,7 +261,7 @@ GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
         const ElfSection* section = layout.section(name);
         if (section == nullptr) continue;
         for (const FatContainer& container : sections.emplace_back(read_containers(section->content))) {
-            const bool is_linked = linked.contains(section->address + container.offset);
+            const bool is_linked = linked.erase(section->address + container.offset) != 0;
             collector.add(container, name != ".nv_fatbin" ? Linkage::relocatable
                                      : is_linked          ? Linkage::linked
                                                           : Linkage::whole);
@@ -266,7 +272,14 @@ GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
             collector.add(container, Linkage::whole);
         }
     }
-    return collector.finish();
+    return collector.finish(!linked.empty());
+}
+
+GpuCode read_gpu_code(Bytes containers, const KernelDetail& detail) {
+    const std::vector<FatContainer> all = read_containers(containers);
+    Collector collector(detail);
+    for (const FatContainer& container : all) collector.add(container, Linkage::whole);
+    return collector.finish(false);
 }
 
 }  // namespace relctl

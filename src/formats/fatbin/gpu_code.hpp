@@ -40,4 +40,7 @@ struct KernelDetail {
 // Throws Malformed.
 GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail);
 
+// The same for one section of another kind of file.
+GpuCode read_gpu_code(Bytes containers, const KernelDetail& detail);
+
 }  // namespace relctl

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <libdeflate.h>
+#include <map>
 #include <memory>
 #include <zlib-ng.h>
 
@@ -14,7 +15,6 @@ namespace {
 
 constexpr std::size_t piece_size = std::size_t{1} << 20;
 constexpr std::uint64_t best_deflate_ratio = 1040;
-constexpr int deflate_level = 6;
 
 void require_supported(const ZipEntry& entry) {
     if (entry.method != zip_stored && entry.method != zip_deflated) {
@@ -132,9 +132,10 @@ void gunzip_in_pieces(Bytes file, const std::function<void(Bytes)>& take) {
     }
 }
 
-Buffer deflate_bytes(Bytes data) {
-    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
-        libdeflate_alloc_compressor(deflate_level), &libdeflate_free_compressor);
+Buffer deflate_bytes(Bytes data, int level) {
+    thread_local std::map<int, std::shared_ptr<libdeflate_compressor>> deflaters;
+    std::shared_ptr<libdeflate_compressor>& deflater = deflaters[level];
+    if (!deflater) deflater.reset(libdeflate_alloc_compressor(level), &libdeflate_free_compressor);
     Buffer packed = make_buffer(libdeflate_deflate_compress_bound(deflater.get(), data.size()));
     packed.resize(
         libdeflate_deflate_compress(deflater.get(), data.data(), data.size(), packed.data(), packed.size()));

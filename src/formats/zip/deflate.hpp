@@ -18,8 +18,10 @@ Buffer peek(const ZipEntry& entry, std::size_t count);
 
 std::uint32_t crc32_of(Bytes data);
 
+constexpr int usual_deflate_level = 6;
+
 // The raw deflate stream. The same input always gives the same bytes.
-Buffer deflate_bytes(Bytes data);
+Buffer deflate_bytes(Bytes data, int level = usual_deflate_level);
 
 // Hands over a gzip file's content in pieces. Unlike libarchive it checks the CRC, and throws Malformed.
 void gunzip_in_pieces(Bytes file, const std::function<void(Bytes)>& take);

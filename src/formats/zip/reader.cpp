@@ -13,6 +13,7 @@ namespace relctl {
 namespace {
 
 constexpr std::uint16_t flag_encrypted = 1;
+constexpr std::uint16_t flag_utf8_name = 0x800;
 constexpr std::uint16_t flag_descriptor = 8;
 
 struct Directory {
@@ -196,6 +197,9 @@ private:
             ((flags ^ record.flags) & (flag_descriptor | flag_encrypted)) != 0) {
             flaw(entry.name, "its local and central records disagree");
         }
+        if ((record.flags & flag_utf8_name) == 0 &&
+            std::ranges::any_of(entry.name, [](char each) { return (each & 0x80) != 0; }))
+            flaw(entry.name, "its name is not ASCII, and is not marked as UTF-8");
         if ((record.flags & flag_encrypted) != 0) flaw(entry.name, "it is encrypted");
         if (!has_descriptor) return start + record.packed_size;
         flaw(entry.name, "it has a data descriptor", true);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "base/text.hpp"
+
+namespace relctl {
+
+// Where a wheel is installed: CPython on Linux.
+struct MarkerEnvironment {
+    std::string python;  // "3.12"
+    std::string machine;
+    std::optional<Strings> extras = Strings();  // Nothing for all that there are.
+};
+
+// `marker` is one that Requirement::parse() has accepted. An empty one holds.
+bool marker_holds(std::string_view marker, const MarkerEnvironment& environment);
+
+}  // namespace relctl
