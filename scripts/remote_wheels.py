@@ -60,4 +60,11 @@ def linux_wheels(index: str, project: str) -> dict[str, str]:
 
 def wrapped(words: Iterable[str], indent: int) -> str:
     margin = " " * indent
-    return textwrap.fill(" ".join(sorted(words)), 120, initial_indent=margin, subsequent_indent=margin)
+    return textwrap.fill(
+        " ".join(sorted(words)),
+        120,
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )

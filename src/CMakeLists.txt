@@ -57,9 +57,11 @@ add_folder(survey USES base packaging dependencies recipe sources)
 add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources)
 add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine sources compile)
+add_folder(trial USES base cache helpers formats/zip platform packaging artifact dependencies rules plan engine toolchain
+    sources compile)
 add_folder(release USES base cache formats/zip formats/tar formats/elf gpu packaging artifact rules secrets
-    plan check engine toolchain sources compile cores)
-add_folder(verify USES base cache gpu artifact rules plan check engine release)
+    plan check engine toolchain sources compile cores trial)
+add_folder(verify USES base cache gpu packaging artifact rules plan check toolchain trial)
 add_folder(output USES base gpu rules check)
 add_folder(commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
     sources survey compile cores release verify output LINKS CLI11::CLI11)

@@ -4,6 +4,7 @@ import io
 import tarfile
 
 import pytest
+from packaging.licenses._spdx import LICENSES
 from packaging.metadata import Metadata
 from support import check, make_wheel
 
@@ -88,3 +89,9 @@ def test_an_sdists_names_may_not_start_with_a_dot(tmp_path):
         {"zip-structure"},
         set(),
     )
+
+
+def test_every_licence_of_spdx_is_known(tmp_path):
+    names = [each["id"] for each in LICENSES.values() if not each["deprecated"]]
+    field = f"License-Expression: {' OR '.join(names)}\n"
+    assert check(make_wheel(tmp_path, metadata=field)).findings() == []

@@ -5,41 +5,49 @@
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
 #include "dependencies/declared.hpp"
-#include "toolchain/installer.hpp"
+#include "packaging/pythons.hpp"
+#include "toolchain/resolver.hpp"
+#include "toolchain/system.hpp"
 
 namespace relctl {
 
 std::vector<Supply> resolve_supplies(const ArtifactFacts& wheel, const Strings& find_links) {
-    const MarkerEnvironment environment = environment_of(wheel.wheel_name.value());
-    Resolution resolution{
-        .python = environment.python, .machine = environment.machine, .find_links = find_links};
+    Strings requirements;
     Strings names;
     for (const DeclaredRequirement& each : declared_requirements(wheel)) {
+        // A URL is not for `check` to follow.
         if (each.is_optional || !each.url.empty()) continue;
-        // The marker has been judged already, and a URL is not for relctl to follow.
-        resolution.requirements.push_back(
-            fmt::format("{}[{}]{}", each.name, join(each.extras, ","), each.specifiers));
+        requirements.push_back(each.without_marker());
         names.push_back(each.key);
     }
     if (names.empty()) return {{.title = "no dependencies"}};
     const FileLock using_cache = use_cache();
+    const MarkerEnvironment environment = environment_of(wheel.wheel_name.value());
+    const std::optional<fs::path> at_hand = find_program("python3");
+    const Resolver resolver{
+        .program = at_hand ? *at_hand : obtain_system({{2, 28}}, default_python).root / system_python,
+        .python = environment.python,
+        .machine = environment.machine,
+        .glibc = {{2, 39}},
+        .find_links = find_links};
     std::vector<Supply> supplies;
     for (const bool lowest : {false, true}) {
         Supply& supply =
             supplies.emplace_back(Supply{.title = lowest ? "the lowest versions" : "the highest versions"});
         show_status(fmt::format("{}: fetching {} of its dependencies", wheel.file_name, supply.title));
         const WorkFolder work("dependencies");
-        const fs::path folder = work.path() / "site";
-        resolution.lowest = lowest;
-        if (const std::optional<std::string> reason = install_resolution(resolution, folder)) {
+        try {
+            resolver.install(lowest ? resolver.resolve({}, requirements) : resolver.resolve(requirements),
+                             "--target", work.path() / "site");
+        } catch (const NoSolution& error) {
             supply.missing = names;
             // An installer that may build an sdist could still succeed.
-            if (!reason->contains("usable wheels") && !reason->contains("no wheels"))
-                supply.conflict = reason;
+            if (!matches_any({"*usable wheels*", "*no wheels*"}, error.what()))
+                supply.conflict = error.what();
             break;
         }
         Offers offers;
-        offer_installed(folder, offers);
+        offer_installed(work.path() / "site", offers);
         take_needed_libraries(wheel, offers, supply);
     }
     return supplies;

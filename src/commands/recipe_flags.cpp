@@ -54,20 +54,24 @@ std::vector<Flag> RecipeFlags::for_building() {
 }
 
 std::vector<Flag> RecipeFlags::for_releasing() {
-    return joined(for_building(), {
-                                      {.names = "--out",
-                                       .target = &out,
-                                       .value_name = "DIR",
-                                       .help = "Receives only files that can be uploaded",
-                                       .shows_default = true},
-                                      {.names = "--cores",
-                                       .target = &cores,
-                                       .value_name = "DIR",
-                                       .help = "Default: .relctl/cores beside the recipe"},
-                                      {.names = "--no-cache",
-                                       .target = &no_cache,
-                                       .help = "Ignore compiled and compressed results; toolchains are kept"},
-                                  });
+    return joined(
+        for_building(),
+        {
+            {.names = "--out",
+             .target = &out,
+             .value_name = "DIR",
+             .help = "Receives only files that can be uploaded",
+             .shows_default = true},
+            {.names = "--cores",
+             .target = &cores,
+             .value_name = "DIR",
+             .help = "Default: .relctl/cores beside the recipe"},
+            {.names = "--no-cache",
+             .target = &no_cache,
+             .help = "Ignore earlier results; toolchains are kept"},
+            {.names = "--no-test", .target = &no_test, .help = "Do not install, import and test the wheels"},
+            find_links_flag(find_links),
+        });
 }
 
 Flag engine_flag(std::string& engine) {
@@ -75,6 +79,20 @@ Flag engine_flag(std::string& engine) {
             .target = &engine,
             .help = "auto tries docker, podman, then bwrap; host is for a job in a manylinux image",
             .choices = {"auto", "docker", "podman", "bwrap", "host"}};
+}
+
+Flag find_links_flag(Strings& folders) {
+    return {.names = "--find-links",
+            .target = &folders,
+            .value_name = "DIR",
+            .help = "A folder with wheels of dependencies, beside the index"};
+}
+
+void require_folders(const Strings& find_links) {
+    for (const std::string& folder : find_links) {
+        if (!fs::is_directory(folder))
+            throw Error(Exit::usage, folder + " is not a folder", "give --find-links a folder of wheels");
+    }
 }
 
 Plan plan_of(const RecipeFlags& flags) {
@@ -96,11 +114,14 @@ BuildOptions options_of(const RecipeFlags& flags) {
         throw Error(Exit::usage, "--cores lies in --out, which is only for files that can be uploaded",
                     "put the cores elsewhere");
     }
+    require_folders(flags.find_links);
     return {.cores = flags.cores.empty() ? fs::path(flags.recipe).parent_path() / ".relctl/cores"
                                          : fs::path(flags.cores).remove_trailing_separator(),
             .out = flags.out,
             .jobs = flags.jobs ? static_cast<unsigned>(*flags.jobs) : default_jobs(),
             .use_cache = !flags.no_cache,
+            .skips_trial = flags.no_test,
+            .find_links = flags.find_links,
             .cuda_homes = map_each(flags.cuda_homes,
                                    [](const std::string& home) { return fs::absolute(home).string(); }),
             .flags = flags_to_repeat(flags)};

@@ -16,6 +16,8 @@ struct RecipeFlags {
     std::string out = "dist";
     std::string cores;
     bool no_cache = false;
+    bool no_test = false;
+    Strings find_links;
     Strings only;
     std::optional<std::string> archs;
 
@@ -26,6 +28,8 @@ struct RecipeFlags {
 };
 
 Flag engine_flag(std::string& engine);
+Flag find_links_flag(Strings& folders);
+void require_folders(const Strings& find_links);
 
 Plan plan_of(const RecipeFlags& flags);
 BuildOptions options_of(const RecipeFlags& flags);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lists.hpp"
 #include "cache/cache.hpp"
 #include "commands/recipe_flags.hpp"
 #include "output/layout.hpp"
@@ -24,11 +25,9 @@ std::string trial_text(const Trial& trial) {
            (trial.detail.empty() ? "" : " (" + trial.detail + ")");
 }
 
-Report report_verification(Verification verification) {
+Report report_verification(const Verification& verification) {
     const Driver& driver = verification.driver;
-    Report report{.verdicts = {std::move(verification.verdict)},
-                  .findings = std::move(verification.findings)};
-    report.exit = exit_of(report);
+    Report report;
     const Json gpu = driver.devices.empty()
                          ? Json()
                          : Json{{"name", driver.devices[0].name},
@@ -56,7 +55,9 @@ Report report_verification(Verification verification) {
         }
         const std::string tools =
             core.toolkit.empty() ? "" : fmt::format(", CUDA {}, compiler {}", core.toolkit, core.compiler);
-        report.text += "\n" + printable(core.tag + tools) + "\n" + format_table(rows);
+        // The line `tried` has said all that there is to say of a library that only loaded.
+        if (!core.toolkit.empty() || core.native.result != Trial::Result::not_tested)
+            report.text += "\n" + printable(core.tag + tools) + "\n" + format_table(rows);
         report.json["cores"].push_back({{"tag", core.tag},
                                         {"library", core.library},
                                         {"toolkit", core.toolkit},
@@ -73,14 +74,35 @@ Report report_verification(Verification verification) {
             "\nnot tested, and covered by rule only: " + printable(join(verification.untested_gpus, "; ")) +
             "\n";
     }
-    if (report.exit != Exit::ok) report.text += "\nverification failed\n";
+
     return report;
 }
 
 Report verify(VerifyOptions options) {
     if (options.recipe.empty() && fs::exists(RecipeFlags().recipe)) options.recipe = RecipeFlags().recipe;
+    require_folders(options.find_links);
+    if (options.command && trim(*options.command).empty())
+        throw Error(Exit::usage, "--command is empty", "give it a command for sh");
     const FileLock using_cache = use_cache();
-    return report_verification(verify_wheel(options));
+    const std::vector<Verification> verifications = verify_wheels(options);
+    Report report;
+    for (const Verification& each : verifications) {
+        report.verdicts.push_back(each.verdict);
+        append(report.findings, each.findings);
+        if (!each.verdict.artifact->wheel_name) continue;
+        Report part = report_verification(each);
+        // The first wheel's keys also stand at the top level.
+        if (report.json.empty()) report.json = part.json;
+        part.json["path"] = each.verdict.artifact->path;
+        report.json["wheels"].push_back(part.json);
+        if (verifications.size() > 1)
+            report.text +=
+                (report.text.empty() ? "" : "\n") + printable(each.verdict.artifact->file_name) + "\n";
+        report.text += part.text;
+    }
+    report.exit = exit_of(report);
+    if (report.exit != Exit::ok) report.text += "\nverification failed\n";
+    return report;
 }
 
 }  // namespace
@@ -88,23 +110,37 @@ Report verify(VerifyOptions options) {
 Subcommand verify_command() {
     const auto flags = std::make_shared<VerifyOptions>();
     return {.name = "verify",
-            .summary = "Install a wheel and run it, on the GPU if there is one",
+            .summary = "Install, import and test wheels, on the GPU if there is one",
             .example = "dist/*.whl --recipe release.yaml --require-gpu",
             .flags =
                 {
-                    {.names = "WHEEL", .target = &flags->wheel, .help = "The wheel", .is_required = true},
+                    {.names = "WHEEL",
+                     .target = &flags->wheels,
+                     .help = "Wheels, or folders of them",
+                     .is_required = true},
                     {.names = "--recipe",
                      .target = &flags->recipe,
                      .value_name = "FILE",
-                     .help = "Has the smoke command; default: release.yaml, if it exists"},
+                     .help = "Has the tests and the smoke command; default: release.yaml, if it exists"},
+                    {.names = "--command",
+                     .target = &flags->command,
+                     .value_name = "TEXT",
+                     .help = "Run this with each wheel installed, in place of the recipe's `test`"},
+                    find_links_flag(flags->find_links),
+                    {.names = "--cpu",
+                     .target = &flags->cpu,
+                     .help = "The oldest processor that is promised",
+                     .choices = cpu_levels()},
+                    {.names = "--no-cache",
+                     .target = &flags->no_cache,
+                     .help = "Try again what has passed before"},
                     {.names = "--require-gpu",
                      .target = &flags->require_gpu,
                      .help = "Exit 5 unless a core ran on a GPU"},
                     {.names = "--python",
                      .target = &flags->python,
                      .value_name = "PROGRAM",
-                     .help = "The Python to install into a new environment of",
-                     .shows_default = true},
+                     .help = "The Python for the smoke command and --borrow-packages; default: python3"},
                     {.names = "--borrow-packages",
                      .target = &flags->borrow_packages,
                      .help = "Use that Python's packages as the dependencies, and download nothing"},

@@ -10,6 +10,8 @@ struct BuildOptions {
     fs::path out;
     unsigned jobs = 1;
     bool use_cache = true;
+    bool skips_trial = false;
+    Strings find_links;
     Strings cuda_homes;
     std::string flags;  // Those of this run that a hint must repeat, such as " --recipe ci.yaml".
 };

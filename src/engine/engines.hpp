@@ -15,6 +15,8 @@ public:
     // `remote` is the address of another machine's Docker or Podman. Throws if nothing fits.
     Engine& get(bool needs_named_image = false, const std::string& remote = {});
 
+    [[nodiscard]] bool is_host() const { return choice_ == "host"; }
+
     struct Attempt {
         std::unique_ptr<Engine> engine;
         std::string problem;

@@ -68,10 +68,14 @@ fs::path tool_prefix(const std::string& package) {
     });
 }
 
-void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags) {
+std::string conda_subdir() { return host_machine() == "x86_64" ? "linux-64" : "linux-" + host_machine(); }
+
+void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags,
+                      const Environment& variables) {
     Command command{
         .arguments = {helper("micromamba").string(), "create", "--yes", "--prefix", prefix.string(),
                       "--override-channels", "--channel", "conda-forge", "--no-allow-softlinks"},
+        .environment = variables,
         .activity = "still fetching packages from conda-forge"};
     if (!environment_variable("HOME") ||
         access(environment_variable("HOME").value_or("").c_str(), W_OK) != 0) {

@@ -16,6 +16,10 @@ fs::path helper(const std::string& program);
 fs::path tool_prefix(const std::string& package);
 
 // Installs packages from conda-forge, and from no other channel.
-void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags = {});
+void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags = {},
+                      const Environment& variables = {});
+
+// conda's name for this processor, such as linux-64.
+std::string conda_subdir();
 
 }  // namespace relctl

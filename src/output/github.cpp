@@ -80,6 +80,7 @@ std::string render_step_summary(const Report& report) {
             text += markdown_table(matrix.table) + grade_key + "\n\n";
         }
         text += findings_table(verdict.findings);
+        for (const Tried& each : verdict.trials) text += "Tried: " + as_markdown(text_of(each)) + "\n\n";
         for (const Unproven& each : verdict.unproven)
             text += "Unproven: " + as_markdown(text_of(each)) + "\n\n";
     }

@@ -89,6 +89,7 @@ std::string render_html(const Report& report) {
                             escape(title_of(verdict)), verdict.ok() ? "passed" : "failed",
                             outcome_of(verdict), escape(platform_of(verdict)));
         for (const std::string& change : verdict.changes) html += "<p>Changed: " + escape(change) + "</p>\n";
+        for (const Tried& each : verdict.trials) html += "<p>Tried: " + escape(text_of(each)) + "</p>\n";
         for (const Unproven& each : verdict.unproven)
             html += "<p>Unproven: " + escape(text_of(each)) + "</p>\n";
         html += matrix_html(gpu_matrix(verdict)) + findings_html(verdict.findings) +

@@ -13,6 +13,7 @@ Json json_of(const Finding& finding) {
                 {"path", finding.path},
                 {"message", message_of(finding)},
                 {"hint", finding.hint}};
+    if (!finding.output.empty()) result["output"] = finding.output;
     if (!finding.waived.empty()) result["waived"] = finding.waived;
     return result;
 }
@@ -70,7 +71,15 @@ Json json_of(const Verdict& verdict, bool with_members) {
         {"unproven",
          map_each(verdict.unproven,
                   [](const Unproven& each) { return Json{{"what", each.what}, {"why", each.why}}; })},
-        {"notes", map_each(verdict.unproven, text_of)}};
+        {"notes", map_each(verdict.unproven, [](const Unproven& each) { return text_of(each); })}};
+    for (const Tried& each : verdict.trials) {
+        result["trials"].push_back({{"python", each.python},
+                                    {"system", each.system},
+                                    {"versions", each.versions},
+                                    {"packages", each.packages},
+                                    {"passed", each.steps},
+                                    {"cached", each.was_cached}});
+    }
     if (!verdict.changes.empty()) result["changes"] = verdict.changes;
     for (std::size_t i = 0; with_members && i < artifact.members.size(); ++i) {
         const MemberFacts& member = artifact.members[i];

@@ -144,6 +144,13 @@ std::string platform_of(const Verdict& verdict) {
 
 std::string severity_name(Severity severity) { return severity == Severity::error ? "error" : "warning"; }
 
+std::string text_of(const Tried& tried) {
+    const std::string versions =
+        tried.packages.size() > 1 || tried.versions == "borrowed" ? ", " + tried.versions + " versions" : "";
+    return fmt::format("Python {} on {}{}: {}{}", tried.python, tried.system, versions,
+                       join(joined({"installed"}, tried.steps)), tried.was_cached ? " (cached)" : "");
+}
+
 std::string message_of(const Finding& finding) {
     return finding.message + (finding.waived.empty() ? "" : " (waived: " + finding.waived + ")");
 }

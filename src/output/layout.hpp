@@ -39,6 +39,7 @@ std::string platform_of(const Verdict& verdict);  // Empty where there is none.
 std::string severity_name(Severity severity);
 std::string message_of(const Finding& finding);  // With its waiver.
 inline std::string text_of(const Unproven& unproven) { return unproven.what + ": " + unproven.why; }
+std::string text_of(const Tried& tried);
 
 constexpr const char* grade_key =
     "A native, with PTX for later GPUs; B some from PTX; C native, no PTX; D some kernels missing; F none";

@@ -37,6 +37,8 @@ std::string format_findings(const std::vector<Finding>& findings, std::string_vi
         text += fmt::format("{}{}: {}{}\n", indent,
                             paint(label, finding.severity == Severity::error ? red : yellow, colour), place,
                             printable(message_of(finding)));
+        for (const std::string& line : split_lines(finding.waived.empty() ? finding.output : ""))
+            text += fmt::format("{}  | {}\n", indent, printable(replace_all(line, "\t", "    ")));
         if (!finding.hint.empty() && finding.waived.empty()) {
             text += fmt::format("{}  hint: {}\n", indent, printable(finding.hint));
         }
@@ -54,6 +56,7 @@ std::string format_verdict(const Verdict& verdict, bool colour) {
                                    paint(outcome_of(verdict), verdict.ok() ? green : red, colour));
     if (!verdict.computed.empty()) text += "  platform: " + printable(platform_of(verdict)) + "\n";
     for (const std::string& change : verdict.changes) text += "  changed: " + printable(change) + "\n";
+    for (const Tried& each : verdict.trials) text += "  tried: " + printable(text_of(each)) + "\n";
     for (const Unproven& each : verdict.unproven) text += "  unproven: " + printable(text_of(each)) + "\n";
     if (const GpuMatrix matrix = gpu_matrix(verdict); !matrix.table.empty()) {
         text += "\n" + format_table(matrix.table) + fmt::format("  ({})\n", grade_key);

@@ -52,6 +52,7 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
                           .promise = {.gpus = recipe.support.gpus.value_or(std::vector<Gpu>()),
                                       .driver = recipe.support.driver.value_or(0)},
                           .external = recipe.wheel.external,
+                          .cpu_level = cpu_level(recipe.support.cpu),
                           .has_recipe = true,
                           .needs_some_core = plan.needs_some_core() && !core_ids.empty(),
                           .core_limit = recipe.limits.core,

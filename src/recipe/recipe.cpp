@@ -234,7 +234,8 @@ const KeyTable<Recipe>& recipe_keys() {
          .fallback = "`pypi`"},
         {.name = "support",
          .value = field(&Recipe::support, types::support()),
-         .doc = "`gpus` and the oldest `driver`: promises, [proven](gpus.md#promises) against the binaries."},
+         .doc = "`gpus` and the oldest `driver`: promises, [proven](gpus.md#promises) against the binaries. "
+                "`cpu`: the [oldest processor](trials.md#the-oldest-processor), such as `x86-64-v3`."},
         {.name = "machines",
          .value = {.schema = types::texts().schema, .read = read_machines},
          .doc = "Processor architectures, such as `[x86_64, aarch64]`.",
@@ -277,7 +278,8 @@ const KeyTable<Recipe>& recipe_keys() {
          .fallback = "30 min"},
         {.name = "test",
          .value = field(&Recipe::test, test_type()),
-         .doc = "The project's tests: `command`, `requires` and `timeout`. They are read, and not yet run."},
+         .doc = "The project's [tests](trials.md#the-projects-tests): `command`, `requires` and `timeout`.",
+         .fallback = "30 min"},
     };
     return keys;
 }

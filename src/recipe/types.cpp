@@ -207,10 +207,22 @@ Type<Support> support() {
                           .value = field(&Support::driver,
                                          parsed(+[](const std::string& text) { return parse_driver(text); })),
                           .doc = "The oldest driver."},
+                         {.name = "cpu",
+                          .value = field(&Support::cpu, choice(cpu_levels())),
+                          .doc = "The oldest x86 processor."},
                      });
 }
 
 }  // namespace types
+
+const Strings& cpu_levels() {
+    static const Strings levels{"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
+    return levels;
+}
+
+int cpu_level(const std::optional<std::string>& cpu) {
+    return cpu ? static_cast<int>(std::ranges::find(cpu_levels(), *cpu) - cpu_levels().begin()) + 1 : 1;
+}
 
 std::string script_of(const Strings& command) {
     return command.size() == 3 && command[1] == "-ec" ? command[2] : shell_join(command);

@@ -14,7 +14,11 @@ struct PassedVariables {
 struct Support {
     std::optional<std::vector<Gpu>> gpus;
     std::optional<int> driver;
+    std::optional<std::string> cpu;
 };
+
+const Strings& cpu_levels();                           // Oldest first.
+int cpu_level(const std::optional<std::string>& cpu);  // 3 for x86-64-v3.
 
 // The types of value that keys take. A lone value stands for a list of one.
 namespace types {

@@ -10,14 +10,15 @@
 #include "check/completeness.hpp"
 #include "check/file.hpp"
 #include "formats/tar/tar.hpp"
+#include "gpu/driver.hpp"
 #include "release/backend.hpp"
-#include "release/load_test.hpp"
 #include "release/loader.hpp"
 #include "release/manifest.hpp"
 #include "release/wheel_shape.hpp"
 #include "rules/cores.hpp"
 #include "rules/distribution.hpp"
 #include "secrets/scan.hpp"
+#include "trial/trial.hpp"
 
 namespace relctl {
 namespace {
@@ -63,6 +64,7 @@ public:
                 find_first(wheels, [](const WheelContents& wheel) { return !wheel.spec.variant; });
             make_sdist(source_of(wheels), plain != nullptr ? plain->requirements : Strings());
         }
+        try_all();
         return std::move(verdicts_);
     }
 
@@ -127,18 +129,38 @@ private:
         expected.is_being_built = true;
         const WheelName name = WheelName::parse(file.filename().string());
         for (CoreExpectation& core : expected.cores) follow_renaming(core, name);
-        Verdict& verdict = verdicts_.emplace_back(check_file(file, expected));
-        if (!verdict.ok() || cores.empty()) return;
-        const std::vector<LoadResult> loads =
-            load_libraries(verdict, libraries_of(cores, name), engines_.get(), options_.use_cache);
-        for (const LoadResult& load : loads) {
-            if (!load.skipped.empty()) {
-                verdict.unproven.push_back(
-                    {"that " + load.library + " loads", "it was not test-loaded: " + load.skipped});
-            }
+        verdicts_.push_back(check_file(file, expected));
+        Candidate& candidate = candidates_.emplace_back(Candidate{
+            .expected = expected, .cores = libraries_of(cores, name), .compiled = sources_of(cores)});
+        describe_cores(candidate, plan_,
+                       map_each(cores, [](const GatedCore* core) { return core->spec->id; }));
+    }
+
+    // A release that breaks a rule is stopped already, and its dependencies may be large.
+    void try_all() {
+        if (!std::ranges::all_of(verdicts_, &Verdict::ok)) return;
+        for (std::size_t i = 0; i < verdicts_.size(); ++i) {
+            candidates_[i].verdict = &verdicts_[i];
+            if (options_.skips_trial)
+                verdicts_[i].unproven.push_back({"that it installs and works", "--no-test was given"});
         }
-        report_loads(loads, verdict.findings);
-        apply_waivers(verdict.findings, expected.waivers);
+        if (options_.skips_trial) return;
+        TrialSettings settings = trial_settings(plan_, options_.out);
+        settings.has_gpu = settings.test && !query_driver(plan_.recipe.tables).devices.empty();
+        settings.find_links = options_.find_links;
+        settings.use_cache = options_.use_cache;
+        settings.jobs = options_.jobs;
+        run_trials(candidates_, settings, engines_);
+    }
+
+    static std::optional<Strings> sources_of(const std::vector<const GatedCore*>& cores) {
+        Strings sources;
+        for (const GatedCore* core : cores) {
+            if (core->info.inputs.is_list) return std::nullopt;
+            for (const auto& [path, hash] : core->info.inputs.files) sources.push_back(path);
+        }
+        sort_unique(sources);
+        return sources;
     }
 
     static Strings libraries_of(const std::vector<const GatedCore*>& cores, const WheelName& name) {
@@ -197,10 +219,10 @@ private:
         Expectations expected = expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&BuildSpec::id)));
         expected.is_being_built = true;
         verdicts_.push_back(check_file(file, expected));
+        candidates_.push_back({.expected = expected});
     }
 
     const Plan& plan_;
-
     const BuildOptions& options_;
     Engines& engines_;
     const Secrets secrets_ = secrets_of(plan_);
@@ -208,6 +230,7 @@ private:
     int folders_ = 0;
     std::map<std::optional<std::string>, fs::path> backend_wheels_;
     std::vector<Verdict> verdicts_;
+    std::vector<Candidate> candidates_;  // One for each of those.
 };
 
 }  // namespace
@@ -228,7 +251,7 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
         errors.error(rule::core_missing, "", "none of the planned wheels has its cores",
                      "build them: relctl build" + options.flags);
     }
-    if (plan.recipe.test) warn("`test` is not run yet: run its command against the installed wheel yourself");
+
     Assembler assembler(plan, options, engines);
     if (!wheels.empty()) release.verdicts = assembler.run(wheels);
     check_one_version(file_names_of(release.verdicts), errors);

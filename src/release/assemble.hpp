@@ -9,7 +9,8 @@ namespace relctl {
 // come before an hour of compiling.
 void require_project(const Plan& plan);
 
-// Makes every file of the release and checks each. Only if all pass do they appear in `options.out`.
+// Makes every file of the release and checks and tries each. Only if all pass do they appear in
+// `options.out`.
 void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& options, Engines& engines,
               Release& release);
 

@@ -34,11 +34,14 @@ Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<
                         {"message", finding.message},
                         {"waived", finding.waived}};
         });
-        return Json{
-            {"name", file.file_name},
-            {"size", file.size},
-            {"sha256", sha256_of_file(file.path)},
-            {"check", {{"ok", verdict.ok()}, {"platform", verdict.computed}, {"warnings", findings}}}};
+        return Json{{"name", file.file_name},
+                    {"size", file.size},
+                    {"sha256", sha256_of_file(file.path)},
+                    {"check",
+                     {{"ok", verdict.ok()},
+                      {"platform", verdict.computed},
+                      {"warnings", findings},
+                      {"unproven", map_each(verdict.unproven, std::mem_fn(&Unproven::what))}}}};
     };
     return {{"format", manifest_format},
             {"relctl", RELCTL_VERSION},

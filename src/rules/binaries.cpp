@@ -95,7 +95,7 @@ bool is_driver(const MemberFacts& member, const Dependencies& dependencies) {
            });
 }
 
-void check_loading(const MemberFacts& member, Findings& findings) {
+void check_loading(const MemberFacts& member, int cpu_level, Findings& findings) {
     const ElfFacts& elf = *member.elf;
     if (elf.executable_stack) {
         findings.add(
@@ -103,7 +103,7 @@ void check_loading(const MemberFacts& member, Findings& findings) {
             "it asks for an executable stack, and glibc 2.41 and later refuse to load such a library",
             "link with -Wl,-z,noexecstack");
     }
-    if (elf.isa_level > 1) {
+    if (std::cmp_greater(elf.isa_level, cpu_level)) {
         findings.error(
             rule::isa_level, member.name,
             fmt::format("it needs x86-64-v{}, and the tag promises every x86-64 processor", elf.isa_level),
@@ -153,7 +153,7 @@ void check_binaries(const CheckContext& context, Findings& findings) {
                            "leave it out: `relctl repair` never vendors it, and auditwheel takes --exclude "
                            "libcuda.so.1");
         }
-        check_loading(member, findings);
+        check_loading(member, context.expected.cpu_level, findings);
         check_weight(member, findings);
         if (is_wheel && member.elf->kind == ElfFacts::Kind::program && !member.executable &&
             !base_name(member.name).contains(".so")) {

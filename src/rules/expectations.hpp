@@ -54,6 +54,7 @@ struct Expectations {
     Strings external;
 
     std::vector<Supply> supplies;  // Empty where no dependency is at hand.
+    int cpu_level = 1;             // That is promised: 3 for x86-64-v3.
     bool has_sibling_with_kernels = false;
 
     bool has_recipe = false;

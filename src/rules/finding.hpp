@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "rules/registry.hpp"
 
 namespace relctl {
@@ -12,6 +14,7 @@ struct Finding {
     std::string path;  // The member, or empty for the artifact as a whole.
     std::string message;
     std::string hint;
+    std::string output;       // The end of what a program printed.
     bool is_waivable = true;  // False for damage, whatever its rule allows.
     std::string waived;       // The reason, if a waiver made this error a warning.
 };
@@ -22,6 +25,16 @@ struct Unproven {
     std::string why;
 
     auto operator<=>(const Unproven&) const = default;
+};
+
+// One installation of a wheel, and what ran in it.
+struct Tried {
+    std::string python;
+    std::string system;    // "glibc 2.28", or "this machine"
+    std::string versions;  // Of the dependencies: "highest", "lowest" or "borrowed".
+    std::map<std::string, std::string> packages;
+    Strings steps;  // Those that passed: "3 imports".
+    bool was_cached = false;
 };
 
 class Findings {

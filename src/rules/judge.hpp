@@ -13,6 +13,7 @@ struct Verdict {
     std::string computed;
     std::vector<Finding> findings;  // Errors first.
     std::vector<Unproven> unproven;
+    std::vector<Tried> trials;
     Strings changes;  // Since the baseline.
     CudaTables tables;
     std::vector<Gpu> promised;

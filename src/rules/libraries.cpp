@@ -108,7 +108,8 @@ private:
             // searched for.
             const bool is_provided = declared || supplier != Supplier::unknown ||
                                      likely_supplier(binary, dependency.name) != nullptr;
-            if (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute) {
+            if (dependency.unreached == nullptr &&
+                (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute)) {
                 stranded.push_back(dependency.name);
             }
             if (dependency.unreached != nullptr) {

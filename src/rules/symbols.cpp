@@ -81,9 +81,7 @@ public:
 
     // Returns whether all was well.
     bool bind(const MemberFacts& binary) {
-        // Python loads a module on its own. Any other library also sees what its loaders have.
-        const Scope own = is_module(binary) ? scope_of(binary) : Scope{.is_whole_wheel = true};
-        const Scope& scope = own.is_whole_wheel ? wheel_ : own;
+        const Scope scope = is_module(binary) ? scope_of(binary) : scope_of_library(binary);
         Strings unbound;
         for (const std::string& symbol : binary.elf->unversioned_imports) {
             if (!is_defined(symbol, scope) && !may_be_outside(symbol, binary, scope))
@@ -143,9 +141,28 @@ private:
         }
     }
 
+    // Python loads a module on its own.
     [[nodiscard]] Scope scope_of(const MemberFacts& module) const {
-        Scope scope{.is_whole_wheel = context_.loading.shares_symbols};
-        std::vector<const MemberFacts*> members{&module};
+        const Scope own = linked_scope(module);
+        return own.is_whole_wheel || context_.loading.shares_symbols ? wheel_ : own;
+    }
+
+    // Any other library also sees what its loaders have. It is not taken to count on a stranger's library
+    // that only they link.
+    [[nodiscard]] Scope scope_of_library(const MemberFacts& library) const {
+        const Scope own = linked_scope(library);
+        Scope scope = wheel_;
+        std::erase_if(scope.outside, [&](const std::string& name) {
+            return !own.is_whole_wheel && !context_.system_has(name) &&
+                   supplier_of(name) == Supplier::unknown;
+        });
+        scope.outside.insert(own.outside.begin(), own.outside.end());
+        return scope;
+    }
+
+    [[nodiscard]] Scope linked_scope(const MemberFacts& binary) const {
+        Scope scope;
+        std::vector<const MemberFacts*> members{&binary};
         for (std::size_t next = 0; next < members.size() && !scope.is_whole_wheel; ++next) {
             scope.libraries.push_back(members[next]->elf.get());
             for (const Dependency& dependency : context_.dependencies_of(*members[next])) {
@@ -242,6 +259,14 @@ private:
             is_module(binary)) {
             findings_.unproven.push_back({fmt::format("that {} finds {}", binary.name, names),
                                           "the package may load them from a dependency, with RTLD_GLOBAL"});
+            return;
+        }
+        // A bridge to torch, for users who have one, links none of its libraries on purpose.
+        if (!requirement_for(context_.requirements, "torch") &&
+            std::ranges::all_of(unbound,
+                                [](const std::string& each) { return each.starts_with("aoti_torch_"); })) {
+            findings_.unproven.push_back({fmt::format("that {} finds {}", binary.name, names),
+                                          "torch must be loaded first, with RTLD_GLOBAL"});
             return;
         }
         report(binary,

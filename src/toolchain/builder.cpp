@@ -4,7 +4,6 @@
 
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
-#include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
@@ -39,7 +38,7 @@ Strings packages_for(const BuilderRequest& request, const YamlNode& definition) 
         append(packages, reader.texts(definition.find(group)));
     }
     const std::map<std::string, std::string> values{
-        {"{subdir}", host_machine() == "x86_64" ? "linux-64" : "linux-" + host_machine()},
+        {"{subdir}", conda_subdir()},
         {"{gcc}", std::to_string(gcc)},
         {"{cuda}", request.cuda.value_or(Version{}).first(2).text()},
         {"{nvcc}", request.cuda.value_or(Version{}).text()},

@@ -60,7 +60,8 @@ void add_pip_commands(const fs::path& bin, const Strings& pip) {
 
 }  // namespace
 
-CleanEnvironment::CleanEnvironment(const std::string& python, const fs::path& wheel, bool borrow_packages) {
+CleanEnvironment::CleanEnvironment(const std::string& python, const fs::path& wheel, bool borrow_packages,
+                                   const Strings& find_links) {
     const std::string inner = (root_ / "bin/python").string();
     const std::string other_python = "name another --python";
     must({python, "-m", "venv", "--without-pip", root_.string()},
@@ -71,6 +72,8 @@ CleanEnvironment::CleanEnvironment(const std::string& python, const fs::path& wh
     add_pip_commands(root_ / "bin", install);
     install.emplace_back("install");
     if (borrow_packages) append(install, {"--no-deps", "--no-index"});
+    for (const std::string& folder : find_links)
+        append(install, {"--find-links", fs::absolute(folder).string()});
     install.push_back(fs::absolute(wheel).string());
     must(install, wheel.filename().string() + " could not be installed",
          "with no network, pass --borrow-packages; for another Python's wheel, name it with --python");

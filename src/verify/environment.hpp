@@ -10,7 +10,8 @@ class CleanEnvironment {
 public:
     // With `borrow_packages`, the wheel's dependencies are those that `python` already has, so that
     // nothing is downloaded.
-    CleanEnvironment(const std::string& python, const fs::path& wheel, bool borrow_packages);
+    CleanEnvironment(const std::string& python, const fs::path& wheel, bool borrow_packages,
+                     const Strings& find_links);
 
     // Runs in an empty folder, with the environment first on PATH.
     [[nodiscard]] Outcome run(const Strings& arguments, Environment variables, int timeout_seconds) const;

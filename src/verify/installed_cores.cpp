@@ -1,9 +1,7 @@
 #include "verify/installed_cores.hpp"
 
 #include "artifact/sidecar.hpp"
-#include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "release/load_test.hpp"
 
 namespace relctl {
 
@@ -38,34 +36,6 @@ std::vector<InstalledCore> find_cores(const ArtifactFacts& wheel, const Expectat
         cores.push_back(std::move(core));
     }
     return cores;
-}
-
-std::vector<Finding> load_in_builder(std::vector<InstalledCore>& cores, const Verdict& wheel,
-                                     Engine& engine) {
-    const std::vector<LoadResult> loads = load_libraries(
-        wheel, map_each(cores, [](const InstalledCore& core) { return core.trials.library; }), engine, false);
-    for (std::size_t i = 0; i < cores.size(); ++i) {
-        Trial& trial = cores[i].trials.load;
-        if (!loads[i].skipped.empty()) {
-            trial.detail = loads[i].skipped;
-        } else if (!loads[i].failure.empty()) {
-            trial = {.result = Trial::Result::failed, .detail = loads[i].failure};
-        } else {
-            trial = {.result = Trial::Result::passed,
-                     .detail = engine.is_isolated() ? "on glibc 2.28" : "on this machine"};
-        }
-    }
-    std::vector<Finding> findings;
-    report_loads(loads, findings);
-    return findings;
-}
-
-// This can fail for want of what the package loads first, such as torch, so only a pass counts.
-void load_where_installed(InstalledCore& core, const CleanEnvironment& environment) {
-    const Outcome outcome =
-        environment.run({"python", "-c", python_load_script, core.path_in(environment)}, {}, 300);
-    core.trials.load = outcome.ok() ? Trial{.result = Trial::Result::passed, .detail = "on this machine"}
-                                    : Trial{.detail = last_lines(outcome.output, 1)};
 }
 
 }  // namespace relctl

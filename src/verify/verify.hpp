@@ -7,10 +7,14 @@
 namespace relctl {
 
 struct VerifyOptions {
-    std::string wheel;
+    Strings wheels;
     std::string recipe;
-    std::string python = "python3";
+    std::optional<std::string> python;
     std::string engine = "auto";
+    std::optional<std::string> command;
+    std::optional<std::string> cpu;
+    Strings find_links;
+    bool no_cache = false;
     bool require_gpu = false;
     bool borrow_packages = false;
     bool skip_jit = false;
@@ -51,6 +55,6 @@ struct Verification {
     std::vector<Finding> findings;
 };
 
-Verification verify_wheel(const VerifyOptions& options);
+std::vector<Verification> verify_wheels(const VerifyOptions& options);
 
 }  // namespace relctl

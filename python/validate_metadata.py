@@ -1,0 +1,32 @@
+"""Runs the libraries that PyPI validates an upload with. Prints a JSON list of what they refuse.
+
+Usage: validate_metadata.py METADATA
+"""
+
+import io
+import json
+import sys
+from pathlib import Path
+
+from packaging.metadata import Metadata, parse_email
+
+text = Path(sys.argv[1]).read_bytes()
+refusals = []
+try:
+    Metadata.from_email(text)
+except ExceptionGroup as group:
+    refusals += [{"kind": "field", "message": str(each)} for each in group.exceptions]
+
+# Markdown and plain text always render.
+fields = parse_email(text)[0]
+description = fields.get("description", "")
+if description.strip() and fields.get("description_content_type", "text/x-rst").lower().startswith(
+    "text/x-rst"
+):
+    from readme_renderer import rst
+
+    complaints = io.StringIO()
+    if rst.render(description, stream=complaints) is None:
+        message = complaints.getvalue().replace("<string>:", "line ").strip() or "nothing is left of it"
+        refusals.append({"kind": "description", "message": message.splitlines()[0]})
+print(json.dumps(refusals))

@@ -1,0 +1,73 @@
+#include "toolchain/resolver.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "cache/work_folder.hpp"
+#include "helpers/programs.hpp"
+#include "packaging/pythons.hpp"
+
+namespace relctl {
+namespace {
+
+Command resolver_command(const Resolver& resolver, const std::string& action, const WorkFolder& work) {
+    Command command = uv_command(helper("uv"), action, resolver.program, resolver.torch);
+    append(command.arguments, {"--python-version", python_release(resolver.python).text(), "--only-binary",
+                               ":all:", "--python-platform",
+                               fmt::format("{}-manylinux_2_{}", resolver.machine, resolver.glibc.part(1))});
+    for (const std::string& links : resolver.find_links)
+        append(command.arguments, {"--find-links", fs::absolute(links).string()});
+    command.folder = work.path();  // Away from the [tool.uv] of whichever project is here.
+    return command;
+}
+
+[[noreturn]] void fail_to_fetch(const Outcome& outcome) {
+    throw Error(Problem{.exit = Exit::host,
+                        .message = "uv could not fetch the dependencies",
+                        .hint = "check the network, and pip's or uv's configuration",
+                        .output = last_lines(outcome.all_output(), 12)});
+}
+
+}  // namespace
+
+bool NoSolution::is_conflict() const {
+    return !matches_any({"*not found*", "*no version*", "*no wheels*", "*usable wheels*", "*is available*",
+                         "*are available*"},
+                        what());
+}
+
+Strings Resolver::resolve(const Strings& requirements, const Strings& at_lowest) const {
+    const WorkFolder work("resolve");
+    write_file(work.path() / "requirements.in", join(joined(requirements, at_lowest), "\n"));
+    Command command = resolver_command(*this, "compile", work);
+    append(command.arguments, {"--no-header", "--no-annotate", "--resolution",
+                               at_lowest.empty() ? "highest" : "lowest-direct", "requirements.in"});
+    command.separate_errors = true;
+    const Outcome outcome = run_installer(command, "the list of dependencies", work.path());
+    if (outcome.ok()) return split(outcome.output, "\n");
+    const std::string reason =
+        split_once(outcome.errors, "No solution found when resolving dependencies").second;
+    if (reason.empty()) fail_to_fetch(outcome);
+    const std::string words = join(split(split_once(reason, "hint:").first), " ");
+    throw NoSolution(words.contains("Because") ? words.substr(words.find("Because")) : words);
+}
+
+void Resolver::install(const Strings& pins, const char* place, const fs::path& folder) const {
+    fs::create_directories(folder);
+    if (pins.empty()) return;
+    const WorkFolder work("install");
+    Command command = resolver_command(*this, "install", work);
+    append(command.arguments, joined({"--no-deps", place, folder.string(), "--"}, pins));
+    if (const Outcome outcome = run_installer(command, join_some(pins), work.path()); !outcome.ok())
+        fail_to_fetch(outcome);
+}
+
+std::string requirement_of_file(const std::string& project, const fs::path& wheel) {
+    std::string requirement = project + " @ file://";
+    for (const char each : fs::absolute(wheel).string())
+        requirement += is_word({&each, 1}, "/._-") ? std::string(1, each)
+                                                   : fmt::format("%{:02X}", static_cast<unsigned char>(each));
+    return requirement;
+}
+
+}  // namespace relctl

@@ -1,0 +1,107 @@
+#include "toolchain/system.hpp"
+
+#include <fmt/format.h>
+
+#include "base/embedded.hpp"
+#include "base/hash.hpp"
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "base/progress.hpp"
+#include "cache/work_folder.hpp"
+#include "helpers/programs.hpp"
+#include "packaging/pythons.hpp"
+#include "yaml/reader.hpp"
+
+namespace relctl {
+namespace {
+
+const YamlNode& system_definition() {
+    static const YamlNode definition = embedded_yaml("containers/system.yaml");
+    return definition;
+}
+
+// The GCC of each level's C++ run time.
+std::map<Version, std::string> system_levels() {
+    std::map<Version, std::string> levels;
+    for (const YamlNode* row : Reader::items(system_definition().find("levels"))) {
+        levels[Version::parse(Reader().text(row->find("glibc")).value()).value()] =
+            Reader().text(row->find("gcc")).value();
+    }
+    return levels;
+}
+
+Strings packages_under(const char* key, const Version& glibc = {}) {
+    return map_each(Reader().texts(system_definition().find(key)), [&](const std::string& package) {
+        return replace_all(replace_all(package, "{subdir}", conda_subdir()), "{glibc}", glibc.text());
+    });
+}
+
+void make_system(const fs::path& folder, const Version& glibc, const std::string& python) {
+    const WorkFolder work("system");
+    const fs::path prefix = folder / "root/opt/python";
+    const std::string gcc = system_levels().at(glibc);
+    Strings packages = packages_under("base", glibc);
+    packages.push_back((is_free_threaded(python) ? "python-freethreading=" : "python=") +
+                       python_release(python).text());
+    install_packages(prefix, packages, {"--relocate-prefix", "/opt/python"},
+                     {{"CONDA_OVERRIDE_GLIBC", glibc.text()}});
+    const std::string suffix = Version::parse(gcc) < Version{{14}} ? "-ng=" : "=";
+    install_packages(work.path() / "runtime", {"libgcc" + suffix + gcc, "libstdcxx" + suffix + gcc},
+                     {"--no-deps"});
+    const Outcome outcome = run({.arguments = {(prefix / "bin/bash").string(),
+                                               write_embedded("containers/system.sh", work.path()).string(),
+                                               (folder / "root").string(), (work.path() / "runtime").string(),
+                                               helper("patchelf").string()},
+                                 .environment = {{"PATH", (prefix / "bin").string()}},
+                                 .inherit_environment = false});
+    if (!outcome.ok()) {
+        throw Error(Problem{.exit = Exit::host,
+                            .message = "could not set up the system for trials",
+                            .hint = "check the free disk space",
+                            .output = last_lines(outcome.output)});
+    }
+    write_file(folder / "identity",
+               sha256(system_digest() + join(expand_glob(prefix / "conda-meta", "*.json"))));
+}
+
+}  // namespace
+
+std::optional<Version> system_glibc_for(const Version& level) {
+    const std::map<Version, std::string> levels = system_levels();
+    const auto found = levels.lower_bound(level);
+    return found == levels.end() ? std::nullopt : std::optional(found->first);
+}
+
+std::string system_digest() {
+    return sha256(fmt::format("{}{}", embedded_files().at("containers/system.sh"),
+                              embedded_files().at("containers/system.yaml")));
+}
+
+Image obtain_system(const Version& glibc, const std::string& python) {
+    const std::string kind = fmt::format("glibc-{}-python-{}", glibc.text(), python);
+    const fs::path folder = cached_folder(
+        CacheEntry(Section::builders, kind + "-" + system_digest().substr(0, 12)),
+        [&](const fs::path& fresh) {
+            say(fmt::format("making the system {} for trials, once", kind));
+            make_system(fresh, glibc, python);
+        },
+        [](const fs::path& made) {
+            return std::ranges::all_of(Strings{"identity", "root/lib64/libc.so.6",
+                                               "root/opt/python/bin/python3", "root/opt/python/bin/bash"},
+                                       [&](const std::string& file) { return fs::exists(made / file); });
+        });
+    return {.title = kind, .identity = read_text(folder / "identity"), .root = folder / "root"};
+}
+
+fs::path obtain_driver_stubs() {
+    return cached_folder(CacheEntry(Section::tools, "driver-stubs"), [](const fs::path& folder) {
+        say("fetching NVIDIA's stubs of the driver");
+        const WorkFolder work("stubs");
+        const fs::path prefix = work.path() / "prefix";
+        install_packages(prefix, packages_under("driver_stubs"), {"--no-deps"});
+        for (const std::string& stub : expand_glob(prefix, "targets/*/lib/stubs/*.so"))
+            copy_contents(prefix / stub, folder / (base_name(stub) + ".1"));
+    });
+}
+
+}  // namespace relctl

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/version.hpp"
+#include "engine/engine.hpp"
+
+namespace relctl {
+
+// What a wheel's user has: a root file system with an old glibc and a Python, from containers/system.yaml.
+
+constexpr const char* system_python = "/opt/python/bin/python3";
+
+// Of those that there are systems for, the oldest that is not below `level`.
+std::optional<Version> system_glibc_for(const Version& level);
+
+// Changes with the definition.
+std::string system_digest();
+
+// Both are made on first use, and cached. The system's Python also runs outside it.
+Image obtain_system(const Version& glibc, const std::string& python);
+fs::path obtain_driver_stubs();
+
+}  // namespace relctl

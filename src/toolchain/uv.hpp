@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/process.hpp"
+#include "base/version.hpp"
+
+namespace relctl {
+
+// Where torch comes from, if not from the user's usual index.
+struct TorchSource {
+    std::optional<std::string> index;
+    std::optional<Version> cuda_on_own_index;  // On PyTorch's, whose address uv knows.
+};
+
+// `uv pip ACTION`, with the user's index configuration and relctl's store of packages.
+Command uv_command(const fs::path& uv, const std::string& action, const fs::path& python,
+                   const TorchSource& torch);
+
+// Runs uv or pip, and shows the progress of fetching `what`.
+Outcome run_installer(Command command, const std::string& what, const fs::path& scratch);
+
+// Installers write the path of the Python that they ran for, which a container does not have.
+void make_scripts_portable(const fs::path& bin);
+
+}  // namespace relctl

@@ -1,0 +1,53 @@
+#include "trial/emulator.hpp"
+
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
+#include "base/host.hpp"
+#include "base/paths.hpp"
+#include "base/process.hpp"
+#include "cache/cache.hpp"
+#include "platform/policy.hpp"
+
+namespace relctl {
+
+std::vector<Processor> processors_from(const std::optional<std::string>& promised, const Version& glibc) {
+    if (host_machine() != "x86_64") return {{.level = "armv8-a", .model = "cortex-a53", .flags = "fp asimd"}};
+    const std::string first = "fpu cx8 cmov mmx fxsr sse sse2 syscall lm";
+    const std::string second = first + " cx16 lahf_lm popcnt pni sse4_1 sse4_2 ssse3";
+    const std::vector<Processor> all{{.level = "x86-64", .model = "qemu64", .flags = first},
+                                     {.level = "x86-64-v2", .model = "Nehalem", .flags = second},
+                                     {.level = "x86-64-v3",
+                                      .model = "Haswell-noTSX,check=off",
+                                      .flags = second + " avx avx2 bmi1 bmi2 f16c fma abm movbe xsave"}};
+    // From manylinux_2_34 on, the system itself needs the second.
+    const std::string oldest =
+        std::max<std::string>(promised.value_or(""), glibc >= Version{{2, 34}} ? "x86-64-v2" : "x86-64");
+    return {std::ranges::find(all, oldest, &Processor::level), all.end()};
+}
+
+std::optional<fs::path> find_qemu() {
+    const std::optional<fs::path> found = find_program("qemu-" + host_machine() + "-static");
+    return found ? found : find_program("qemu-" + host_machine());
+}
+
+fs::path portable_qemu(const fs::path& qemu) {
+    const std::string name =
+        sha256(fmt::format("{} {} {}", qemu.string(), fs::file_size(qemu), fs::last_write_time(qemu)));
+    return cached_folder(
+        CacheEntry(Section::tools, "qemu-" + name.substr(0, 12)), [&](const fs::path& folder) {
+            write_file(folder / "qemu", read_bytes(qemu), true);
+            std::string loader;
+            // For a static one, ldd names no file.
+            for (const std::string& word : split(run({.arguments = {"ldd", qemu.string()}}).output)) {
+                if (!word.starts_with('/')) continue;
+                write_file(folder / base_name(word), read_bytes(word), true);
+                if (is_dynamic_loader(base_name(word)))
+                    loader = fmt::format(R"("$here/{}" --library-path "$here" )", base_name(word));
+            }
+            write_file(folder / "run", "#!/bin/sh\nhere=${0%/*}\nexec " + loader + "\"$here/qemu\" \"$@\"\n",
+                       true);
+        });
+}
+
+}  // namespace relctl

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "base/version.hpp"
+
+namespace relctl {
+
+// qemu, as a processor that lacks the later instructions.
+struct Processor {
+    std::string level;  // "x86-64-v2"
+    std::string model;  // qemu's.
+    std::string flags;  // For /proc/cpuinfo, which qemu would pass through.
+};
+
+// From the oldest that is promised upwards, as far as qemu goes. Empty where that is no further.
+std::vector<Processor> processors_from(const std::optional<std::string>& promised, const Version& glibc);
+
+std::optional<fs::path> find_qemu();
+
+// A cached folder with that qemu and its libraries, in which `run` starts it on any system.
+fs::path portable_qemu(const fs::path& qemu);
+
+}  // namespace relctl

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "artifact/facts.hpp"
+
+namespace relctl {
+
+// What a user would import first, each with the path of its file in site-packages. In a namespace
+// package, those are the packages under it.
+std::map<std::string, std::string> top_level_packages(const ArtifactFacts& wheel);
+
+// "demo._core" for demo/_core.abi3.so. Empty for a file in a place that `import` cannot name.
+std::string module_name(const std::string& member);
+
+// The files among a project's sources that those were made from, by the same paths.
+std::map<std::string, std::string> package_sources(const ArtifactFacts& wheel, const Strings& sources);
+
+}  // namespace relctl

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "rules/judge.hpp"
+#include "sources/file_list.hpp"
+#include "toolchain/uv.hpp"
+
+namespace relctl {
+
+// What the flags and the recipe ask of every trial of a run.
+struct TrialSettings {
+    const Plan* plan = nullptr;
+    NotSources outputs;
+    std::optional<TestSettings> test;
+    bool test_is_short = false;  // Then it is always run on the oldest processor too.
+    std::optional<std::string> cpu;
+    Strings find_links;
+    std::optional<std::string>
+        lender;  // A Python of this machine, whose packages stand in for the dependencies.
+    bool has_gpu = false;
+    bool may_use_host = false;  // If no engine works.
+    bool use_cache = true;
+    unsigned jobs = 1;
+};
+
+// A wheel or an sdist that has passed `check`. Its verdict takes the results.
+struct Candidate {
+    Verdict* verdict = nullptr;
+    Expectations expected;
+    Strings cores;                    // The libraries to open.
+    Strings left_to_system;           // Globs of the libraries that the recipe expects users to have.
+    std::optional<Strings> compiled;  // The sources of its cores, where those are known.
+    TorchSource torch;
+
+    // Filled in by the trial.
+    struct Load {
+        std::string system;  // Where it passed.
+        std::string failure;
+        std::string obstacle;
+    };
+    std::map<std::string, Load> loads;  // By binary.
+    bool test_ran_on_gpu = false;
+
+    [[nodiscard]] const ArtifactFacts& facts() const { return *verdict->artifact; }
+};
+
+// What one part of a trial showed.
+struct TrialResult {
+    Findings findings;
+    std::vector<Tried> tried;
+    std::map<std::string, Candidate::Load> loads;
+    bool test_ran_on_gpu = false;
+
+    [[nodiscard]] bool ok() const { return count_of(findings.all, Severity::error) == 0; }
+};
+
+}  // namespace relctl
