@@ -26,7 +26,12 @@ done
 rm -rf "${prefix:?}/$triple" "$prefix"/{include,man,compiler_compat,share/{doc,info,man,locale}} \
     "$prefix/bin/$triple"-* "$prefix"/lib/*.a
 
-# Every library that Python opens would search its RPATH, and find conda's libgomp and libstdc++ there.
-python=$(realpath "$prefix/bin/python3")
-"$patchelf" --remove-rpath --output "$python.new" "$python"
-mv "$python.new" "$python"
+# A library inherits the RPATH of whichever opens it, and would find conda's own libraries there.
+replace_with_patched() {
+    "$patchelf" "${@:2}" --output "$1.new" "$1"
+    mv "$1.new" "$1"
+}
+replace_with_patched "$(realpath "$prefix/bin/python3")" --remove-rpath
+# shellcheck disable=SC2016
+for module in "$prefix"/lib/python3.*/lib-dynload/_ctypes.*; do replace_with_patched "$module" --set-rpath '$ORIGIN/../..'; done
+rm -f "$prefix"/lib/lib{gomp,stdc++,gcc_s,atomic,itm,quadmath}.so*

@@ -32,7 +32,7 @@ RULES = {
     "symlink": "needed-library-is-a-link",
 }
 RULE_OF = {name: rule for rule, names in RULES.items() for name in names.split()}
-# These need another Python, driver, processor or installer to fail.
+# These need another Python, driver, processor or installer to fail, or a machine with no toolkit.
 FAIL_ELSEWHERE = {
     "abi3-wrong-suffix",
     "abi3-private-symbol",
@@ -40,6 +40,7 @@ FAIL_ELSEWHERE = {
     "aarch64-small-pages",
     "retired-cu13-name",
     "stable-torch-too-old",
+    "nvrtc-without-builtins",
 }
 
 pytestmark = pytest.mark.xdist_group("faults")
@@ -120,7 +121,7 @@ def test_what_a_sibling_may_have_is_unproven_until_it_is_at_hand(made):
 
 def test_resolve_binds_against_both_ends_of_the_index(made, tmp_path):
     folder = made("sibling-too-old")
-    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder / "index"}
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder / "index", "UV_FIND_LINKS": ""}
     assert check(folder / "faulty", "--resolve", env=offline).rules() == {"undefined-symbol"}
     assert check(folder / "sound", "--resolve", env=offline).artifact["unproven"] == []
     wheel = make_wheel(tmp_path, metadata="Requires-Dist: libdemo>=2\n")

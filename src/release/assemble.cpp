@@ -157,7 +157,7 @@ private:
         Strings sources;
         for (const GatedCore* core : cores) {
             if (core->info.inputs.is_list) return std::nullopt;
-            for (const auto& [path, hash] : core->info.inputs.files) sources.push_back(path);
+            for (const auto& [path, hash] : core->info.inputs.files) sources.push_back(normal_path(path));
         }
         sort_unique(sources);
         return sources;

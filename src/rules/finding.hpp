@@ -23,6 +23,7 @@ struct Finding {
 struct Unproven {
     std::string what;
     std::string why;
+    bool is_shown_by_loading = false;  // So a trial in which every binary loads settles it.
 
     auto operator<=>(const Unproven&) const = default;
 };

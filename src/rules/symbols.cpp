@@ -258,7 +258,8 @@ private:
         if (context_.loading.shares_symbols && context_.unseen_requirement({"*"}) != nullptr &&
             is_module(binary)) {
             findings_.unproven.push_back({fmt::format("that {} finds {}", binary.name, names),
-                                          "the package may load them from a dependency, with RTLD_GLOBAL"});
+                                          "the package may load them from a dependency, with RTLD_GLOBAL",
+                                          true});
             return;
         }
         // A bridge to torch, for users who have one, links none of its libraries on purpose.
@@ -336,7 +337,7 @@ void check_symbols(const CheckContext& context, Findings& findings) {
     if (unseen.empty()) return;
     findings.unproven.push_back(
         {"the symbols that it takes from " + join_some(unseen),
-         "those files are not at hand; `relctl check` gets them with --resolve or --find-links"});
+         "those files are not at hand; `relctl check` gets them with --resolve or --find-links", true});
 }
 
 }  // namespace relctl

@@ -31,9 +31,11 @@ Command resolver_command(const Resolver& resolver, const std::string& action, co
 }  // namespace
 
 bool NoSolution::is_conflict() const {
+    // The last step says that only one version of the wheel itself is available.
+    const std::string reason = what();
     return !matches_any({"*not found*", "*no version*", "*no wheels*", "*usable wheels*", "*is available*",
                          "*are available*"},
-                        what());
+                        reason.substr(0, reason.rfind("cannot be used")));
 }
 
 Strings Resolver::resolve(const Strings& requirements, const Strings& at_lowest) const {
@@ -64,7 +66,8 @@ void Resolver::install(const Strings& pins, const char* place, const fs::path& f
 
 std::string requirement_of_file(const std::string& project, const fs::path& wheel) {
     std::string requirement = project + " @ file://";
-    for (const char each : fs::absolute(wheel).string())
+    const std::string path = fs::absolute(wheel).string();
+    for (const char each : path)
         requirement += is_word({&each, 1}, "/._-") ? std::string(1, each)
                                                    : fmt::format("%{:02X}", static_cast<unsigned char>(each));
     return requirement;

@@ -163,11 +163,11 @@ bool try_imports(const Candidate& candidate, Installation& installation, TrialRe
                                       : split_once(failure.message, "Error: ").second;
         if (const std::optional<std::string> excuse = judge.excuse(failure)) {
             result.findings.unproven.push_back({subject_of(failure), *excuse});
-            result.loads[failure.target].obstacle = *excuse;
+            result.loads[failure.target] = {.obstacle = *excuse};
         } else {
             if (failure.kind != Kind::package || !std::ranges::contains(told, cause))
                 result.findings.all.push_back(judge.finding(failure));
-            result.loads[failure.target].failure = message_of(failure);
+            result.loads[failure.target] = {.failure = message_of(failure)};
             told.push_back(cause);
         }
     }

@@ -67,6 +67,7 @@ ProjectTest::Ending ProjectTest::run_once(const Candidate& candidate, Installati
         request.arguments = with_project(test_.command, runner.path_of(project));
     }
     ending.outcome = installation.run(request);
+    ending.log = std::string(trim(ending.log, "\n")) + "\n";
     if (settings_.plan != nullptr) ending.log = secrets_of(*settings_.plan).hide(ending.log);
     return ending;
 }
@@ -119,7 +120,7 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
     const bool is_foreign = !binary.empty() && candidate.facts().member(normal_path(member)) == nullptr;
     if (emulated.outcome.ok()) {
         tried.steps.push_back(title_ + " on " + processor->level);
-    } else if (emulated.outcome.status == 128 + SIGILL && !is_foreign) {
+    } else if ((emulated.outcome.status == 128 + SIGILL || !binary.empty()) && !is_foreign) {
         result.findings.error(
             rule::isa_level, normal_path(member),
             fmt::format("{} met an illegal instruction on an {} processor", title_, processor->level),
@@ -128,7 +129,8 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
         result.findings.unproven.push_back(
             {fmt::format("that {} would pass on an {} processor", title_, processor->level),
              is_foreign ? (member.empty() ? binary : member) + " needs a later one"
-                        : "under qemu: " + last_lines(emulated.log, 1)});
+                        : fmt::format("under qemu it ended with status {}: {}", emulated.outcome.status,
+                                      trim(last_lines(emulated.log, 1)))});
     }
 }
 

@@ -48,6 +48,12 @@ public:
         parallel_for(tasks_.size(), settings_.jobs, [&](std::size_t index) { perform(tasks_[index]); });
         for (const Task& task : tasks_) record(task.result, *task.candidate);
         for (const Candidate& candidate : candidates_) {
+            const bool all_load =
+                !candidate.loads.empty() && std::ranges::all_of(candidate.loads, [](const auto& each) {
+                    return !each.second.system.empty();
+                });
+            if (all_load)
+                std::erase_if(candidate.verdict->unproven, std::mem_fn(&Unproven::is_shown_by_loading));
             sort_unique(candidate.verdict->unproven);
             apply_waivers(candidate.verdict->findings, candidate.expected.waivers);
         }
@@ -175,7 +181,10 @@ private:
         append(candidate.verdict->trials, result.tried);
         candidate.test_ran_on_gpu |= result.test_ran_on_gpu;
         for (const auto& [binary, load] : result.loads) {
-            if (candidate.loads[binary].failure.empty()) candidate.loads[binary] = load;
+            // The worst stands.
+            if (const auto [known, is_new] = candidate.loads.emplace(binary, load);
+                !is_new && known->second.failure.empty() && load.system.empty())
+                known->second = load;
         }
     }
 

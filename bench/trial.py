@@ -1,0 +1,47 @@
+"""`verify` on popular wheels, and what a trial adds to a release."""
+
+import json
+import shutil
+
+from bench.tools import RELCTL, ROOT, download, fresh, heading, medians, row, run
+
+WHEELS = """aiohttp bcrypt cffi contourpy cryptography cupy-cuda12x duckdb grpcio h5py kiwisolver lxml markupsafe
+    matplotlib msgpack numpy orjson pandas pillow protobuf psutil pyarrow pydantic-core pyyaml pyzmq regex
+    safetensors scikit-learn scipy tokenizers torchvision ujson zstandard simsopt==1.11.0"""
+
+
+def popular() -> None:
+    heading("wheel", "result", "installations", "seconds", "unproven")
+    for name in WHEELS.split():
+        wheel = download(name)
+        done = run(
+            RELCTL, "verify", wheel, "--no-cache", "--format", "json", cwd=fresh("empty"), statuses=(0, 1)
+        )
+        artifact = json.loads(done.out)["artifacts"][0]
+        errors = [each["message"] for each in artifact["findings"] if each["severity"] == "error"]
+        title = " ".join(wheel.name.split("-")[:2])
+        result = errors[0] if errors else "passed"
+        row(title, result, len(artifact.get("trials", [])), f"{done.seconds:.0f}", len(artifact["unproven"]))
+
+
+def cost() -> None:
+    """The sample, with its cores compiled. For a new wheel, the package's code is changed before each run."""
+    project = fresh("trial")
+    for folder in ("recipes", "examples"):
+        shutil.copytree(ROOT / folder, project / folder)
+    edited = next(project.glob("examples/**/wavelab/__init__.py"))
+
+    def release(*flags: str, edit: bool) -> float:
+        if edit:
+            edited.write_text(edited.read_text() + "\n")
+        return run(RELCTL, "build", "--recipe", "recipes/release.yaml", *flags, cwd=project).seconds
+
+    release(edit=False)
+    heading("release", "with `--no-test`", "with the trial", "ratio")
+    for title, edit in ("a new wheel", True), ("unchanged", False):
+        without, tried = medians(
+            lambda edit=edit: release("--no-test", edit=edit),  # type: ignore[misc]
+            lambda edit=edit: release(edit=edit),  # type: ignore[misc]
+            rounds=5,
+        )
+        row(title, f"{without:.2f} s", f"{tried:.2f} s", f"{tried / without:.2f}")
