@@ -27,9 +27,9 @@ def popular() -> None:
 def cost() -> None:
     """The sample, with its cores compiled. For a new wheel, the package's code is changed before each run."""
     project = fresh("trial")
-    for folder in ("recipes", "examples"):
+    for folder in ("recipes", "kernels"):
         shutil.copytree(ROOT / folder, project / folder)
-    edited = next(project.glob("examples/**/wavelab/__init__.py"))
+    edited = next(project.glob("kernels/**/wavelab/__init__.py"))
 
     def release(*flags: str, edit: bool) -> float:
         if edit:

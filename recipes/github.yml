@@ -86,6 +86,8 @@ jobs:
           pattern: core-*
           merge-multiple: true
           path: ${{ runner.temp }}/cores
+      - name: Install qemu, to try the wheels on the oldest processor
+        run: sudo apt-get update && sudo apt-get install -y qemu-user
       - name: Assemble
         run: relctl assemble --recipe "$RECIPE" --cores "$RUNNER_TEMP/cores" --out dist
       - name: Check

@@ -121,7 +121,7 @@ def test_what_a_sibling_may_have_is_unproven_until_it_is_at_hand(made):
 
 def test_resolve_binds_against_both_ends_of_the_index(made, tmp_path):
     folder = made("sibling-too-old")
-    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder / "index", "UV_FIND_LINKS": ""}
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder / "index"}
     assert check(folder / "faulty", "--resolve", env=offline).rules() == {"undefined-symbol"}
     assert check(folder / "sound", "--resolve", env=offline).artifact["unproven"] == []
     wheel = make_wheel(tmp_path, metadata="Requires-Dist: libdemo>=2\n")

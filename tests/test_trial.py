@@ -1,11 +1,12 @@
 """The trial: each wheel is installed, imported and tested before it is released."""
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from support import PYPROJECT, make_library, make_wheel, need_engine, relctl, run
+from support import PYPROJECT, make_library, make_wheel, need, need_engine, relctl, run
 from wheel_faults import CASES
 from wheel_maker import BINDING, CU13, MODULE, PLATFORM, Case, calls, defines, rpath
 
@@ -42,6 +43,7 @@ def dependency(c, name, version, code=""):
 @pytest.fixture(scope="module", autouse=True)
 def validators(tmp_path_factory):
     """Fetches them, before the tests switch the index off."""
+    need(shutil.which("qemu-x86_64") or shutil.which("qemu-x86_64-static"), "qemu")
     wheel = make_wheel(tmp_path_factory.mktemp("first"), platform="any", metadata="Summary: first\n")
     relctl("verify", wheel, "--engine", "bwrap")
 
