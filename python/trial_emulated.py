@@ -22,7 +22,7 @@ class Action(ctypes.Structure):
 def name_the_binary(_number: int, details: "ctypes._Pointer[ctypes.c_void_p]", _context: int) -> None:
     address = ctypes.c_void_p(details[2])  # si_addr
     place = (ctypes.c_char_p * 4)()  # Dl_info, which starts with the file's name.
-    file = place[0] if LIBC.dladdr(address, place) else b"generated code"
+    file = (LIBC.dladdr(address, place) and place[0]) or b"generated code"
     os.write(2, b"\nillegal instruction in " + file + b"\n")
     os._exit(128 + signal.SIGILL)
 

@@ -19,14 +19,15 @@ import tempfile
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 SITE = Path(sysconfig.get_path("platlib"))
 PLAN = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
 REPORT = os.fdopen(os.dup(1), "w", buffering=1)
 MISSING_LIBRARY = re.compile(r"([\w.+-]+): cannot open shared object file")
 
-Failure = dict  # Empty for a pass.
+if TYPE_CHECKING:
+    Failure = dict[str, Any]  # Empty for a pass.
 
 
 def place_of(path: str) -> Path:

@@ -8,7 +8,7 @@ import json
 import sys
 from pathlib import Path
 
-from packaging.metadata import Metadata, parse_email
+from packaging.metadata import ExceptionGroup, Metadata, parse_email
 
 text = Path(sys.argv[1]).read_bytes()
 refusals = []

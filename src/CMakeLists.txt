@@ -59,7 +59,7 @@ add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging 
 add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine sources compile)
 add_folder(trial USES base cache helpers formats/zip platform packaging artifact dependencies rules plan engine toolchain
     sources compile)
-add_folder(release USES base cache formats/zip formats/tar formats/elf gpu packaging artifact rules secrets
+add_folder(release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources compile cores trial)
 add_folder(verify USES base cache gpu packaging artifact rules plan check toolchain trial)
 add_folder(output USES base gpu rules check)

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "base/host.hpp"
 #include "base/lists.hpp"
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
 #include "packaging/pythons.hpp"
-#include "base/host.hpp"
 
 namespace relctl {
 namespace {
@@ -17,10 +17,12 @@ Command resolver_command(const Resolver& resolver, const std::string& action, co
                                ":all:", "--python-platform",
                                fmt::format("{}-manylinux_2_{}", resolver.machine, resolver.glibc.part(1))});
     // The flag would hide the variable.
-const std::string configured = environment_variable("UV_FIND_LINKS").value_or(command.environment["UV_FIND_LINKS"]);
-command.environment.erase("UV_FIND_LINKS");
-for (const std::string& links : split(configured, ",")) append(command.arguments, {"--find-links", links});
-for (const std::string& links : resolver.find_links)
+    const std::string configured =
+        environment_variable("UV_FIND_LINKS").value_or(command.environment["UV_FIND_LINKS"]);
+    command.environment.erase("UV_FIND_LINKS");
+    for (const std::string& links : split(configured, ","))
+        append(command.arguments, {"--find-links", links});
+    for (const std::string& links : resolver.find_links)
         append(command.arguments, {"--find-links", fs::absolute(links).string()});
     command.folder = work.path();  // Away from the [tool.uv] of whichever project is here.
     return command;
