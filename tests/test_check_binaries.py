@@ -116,10 +116,10 @@ HASHED = "libinner-1a2b3c4d.so"
     [
         ("libfoo.so.1", None, None, {"external-library"}, set()),
         ("libcuda.so.1", None, None, set(), set()),
-        ("libcublas.so.12", None, "$ORIGIN/../nvidia/cublas/lib", set(), {"external-library"}),
-        ("libcublas.so.12", None, "/usr/local/cuda/lib64", set(), {"external-library", "rpath"}),
-        ("libcublas.so.12", None, "/../nvidia/lib", {"rpath"}, {"external-library"}),
-        ("libtorch_cpu.so", None, "/build/lib", set(), {"external-library", "rpath"}),
+        ("libcublas.so.12", None, "$ORIGIN/../nvidia/cublas/lib", {"dependency"}, set()),
+        ("libcublas.so.12", None, "/usr/local/cuda/lib64", set(), {"dependency", "rpath"}),
+        ("libcublas.so.12", None, "/../nvidia/lib", {"rpath"}, {"dependency"}),
+        ("libtorch_cpu.so", None, "/build/lib", set(), {"dependency", "rpath"}),
         ("libfoo.so.1", None, "/build/lib", {"external-library", "rpath"}, set()),
         (HASHED, "demo.libs", "$ORIGIN/../demo.libs", set(), set()),
         (HASHED, "demo.libs", HASHED, {"rpath"}, {"rpath"}),
@@ -131,9 +131,9 @@ HASHED = "libinner-1a2b3c4d.so"
     ],
 )
 def test_where_needed_libraries_are_found(tmp_path, soname, inside, path, errors, warnings):
-    files = {
-        "demo/libdemo.so": library_needing(tmp_path, soname, flags=[f"-Wl,-rpath,{path}"] if path else [])
-    }
+    symbol = {"libcuda.so.1": "cuInit", "libcublas.so.12": "cublasCreate_v2"}.get(soname, "needed")
+    flags = [f"-Wl,-rpath,{path}"] if path else []
+    files = {"demo/libdemo.so": library_needing(tmp_path, soname, symbol=symbol, flags=flags)}
     if inside:
         files[f"{inside}/{soname}"] = tmp_path / "outside" / soname
     # That the library is on this machine's search path must not matter.

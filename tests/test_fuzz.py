@@ -155,7 +155,8 @@ def recipe_seeds(folder, cuda_library):
     for path in [*(ROOT / "recipes").rglob("*.yaml"), DATA / "example/release.yaml"]:
         yield re.sub(rb"(?m)^(source:|\s*#).*\n", b"", path.read_bytes())
     for page in re.findall(r"```yaml\n(.*?)```", "".join(map(Path.read_text, ROOT.glob("docs/*.md"))), re.S):
-        yield page.encode()
+        if "version: 1" in page:
+            yield page.encode()
     yield b"""\
 version: 1
 machines: [x86_64, aarch64]

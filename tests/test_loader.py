@@ -118,8 +118,8 @@ def test_the_error_says_what_each_core_needs(installed):
 
 
 def test_libraries_of_nvidia_wheels_are_preloaded(project, tmp_path):
-    library = make_library(project.root / "libcufft.so.12", "int fft(void) { return 9; }")
-    project.write({"csrc/answer.c": "int fft(void); int answer(void) { return fft(); }"})
+    library = make_library(project.root / "libcufft.so.12", "int cufftCreate(void) { return 9; }")
+    project.write({"csrc/answer.c": "int cufftCreate(void); int answer(void) { return cufftCreate(); }"})
     project.recipe(
         {"cpu": {"libraries": [f"./{library.name}"], "external": ["libcufft.so.*"]}},
         wheel={"loader": "demo/_loader.py"},

@@ -40,7 +40,7 @@ def test_the_github_pipeline_runs_in_separate_clones(project, tmp_path):
     (tools / "relctl").symlink_to(RELCTL)
 
     def run_job(name, core=""):
-        """Its shell steps run as written, but for the install. Like GitHub's, the store keeps no modes or times."""
+        """Its shell steps run as written, but for installs. Like GitHub's, the store keeps no modes or times."""
         machine = tmp_path / (name + core)
         run("git", "clone", "-q", project.root, machine / "work")
         variables = environment(
@@ -54,7 +54,7 @@ def test_the_github_pipeline_runs_in_separate_clones(project, tmp_path):
         for step in jobs[name]["steps"]:
             if "download-artifact" in step.get("uses", ""):
                 shutil.copytree(store, machine / "cores", copy_function=shutil.copyfile)
-            elif "run" in step and "pipx" not in step["run"]:
+            elif "run" in step and not re.search("pipx|apt-get", step["run"]):
                 # Pruning would wait for the other tests that share this cache.
                 run(
                     "bash",

@@ -108,10 +108,12 @@ private:
             // searched for.
             const bool is_provided = declared || supplier != Supplier::unknown ||
                                      likely_supplier(binary, dependency.name) != nullptr;
-            if (dependency.unreached == nullptr &&
-                (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute)) {
-                stranded.push_back(dependency.name);
-            }
+            const bool is_stranded =
+                dependency.unreached != nullptr
+                    ? has_absolute && !is_module(*dependency.unreached) &&
+                          !may_be_opened(*dependency.unreached)
+                    : (is_provided ? lost_origin && supplier != Supplier::torch : has_absolute);
+            if (is_stranded) stranded.push_back(dependency.name);
             if (dependency.unreached != nullptr) {
                 report_unreached(binary, dependency.name, *dependency.unreached);
             } else if (!declared) {
@@ -127,10 +129,13 @@ private:
             "use paths that start with $ORIGIN, quoted so that make and the shell leave it alone");
     }
 
+    [[nodiscard]] bool may_be_opened(const MemberFacts& library) const {
+        return opens_libraries_ || reached_.contains(&library);
+    }
+
     // Under another name than its file has, the copy serves only once something else has loaded it.
     void report_unreached(const MemberFacts& binary, const std::string& needed, const MemberFacts& library) {
-        const bool is_never_loaded =
-            context_.is_wheel() && is_module(binary) && !opens_libraries_ && !reached_.contains(&library);
+        const bool is_never_loaded = context_.is_wheel() && is_module(binary) && !may_be_opened(library);
         findings_.add(error_if(is_never_loaded ||
                                (context_.is_vendored(library.name) && base_name(library.name) == needed)),
                       rule::rpath, binary.name,
