@@ -7,6 +7,7 @@ they are written to `requires.json` there instead.
 
 from __future__ import annotations
 
+import filecmp
 import functools
 import importlib
 import json
@@ -45,12 +46,23 @@ def build(request_file: Path, kind: str) -> None:
             sys.exit(status if status >= 0 else 128 - status)
 
 
-def enter_sdist(scratch: Path) -> None:
+def require_same_files(project: Path, unpacked: Path) -> None:
+    """Meson packs the last commit. It may fill in a version."""
+    for file in unpacked.rglob("*"):
+        ours = project / file.relative_to(unpacked)
+        is_made = file.name == "PKG-INFO" or "version" in file.name.lower() or "archival" in file.name
+        if file.is_file() and ours.is_file() and not is_made and not filecmp.cmp(file, ours, shallow=False):
+            sys.exit(f"the sdist has the last commit's {file.relative_to(unpacked)}, which has changed since")
+
+
+def enter_sdist(scratch: Path, backend: str) -> None:
     tree = scratch / "sdist"
     shutil.rmtree(tree, ignore_errors=True)
     with tarfile.open(next((scratch / "out").glob("*.tar.gz"))) as sdist:
         sdist.extraction_filter = getattr(tarfile, "data_filter", None)
         sdist.extractall(tree)
+    if backend == "mesonpy":
+        require_same_files(Path.cwd(), next(tree.iterdir()))
     os.chdir(next(tree.iterdir()))
     print("building the wheel from the sdist", flush=True)
 
@@ -62,7 +74,7 @@ def main(request_file: Path, hook: str | None) -> None:
         return
     if request.get("from_sdist"):
         build(request_file, "sdist")
-        enter_sdist(request_file.parent)
+        enter_sdist(request_file.parent, request["backend"])
     build(request_file, request["kind"])
 
 

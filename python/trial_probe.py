@@ -202,6 +202,19 @@ def try_package(name: str, binaries: list[dict[str, Any]]) -> None:
         try_binaries(binaries, package_works=False)
 
 
+def find_command(module: str, attributes: str) -> None:
+    """Only what the wheel itself lacks counts: a command may need an extra, or run as it is imported."""
+    try:
+        found = importlib.import_module(module)
+    except BaseException as error:
+        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
+            raise
+        return
+    functools.reduce(getattr, filter(None, attributes.split(".")), found)
+
+
 for package in PLAN["packages"]:
     try_package(package["name"], package["binaries"])
 try_binaries(PLAN["other_binaries"], package_works=True)
+for command, (module, attributes) in PLAN["commands"].items():
+    report(command, attempt(functools.partial(find_command, module, attributes)))

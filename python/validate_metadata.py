@@ -5,6 +5,7 @@ Usage: validate_metadata.py METADATA
 
 import io
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from packaging.metadata import ExceptionGroup, Metadata, parse_email
 
 text = Path(sys.argv[1]).read_bytes()
 refusals = []
+# twine leaves this field out of an upload if the metadata is too old for it.
+if parse_email(text)[0].get("metadata_version", "") < "2.4":
+    text = re.sub(rb"(?im)^License-File:.*\n", b"", text)
 try:
     Metadata.from_email(text)
 except ExceptionGroup as group:

@@ -9,6 +9,7 @@ from support import CACHE, DATA, Project, in_builder, relctl
 QUICK = [
     "check_archive",
     "check_binaries",
+    "check_modules",
     "explain",
     "init",
     "matrix",

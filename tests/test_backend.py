@@ -223,6 +223,42 @@ def test_an_sdist_that_lacks_a_file_cannot_ship(project, tmp_path):
     run("twine", "check", wheel, sdist)
 
 
+def test_an_sdist_that_lacks_what_a_build_does_without(project):
+    extension(project)
+    project.write({"csrc/more.c": "int more(void) { return 1; }", "MANIFEST.in": "exclude csrc/more.c"})
+    recipe(project, top={"wheel": {"sdist": True}})
+    result = project.build(status=1)
+    assert "an sdist that lacks csrc/more.c" in result.out + result.err and project.dist == []
+    recipe(
+        project,
+        top={
+            "wheel": {"sdist": True},
+            "waive": [{"rule": "left-out", "path": "csrc/more.c", "reason": "unused"}],
+        },
+    )
+    project.build()
+
+
+def test_tests_cannot_pass_on_a_module_that_the_wheel_lacks(project):
+    project.write(
+        {
+            "src/demo/__init__.py": "def help():\n    import helper",
+            "src/helper.py": "",
+            "csrc/module.c": MODULE,
+            "pyproject.toml": PYPROJECT.partition("[tool.")[0],
+        }
+    )
+    shutil.rmtree(project.root / "demo", ignore_errors=True)
+    extension(project, setup="package_dir={'': 'src'}, packages=['demo']")
+    recipe(
+        project, top={"test": {"command": "PYTHONPATH={project}/src python -c 'import demo; demo.help()'"}}
+    )
+    result = project.build("--format", "json", status=1)
+    assert (result.rules(), result.rules("warning")) == ({"test"}, {"left-out"})
+    recipe(project, top={"test": {"command": "true", "requires": ["packaging>=999"]}})
+    assert "correct `test.requires`" in project.build(status=1).out
+
+
 def test_an_extension_that_was_quietly_left_out_stops_the_release(project):
     extension(project, "optional=True")
     project.write({"csrc/answer.c": "not C"})

@@ -48,10 +48,10 @@ def test_a_cache_with_no_marks_is_used_counted_and_pruned(project, tmp_path):
     cache = tmp_path / "cache"
     private = {"env": {"RELCTL_CACHE_DIR": cache}}
     project.write({"csrc/big.c": "const char big[400000] = {1};"})
-    project.build(**private)
+    project.build("--no-test", **private)
     for marks in cache.glob("*/.relctl"):
         shutil.rmtree(marks)
-    assert "making" not in project.build("--no-cache", **private).err
+    assert "making" not in project.build("--no-cache", "--no-test", **private).err
     for marks in cache.glob("*/.relctl"):
         shutil.rmtree(marks)
 

@@ -74,8 +74,10 @@ def test_libgomp_loads_on_glibc_2_28_where_it_is_absent(tmp_path, builder):
 
 def test_the_driver_and_what_is_excluded_stay_outside(tmp_path):
     files = {
-        f"demo/{index}.so": library_needing(tmp_path / str(index), name)
-        for index, name in enumerate(["libcuda.so.1", "libcublas.so.12"])
+        f"demo/{index}.so": library_needing(tmp_path / str(index), name, symbol=symbol)
+        for index, (name, symbol) in enumerate(
+            [("libcuda.so.1", "cuInit"), ("libcublas.so.12", "cublasInit")]
+        )
     }
     search = f"{tmp_path}/0/outside:{tmp_path}/1/outside"
     repaired = repair(
@@ -94,7 +96,9 @@ def test_the_driver_and_what_is_excluded_stay_outside(tmp_path):
 
 
 def test_the_tag_allows_the_libraries_that_stay_outside(tmp_path):
-    wheel = make_wheel(tmp_path, {"demo/lib.so": library_needing(tmp_path, "libmvec.so.1")}, **LINUX)
+    wheel = make_wheel(
+        tmp_path, {"demo/lib.so": library_needing(tmp_path, "libmvec.so.1", symbol="_ZGVbN2v_sin")}, **LINUX
+    )
     assert repair(wheel).name == "demo-1.0-py3-none-manylinux_2_24_x86_64.whl"
 
 
@@ -156,3 +160,28 @@ def test_a_wheel_that_cannot_be_rewritten_breaks_a_rule(tmp_path):
     report = repair(wheel, status=1).out
     assert "error[zip-structure]" in report
     assert "with `relctl repair`" not in report
+
+
+def test_the_library_that_the_loader_finds_is_the_one_that_ships(tmp_path):
+    user = library_needing(tmp_path, "liba.so", flags=[f"-Wl,-rpath,{tmp_path}/outside"])
+    other = make_library(tmp_path / "other/liba.so", "int needed(void) { return 2; }")
+    for name, inner, copies in ("other", other, 1), ("same", tmp_path / "outside/liba.so", 0):
+        repaired = repair(
+            make_wheel(tmp_path / name, {"demo/user.so": user, "demo/sub/liba.so": inner}, **LINUX)
+        )
+        site = install(repaired, tmp_path / name / "site")
+        assert python_in(site, f"import ctypes; print(ctypes.CDLL('{site}/demo/user.so').answer())") == "7"
+        assert len(list(site.glob("demo.libs/*"))) == copies
+
+
+def test_a_plugin_comes_with_the_library_that_opens_it(tmp_path):
+    make_library(tmp_path / "outside/plugins/libplug.so")
+    source = '#include <dlfcn.h>\nint opens(void) { return dlopen("libplug.so", RTLD_NOW) != 0; }'
+    host = make_library(tmp_path / "outside/libhost.so", source, ["-Wl,-rpath,$ORIGIN/plugins"])
+    user = make_library(tmp_path / "user.so", "int opens(void); int answer(void) { return opens(); }", [host])
+    files = {"demo/user.so": user, "demo/by_name.py": b"import ctypes; ctypes.CDLL('libhost.so')"}
+    wheel = make_wheel(tmp_path, files, **LINUX)
+    result = relctl("repair", wheel, "-w", tmp_path / "out", env={"LD_LIBRARY_PATH": host.parent})
+    assert "demo/by_name.py may open libhost.so by that name" in result.err
+    site = install(next(tmp_path.glob("out/*.whl")), tmp_path / "site")
+    assert python_in(site, f"import ctypes; print(ctypes.CDLL('{site}/demo/user.so').answer())") == "1"

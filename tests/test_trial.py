@@ -118,6 +118,46 @@ def test_what_cannot_be_fetched_is_unproven_and_a_conflict_is_an_error(c):
     assert verify(c, "conflict", status=1).rules() == {"dependency"}
 
 
+@pytest.mark.parametrize("requirement", ["helper>=99", "helper>=2,<1"])
+def test_a_requirement_that_no_version_meets(c, requirement):
+    dependency(c, "helper", "1.0")
+    pure(c, "dist", "", requires=[requirement])
+    assert verify(c, "dist", status=1).rules() == {"dependency"}
+
+
+def test_strict_fails_on_what_is_unproven(c):
+    pure(c, "private", "", requires=["secret"])
+    pure(c, "plain", "")
+    assert verify(c, "private", "--strict", status=1).rules() == set()
+    verify(c, "plain", "--strict")
+
+
+def test_a_dependency_that_was_built_again_is_installed_again(c):
+    pure(c, "dist", "import helper", requires=["helper"])
+    dependency(c, "helper", "1.0")
+    verify(c, "dist")
+    dependency(c, "helper", "1.0", "raise RuntimeError")
+    assert verify(c, "dist", status=1).rules() == {"import"}
+
+
+@pytest.mark.parametrize(
+    ("target", "status"), [("demo:main", 0), ("demo.cli:main", 1), ("demo:mian", 1), ("demo.gui:main", 0)]
+)
+def test_each_command_leads_to_a_function(c, target, status):
+    files = {
+        "demo/__init__.py": "def main(): pass",
+        "demo/gui.py": "import of_an_extra",
+        "demo-1.0.dist-info/entry_points.txt": f"[console_scripts]\ndemo = {target}\n",
+    }
+    c.wheel("dist", files, "py3-none-any")
+    assert verify(c, "dist", status=status).rules() == ({"import"} if status else set())
+
+
+def test_the_oldest_python_and_a_field_that_twine_drops(c):
+    pure(c, "dist", "", fields=["Requires-Python: <3.9", "License-File: LICENSE"])
+    assert verify(c, "dist").artifact["trials"][0]["python"] == "3.8"
+
+
 @pytest.mark.parametrize("engine", ["bwrap", "docker", "podman"])
 def test_nothing_of_this_machine_is_in_sight(c, engine):
     need_engine(engine)

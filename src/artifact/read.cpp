@@ -20,10 +20,18 @@ std::optional<ArtifactKind> kind_by_name(const std::string& name) {
                : std::nullopt;
 }
 
+// Outside the lines that are comments.
+bool is_in_code(std::string_view code, std::string_view word) {
+    for (std::size_t at = 0; (at = search(code, word, at)) != std::string::npos; at = code.find('\n', at)) {
+        if (!trim(code.substr(code.rfind('\n', at) + 1, 200)).starts_with('#')) return true;
+        if (code.find('\n', at) == std::string::npos) break;
+    }
+    return false;
+}
+
 Loading loading_in(std::string_view code) {
     const auto mentions = [&](std::initializer_list<std::string_view> words) {
-        return std::ranges::any_of(
-            words, [&](std::string_view word) { return search(code, word) != std::string::npos; });
+        return std::ranges::any_of(words, [&](std::string_view word) { return is_in_code(code, word); });
     };
     return {.opens_libraries =
                 mentions({"CDLL", "LoadLibrary", "load_library", "dlopen", "dynamic_lib", "LD_LIBRARY_PATH"}),

@@ -8,11 +8,7 @@ namespace {
 Report report_check(CheckResult result, bool strict) {
     Report report{.verdicts = std::move(result.verdicts), .findings = std::move(result.findings)};
     report.exit = exit_of(report);
-    if (strict &&
-        std::ranges::any_of(report.verdicts, [](const Verdict& each) { return !each.unproven.empty(); })) {
-        report.exit = Exit::rule;
-        report.text = "something is unproven, and --strict was given\n";
-    }
+    if (strict) fail_if_unproven(report);
     return report;
 }
 

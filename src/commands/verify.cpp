@@ -101,6 +101,7 @@ Report verify(VerifyOptions options) {
         report.text += part.text;
     }
     report.exit = exit_of(report);
+    if (options.strict) fail_if_unproven(report);
     if (report.exit != Exit::ok) report.text += "\nverification failed\n";
     return report;
 }
@@ -134,6 +135,7 @@ Subcommand verify_command() {
                     {.names = "--no-cache",
                      .target = &flags->no_cache,
                      .help = "Try again what has passed before"},
+                    {.names = "--strict", .target = &flags->strict, .help = "Exit 1 if anything is unproven"},
                     {.names = "--require-gpu",
                      .target = &flags->require_gpu,
                      .help = "Exit 5 unless a core ran on a GPU"},

@@ -20,6 +20,9 @@ std::optional<std::string> likely_remedy(const BuildSpec& core, const std::strin
                        : fmt::format("pyproject.toml does not ask for what provides {}: list it in `pip`",
                                      name);
         }
+        if (line.starts_with("the sdist has the last commit's") ||
+            line.contains("Dist currently only works with Git"))
+            return "Meson makes an sdist from git's last commit: commit all, or remove `wheel.sdist`";
         if (line.contains("Multiple top-level packages"))
             return R"(name your packages in pyproject.toml: [tool.setuptools] packages = ["demo"])";
         if (!matches_glob("*fatal error: *: No such file or directory", line)) continue;

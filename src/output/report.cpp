@@ -8,4 +8,11 @@ Exit exit_of(const Report& report) {
     return is_clean ? Exit::ok : Exit::rule;
 }
 
+void fail_if_unproven(Report& report) {
+    if (std::ranges::all_of(report.verdicts, [](const Verdict& each) { return each.unproven.empty(); }))
+        return;
+    report.exit = more_severe(report.exit, Exit::rule);
+    report.text += "something is unproven, and --strict was given\n";
+}
+
 }  // namespace relctl

@@ -18,4 +18,6 @@ struct Report {
 // Exit::rule if any of its findings, or those of its verdicts, is an error.
 Exit exit_of(const Report& report);
 
+void fail_if_unproven(Report& report);
+
 }  // namespace relctl

@@ -76,7 +76,9 @@ std::optional<std::string> read_variant(const CoreContext& context, const YamlNo
     std::optional<YamlNode> label = node == nullptr ? context.recipe.wheel.label : std::nullopt;
     if (label) substitute(*label, context.placeholders, context.reader);
     const auto variant = context.reader.parsed(label ? &*label : node, [](const std::string& text) {
-        if (text.empty() || is_word(text, "._-")) return text;
+        if (text.empty() ||
+            (is_word(text, "._-") && !matches_any({"*[._-][._-]*", "[._-]*", "*[._-]"}, text)))
+            return text;
         throw Malformed(fmt::format("`{}` cannot be part of a wheel's name", text));
     });
     if (variant == "") return std::nullopt;

@@ -139,8 +139,13 @@ private:
     // A release that breaks a rule is stopped already, and its dependencies may be large.
     void try_all() {
         if (!std::ranges::all_of(verdicts_, &Verdict::ok)) return;
+        const Verdict* sdist = find_first(
+            verdicts_, [](const Verdict& each) { return each.artifact->kind == ArtifactKind::sdist; });
+        const bool is_built_from_sdist = std::ranges::any_of(plan_.cores, &BuildSpec::backend);
         for (std::size_t i = 0; i < verdicts_.size(); ++i) {
             candidates_[i].verdict = &verdicts_[i];
+            if (is_built_from_sdist && sdist != nullptr) candidates_[i].sdist = sdist->artifact;
+            candidates_[i].project = plan_.recipe.wheel.project;
             if (options_.skips_trial)
                 verdicts_[i].unproven.push_back({"that it installs and works", "--no-test was given"});
         }

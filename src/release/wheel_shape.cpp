@@ -63,6 +63,24 @@ void refuse_lfs_pointers(const WheelDraft& draft) {
     }
 }
 
+void warn_of_old_name(const WheelDraft& draft, const std::string& old_name, const std::string& name) {
+    for (const std::string& member : old_name == name ? Strings() : draft.member_names()) {
+        if (!member.ends_with(".py")) continue;
+        const std::string code = replace_all(as_text(draft.content(member)), "'", "\"");
+        const auto asks_for = [&](const std::string& argument) {
+            return code.contains("version(" + argument + ")") ||
+                   code.contains("distribution(" + argument + ")");
+        };
+        if ((code.contains("metadata") || code.contains("pkg_resources")) &&
+            std::ranges::any_of(Strings{"\"" + old_name + "\"", "__name__", "__package__"}, asks_for)) {
+            warn(
+                fmt::format("{} looks up the distribution {}, and this wheel is {}; use "
+                            "importlib.metadata.packages_distributions()",
+                            member, old_name, name));
+        }
+    }
+}
+
 void retag(WheelName& name, bool has_own_modules, const Plan& plan, const WheelContents& contents) {
     const WheelSpec& wheel = contents.spec;
     if (contents.cores.empty() && name.platforms == Strings{"any"}) return;
@@ -172,6 +190,7 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     Headers metadata = draft.metadata();
     const std::string backend_name = metadata.first("Name").value_or("");
     const std::string project = project_with_variant(plan, backend_name, wheel.spec.variant);
+    warn_of_old_name(draft, backend_name, project);
     WheelName name = draft.name();
     name.project = escaped_name(project);
     name.version =

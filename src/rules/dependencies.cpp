@@ -111,15 +111,28 @@ private:
             return false;
         }
         const bool may_come = context_.unseen_requirement(gpu_names()) != nullptr;
-        findings_.add(error_if(!may_come && std::ranges::any_of(need.users, is_module_at)), rule::dependency,
-                      need.users[0]->name,
+        findings_.add(error_if(!may_come && is_imported(need)), rule::dependency, need.users[0]->name,
                       fmt::format("it needs {}, and the wheel does not require torch", library),
                       "require the torch that it was built with; if users bring their own on purpose, pass "
                       "--exclude 'libtorch*' --exclude 'libc10*'");
         return true;
     }
 
-    static bool is_module_at(const MemberFacts* binary) { return is_module(*binary); }
+    // Whether a module needs it, by itself or through other libraries.
+    [[nodiscard]] bool is_imported(const Need& need) const {
+        std::vector<const MemberFacts*> next = context_.binaries();
+        std::erase_if(next, [](const MemberFacts* binary) { return !is_module(*binary); });
+        for (std::set<const MemberFacts*> seen; !next.empty();) {
+            const MemberFacts* binary = next.back();
+            next.pop_back();
+            if (!seen.insert(binary).second) continue;
+            if (std::ranges::contains(need.users, binary)) return true;
+            for (const Dependency& each : context_.dependencies_of(*binary)) {
+                if (each.found != nullptr) next.push_back(each.found);
+            }
+        }
+        return false;
+    }
 
     void check_toolkit_library(const std::string& library, const Need& need) {
         std::vector<const NvidiaWheel*> wheels;
@@ -130,6 +143,7 @@ private:
             if (const auto requirement = requirement_for(context_.requirements, wheel->name)) {
                 check_releases(library, need, *wheel, *requirement);
                 check_search_path(library, need, *wheel, *requirement);
+                check_needless_major(*wheel);
                 return;
             }
         }
@@ -184,8 +198,7 @@ private:
     bool report_torchs_major(const std::string& library, const Need& need,
                              const std::vector<const NvidiaWheel*>& wheels) {
         const std::optional<DeclaredRequirement> torch = requirement_for(context_.requirements, "torch");
-        if (!torch || torch->is_optional || !context_.for_pypi() || wheels.size() > 1 ||
-            !std::ranges::any_of(need.users, is_module_at))
+        if (!torch || torch->is_optional || !context_.for_pypi() || wheels.size() > 1 || !is_imported(need))
             return false;
         std::optional<std::pair<Version, Version>> newest;
         for (const auto& [release, builds] : builtin_torch_releases()) {
@@ -202,6 +215,21 @@ private:
                                   newest->first.text(), newest->second.text()),
                       "build with that torch's CUDA major, or require " + wheels[0]->name);
         return true;
+    }
+
+    void check_needless_major(const NvidiaWheel& used) {
+        for (const DeclaredRequirement& each : context_.requirements) {
+            const bool is_other_major = each.key != escaped_name(used.name) &&
+                                        part_of_name(each.key) == part_of_name(escaped_name(used.name));
+            const bool has_both = std::ranges::count_if(needs_, [](const auto& need) {
+                                      return need.first.starts_with("libcudart");
+                                  }) > 1;
+            if (!is_other_major || each.is_optional || has_both || !told_.insert(each.key).second) continue;
+            findings_.warning(
+                rule::dependency, "",
+                fmt::format("it requires {} beside {}, which is the one that it links", each.name, used.name),
+                "drop the requirement for the other CUDA major");
+        }
     }
 
     void check_releases(const std::string& library, const Need& need, const NvidiaWheel& wheel,
@@ -245,8 +273,8 @@ private:
                 return matches_any(gpu_names(), each.key) && !each.key.starts_with("nvidia_");
             });
         if (searched_.contains(wheel.folder) || may_be_preloaded) return;
-        findings_.add(error_if(!requirement.is_optional && std::ranges::any_of(need.users, is_module_at)),
-                      rule::dependency, need.users[0]->name,
+        findings_.add(error_if(!requirement.is_optional && is_imported(need)), rule::dependency,
+                      need.users[0]->name,
                       fmt::format("{} puts {} in {}, and no search path leads there", wheel.name, library,
                                   wheel.folder),
                       fmt::format("add {} to its search path",
@@ -257,6 +285,7 @@ private:
     Findings& findings_;
     std::map<std::string, Need> needs_;
     std::set<std::string> searched_;
+    std::set<std::string> told_;
     Strings left_to_system_;
     bool has_retired_name_ = false;
 };

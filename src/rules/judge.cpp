@@ -10,6 +10,7 @@
 #include "rules/distribution.hpp"
 #include "rules/gpu_code.hpp"
 #include "rules/libraries.hpp"
+#include "rules/module_files.hpp"
 #include "rules/platform.hpp"
 #include "rules/process.hpp"
 #include "rules/python_abi.hpp"
@@ -74,6 +75,7 @@ void apply_rules(const CheckContext& context, Findings& findings) {
     if (context.is_wheel()) {
         check_dependencies(context, findings);
         check_python_abi(context, findings);
+        check_module_files(context, findings);
         check_torch_abi(context, findings);
     }
     check_gpu_code(context, findings);

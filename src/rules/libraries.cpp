@@ -102,6 +102,7 @@ private:
         Strings stranded;
         for (const Dependency& dependency : context_.dependencies_of(binary)) {
             if (dependency.found != nullptr || context_.system_has(dependency.name)) continue;
+            if (report_text_in_its_place(binary, dependency.name)) continue;
             const Supplier supplier = supplier_of(dependency.name);
             const bool declared = is_declared(binary, dependency.name);
             // The system or a preload supplies a known library, unless a lost $ORIGIN shows that it was to be
@@ -129,19 +130,37 @@ private:
             "use paths that start with $ORIGIN, quoted so that make and the shell leave it alone");
     }
 
+    // As when a symbolic link has become a text file. The loader stops at it, unless the real one is loaded.
+    bool report_text_in_its_place(const MemberFacts& binary, const std::string& needed) {
+        for (const std::string& folder : folders_searched(binary)) {
+            const MemberFacts* file = context_.artifact.member(join_path(folder, needed));
+            if (file == nullptr || file->elf || file->symlink) continue;
+            findings_.add(error_if(!context_.loading.opens_libraries), rule::rpath, binary.name,
+                          fmt::format("its search path leads to {}, which is no library", file->name),
+                          "ship the real file under that name");
+            return true;
+        }
+        return false;
+    }
+
     [[nodiscard]] bool may_be_opened(const MemberFacts& library) const {
         return opens_libraries_ || reached_.contains(&library);
     }
 
     // Under another name than its file has, the copy serves only once something else has loaded it.
     void report_unreached(const MemberFacts& binary, const std::string& needed, const MemberFacts& library) {
+        const std::string from = installed_path(binary.name);
+        const std::string to = installed_path(library.name);
         const bool is_never_loaded = context_.is_wheel() && is_module(binary) && !may_be_opened(library);
-        findings_.add(error_if(is_never_loaded ||
-                               (context_.is_vendored(library.name) && base_name(library.name) == needed)),
-                      rule::rpath, binary.name,
-                      fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
-                      fmt::format("add {} to its search path, unless the package loads that library first",
-                                  origin_entry(binary.name, folder_of(library.name))));
+        findings_.add(
+            error_if(is_never_loaded ||
+                     (context_.is_vendored(library.name) && base_name(library.name) == needed)),
+            rule::rpath, binary.name,
+            fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
+            from.starts_with('/') != to.starts_with('/')
+                ? "only one of the two is installed in site-packages: move both into the package"
+                : fmt::format("add {} to its search path, unless the package loads that library first",
+                              origin_entry(from, folder_of(to))));
     }
 
     void report_outsider(const MemberFacts& binary, const std::string& library, Supplier supplier) {
@@ -173,7 +192,10 @@ private:
     }
 
     [[nodiscard]] std::string outsider_hint(const MemberFacts& binary, const std::string& library) const {
-        if (library.starts_with("libpython")) return "do not link an extension against libpython";
+        if (library.starts_with("libpython"))
+            return binary.elf->kind == ElfFacts::Kind::program
+                       ? "many Pythons have no such library: link Python into the program"
+                       : "do not link an extension against libpython";
         if (policy_.platform.libc == Libc::musl && std::ranges::contains(binary.elf->needed, "libc.so.6")) {
             return "it was built against glibc: build it in a musllinux image, or claim a manylinux level";
         }

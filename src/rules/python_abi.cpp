@@ -14,10 +14,10 @@ namespace rule {
 const Rule python_abi({
     .name = "python-abi",
     .topic = Topic::native_code,
-    .finds = "A module whose suffix or init function keeps a Python of the wheel's tags from importing it, "
-             "or that "
-             "calls what such a Python lacks. Under abi3, a symbol outside CPython's stable list for the "
-             "tag's version.",
+    .finds = "A module whose name, content or init function keeps a Python of the wheel's tags from "
+             "importing it, or that calls what such a Python lacks; tags that no Python can install. Under "
+             "abi3, a symbol outside CPython's stable list, and a warning for one that the tag's Python has "
+             "but listed only later.",
     .why = "pip installs the wheel, and the import fails.",
     .remedy = "Build for the Python that the tag names, or with `Py_LIMITED_API` for abi3.",
 });

@@ -64,6 +64,21 @@ bool is_std_symbol(const std::string& symbol) {
                                  outermost_name(symbol));
 }
 
+// What the binaries define that are loaded together with others: all but libraries that stand alone.
+SymbolSet symbols_of_linked(const CheckContext& context) {
+    std::set<const MemberFacts*> linked;
+    for (const MemberFacts* binary : context.binaries()) {
+        if (is_module(*binary) || binary->elf->kind == ElfFacts::Kind::program) linked.insert(binary);
+        for (const Dependency& each : context.dependencies_of(*binary)) {
+            if (each.found != nullptr || each.unreached != nullptr)
+                linked.insert({binary, each.found != nullptr ? each.found : each.unreached});
+        }
+    }
+    std::vector<std::size_t> hashes;
+    for (const MemberFacts* binary : linked) append(hashes, binary->elf->defined.hashes());
+    return SymbolSet(std::move(hashes));
+}
+
 class Binder {
 public:
     Binder(const CheckContext& context, const Supply* supply, Findings& findings)
@@ -77,6 +92,7 @@ public:
             }
         }
         defined_inside_ = SymbolSet(std::move(hashes));
+        defined_by_linked_ = symbols_of_linked(context);
     }
 
     // Returns whether all was well.
@@ -104,10 +120,29 @@ public:
             });
         }
         if (!unbound.empty()) report_unbound(binary, unbound, scope);
+        if (unbound.empty() && scope.is_whole_wheel) note_preloads(binary, scope);
         return unbound.empty();
     }
 
 private:
+    // Symbols that are there only if the package's code does its part.
+    void note_preloads(const MemberFacts& binary, const Scope& scope) {
+        const Scope own = linked_scope(binary);
+        Strings symbols;
+        std::ranges::copy_if(binary.elf->unversioned_imports, std::back_inserter(symbols),
+                             [&](const std::string& symbol) {
+                                 return defined_inside_.contains(symbol) &&
+                                        (is_module(binary) || !defined_by_linked_.contains(symbol)) &&
+                                        !is_defined(symbol, own) && !may_be_outside(symbol, binary, scope);
+                             });
+        if (symbols.empty()) return;
+        findings_.unproven.push_back(
+            {fmt::format("that {} finds {}", binary.name, join_some(map_each(symbols, demangle))),
+             "it does not link the binary that has them, so the package must load that first, with "
+             "RTLD_GLOBAL",
+             true});
+    }
+
     static bool is_import(const MemberFacts& binary, const std::string& symbol) {
         return std::ranges::binary_search(
             symbol.starts_with("_Z") ? binary.elf->cxx_imports : binary.elf->imports, symbol);
@@ -292,6 +327,7 @@ private:
     const Supply* supply_;
     Findings& findings_;
     SymbolSet defined_inside_;
+    SymbolSet defined_by_linked_;
     Scope wheel_{.is_whole_wheel = true};
 };
 

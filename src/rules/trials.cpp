@@ -13,8 +13,8 @@ const Rule core_load({
 const Rule import_failure({
     .name = "import",
     .topic = Topic::native_code,
-    .finds = "In a [trial](trials.md), a wheel that does not install, or a package or an extension module "
-             "that does not import.",
+    .finds = "In a [trial](trials.md), a wheel that does not install, or a package, an extension module or a "
+             "command's function that does not import.",
     .why = "It is the first thing that each user does.",
     .remedy = "Declare every dependency, with the versions that work. The message has the cause.",
 });
@@ -22,8 +22,9 @@ const Rule import_failure({
 const Rule left_out({
     .name = "left-out",
     .topic = Topic::release,
-    .finds = "Warns of a file in a package's sources that the wheel lacks: one that its Python code names, "
-             "or CUDA source that no core compiled.",
+    .finds = "Warns of a file in a package's sources that the wheel lacks: one that its Python code names or "
+             "imports, or CUDA source that no core compiled. With `wheel.sdist`, an error for such a module, "
+             "or a native source beside others, that the sdist lacks.",
     .why = "Code that reads or compiles it at run time fails, though it works in the checkout.",
     .remedy = "List it as package data in `pyproject.toml`.",
 });

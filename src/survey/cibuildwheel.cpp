@@ -74,6 +74,12 @@ Cibuildwheel read_cibuildwheel(const Pyproject& project, const Strings& pythons)
                       .test_requires = options["test-requires"].is_array()
                                            ? items_of(options["test-requires"])
                                            : words_of(options["test-requires"])};
+    if (std::ranges::any_of(read.test_requires,
+                            [](const std::string& each) { return each.starts_with('-'); })) {
+        read.test_requires.clear();
+        read.notes.emplace_back(
+            "cibuildwheel's `test-requires` has options for pip, and was not copied: see `test.requires`.");
+    }
     if (Strings built = pythons_matching(options["build"], pythons); !built.empty() && built != pythons)
         read.pythons = std::move(built);
     std::erase_if(read.machines,
@@ -88,7 +94,8 @@ Cibuildwheel read_cibuildwheel(const Pyproject& project, const Strings& pythons)
                                                           {"overrides", "`override` in `matrix`"},
                                                           {"repair-wheel-command", "`external` and `vendor`"},
                                                           {"test-extras", "`test.requires`"},
-                                                          {"test-groups", "`test.requires`"}};
+                                                          {"test-groups", "`test.requires`"},
+                                                          {"test-sources", "`{project}` in `test.command`"}};
     for (const auto& [option, keys] : counterparts) {
         if (options.contains(option))
             read.notes.push_back(fmt::format("cibuildwheel's `{}` was not copied: see {}.", option, keys));

@@ -1,9 +1,11 @@
 #include "toolchain/resolver.hpp"
 
 #include <fmt/format.h>
+#include <regex>
 
 #include "base/host.hpp"
 #include "base/lists.hpp"
+#include "base/paths.hpp"
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
 #include "packaging/pythons.hpp"
@@ -22,8 +24,14 @@ Command resolver_command(const Resolver& resolver, const std::string& action, co
     command.environment.erase("UV_FIND_LINKS");
     for (const std::string& links : split(configured, ","))
         append(command.arguments, {"--find-links", links});
-    for (const std::string& links : resolver.find_links)
+    for (const std::string& links : resolver.find_links) {
         append(command.arguments, {"--find-links", fs::absolute(links).string()});
+        // uv knows such a wheel by its path, though it may have been built again.
+        for (const std::string& file : expand_glob(links, "*.whl")) {
+            if (const std::optional<WheelName> name = WheelName::try_parse(file))
+                append(command.arguments, {"--refresh-package", name->project});
+        }
+    }
     command.folder = work.path();  // Away from the [tool.uv] of whichever project is here.
     return command;
 }
@@ -38,11 +46,16 @@ Command resolver_command(const Resolver& resolver, const std::string& action, co
 }  // namespace
 
 bool NoSolution::is_conflict() const {
-    // The last step says that only one version of the wheel itself is available.
     const std::string reason = what();
-    return !matches_any({"*not found*", "*no version*", "*no wheels*", "*usable wheels*", "*is available*",
-                         "*are available*"},
-                        reason.substr(0, reason.rfind("cannot be used")));
+    // The wheel itself has only one version, which says nothing.
+    const std::string lack =
+        std::regex_replace(reason.substr(0, reason.rfind("cannot be used")),
+                           std::regex(R"(only \S+==\S+ is available and (\S+==\S+ depends))"), "$1");
+    // A floor above all that the index has is a slip. A pin may be of a sibling that is still to be uploaded.
+    const bool is_too_high = matches_glob("*only *<=* is available and *>*", lack);
+    return !matches_any({"*not found*", "*no version*", "*no wheels*", "*usable wheels*", "*are available*"},
+                        lack) &&
+           (is_too_high || !lack.contains("is available"));
 }
 
 Strings Resolver::resolve(const Strings& requirements, const Strings& at_lowest) const {

@@ -35,8 +35,12 @@ std::string message_of(const LoadFailure& failure) {
 
 class ImportJudge {
 public:
-    ImportJudge(const Candidate& candidate, const Installation& installation, const Tried& tried)
-        : candidate_(candidate), installation_(installation), tried_(tried) {}
+    ImportJudge(const Candidate& candidate, const Installation& installation, const Tried& tried,
+                bool package_imports)
+        : candidate_(candidate),
+          installation_(installation),
+          tried_(tried),
+          package_imports_(package_imports) {}
 
     // Why the failure says nothing about the wheel, if that is so.
     [[nodiscard]] std::optional<std::string> excuse(const LoadFailure& failure) const {
@@ -55,6 +59,10 @@ public:
         if (!failure.missing_module.empty() && is_inner &&
             std::ranges::any_of(requirements_, &DeclaredRequirement::is_optional))
             return "it needs " + failure.missing_module + ", which may come with an extra";
+        if (is_inner && tried_.versions == "lowest" && !is_from_loader(failure) && !is_core(failure) &&
+            failure.missing_module.empty() && package_imports_)
+            return "its package imports without it, and it needs more than the lowest versions: " +
+                   message_of(failure);
         // Nobody can have such an installation in use.
         if (failure.dependency_fails_alone && tried_.versions == "lowest")
             return failure.dependency + " does not import by itself, under Python " + tried_.python;
@@ -69,6 +77,12 @@ public:
     }
 
     [[nodiscard]] Finding finding(const LoadFailure& failure) const {
+        if (failure.kind == Kind::command) {
+            return {.rule = &rule::import_failure,
+                    .message =
+                        fmt::format("its command `{}` cannot start: {}", failure.target, message_of(failure)),
+                    .hint = "correct its entry in `project.scripts`, or include the module"};
+        }
         const std::string whose = failure.dependency.empty() ? "" : " in " + failure.dependency;
         const std::string when =
             tried_.versions == "lowest" ? " with the lowest versions that it allows" : "";
@@ -126,6 +140,7 @@ private:
     const Candidate& candidate_;
     const Installation& installation_;
     const Tried& tried_;
+    bool package_imports_;
     DeclaredRequirements requirements_ = declared_requirements(candidate_.facts());
 };
 
@@ -139,7 +154,7 @@ bool is_for_a_later_processor(const LoadFailure& failure) {
 
 std::string remedy_for_instructions(const Candidate& candidate) {
     return "compile without -march=native, or choose the code at run time; to promise a later processor, " +
-           candidate.expected.how_to_set("support.cpu", "--cpu");
+           std::string(candidate.expected.has_recipe ? "set `support.cpu` in the recipe" : "pass --cpu");
 }
 
 bool try_imports(const Candidate& candidate, Installation& installation, TrialResult& result) {
@@ -153,7 +168,8 @@ bool try_imports(const Candidate& candidate, Installation& installation, TrialRe
     Tried& tried = result.tried.back();
     if (probed.passed > 0) tried.steps.push_back(counted(probed.passed, "import"));
     for (const std::string& binary : probed.loaded) result.loads[binary].system = tried.system;
-    const ImportJudge judge(candidate, installation, tried);
+    const bool imports = !std::ranges::contains(probed.failures, Kind::package, &LoadFailure::kind);
+    const ImportJudge judge(candidate, installation, tried, imports);
     // A package and the binary that it imports fail with one message, which is told of the binary.
     std::ranges::stable_sort(probed.failures, std::greater(), &LoadFailure::kind);
     Strings told;
@@ -171,7 +187,7 @@ bool try_imports(const Candidate& candidate, Installation& installation, TrialRe
             told.push_back(cause);
         }
     }
-    return !std::ranges::contains(probed.failures, Kind::package, &LoadFailure::kind);
+    return imports;
 }
 
 const Processor* try_imports_on_oldest(const std::vector<Processor>& processors, const Candidate& candidate,

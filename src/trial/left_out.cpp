@@ -12,24 +12,89 @@
 namespace relctl {
 namespace {
 
-// Each word that stands in quotes in the wheel's Python code, or in a path there.
-std::set<std::string> names_in_code(const ArtifactFacts& wheel) {
-    std::set<std::string> names;
+struct Mentions {
+    std::set<std::string> files;    // Each word that stands in quotes, or in a path there.
+    std::set<std::string> modules;  // Each word of an import statement.
+};
+
+Mentions mentions_in_code(const ArtifactFacts& wheel) {
+    Mentions mentions;
     const MappedFile file(wheel.path);
     for (const ZipEntry& entry : read_zip(file.bytes()).entries) {
         if (!entry.name.ends_with(".py")) continue;
         const Buffer code = unpack(entry);
         for (const std::string& word : split(as_text(code), "\"'/")) {
-            if (word.contains('.') && is_word(word, "._-+")) names.insert(word);
+            if (word.contains('.') && is_word(word, "._-+")) mentions.files.insert(word);
+        }
+        for (const std::string& line : split_lines(as_text(code))) {
+            if (!trim(line).starts_with("import ") &&
+                !(trim(line).starts_with("from ") && line.contains(" import ")))
+                continue;
+            for (std::string& word : split(split_once(line, "#").first, " \t.,();"))
+                mentions.modules.insert(std::move(word));
         }
     }
-    return names;
+    return mentions;
+}
+
+void check_modules(const ArtifactFacts& wheel, const Strings& sources, Findings& findings) {
+    const Strings missing = modules_left_out(wheel, sources);
+    const std::set<std::string> imported =
+        missing.empty() ? std::set<std::string>() : mentions_in_code(wheel).modules;
+    for (const std::string& source : missing) {
+        const bool is_init = base_name(source) == "__init__.py";
+        if (!is_init && !imported.contains(fs::path(source).stem().string())) continue;
+        findings.warning(rule::left_out, source,
+                         fmt::format("the wheel lacks {}, {}", source,
+                                     is_init ? "and has other modules of that package"
+                                             : "which its Python code seems to import"),
+                         "have the backend include it");
+    }
+}
+
+bool is_native_source(const std::string& path) {
+    return matches_any(
+        {"*.c", "*.cc", "*.cpp", "*.cxx", "*.cu", "*.pyx", "*.h", "*.hh", "*.hpp", "*.cuh", "*.pxd"}, path);
+}
+
+// A build goes on without a source that a glob no longer finds, or an extension that is optional.
+void check_sdist(const Candidate& candidate, const ArtifactFacts& sdist, const std::string& project,
+                 const Strings& sources, Findings& findings) {
+    std::set<std::string> packed;
+    std::set<std::string> native_folders;
+    for (const MemberFacts& member : sdist.members) {
+        const std::string path =
+            normal_path(join_path(project, split_once(normal_path(member.name), "/").second));
+        packed.insert(path);
+        if (is_native_source(path)) native_folders.insert(folder_of(path));
+    }
+    const bool has_kernels = std::ranges::any_of(candidate.facts().members, &MemberFacts::has_kernels);
+    const bool wants_kernels = std::ranges::any_of(
+        candidate.expected.cores, [](const CoreExpectation& core) { return !core.targets.empty(); });
+    const Strings modules = modules_left_out(candidate.facts(), sources);
+    const std::set<std::string> imported = mentions_in_code(candidate.facts()).modules;
+    for (const std::string& source : sources) {
+        if (packed.contains(source) ||
+            matches_any({"*test*", "*bench*", "*example*", "*fuzz*"}, lower(source)))
+            continue;
+        const bool is_needed = (is_native_source(source) && native_folders.contains(folder_of(source))) ||
+                               (source.ends_with(".cu") && wants_kernels && !has_kernels) ||
+                               (std::ranges::binary_search(modules, source) &&
+                                imported.contains(fs::path(source).stem().string()));
+        if (!is_needed) continue;
+        findings.error(rule::left_out, source,
+                       fmt::format("the wheel was built from an sdist that lacks {}", source),
+                       "list it in MANIFEST.in or the backend's settings; if no build needs it, waive "
+                       "`left-out` for its path");
+    }
 }
 
 }  // namespace
 
 void check_left_out(const Candidate& candidate, const Strings& sources, Findings& findings) {
     const ArtifactFacts& wheel = candidate.facts();
+    if (candidate.sdist) check_sdist(candidate, *candidate.sdist, candidate.project, sources, findings);
+    if (findings.all.empty()) check_modules(wheel, sources, findings);
     std::set<std::string> shipped;
     for (const MemberFacts& member : wheel.members) shipped.insert(installed_path(member.name));
     Strings missing;
@@ -42,7 +107,7 @@ void check_left_out(const Candidate& candidate, const Strings& sources, Findings
         }
     }
     if (missing.empty()) return;
-    const std::set<std::string> named = names_in_code(wheel);
+    const std::set<std::string> named = mentions_in_code(wheel).files;
     // What a backend compiled is not known, so then any kernel in the wheel may have come from any source.
     const bool has_kernels = std::ranges::any_of(wheel.members, &MemberFacts::has_kernels);
     for (const std::string& source : missing) {

@@ -4,7 +4,7 @@
 
 namespace relctl {
 
-// Warns of the files that lie in the packages' sources, are not in the wheel, and look as if it needed them.
+// The project's files that the wheel, or the sdist that it was built from, lacks and seems to need.
 void check_left_out(const Candidate& candidate, const Strings& sources, Findings& findings);
 
 }  // namespace relctl

@@ -1,5 +1,8 @@
 #include "trial/packages.hpp"
 
+#include <set>
+
+#include "artifact/modules.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 
@@ -34,6 +37,20 @@ std::map<std::string, std::string> top_level_packages(const ArtifactFacts& wheel
     return packages;
 }
 
+std::map<std::string, std::string> commands_of(const ArtifactFacts& wheel) {
+    std::map<std::string, std::string> commands;
+    const MemberFacts* file = wheel.member(wheel.dist_infos().at(0) + "/entry_points.txt");
+    bool is_script = false;
+    for (const std::string& line : split_lines(file != nullptr ? file->text.value_or("") : "")) {
+        const auto [name, target] = split_once(trim(line), "=");
+        if (name.starts_with('['))
+            is_script = name.starts_with("[console_scripts]") || name.starts_with("[gui_scripts]");
+        if (is_script && is_word(trim(name), "._-") && is_word(target, "._: "))
+            commands.emplace(trim(name), target);
+    }
+    return commands;
+}
+
 std::map<std::string, std::string> package_sources(const ArtifactFacts& wheel, const Strings& sources) {
     std::map<std::string, std::string> found;
     for (const auto& [name, path] : top_level_packages(wheel)) {
@@ -44,6 +61,35 @@ std::map<std::string, std::string> package_sources(const ArtifactFacts& wheel, c
         }
     }
     return found;
+}
+
+Strings modules_left_out(const ArtifactFacts& wheel, const Strings& sources) {
+    std::set<std::string> shipped;
+    std::set<std::string> folders{""};
+    for (const MemberFacts& member : wheel.members) {
+        const std::string path = installed_path(member.name);
+        if (!path.ends_with(".py") && !module_file(path)) continue;
+        shipped.insert(join_path(folder_of(path), split_once(base_name(path), ".").first + ".py"));
+        folders.insert(folder_of(path));
+    }
+    // The folder, such as src, under which most of them have their sources.
+    std::map<std::string, int> roots;
+    for (const std::string& source : sources) {
+        for (std::string rest = source.ends_with(".py") ? source : ""; !rest.empty();
+             rest = split_once(rest, "/").second) {
+            if (shipped.contains(rest)) ++roots[source.substr(0, source.size() - rest.size())];
+        }
+    }
+    if (roots.empty()) return {};
+    const std::string root = std::ranges::max_element(roots, {}, [](const auto& each) { return each.second; })->first;
+    Strings missing;
+    std::ranges::copy_if(sources, std::back_inserter(missing), [&](const std::string& source) {
+        if (!source.starts_with(root) || !source.ends_with(".py")) return false;
+        const std::string path = source.substr(root.size());
+        // At the top of a project lie setup.py and its like.
+        return !shipped.contains(path) && folders.contains(folder_of(path)) && source.contains('/');
+    });
+    return missing;
 }
 
 }  // namespace relctl

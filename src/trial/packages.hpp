@@ -8,10 +8,17 @@ namespace relctl {
 // package, those are the packages under it.
 std::map<std::string, std::string> top_level_packages(const ArtifactFacts& wheel);
 
+// The "module:function" of each command that it installs, but for those of an extra.
+std::map<std::string, std::string> commands_of(const ArtifactFacts& wheel);
+
 // "demo._core" for demo/_core.abi3.so. Empty for a file in a place that `import` cannot name.
 std::string module_name(const std::string& member);
 
 // The files among a project's sources that those were made from, by the same paths.
 std::map<std::string, std::string> package_sources(const ArtifactFacts& wheel, const Strings& sources);
+
+// The sources' Python files that are not in the wheel, though they lie beside a module or a top-level package
+// that is.
+Strings modules_left_out(const ArtifactFacts& wheel, const Strings& sources);
 
 }  // namespace relctl

@@ -23,7 +23,14 @@ Json targets_of(const Candidate& candidate, const std::string& python, Kinds& ki
         {"opens_libraries", wheel.loading().opens_libraries},
         {"shared_libraries", Json::array()},
         {"packages", Json::array()},
-        {"other_binaries", Json::array()}};
+        {"other_binaries", Json::array()},
+        {"commands", Json::object()}};
+    for (const auto& [name, target] : commands_of(wheel)) {
+        const auto [module, attributes] = split_once(target, ":");
+        plan["commands"]["command " + name] =
+            Json::array({std::string(trim(module)), std::string(trim(attributes))});
+        kinds["command " + name] = {name, LoadFailure::Kind::command};
+    }
     for (const auto& [name, path] : top_level_packages(wheel)) {
         plan["packages"].push_back({{"name", name}, {"binaries", Json::array()}});
         kinds[name] = {name, LoadFailure::Kind::package};
@@ -83,8 +90,10 @@ ProbeResult probe(const Candidate& candidate, Installation& installation, const 
         const auto target = answer.is_object() ? waiting.find(answer.value("target", "")) : waiting.end();
         if (target == waiting.end()) continue;
         if (answer.at("failure").empty()) {
-            ++result.passed;
-            result.loaded.push_back(target->second.first);
+            if (target->second.second != LoadFailure::Kind::command) {
+                ++result.passed;
+                result.loaded.push_back(target->second.first);
+            }
         } else {
             add(target->second, failure_from(answer.at("failure")));
         }

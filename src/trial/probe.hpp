@@ -7,8 +7,8 @@ namespace relctl {
 
 // Why one package did not import, or one binary did not load, as python/trial_probe.py reports it.
 struct LoadFailure {
-    std::string target;  // A package's name, or a member of the wheel.
-    enum class Kind : std::uint8_t { package, module, core } kind = Kind::package;
+    std::string target;  // A command's or a package's name, or a member of the wheel.
+    enum class Kind : std::uint8_t { command, package, module, core } kind = Kind::package;
     std::string message;
     std::string output;
     std::string missing_library;

@@ -60,6 +60,9 @@ ProjectTest::Ending ProjectTest::run_once(const Candidate& candidate, Installati
         // pytest may put the project on the path. Without these, `import` still finds the installed package.
         for (const auto& [path, source] : package_sources(candidate.facts(), sources_->files()))
             fs::remove(copy.root() / source);
+        for (const std::string& source : modules_left_out(candidate.facts(), sources_->files())) {
+            if (!matches_any({"*test*"}, base_name(source))) fs::remove(copy.root() / source);
+        }
         const Mount project{.host = copy.root(),
                             .guest = "/project",
                             .writable = runner.shares_files(installation.place().image)};

@@ -31,6 +31,8 @@ struct Candidate {
     Strings left_to_system;           // Globs of the libraries that the recipe expects users to have.
     std::optional<Strings> compiled;  // The sources of its cores, where those are known.
     TorchSource torch;
+    std::shared_ptr<const ArtifactFacts> sdist;  // If its cores were built from that.
+    std::string project;                         // The folder of the sources that the sdist was made in.
 
     // Filled in by the trial.
     struct Load {

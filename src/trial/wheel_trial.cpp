@@ -137,10 +137,30 @@ private:
             result_.findings.unproven.push_back({"that its tests pass", "it could not be imported here"});
             return;
         }
+        if (install_test_requirements(installation, pins))
+            trial_.test->run(trial_.candidate, installation, processor, result_);
+    }
+
+    bool install_test_requirements(Installation& installation, const Strings& pins) {
         const Strings& needed = trial_.settings.test.value().requirements;
-        if (!needed.empty() && !trial_.settings.lender)
-            installation.install(highest_pins(wheel_, resolver_, joined(pins, needed)));
-        trial_.test->run(trial_.candidate, installation, processor, result_);
+        try {
+            if (!needed.empty() && !trial_.settings.lender)
+                installation.install(highest_pins(wheel_, resolver_, joined(pins, needed)));
+            return true;
+        } catch (const NoSolution& error) {
+            // No version of a test tool may fit an old dependency.
+            if (error.is_conflict() && result_.tried.back().versions != "lowest") {
+                result_.findings.error(
+                    rule::project_test, "",
+                    std::string("what the tests require cannot be installed: ") + error.what(),
+                    "correct `test.requires`");
+            } else {
+                result_.findings.unproven.push_back(
+                    {"that its tests pass, with the " + result_.tried.back().versions + " versions",
+                     error.what()});
+            }
+            return false;
+        }
     }
 
     const Processor* try_on_oldest(Installation& installation) {

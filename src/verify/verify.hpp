@@ -15,6 +15,7 @@ struct VerifyOptions {
     std::optional<std::string> cpu;
     Strings find_links;
     bool no_cache = false;
+    bool strict = false;
     bool require_gpu = false;
     bool borrow_packages = false;
     bool skip_jit = false;

@@ -77,6 +77,15 @@ bool has_fast_math_constructor(const ElfLayout& layout, const ElfSection& text) 
     });
 }
 
+// A vmovdqa of a constant, or a vpxor that clears a register. Code with only 128-bit vectors has these.
+bool has_narrow_avx_code(std::string_view code) {
+    for (std::size_t at = 0; (at = search(code, "\xc5\xf9\x6f", at)) < code.size() && at + 8 <= code.size();
+         ++at) {
+        if ((code[at + 3] & 0xc7) == 5 && code[at + 7] == 0) return true;
+    }
+    return search(code, "\xc5\xf9\xef\xc0") != std::string_view::npos;
+}
+
 // Compilers end each stretch of AVX code with vzeroupper. Those three bytes also occur by chance.
 bool has_avx_code(std::string_view code) {
     const std::size_t enough = 1 + (code.size() / mebibyte);
@@ -84,7 +93,7 @@ bool has_avx_code(std::string_view code) {
     for (std::size_t at = 0;
          count < enough && (at = search(code, "\xc5\xf8\x77", at)) != std::string_view::npos; ++at)
         ++count;
-    return count == enough;
+    return count == enough || (enough == 1 && has_narrow_avx_code(code));
 }
 
 Strings library_names_in(std::string_view strings) {
