@@ -239,6 +239,27 @@ def test_an_sdist_that_lacks_what_a_build_does_without(project):
     project.build()
 
 
+def test_meson_packs_the_last_commit_so_an_edit_stops_the_release(project):
+    with_backend(project, "meson-python", "mesonpy")
+    script = """
+        project('demo', 'c')
+        python = import('python').find_installation(pure: false)
+        python.extension_module('fast', 'csrc/module.c', 'csrc/answer.c', subdir: 'demo', install: true)
+    """
+    project.write({"csrc/module.c": MODULE, "meson.build": script})
+    recipe(project, top={"wheel": {"sdist": True}})
+    commit_all(project.root)
+    project.write({"csrc/answer.c": "int answer(void) { return 7; }"})
+    assert "the last commit's csrc/answer.c" in project.build(status=3).err and project.dist == []
+
+
+def test_a_package_that_looks_up_the_name_that_its_wheel_has_lost(project):
+    extension(project)
+    project.write({"src/demo/__init__.py": "from importlib.metadata import version\nversion('demo')"})
+    recipe(project, top={"wheel": {"split": "suffix", "label": "cpu"}})
+    assert "looks up the distribution demo, and this wheel is demo-cpu" in project.build(status=1).err
+
+
 def test_tests_cannot_pass_on_a_module_that_the_wheel_lacks(project):
     project.write(
         {

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from support import check, install, run
-from wheel_maker import MODULE, PLATFORM, Case, calls, defines, rpath
+from wheel_maker import CU13, MODULE, PLATFORM, Case, calls, defines, rpath
 
 
 @pytest.fixture
@@ -90,3 +90,18 @@ def test_avx_with_only_narrow_vectors(c):
             {MODULE: c.module(), "demo/libset.so": c.library("libset.so", source, cflags=["-O2", *flags])},
         )
         assert ("isa-level" in check(c.out / name).rules("warning")) == bool(flags)
+
+
+def test_a_runtime_that_a_module_needs_through_a_library(c):
+    c.cudart(13)
+    for name, folder in ("sound", CU13), ("faulty", "nvidia/cuda_runtime/lib"):
+        code = calls("cudaGetLastError").replace("compute", "help")
+        library = c.library("libhelp.so", code, flags=["-l:libcudart.so.13", rpath(folder)])
+        module = c.module(calls("help"), flags=["-l:libhelp.so", rpath("demo")])
+        files = {MODULE: module, "demo/libhelp.so": library}
+        c.wheel(name, files, requires=["nvidia-cuda-runtime>=13,<14"])
+        c.wheel(f"{name}-both", files, requires=["nvidia-cuda-runtime>=13,<14", "nvidia-cuda-runtime-cu12"])
+    assert check(c.out / "faulty").rules() == {"dependency"}
+    assert check(c.out / "sound").findings() == []
+    (warning,) = check(c.out / "sound-both").findings()
+    assert "nvidia-cuda-runtime-cu12 beside" in warning["message"]

@@ -85,3 +85,15 @@ def test_cibuildwheel_is_translated_or_named(extension):
     assert recipe["test"] == {"requires": ["pytest >= 8"], "command": "pytest {project}/tests"}
     assert "computes PATH" in notes
     assert "`before-all` was not copied" in notes
+
+
+def test_options_for_pip_are_not_copied_as_requirements(extension):
+    settings = """
+    [tool.cibuildwheel]
+    test-requires = "-r tests/requirements.txt"
+    test-command = "pytest"
+    """
+    extension.write({"pyproject.toml": PYPROJECT + settings})
+    recipe, notes = init(extension.root)
+    assert recipe["test"] == {"command": "pytest"}
+    assert "has options for pip" in notes

@@ -199,6 +199,7 @@ def test_requires_python_agrees_with_packaging(project, plan, specifiers):
         ({"machine": "x86_64"}, {"machines": ["x86_64"]}, "names the processors already"),
         ({"cuda": ["12.9", "13.0"]}, {"wheel": {"label": "gpu"}}, "put {cuda} in `wheel.label`"),
         ({"cuda": ["12.9", "13.0"]}, {"wheel": {"split": "none"}}, "would both be"),
+        ({"cuda": "13.0"}, {"wheel": {"label": "a__b"}}, "cannot be part of a wheel's name"),
         ({"blas": ["a", "A"]}, {}, "both give the wheel"),
         ({"cuda": ["12.9", "13.0"]}, {"defaults": {"outputs": ["x"]}}, "`outputs` has no effect"),
         ({"python": "3.12"}, {"defaults": {"torch_index": "https://me:pw@example.org"}}, "holds a login"),

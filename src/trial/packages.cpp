@@ -81,7 +81,8 @@ Strings modules_left_out(const ArtifactFacts& wheel, const Strings& sources) {
         }
     }
     if (roots.empty()) return {};
-    const std::string root = std::ranges::max_element(roots, {}, [](const auto& each) { return each.second; })->first;
+    const std::string root =
+        std::ranges::max_element(roots, {}, [](const auto& each) { return each.second; })->first;
     Strings missing;
     std::ranges::copy_if(sources, std::back_inserter(missing), [&](const std::string& source) {
         if (!source.starts_with(root) || !source.ends_with(".py")) return false;
