@@ -17,6 +17,7 @@ OTHERS_RULES = {
     "platform-tag",
     "symbol-version",
     "exec-stack",
+    "external-library",
 }
 
 # As its package would load it, after the package itself has been imported.

@@ -73,7 +73,7 @@ def _ask_driver(cuda: ctypes.CDLL) -> list[Any]:
     return [version.value, gpus]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def _ask_in_child(settings: tuple[tuple[str, str], ...]) -> Any:
     """Runs this file as a program, once for each set of CUDA's variables. None if that is not possible."""
     # In a frozen or embedding program, sys.executable would start the application again.

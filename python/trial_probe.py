@@ -34,7 +34,7 @@ def place_of(path: str) -> Path:
     return Path(sys.prefix + path) if path.startswith("/") else SITE / path
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def owners() -> dict[str, str]:
     """The distribution that each installed file came with."""
     found = {}
@@ -49,12 +49,12 @@ def dependency_with(file: str) -> str:
     return "" if file in own_files() else owners().get(file, "")
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def own_files() -> set[str]:
     return {os.path.normpath(place_of(path)) for path in PLAN["files"]}
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def own_code() -> str:
     return "".join(Path(file).read_text("latin-1") for file in own_files() if file.endswith(".py"))
 
