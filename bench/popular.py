@@ -1,8 +1,10 @@
 """`check` on popular wheels. Each that gets an error is installed and tried, to see whether the error is real."""
 
 import collections
+import email
 import json
 import sys
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +42,15 @@ def confirm(wheel: Path, findings: list[dict[str, Any]]) -> str:
     paths = {each["path"] for each in findings if each["rule"] not in OTHERS_RULES}
     if not paths:
         return "by PyPI's or manylinux's rule"
+    # A false pin shows only at its lower end.
+    with zipfile.ZipFile(wheel) as archive:
+        metadata = archive.read(next(name for name in archive.namelist() if name.endswith("-info/METADATA")))
+    floors = [
+        each for each in email.message_from_bytes(metadata).get_all("Requires-Dist", []) if ">=" in each
+    ]
     site = fresh("site")
-    done = run(
-        "uv", "pip", "install", "--python", sys.executable, "--target", site, wheel, statuses=(0, 1, 2)
-    )
-    if "error" in done.err:
+    install = ["uv", "pip", "install", "--python", sys.executable, "--resolution=lowest-direct"]
+    if "error" in run(*install, "--target", site, wheel, *floors, statuses=(0, 1, 2)).err:
         return "it does not install"
     loads = [
         path

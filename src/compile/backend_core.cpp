@@ -19,7 +19,7 @@ public:
                const BuildOptions& options, Sandbox& sandbox)
         : OwnBuildRun(core, sources, options, sandbox), project_(project) {}
 
-private:
+protected:
     void set_up(const fs::path& /*copy*/, Job& job) override {
         write_backend_request(scratch_, project_,
                               {{"kind", "wheel"},
@@ -67,6 +67,7 @@ private:
         return std::nullopt;
     }
 
+private:
     [[nodiscard]] Problem no_native_code(const fs::path& copy) const {
         const Strings left = expand_glob(copy, "**/*.so");
         return {

@@ -21,7 +21,7 @@ class CommandRun : public OwnBuildRun {
 public:
     using OwnBuildRun::OwnBuildRun;
 
-private:
+protected:
     void set_up(const fs::path& copy, Job& /*job*/) override {
         // An output of an earlier build by hand must not pass for this one's.
         for (const std::string& pattern : outputs_) {
@@ -54,6 +54,7 @@ private:
         return problem;
     }
 
+private:
     // Returns what is wrong, if anything.
     std::string collect_outputs(const fs::path& copy, StepResult& result) const {
         std::map<std::string, std::string> origins;

@@ -1,5 +1,6 @@
 #include "packaging/markers.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "packaging/names.hpp"

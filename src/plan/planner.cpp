@@ -97,14 +97,19 @@ private:
                             .variant = recipe_.wheel.split ? std::nullopt : label,
                             .find_sources = options_.find_sources};
         if (!has_name && !label) options.variant = label_of(cell, axes, 1);
-        if (const std::optional<std::string> reason = why_absent(core, cell, options))
-            return skip(cell, *reason);
+        if (const std::optional<std::string> reason = why_absent(core, cell, options)) {
+            skip(cell, *reason);
+            return;
+        }
         const auto is_named = [&](const Strings& names) {
             return std::ranges::any_of(names, [&](const std::string& each) { return selects(each, build); });
         };
         if (is_named(options_.trial_cores)) options.trial_archs = options_.trial_archs;
         static_cast<CoreSettings&>(build) = read_core({.reader = reader_, .recipe = recipe_}, core, options);
-        if (const std::optional<std::string> reason = why_needless(build)) return skip(cell, *reason);
+        if (const std::optional<std::string> reason = why_needless(build)) {
+            skip(cell, *reason);
+            return;
+        }
         build.required = recipe_.require == Strings{"all"} || is_named(recipe_.require);
         require_room(plan_.cores.size(), "build");
         plan_.cores.push_back(std::move(build));

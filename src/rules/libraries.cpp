@@ -132,15 +132,14 @@ private:
 
     // As when a symbolic link has become a text file. The loader stops at it, unless the real one is loaded.
     bool report_text_in_its_place(const MemberFacts& binary, const std::string& needed) {
-        for (const std::string& folder : folders_searched(binary)) {
+        return std::ranges::any_of(folders_searched(binary), [&](const std::string& folder) {
             const MemberFacts* file = context_.artifact.member(join_path(folder, needed));
-            if (file == nullptr || file->elf || file->symlink) continue;
+            if (file == nullptr || file->elf || file->symlink) return false;
             findings_.add(error_if(!context_.loading.opens_libraries), rule::rpath, binary.name,
                           fmt::format("its search path leads to {}, which is no library", file->name),
                           "ship the real file under that name");
             return true;
-        }
-        return false;
+        });
     }
 
     [[nodiscard]] bool may_be_opened(const MemberFacts& library) const {

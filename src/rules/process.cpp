@@ -120,9 +120,9 @@ void check_openmp(const CheckContext& context, Findings& findings) {
             // Under torch's own name, the copy that is loaded first serves both.
             const bool is_second = each.found != nullptr && each.name != "libgomp.so.1" &&
                                    matches_any({"libgomp[-.]*", "libomp[-.]*", "libiomp5*"}, each.name);
-            if (!is_second || !((torch && !torch->is_optional) || uses_torch(*binary->elf)) ||
-                !told.insert(each.name).second)
-                continue;
+            if (!is_second) continue;
+            const bool loads_torch = (torch && !torch->is_optional) || uses_torch(*binary->elf);
+            if (!loads_torch || !told.insert(each.name).second) continue;
             findings.warning(rule::openmp, each.found->name,
                              "it is a second OpenMP runtime, beside the one that torch loads",
                              "leave libgomp.so.1 to torch, as `relctl repair` does");

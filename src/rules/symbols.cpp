@@ -355,6 +355,7 @@ void check_driver_functions(const CheckContext& context, const MemberFacts& bina
 
 void check_symbols(const CheckContext& context, Findings& findings) {
     std::vector<Binder> binders;
+    binders.reserve(context.expected.supplies.size() + 1);
     for (const Supply& supply : context.expected.supplies) binders.emplace_back(context, &supply, findings);
     if (binders.empty()) binders.emplace_back(context, nullptr, findings);
     Strings unseen;

@@ -19,7 +19,7 @@ std::string package_of(const SurveyedProject& project) {
                             (parts.size() == 3 && std::ranges::contains(Strings{"src", "python"}, parts[0]));
         if (is_top && parts.back() == "__init__.py") found.push_back(parts[parts.size() - 2]);
     }
-    const std::string named = escaped_name(project.python.name.value_or(project.root.filename().string()));
+    std::string named = escaped_name(project.python.name.value_or(project.root.filename().string()));
     const std::string* begun =
         find_first(found, [&](const std::string& name) { return named.starts_with(name); });
     if (found.empty() || std::ranges::contains(found, named)) return named;

@@ -144,8 +144,8 @@ private:
     [[nodiscard]] Strings sibling_folders(const Candidate& candidate) const {
         Strings folders;
         for (const Candidate& other : candidates_) {
-            if (other.facts().wheel_name &&
-                other.facts().wheel_name->project != candidate.facts().wheel_name->project)
+            const std::optional<WheelName>& name = other.facts().wheel_name;
+            if (name && name->project != candidate.facts().wheel_name.value().project)
                 folders.push_back(fs::absolute(other.facts().path).parent_path().string());
         }
         sort_unique(folders);

@@ -54,7 +54,7 @@ private:
         std::string python = trial_.python;
         if (!engine_.is_isolated()) {
             const std::optional<std::string> wanted =
-                wheel_.wheel_name->abis[0] == "none" ? std::nullopt : std::optional(python);
+                wheel_.wheel_name.value().abis[0] == "none" ? std::nullopt : std::optional(python);
             const fs::path program =
                 trial_.settings.lender
                     ? find_program(*trial_.settings.lender).value_or(*trial_.settings.lender)

@@ -75,20 +75,21 @@ private:
     [[nodiscard]] Trial run_smoke(const InstalledCore& core, const std::string& mode) const {
         Environment variables{
             {"RELCTL_CORE", core.trials.tag},
-            {"RELCTL_CORE_LIBRARY", core.path_in(*environment_)},
+            {"RELCTL_CORE_LIBRARY", core.path_in(environment_.value())},
             {"CUDA_FORCE_PTX_JIT", "0"},
             {"CUDA_FORCE_JIT", "0"},
             {"CUDA_DISABLE_PTX_JIT", "0"},
             {"CUDA_CACHE_DISABLE", "0"},
-            {"CUDA_CACHE_PATH", (environment_->scratch() / ("jit-" + core.trials.tag + mode)).string()}};
+            {"CUDA_CACHE_PATH",
+             (environment_.value().scratch() / ("jit-" + core.trials.tag + mode)).string()}};
         if (!mode.empty()) variables[mode] = "1";
         if (!plan_) return {};
         const Recipe& recipe = plan_->recipe;
         if (recipe.wheel.loader) variables[recipe.wheel.loader->variable] = core.trials.tag;
         show_status(fmt::format("{}: smoke command {}", core.trials.tag, mode));
         const Stopwatch watch;
-        const Outcome outcome = environment_->run(recipe.verify.smoke, variables,
-                                                  recipe.verify.timeout_seconds.value_or(default_timeout));
+        const Outcome outcome = environment_.value().run(
+            recipe.verify.smoke, variables, recipe.verify.timeout_seconds.value_or(default_timeout));
         if (outcome.ok()) return {.result = Result::passed, .seconds = watch.seconds()};
         return {.result = Result::failed,
                 .detail = outcome.timed_out

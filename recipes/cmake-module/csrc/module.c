@@ -3,10 +3,13 @@
 int runtime_version(void);
 int scale_on_gpu(float* value, float factor);
 
-static PyObject* version(PyObject* self, PyObject* unused) { return PyLong_FromLong(runtime_version()); }
+static PyObject* version(PyObject* Py_UNUSED(self), PyObject* Py_UNUSED(none)) {
+    return PyLong_FromLong(runtime_version());
+}
 
-static PyObject* scale(PyObject* self, PyObject* arguments) {
-    float value, factor;
+static PyObject* scale(PyObject* Py_UNUSED(self), PyObject* arguments) {
+    float value = 0;
+    float factor = 0;
     if (!PyArg_ParseTuple(arguments, "ff", &value, &factor)) return NULL;
     const int status = scale_on_gpu(&value, factor);
     return status ? PyErr_Format(PyExc_RuntimeError, "CUDA error %d", status) : PyFloat_FromDouble(value);
@@ -16,4 +19,5 @@ static PyMethodDef methods[] = {
     {"runtime_version", version, METH_NOARGS}, {"scale", scale, METH_VARARGS}, {0}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_core", NULL, 0, methods};
 
+// NOLINTNEXTLINE(readability-identifier-naming, misc-use-internal-linkage): Python looks for this name
 PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }
