@@ -8,15 +8,16 @@ from bench.tools import RELCTL, ROOT, download, fresh, heading, medians, row, ru
 WHEELS = """aiohttp bcrypt cffi contourpy cryptography cupy-cuda12x duckdb grpcio h5py kiwisolver lxml markupsafe
     matplotlib msgpack numpy orjson pandas pillow protobuf psutil pyarrow pydantic-core pyyaml pyzmq regex
     safetensors scikit-learn scipy tokenizers torchvision ujson zstandard simsopt==1.11.0"""
+# Without the flag they are stopped, and rightly: their makers require SSE4.2.
+NEED_V2 = {"numpy", "pyarrow"}
 
 
 def popular() -> None:
     heading("wheel", "result", "installations", "seconds", "unproven")
     for name in WHEELS.split():
         wheel = download(name)
-        done = run(
-            RELCTL, "verify", wheel, "--no-cache", "--format", "json", cwd=fresh("empty"), statuses=(0, 1)
-        )
+        flags = ["--no-cache", "--format", "json", *(["--cpu", "x86-64-v2"] if name in NEED_V2 else [])]
+        done = run(RELCTL, "verify", wheel, *flags, cwd=fresh("empty"), statuses=(0, 1))
         artifact = json.loads(done.out)["artifacts"][0]
         errors = [each["message"] for each in artifact["findings"] if each["severity"] == "error"]
         title = " ".join(wheel.name.split("-")[:2])

@@ -6,6 +6,7 @@ them. It runs under every Python from 3.8 on.
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import importlib
@@ -25,6 +26,7 @@ SITE = Path(sysconfig.get_path("platlib"))
 PLAN = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
 REPORT = os.fdopen(os.dup(1), "w", buffering=1)
 MISSING_LIBRARY = re.compile(r"([\w.+-]+): cannot open shared object file")
+MISSING_FOR_PATHFINDER = re.compile(r"No such file: (lib[\w.+-]+)")  # NVIDIA's cuda.pathfinder says so.
 
 if TYPE_CHECKING:
     Failure = dict[str, Any]  # Empty for a pass.
@@ -71,7 +73,7 @@ def describe(error: BaseException) -> Failure:
     texts = [f"{type(each).__name__}: {each}".strip() for each in chain]
     from_loader = [text for text in texts if "undefined symbol" in text or MISSING_LIBRARY.search(text)]
     message = from_loader[-1] if from_loader else texts[0]
-    missing = MISSING_LIBRARY.search(message)
+    missing = MISSING_LIBRARY.search(message) or MISSING_FOR_PATHFINDER.search(message)
     # The first module of a dependency that was entered, and never left.
     module, dependency = "", ""
     for frame, _ in traceback.walk_tb(error.__traceback__):
@@ -191,10 +193,21 @@ def try_binaries(binaries: list[dict[str, Any]], *, package_works: bool) -> None
         report(binary["path"], failure)
 
 
+def try_modules_of_package(binaries: list[dict[str, Any]]) -> None:
+    """Imports are slow under an emulator, and only crashes matter there: one process will do, if it lives."""
+
+    def import_all() -> None:
+        for binary in binaries:
+            with contextlib.suppress(Exception):
+                importlib.import_module(binary["module"])
+
+    try_each = functools.partial(try_binaries, binaries, package_works=True)
+    if not PLAN["is_emulated"] or attempt(import_all, try_each):
+        try_each()
+
+
 def try_package(name: str, binaries: list[dict[str, Any]]) -> None:
-    failure = attempt(
-        lambda: importlib.import_module(name), lambda: try_binaries(binaries, package_works=True)
-    )
+    failure = attempt(lambda: importlib.import_module(name), lambda: try_modules_of_package(binaries))
     if module := failure.get("dependency_module"):
         failure["dependency_fails_alone"] = bool(attempt(lambda: importlib.import_module(module)))
     report(name, failure)

@@ -227,6 +227,25 @@ def test_a_library_is_left_to_the_system_or_missing_or_out_of_reach(c):
     assert unproven(verify(c, "sound")) == ""
 
 
+def test_a_toolkit_library_that_is_missed_in_pathfinders_words(c):
+    for folder, library in ("toolkit", "libcublasLt.so.12"), ("own", "libhelp.so.1"):
+        pure(c, folder, f"raise ImportError('Failure finding it: No such file: {library}')")
+    assert "leaves libcublasLt.so.12 to the user's system" in unproven(verify(c, "toolkit"))
+    assert verify(c, "own", status=1).rules() == {"import"}
+
+
+def test_only_a_second_package_may_need_an_extra(c):
+    extra = {"requires": ['my-helper; extra == "all"'], "fields": ["Provides-Extra: all"]}
+    pure(c, "first", "import my_helper", **extra)
+    c.wheel(
+        "second", {"demo/__init__.py": "", "adapter/__init__.py": "import my_helper"}, "py3-none-any", **extra
+    )
+    assert verify(c, "first", status=1).rules() == {"import"}
+    result = verify(c, "second", "--command", "python -c 'import demo'")
+    assert "may come with an extra" in unproven(result)
+    assert "the command" in result.artifact["trials"][0]["passed"]
+
+
 def test_whose_code_needed_a_later_processor(c):
     def starts_with(instruction):
         return (

@@ -33,6 +33,15 @@ std::string message_of(const LoadFailure& failure) {
     return rest.empty() ? line : start + "undefined symbol: " + demangle(symbol) + rest.substr(symbol.size());
 }
 
+// A package beside the one that has the project's name, which imports what an extra brings.
+bool is_package_of_an_extra(const ArtifactFacts& wheel, const LoadFailure& failure) {
+    const std::string project = escaped_name(wheel.wheel_name.value().project);
+    const auto needed =
+        requirement_for(declared_requirements(wheel), split_once(failure.missing_module, ".").first);
+    return failure.kind == Kind::package && failure.target != project && needed && needed->is_optional &&
+           wheel.member(project + "/__init__.py") != nullptr;
+}
+
 class ImportJudge {
 public:
     ImportJudge(const Candidate& candidate, const Installation& installation, const Tried& tried,
@@ -56,8 +65,9 @@ public:
         if (!failure.missing_module.empty() && tried_.versions == "borrowed")
             return "the Python whose packages were borrowed has no " + failure.missing_module;
         const bool is_inner = failure.kind == Kind::module && failure.target.contains('/');
-        if (!failure.missing_module.empty() && is_inner &&
-            std::ranges::any_of(requirements_, &DeclaredRequirement::is_optional))
+        if (is_package_of_an_extra(candidate_.facts(), failure) ||
+            (!failure.missing_module.empty() && is_inner &&
+             std::ranges::any_of(requirements_, &DeclaredRequirement::is_optional)))
             return "it needs " + failure.missing_module + ", which may come with an extra";
         if (is_inner && tried_.versions == "lowest" && !is_from_loader(failure) && !is_core(failure) &&
             failure.missing_module.empty() && package_imports_)
@@ -168,7 +178,9 @@ bool try_imports(const Candidate& candidate, Installation& installation, TrialRe
     Tried& tried = result.tried.back();
     if (probed.passed > 0) tried.steps.push_back(counted(probed.passed, "import"));
     for (const std::string& binary : probed.loaded) result.loads[binary].system = tried.system;
-    const bool imports = !std::ranges::contains(probed.failures, Kind::package, &LoadFailure::kind);
+    const bool imports = std::ranges::none_of(probed.failures, [&](const LoadFailure& failure) {
+        return failure.kind == Kind::package && !is_package_of_an_extra(candidate.facts(), failure);
+    });
     const ImportJudge judge(candidate, installation, tried, imports);
     // A package and the binary that it imports fail with one message, which is told of the binary.
     std::ranges::stable_sort(probed.failures, std::greater(), &LoadFailure::kind);

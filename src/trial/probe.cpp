@@ -74,11 +74,12 @@ LoadFailure failure_from(const Json& facts) {
 
 ProbeResult probe(const Candidate& candidate, Installation& installation, const Processor* processor) {
     Kinds waiting;
+    Json targets = targets_of(candidate, installation.python(), waiting);
+    targets["is_emulated"] = processor != nullptr;
     const Outcome outcome = installation.run(
         {.arguments = {"python",
                        installation.provide("trial_probe.py", embedded_files().at("python/trial_probe.py")),
-                       installation.provide("targets.json",
-                                            to_text(targets_of(candidate, installation.python(), waiting)))},
+                       installation.provide("targets.json", to_text(targets))},
          .processor = processor});
     ProbeResult result;
     const auto add = [&](const Kinds::mapped_type& target, LoadFailure failure) {
