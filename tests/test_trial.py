@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import PYPROJECT, make_library, make_wheel, need, need_engine, relctl, run
+from support import PYPROJECT, install, make_library, make_wheel, need, need_engine, relctl, run
 from wheel_faults import CASES
-from wheel_maker import BINDING, CU13, MODULE, PLATFORM, Case, calls, defines, rpath
+from wheel_maker import AFTER_TORCH, BINDING, CU13, MODULE, PLATFORM, Case, calls, defines, rpath
 
 ANSWER = "python -c 'import demo; assert demo.answer() == 42'"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
@@ -289,6 +289,18 @@ def test_a_command_cannot_change_the_python_that_lends_its_packages(c):
     result = verify(c, "dist", *flags, PATH=f"{c.out}/host/bin:/usr/bin:/bin")
     assert result.artifact["trials"][0]["versions"] == "borrowed"
     assert list((c.out / "host").rglob("helper*/")) == []
+
+
+def test_packages_that_the_lender_has_by_a_pth_file(c):
+    run(sys.executable, "-m", "venv", "--without-pip", c.out / "host")
+    c.torch("2.11.0", 'extern "C" int of_torch() { return 0; }')
+    files = {"demo/__init__.py": AFTER_TORCH, MODULE: c.module(calls("of_torch"), flags=["-l:libc10.so"])}
+    c.wheel("dist", files, requires=["torch==2.11.*"])
+    flags = ["--borrow-packages", "--python", c.out / "host/bin/python"]
+    assert "borrowed has no torch" in unproven(verify(c, "dist", *flags))
+    other = install(next(c.out.glob("index/torch*")), c.out / "dist-packages")
+    next(c.out.glob("host/lib/*/site-packages")).joinpath("more.pth").write_text(str(other))
+    assert "2 imports" in verify(c, "dist", *flags).artifact["trials"][0]["passed"]
 
 
 class TestRelease:

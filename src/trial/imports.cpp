@@ -64,6 +64,9 @@ public:
             return "it leaves torch to the user";
         if (!failure.missing_module.empty() && tried_.versions == "borrowed")
             return "the Python whose packages were borrowed has no " + failure.missing_module;
+        if (tried_.versions == "borrowed" && !failure.library_is_installed && !package_imports_ &&
+            supplier_of(failure.missing_library) == Supplier::torch)
+            return "the Python whose packages were borrowed has no " + failure.missing_library;
         const bool is_inner = failure.kind == Kind::module && failure.target.contains('/');
         if (is_package_of_an_extra(candidate_.facts(), failure) ||
             (!failure.missing_module.empty() && is_inner &&

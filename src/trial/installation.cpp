@@ -43,10 +43,8 @@ std::optional<std::string> Installation::install_wheel(const fs::path& wheel) {
 }
 
 void Installation::borrow_packages() {
-    const Outcome outcome =
-        relctl::run({.arguments = {place_.program.string(), "-c",
-                                   R"(import site; print("\n".join(site.getsitepackages())))"},
-                     .separate_errors = true});
+    const Outcome outcome = relctl::run(
+        {.arguments = {place_.program.string(), "-c", print_package_folders}, .separate_errors = true});
     if (!outcome.ok())
         throw Error(Exit::host, place_.program.string() + " does not work", "name another --python");
     write_file(site_packages_ / "borrowed.pth", outcome.output);

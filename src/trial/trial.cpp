@@ -25,8 +25,9 @@ namespace relctl {
 namespace {
 
 std::string reason_of(const Error& error) {
-    const Strings lines = split_lines(trim(error.problems()[0].output));
-    return error.what() + (lines.empty() ? "" : ": " + std::string(trim(lines.back())));
+    // uv wraps its reason over several lines, and adds advice on flags of its own.
+    const Strings words = split(split_once(error.problems()[0].output, "hint:").first, " \n");
+    return error.what() + (words.empty() ? "" : ": " + join(words, " "));
 }
 
 std::optional<std::string> why_not_here(const Verdict& wheel) {

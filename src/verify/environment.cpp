@@ -5,6 +5,7 @@
 #include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "trial/installation.hpp"
 
 namespace relctl {
 namespace {
@@ -78,10 +79,9 @@ CleanEnvironment::CleanEnvironment(const std::string& python, const fs::path& wh
     must(install, wheel.filename().string() + " could not be installed",
          "with no network, pass --borrow-packages; for another Python's wheel, name it with --python");
     if (borrow_packages) {
-        write_file(site_packages_ / "borrowed.pth",
-                   must({python, "-c", R"(import site; print("\n".join(site.getsitepackages())))"},
-                        python + " does not work", other_python) +
-                       "\n");
+        write_file(
+            site_packages_ / "borrowed.pth",
+            must({python, "-c", print_package_folders}, python + " does not work", other_python) + "\n");
     }
     fs::create_directories(scratch());
 }
