@@ -303,6 +303,36 @@ def test_packages_that_the_lender_has_by_a_pth_file(c):
     assert "2 imports" in verify(c, "dist", *flags).artifact["trials"][0]["passed"]
 
 
+def test_a_borrowed_command_runs_with_the_wheel_and_not_with_the_lenders_copy(c):
+    run("uv", "venv", "--python", sys.executable, c.out / "host")
+    files = {
+        "tool.py": "def main():\n    import demo\n    return demo.STATUS",
+        "tool-1.0.dist-info/entry_points.txt": "[console_scripts]\ntool = tool:main\n",
+    }
+    c.wheel("lent", files, "py3-none-any", "tool")
+    pure(c, "lent", "STATUS = 0")
+    run("uv", "pip", "install", "--python", c.out / "host/bin/python", *c.out.glob("lent/*"))
+    flags = ["--borrow-packages", "--python", c.out / "host/bin/python", "--command", "tool"]
+    for status in 0, 1:
+        pure(c, "dist", f"STATUS = {status}")
+        verify(c, "dist", *flags, status=status, PATH=f"{c.out}/host/bin:/usr/bin:/bin")
+
+
+def test_a_module_that_only_its_neighbour_can_import(c):
+    binding = """
+        #include <Python.h>
+        static int start(PyObject *module) {
+            return PyImport_ImportModule("demo.front") ? PyModule_AddIntConstant(module, "answer", 42) : -1;
+        }
+        static PyModuleDef_Slot slots[] = {{Py_mod_exec, start}, {0}};
+        static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_core", 0, 0, 0, slots};
+        PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }
+    """
+    files = {"demo/__init__.py": "", "demo/front.py": "from ._core import answer"}
+    c.wheel("dist", {**files, MODULE: c.module(binding=binding)})
+    assert "must be imported before it" in unproven(verify(c, "dist"))
+
+
 class TestRelease:
     def build(self, project, *flags, status=0, **variables):
         return project.build("--format", "json", *flags, status=status, env={**NO_GPU, **variables})

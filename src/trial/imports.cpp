@@ -76,6 +76,8 @@ public:
             failure.missing_module.empty() && package_imports_)
             return "its package imports without it, and it needs more than the lowest versions: " +
                    message_of(failure);
+        if (is_inner && package_imports_ && failure.message.contains("from partially initialized module"))
+            return "it loads, and then imports a module that must be imported before it";
         // Nobody can have such an installation in use.
         if (failure.dependency_fails_alone && tried_.versions == "lowest")
             return failure.dependency + " does not import by itself, under Python " + tried_.python;

@@ -8,6 +8,7 @@
 #include "helpers/programs.hpp"
 #include "packaging/pythons.hpp"
 #include "toolchain/system.hpp"
+#include "trial/lending.hpp"
 
 namespace relctl {
 
@@ -43,11 +44,7 @@ std::optional<std::string> Installation::install_wheel(const fs::path& wheel) {
 }
 
 void Installation::borrow_packages() {
-    const Outcome outcome = relctl::run(
-        {.arguments = {place_.program.string(), "-c", print_package_folders}, .separate_errors = true});
-    if (!outcome.ok())
-        throw Error(Exit::host, place_.program.string() + " does not work", "name another --python");
-    write_file(site_packages_ / "borrowed.pth", outcome.output);
+    lend_packages(place_.program.string(), site_packages_, prefix_ / "bin");
 }
 
 void Installation::add_driver_stubs() { stubs_ = obtain_driver_stubs(); }

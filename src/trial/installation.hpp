@@ -7,10 +7,6 @@
 
 namespace relctl {
 
-// Python that prints its folders of packages, with those that a .pth file adds.
-inline constexpr const char* print_package_folders =
-    R"(import sys; print("\n".join(each for each in sys.path if each.endswith("-packages"))))";
-
 // Where a wheel is tried.
 struct Place {
     Engine* engine = nullptr;

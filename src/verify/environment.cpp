@@ -5,7 +5,7 @@
 #include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "trial/installation.hpp"
+#include "trial/lending.hpp"
 
 namespace relctl {
 namespace {
@@ -78,11 +78,7 @@ CleanEnvironment::CleanEnvironment(const std::string& python, const fs::path& wh
     install.push_back(fs::absolute(wheel).string());
     must(install, wheel.filename().string() + " could not be installed",
          "with no network, pass --borrow-packages; for another Python's wheel, name it with --python");
-    if (borrow_packages) {
-        write_file(
-            site_packages_ / "borrowed.pth",
-            must({python, "-c", print_package_folders}, python + " does not work", other_python) + "\n");
-    }
+    if (borrow_packages) lend_packages(python, site_packages_, root_ / "bin");
     fs::create_directories(scratch());
 }
 
