@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import uuid
+from functools import partial
 
 from bench.tools import RELCTL, ROOT, download, fresh, heading, medians, row, run
 
@@ -32,17 +34,17 @@ def cost() -> None:
         shutil.copytree(ROOT / folder, project / folder)
     edited = next(project.glob("kernels/**/wavelab/__init__.py"))
 
-    def release(*flags: str, edit: bool) -> float:
+    def release(engine: str, edit: bool, *flags: str) -> float:
         if edit:
-            edited.write_text(edited.read_text() + "\n")
-        return run(RELCTL, "build", "--recipe", "recipes/release.yaml", *flags, cwd=project).seconds
+            edited.write_text(f"{edited.read_text()}# {uuid.uuid4()}\n")
+        command = ["build", "--recipe", "recipes/release.yaml", "--engine", engine, *flags]
+        return run(RELCTL, *command, cwd=project).seconds
 
-    release(edit=False)
-    heading("release", "with `--no-test`", "with the trial", "ratio")
-    for title, edit in ("a new wheel", True), ("unchanged", False):
-        without, tried = medians(
-            lambda edit=edit: release("--no-test", edit=edit),  # type: ignore[misc]
-            lambda edit=edit: release(edit=edit),  # type: ignore[misc]
-            rounds=5,
-        )
-        row(title, f"{without:.2f} s", f"{tried:.2f} s", f"{tried / without:.2f}")
+    heading("release", "engine", "with `--no-test`", "with the trial", "ratio")
+    for engine in "bwrap", "auto":
+        release(engine, False)
+        for title, edit in ("a new wheel", True), ("unchanged", False):
+            without, tried = medians(
+                partial(release, engine, edit, "--no-test"), partial(release, engine, edit), rounds=5
+            )
+            row(title, engine, f"{without:.2f} s", f"{tried:.2f} s", f"{tried / without:.2f}")

@@ -164,6 +164,7 @@ def test_nothing_of_this_machine_is_in_sight(c, engine):
     c.wheel("dist", {MODULE: c.module()})
     code = """
 import ctypes, os, shutil, importlib.util
+assert os.stat(shutil.__file__).st_mtime > 0, 'its bytecode is stale'
 assert os.confstr('CS_GNU_LIBC_VERSION') == 'glibc 2.28'
 assert not any(map(shutil.which, ['gcc', 'cc', 'nvcc', 'ld'])) and 'PIP_NO_INDEX' not in os.environ
 assert not any(map(importlib.util.find_spec, ['pytest', 'setuptools', 'packaging']))

@@ -1,6 +1,7 @@
 #include "check/check.hpp"
 
 #include <fmt/format.h>
+#include <future>
 
 #include "artifact/read.hpp"
 #include "base/lists.hpp"
@@ -63,6 +64,7 @@ public:
                             "download it again");
             }
         }
+        const auto tables = std::async(load_rule_tables);
         const Shelf shelf(joined(files, wheels_in_links()));
         std::vector<std::pair<ArtifactFacts, Expectations>> read;
         for (const fs::path& file : files) {

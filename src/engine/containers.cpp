@@ -167,7 +167,8 @@ private:
         if (image_id(reference_of(image)).empty()) {
             say(fmt::format("loading the {} builder into {}, once", image.title, title()));
             const WorkFolder work("import");
-            write_tar(work.path() / "root.tar", {{.folder = image.root}}, 0);
+            // The files keep their times, or Python would compile its library again in every container.
+            write_tar(work.path() / "root.tar", {{.folder = image.root}}, std::nullopt);
             Command import = command({"import", "-", reference_of(image)});
             import.input_file = work.path() / "root.tar";
             import.activity = "still loading the builder";

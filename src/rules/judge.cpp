@@ -1,6 +1,8 @@
 #include "rules/judge.hpp"
 
 #include "base/lists.hpp"
+#include "dependencies/nvidia_wheels.hpp"
+#include "platform/symbols.hpp"
 #include "rules/archive.hpp"
 #include "rules/baseline.hpp"
 #include "rules/binaries.hpp"
@@ -10,6 +12,7 @@
 #include "rules/distribution.hpp"
 #include "rules/gpu_code.hpp"
 #include "rules/libraries.hpp"
+#include "rules/metadata.hpp"
 #include "rules/module_files.hpp"
 #include "rules/platform.hpp"
 #include "rules/process.hpp"
@@ -98,6 +101,13 @@ std::vector<Gpu> Verdict::gpus() const {
     }
     std::ranges::sort(all, {}, &Gpu::capability);
     return all;
+}
+
+void load_rule_tables() {
+    load_pypi_tables();
+    known_pythons();
+    glibc_release_with("");
+    nvidia_libraries(0);
 }
 
 Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline) {

@@ -25,6 +25,9 @@ struct Verdict {
     [[nodiscard]] std::vector<Gpu> gpus() const;
 };
 
+// The large tables load on first use. This loads them sooner, as while an artifact is being read.
+void load_rule_tables();
+
 // `baseline` is the verdict on the last release, if there is one to compare with.
 Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline = nullptr);
 

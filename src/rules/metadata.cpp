@@ -280,6 +280,8 @@ private:
 
 }  // namespace
 
+void load_pypi_tables() { pypi_tables(); }
+
 void check_core_metadata(const Headers& metadata, const std::string& path, bool for_pypi,
                          Findings& findings) {
     MetadataCheck(metadata, path, for_pypi, findings).run();
