@@ -116,11 +116,11 @@ def pack() -> None:
             ".gitignore": "/three\n",
         },
     )
-    run(RELCTL, "build", "--engine", "bwrap", cwd=project)
+    run(RELCTL, "build", "--engine", "bwrap", "--no-test", cwd=project)
     whole = []
 
     def packing() -> float:
-        result = run(RELCTL, "assemble", "--engine", "bwrap", "--no-cache", cwd=project)
+        result = run(RELCTL, "assemble", "--engine", "bwrap", "--no-cache", "--no-test", cwd=project)
         whole.append(result.seconds)
         return float(re.findall(r"packed .* in ([\d.]+) s", result.err)[0])
 

@@ -44,7 +44,7 @@ def relctl(project: Path, *arguments: str) -> Run:
 
 
 def build(project: Path, *arguments: str) -> Run:
-    return relctl(project, "build", "--engine", "bwrap", *arguments)
+    return relctl(project, "build", "--engine", "bwrap", "--no-test", *arguments)
 
 
 def baseline(project: Path) -> float:
