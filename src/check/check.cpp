@@ -64,7 +64,7 @@ public:
                             "download it again");
             }
         }
-        const auto tables = std::async(load_rule_tables);
+        auto tables = std::async(load_rule_tables);
         const Shelf shelf(joined(files, wheels_in_links()));
         std::vector<std::pair<ArtifactFacts, Expectations>> read;
         for (const fs::path& file : files) {
@@ -73,6 +73,7 @@ public:
             ArtifactFacts facts = read_for(file, expected, options_.every_kernel);
             read.emplace_back(std::move(facts), std::move(expected));
         }
+        tables.get();
         std::set<std::string> with_kernels;
         for (const auto& [facts, expected] : read) {
             if (facts.wheel_name && std::ranges::any_of(facts.members, &MemberFacts::has_kernels))
