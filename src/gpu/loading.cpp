@@ -21,6 +21,13 @@ bool carries_forward(const CodeGroup& group, const CudaTables& tables) {
     });
 }
 
+// libcudadevrt comes with a device link, and brings kernels for every GPU.
+bool is_device_runtime(const CodeGroup& group) {
+    return !group.kernels.empty() && std::ranges::all_of(group.kernels, [](const std::string& kernel) {
+        return kernel.contains("_cuda_device_runtime_cu_");
+    });
+}
+
 class Fitter {
 public:
     Fitter(const Gpu& gpu, const CudaTables& tables) : gpu_(gpu), tables_(tables) {}
@@ -40,6 +47,7 @@ public:
                                   return carries_forward(*input, tables_);
                               })));
         }
+        if (!loads_own_code_ && !fit_.left_out.empty()) return {.left_out = fit_.left_out};
         sort_unique(fit_.loads);
         if (fit_.loads.empty()) return fit_;
         raise_floor(gpu_.driver, "the first driver for this GPU");
@@ -62,6 +70,7 @@ private:
         const Code* code = pick_code(group.code, gpu_, tables_);
         if (code == nullptr || code->lacks_kernels) return false;
         fit_.loads.push_back(code->target);
+        loads_own_code_ = loads_own_code_ || !is_device_runtime(group);
         const auto [driver, reason] = driver_floor(*code, group.compiler, tables_);
         raise_floor(driver, reason);
         return true;
@@ -84,6 +93,7 @@ private:
     const CudaTables& tables_;
     GpuFit fit_;
     bool forward_ = true;
+    bool loads_own_code_ = false;
 };
 
 }  // namespace
