@@ -43,17 +43,21 @@ def test_a_helper_is_not_fetched_over_a_folder_of_the_users(project, tmp_path):
     assert (tmp_path / "cache/tools/sccache/mine.txt").read_text() == "mine"
 
 
+def remove_marks(cache):
+    """And uv's store, which no cache without marks had."""
+    for folder in [*cache.glob("*/.relctl"), *(tag.parent for tag in cache.glob("python/*/CACHEDIR.TAG"))]:
+        shutil.rmtree(folder)
+
+
 def test_a_cache_with_no_marks_is_used_counted_and_pruned(project, tmp_path):
     """relctl 0.1.0 left the same entries, and no marks."""
     cache = tmp_path / "cache"
     private = {"env": {"RELCTL_CACHE_DIR": cache}}
     project.write({"csrc/big.c": "const char big[400000] = {1};"})
     project.build("--no-test", **private)
-    for marks in cache.glob("*/.relctl"):
-        shutil.rmtree(marks)
+    remove_marks(cache)
     assert "making" not in project.build("--no-cache", "--no-test", **private).err
-    for marks in cache.glob("*/.relctl"):
-        shutil.rmtree(marks)
+    remove_marks(cache)
 
     counted = sum(each["bytes"] for each in relctl("cache", "--format", "json", **private).json["sections"])
     assert counted == pytest.approx(int(run("du", "-sB1", cache).split()[0]), rel=0.01)
