@@ -37,10 +37,14 @@ Mentions mentions_in_code(const ArtifactFacts& wheel) {
     return mentions;
 }
 
+// The wheel's code is read only if a module is missing.
+std::set<std::string> imports_if_any(const Strings& missing, const ArtifactFacts& wheel) {
+    return missing.empty() ? std::set<std::string>() : mentions_in_code(wheel).modules;
+}
+
 void check_modules(const ArtifactFacts& wheel, const Strings& sources, Findings& findings) {
     const Strings missing = modules_left_out(wheel, sources);
-    const std::set<std::string> imported =
-        missing.empty() ? std::set<std::string>() : mentions_in_code(wheel).modules;
+    const std::set<std::string> imported = imports_if_any(missing, wheel);
     for (const std::string& source : missing) {
         const bool is_init = base_name(source) == "__init__.py";
         if (!is_init && !imported.contains(fs::path(source).stem().string())) continue;
@@ -72,7 +76,7 @@ void check_sdist(const Candidate& candidate, const ArtifactFacts& sdist, const s
     const bool wants_kernels = std::ranges::any_of(
         candidate.expected.cores, [](const CoreExpectation& core) { return !core.targets.empty(); });
     const Strings modules = modules_left_out(candidate.facts(), sources);
-    const std::set<std::string> imported = mentions_in_code(candidate.facts()).modules;
+    const std::set<std::string> imported = imports_if_any(modules, candidate.facts());
     for (const std::string& source : sources) {
         if (packed.contains(source) ||
             matches_any({"*test*", "*bench*", "*example*", "*fuzz*"}, lower(source)))
