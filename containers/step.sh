@@ -3,21 +3,15 @@
 #
 # Runs one step of a core's ninja graph under the tracer, and reports it in a line that relctl reads.
 #
-# RELCTL_JOBS is a FIFO with a line for each job that may run, shared by all the cores. ninja's own
-# jobserver client is not used: it looks for a free job only when one of its own ends. If the step is
-# killed, its .slot file tells relctl that the line is still to be put back.
-if [ -p "${RELCTL_JOBS:-}" ]; then
-    exec 9<>"$RELCTL_JOBS"
-    read -r _ <&9
-    echo taken >"steps/$1.slot"
+# It first hands itself to relctl's scheduler, through call.so, and is run again when its turn has come.
+if [ -n "${RELCTL_CALLS:-}" ] && [ -z "${RELCTL_STEP:-}" ] && [ -e call.so ]; then
+    RELCTL_STEP=$1 LD_PRELOAD="./call.so ${LD_PRELOAD:-}" exec sh "$0" "$1"
 fi
+unset RELCTL_STEP RELCTL_CALLS
+case ${LD_PRELOAD:-} in ./call.so*) LD_PRELOAD=${LD_PRELOAD#./call.so } ;; esac
 start=$(date +%s%N)
-./trace "steps/$1.trace" sh -e "steps/$1.sh" >"steps/$1.log" 2>&1 9>&-
+./trace "steps/$1.trace" sh -e "steps/$1.sh" >"steps/$1.log" 2>&1
 status=$?
-end=$(date +%s%N)
-if [ -p "${RELCTL_JOBS:-}" ]; then
-    : >"steps/$1.slot"
-    echo >&9
-fi
-echo "relctl-step $1 $status $start $end"
+echo "relctl-step $1 $status $start $(date +%s%N)"
 [ $status = 0 ] && : >"steps/$1.done"
+exit $status

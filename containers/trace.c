@@ -4,7 +4,7 @@
 // own list of headers leaves out much of that: response files, .incbin, and every place where it
 // looked and found nothing. A seccomp filter stops the children only at calls that take a path.
 //
-// Each record is "KIND STAMP PATH" and a zero byte; src/build/trace.cpp reads them. The last is "E",
+// Each record is "KIND STAMP PATH" and a zero byte; src/stages/trace_log.cpp reads them. The last is "E",
 // and only a log that has it is whole. Where tracing is not allowed, the command runs without.
 //
 // It is compiled in the build's own image, so it uses nothing newer than glibc 2.17.

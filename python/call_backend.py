@@ -63,7 +63,8 @@ def enter_sdist(scratch: Path, backend: str) -> None:
         sdist.extractall(tree)
     if backend == "mesonpy":
         require_same_files(Path.cwd(), next(tree.iterdir()))
-    os.chdir(next(tree.iterdir()))
+    # A folder that is named after the version would have each new tag compiled again.
+    os.chdir(next(tree.iterdir()).rename(tree / "project"))
     print("building the wheel from the sdist", flush=True)
 
 

@@ -54,15 +54,17 @@ add_folder(vendor USES base helpers formats/zip platform packaging artifact)
 add_folder(repair USES base cache platform packaging artifact dependencies rules check vendor)
 add_folder(sources USES base cache helpers engine)
 add_folder(survey USES base packaging dependencies recipe sources)
+add_folder(stages USES base cache secrets engine sources)
 add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
-    toolchain sources)
-add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine sources compile)
+    toolchain sources stages)
+add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine sources stages
+    compile)
 add_folder(trial USES base cache helpers formats/zip platform packaging artifact dependencies rules plan engine toolchain
     sources compile)
 add_folder(release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources compile cores trial)
 add_folder(verify USES base cache gpu packaging artifact rules plan check toolchain trial)
-add_folder(output USES base gpu rules check)
+add_folder(output USES base gpu rules check stages)
 add_folder(commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
     sources survey compile cores release verify output LINKS CLI11::CLI11)
 

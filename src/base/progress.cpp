@@ -31,6 +31,8 @@ void show_status(const std::string& line) {
 
 void clear_status() { emit(""); }
 
+int seconds_between_statuses() { return is_live() ? 1 : 15; }
+
 void warn(const std::string& message) {
     static std::mutex mutex;
     static std::set<std::string> said;
@@ -42,7 +44,7 @@ void Heartbeat::beat() {
     const double seconds = watch_.seconds();
     if (activity_.empty() || seconds < next_) return;
     show_status(fmt::format("{} ({:.0f} s)", activity_, seconds));
-    next_ = seconds + (is_live() ? 1 : 15);
+    next_ = seconds + seconds_between_statuses();
 }
 
 }  // namespace relctl

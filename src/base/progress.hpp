@@ -16,6 +16,7 @@ void warn(const std::string& message);
 // On a terminal it replaces the last status; in CI or a log it is a plain line.
 void show_status(const std::string& line);
 void clear_status();
+int seconds_between_statuses();  // Of work that goes on.
 
 class Stopwatch {
 public:

@@ -1,9 +1,11 @@
 #include "commands/build.hpp"
 
+#include "base/progress.hpp"
 #include "cache/cache.hpp"
 #include "commands/recipe_flags.hpp"
 #include "cores/build.hpp"
 #include "output/release.hpp"
+#include "output/time.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "release/assemble.hpp"
 #include "release/placement.hpp"
@@ -15,10 +17,11 @@ struct BuildFlags : RecipeFlags {
     bool in_place = false;
 };
 
-Report report_build(Release release, const std::vector<BuiltCore>& built) {
+Report report_build(Release release, const BuiltCores& built) {
     const bool ends_with_cores = release.files.empty() && release.exit == Exit::ok;
     Report report = report_release(std::move(release));
-    for (const BuiltCore& core : built) {
+    report.json["time"] = time_json(built.time);
+    for (const BuiltCore& core : built.cores) {
         report.json["cores"].push_back({{"id", core.id},
                                         {"folder", core.folder.string()},
                                         {"cached", core.was_cached},
@@ -43,7 +46,8 @@ Report build(const BuildFlags& flags) {
 
     const FileLock using_cache = use_cache();
     Engines engines(flags.engine);
-    const std::vector<BuiltCore> built = build_cores(plan, cores, options, engines);
+    const BuiltCores built = build_cores(plan, cores, options, engines);
+    for (const std::string& line : split_lines(time_text(built.time))) say(line);
 
     const std::optional<FileLock> reading = lock_cores(options.cores);
     Release release;

@@ -77,8 +77,8 @@ std::string core_text(const BuildSpec& core, const CudaTables& tables) {
     for (const auto& [dialect, text] : spellings.items()) {
         add("as " + dialect, text.is_string() ? text.get<std::string>() : "");
     }
+    add("GPU code", core.environment.compress ? "compressed for size" : "");
     if (const CompileSettings* compile = core.compiled()) {
-        add("GPU code", compile->compress ? "compressed for size" : "");
         add("device link", compile->lto ? "with LTO" : (compile->rdc ? "yes" : ""));
     } else if (const CommandSettings* command = core.command()) {
         add("command", script_of(command->command));

@@ -21,15 +21,18 @@ public:
 
 protected:
     void set_up(const fs::path& /*copy*/, Job& job) override {
+        // A folder with a random name would get into the binaries.
+        Environment settings = settings_.config_settings;
+        if (project_.backend == "mesonpy" && !settings.contains("builddir"))
+            settings.emplace("build-dir", sandbox_.scratch_in_job() + "/cmake");
+        job.environment.emplace("SKBUILD_BUILD_DIR", sandbox_.scratch_in_job() + "/cmake");
         write_backend_request(scratch_, project_,
                               {{"kind", "wheel"},
                                {"from_sdist", settings_.is_from_sdist},
-                               {"config_settings", settings_.config_settings},
+                               {"config_settings", settings},
                                {"installed", sandbox_.python_requirements()}});
         // Otherwise a README in UTF-8 cannot be read, as the locale is C.
         job.environment.emplace("PYTHONUTF8", "1");
-        // A folder with a random name would get into the binaries.
-        job.environment.emplace("SKBUILD_BUILD_DIR", sandbox_.scratch_in_job() + "/cmake");
     }
 
     bool wants_another_attempt() override {

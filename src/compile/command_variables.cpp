@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compile/compiler_commands.hpp"
+
 namespace relctl {
 namespace {
 
@@ -35,6 +37,7 @@ Environment command_variables(const BuildSpec& core, const Toolchain& tools) {
                           {"FORCE_CUDA", "1"},
                           {"RELCTL_CUDA", core.cuda->version.first(2).text()},
                           {"RELCTL_GENCODE", join(gencode_flags(core.archs()), " ")}});
+        if (core.environment.compress) variables["NVCC_PREPEND_FLAGS"] = join(compression_flags(core), " ");
         if (tools.cxx) variables["CUDAHOSTCXX"] = tools.cxx->path;
         if (const auto list = spell_nearest(core.archs(), Dialect::cmake)) variables["CUDAARCHS"] = *list;
         if (const auto list = spell_nearest(core.archs(), Dialect::torch))
@@ -63,6 +66,22 @@ std::optional<std::string> torch_list_warning(const BuildSpec& core) {
         "{}: torch cannot be asked for {}, so TORCH_CUDA_ARCH_LIST is {}; change `archs`, or pass "
         "$RELCTL_GENCODE to nvcc, as `force_archs` does",
         core.id, format_archs(core.archs()), spell_nearest(core.archs(), Dialect::torch).value_or(""));
+}
+
+std::optional<std::string> arch_warning(const BuildSpec& core, const std::string& file, Strings targets) {
+    const auto is_asked = [&](const SourceGroup& group) {
+        return std::ranges::is_permutation(targets, target_names(shipped_targets(group.archs)));
+    };
+    // What a device link makes of IR is not known yet.
+    if (!core.cuda || targets.empty() || join(targets).contains("lto_") ||
+        std::ranges::any_of(core.groups, is_asked))
+        return std::nullopt;
+    std::ranges::sort(targets, {}, Target::parse);
+    return fmt::format(
+        "{}: its build compiles {} for {}, but the recipe asks for {}; if that file is shipped, the release "
+        "will "
+        "stop: set `force_archs: true`, or change `archs`",
+        core.id, file, join(targets, " "), join(target_names(shipped_targets(core.archs())), " "));
 }
 
 }  // namespace relctl

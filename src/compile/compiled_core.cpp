@@ -23,18 +23,14 @@ namespace {
 class Compilation {
 public:
     Compilation(const BuildSpec& core, const ProjectSources& sources, const BuildOptions& options,
-                Sandbox& sandbox, bool keep_intermediates)
-        : core_(core),
-          sources_(sources),
-          options_(options),
-          sandbox_(sandbox),
-          keep_intermediates_(keep_intermediates) {
+                Sandbox& sandbox)
+        : core_(core), sources_(sources), options_(options), sandbox_(sandbox) {
         // Keys must not depend on where the scratch folder is, which on the host differs in each run.
         for (Step& step : plan_steps(core, sandbox.tools(), scratch_in_image))
             commands_for_keys_[step.name] = std::move(step.commands);
     }
 
-    BuildOutput run(const JobSlots& slots) {
+    BuildOutput run(Pool& pool) {
         std::vector<const Step*> pending = restore_objects();
         std::string reason;
         const bool was_cached = pending.empty() && restore(steps_.back(), reason);
@@ -47,7 +43,7 @@ public:
                        .jobs = options_.jobs,
                        .keep_intermediates = keep_intermediates_,
                        .on_finished = [this](const FinishedStep& finished) { store(finished); }},
-                      sandbox_, slots);
+                      sandbox_, pool);
         }
         for (const auto& [why, titles] : not_cached_)
             say(fmt::format("{}: not caching {}: {}", core_.id, join_some(titles), why));
@@ -171,13 +167,13 @@ private:
     const ProjectSources& sources_;
     const BuildOptions& options_;
     Sandbox& sandbox_;
-    bool keep_intermediates_;
+    const bool keep_intermediates_ = options_.keeps_intermediates;
     const fs::path scratch_ = sandbox_.scratch();
     const Mount source_mount_{.host = sources_.root, .guest = "/src"};
     const StepGraph steps_ = plan_steps(core_, sandbox_.tools(), sandbox_.scratch_in_job());
     SourceView view_{sources_.root};
     ResultCache cache_{[this](const SourceFacts& then) { return view_.changes_since(then, 1); },
-                       sources_.root.string() + core_.id, options_.use_cache && !keep_intermediates_};
+                       sources_.root.string() + core_.id, options_.use_cache};
     InputFinder finder_{.sources = view_,
                         .root_in_job = sandbox_.engine().path_of(source_mount_),
                         .scratch_in_job = sandbox_.scratch_in_job(),
@@ -193,8 +189,8 @@ private:
 }  // namespace
 
 BuildOutput compile_core(const BuildSpec& core, const ProjectSources& sources, const BuildOptions& options,
-                         Sandbox& sandbox, const JobSlots& slots, bool keep_intermediates) {
-    return Compilation(core, sources, options, sandbox, keep_intermediates).run(slots);
+                         Sandbox& sandbox, Pool& pool) {
+    return Compilation(core, sources, options, sandbox).run(pool);
 }
 
 }  // namespace relctl

@@ -147,7 +147,7 @@ Strings portable_nvcc_flags(const BuildSpec& core, const TranslationUnit& unit) 
 }
 
 Strings compression_flags(const BuildSpec& core) {
-    return core.compiled()->compress ? Strings{"--compress-mode=size", "-Xfatbin=-compress-all"} : Strings();
+    return core.environment.compress ? Strings{"--compress-mode=size", "-Xfatbin=-compress-all"} : Strings();
 }
 
 Strings compile_command(const BuildSpec& core, const Toolchain& tools, const TranslationUnit& unit,

@@ -1,26 +1,13 @@
 #include "compile/failure.hpp"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 #include "base/host.hpp"
 #include "base/quantity.hpp"
 #include "secrets/scan.hpp"
+#include "stages/tool_output.hpp"
 
 namespace relctl {
-namespace {
-
-// Whether a tool says one of these of itself. A compiler also prints the source's own words: in lines
-// that it quotes, which are indented, and in messages about a place in the source.
-bool reports(const std::string& output, const Strings& signs) {
-    const Strings about_source{"[ \t]*",     "*:[0-9]*: error: *",  "*: warning*",
-                               "*: note: *", "*([0-9]*): error: *", "*#error*"};
-    return std::ranges::any_of(split_lines(output), [&](const std::string& line) {
-        return matches_any(signs, line) && !matches_any(about_source, line);
-    });
-}
-
-}  // namespace
 
 void fail_keeping(WorkFolder& work, Problem problem, const std::string& log, const Job& repeat,
                   const Engine& engine) {
@@ -39,14 +26,12 @@ void explain_ending(Problem& problem, const Outcome& outcome, const Job& job, st
     if (outcome.timed_out) {
         problem.message += fmt::format(": it did not end within its timeout of {} s", job.timeout_seconds);
         problem.hint = fmt::format("find what it waits for, or raise `{}`", timeout_key);
-    } else if (reports(outcome.output, {"*[]:] No space left on device*", "*: 'No space left on device'*",
-                                        "*[]:] Disk quota exceeded*", "*: 'Disk quota exceeded'*"})) {
+    } else if (tool_reports(outcome.output,
+                            {"*[]:] No space left on device*", "*: 'No space left on device'*",
+                             "*[]:] Disk quota exceeded*", "*: 'Disk quota exceeded'*"})) {
         problem.exit = Exit::host;
         problem.hint = "the disk is full: free some space, or move the cache with RELCTL_CACHE_DIR";
-    } else if (outcome.status == 137 ||
-               reports(outcome.output, {"*: Killed signal terminated program*", "*died due to signal 9*",
-                                        "*: out of memory", "*: out of memory allocating *",
-                                        "*: memory exhausted", "virtual memory exhausted*"})) {
+    } else if (outcome.status == 137 || tells_of_memory(outcome.output)) {
         problem.message += ": a compiler was killed, most likely for lack of memory";
         problem.hint = fmt::format(
             "{} had {}, and heavy templates take 3 to 5 GB each: {}, or split the file", counted(jobs, "job"),

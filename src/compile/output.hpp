@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sources/facts.hpp"
+#include "stages/call_server.hpp"
 
 namespace relctl {
 
@@ -13,6 +14,7 @@ struct BuildOutput {
     SourceFacts inputs;
     Json seconds = Json::object();  // For each source, what each of its steps took.
     bool was_cached = false;
+    std::vector<KeptCall> kept;  // An own build's, if intermediate files were asked for.
 };
 
 }  // namespace relctl

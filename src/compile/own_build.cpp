@@ -9,6 +9,7 @@
 #include "compile/command_variables.hpp"
 #include "compile/failure.hpp"
 #include "compile/launcher.hpp"
+#include "compile/own_calls.hpp"
 #include "compile/remedies.hpp"
 #include "compile/step_graph.hpp"
 #include "formats/elf/layout.hpp"
@@ -34,7 +35,7 @@ OwnBuildRun::OwnBuildRun(const BuildSpec& core, const ProjectSources& sources, c
       options_(options),
       version_variables_(core_.makes_wheel() ? version_variables(snapshot_) : Environment()) {}
 
-BuildOutput OwnBuildRun::run() {
+BuildOutput OwnBuildRun::run(Pool& pool) {
     warn_of_gaps(snapshot_);
     if (core_.makes_wheel()) require_project_files(snapshot_, sources_.python_project);
     const ResultCache cache(
@@ -48,7 +49,7 @@ BuildOutput OwnBuildRun::run() {
     BuildOutput output{.was_cached = result.has_value()};
     if (!result) {
         say(fmt::format("{}: running {}, because {}", core_.id, its(), reason));
-        result = build();
+        result = build(pool);
     }
     // The secrets may be others than when it was cached.
     for (const auto& [name, digest] : result->outputs) {
@@ -58,6 +59,7 @@ BuildOutput OwnBuildRun::run() {
     output.inputs = snapshot_.facts;
     output.inputs.history = result->inputs.history;
     output.seconds[step_name] = result->seconds;
+    output.kept = std::move(kept_);
 
     for (const auto& [name, digest] : result->outputs) {
         const auto [folder, inner] = split_once(name, "/");
@@ -80,7 +82,7 @@ BuildOutput OwnBuildRun::run() {
 
 void OwnBuildRun::prepare(const std::function<void(const Job&)>& use) {
     const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
-    use(make_job(copy));
+    use(as_whole_job(make_job(copy)));
 }
 
 // What the build may read that nothing here can follow.
@@ -144,17 +146,22 @@ Job OwnBuildRun::make_job(const PrivateCopy& copy) {
         if (!trim(line).empty())
             show_status(fmt::format("{}: {}", core_.id, sandbox_.secrets().hide(line).substr(0, 400)));
     };
-    return core_.environment.uses_sccache ? with_sccache(std::move(job), sandbox_) : job;
+    return job;
 }
 
-StepResult OwnBuildRun::build() {
+// To be run by hand, with no relctl to take its calls.
+Job OwnBuildRun::as_whole_job(const Job& job) const {
+    return core_.environment.uses_sccache ? with_sccache(job, sandbox_) : job;
+}
+
+StepResult OwnBuildRun::build(Pool& pool) {
     const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
     const Stopwatch watch;
     Job job;
     Outcome outcome;
     do {
         job = make_job(copy);
-        outcome = run_job(job);
+        outcome = run_job(job, pool);
     } while (outcome.ok() && wants_another_attempt());
     if (outcome.status == torch_refused && settings_.torch) {
         throw Error(Exit::usage, fmt::format("{}: {}", core_.id, last_lines(outcome.output, 1)),
@@ -169,13 +176,11 @@ StepResult OwnBuildRun::build() {
     if (problem) {
         problem->exit = problem->exit == Exit::usage ? Exit::build : problem->exit;
         problem->output = last_lines(outcome.output);
-        sandbox_.fail(*problem, outcome.output, job);
+        sandbox_.fail(*problem, outcome.output, as_whole_job(job));
     }
-    if (outcome.output.contains("-march=native")) {
-        warn(core_.id +
-             ": its build passes -march=native, so the wheel may crash on a processor that is "
-             "older than this one");
-    }
+    if (!takes_calls(core_, sandbox_) && outcome.output.contains("-march=native"))
+        warn(native_warning(core_.id, "-march=native"));
+    if (core_.environment.uses_sccache) say(fmt::format("{}: {}", core_.id, sccache_summary(outcome.output)));
     if (const std::optional<fs::path>& packages = sandbox_.python_folder()) {
         write_file(scratch_ / "packages.json", to_text(installed_versions(*packages)));
         result.outputs["packages.json"] = sha256_of_file(scratch_ / "packages.json");
@@ -198,12 +203,14 @@ Problem OwnBuildRun::failure_of(const Outcome& outcome, const Job& job) const {
     return problem;
 }
 
-Outcome OwnBuildRun::run_job(const Job& job) const {
+Outcome OwnBuildRun::run_job(const Job& job, Pool& pool) {
     try {
-        return sandbox_.engine().run(job);
+        return run_taking_calls(job, core_, sandbox_, pool, options_.keeps_intermediates ? &kept_ : nullptr);
     } catch (const Error&) {
-        if (interrupt_signal() != 0)
-            say(core_.id + ": " + its() + " was stopped, and will start from the beginning");
+        if (interrupt_signal() != 0) {
+            say(fmt::format("{}: {} was stopped, and will start from the beginning{}", core_.id, its(),
+                            takes_calls(core_, sandbox_) ? "; what it has compiled is kept" : ""));
+        }
         throw;
     }
 }

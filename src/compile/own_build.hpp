@@ -22,7 +22,7 @@ public:
     virtual ~OwnBuildRun() = default;
 
     // Builds, unless the cache has the result.
-    BuildOutput run();
+    BuildOutput run(Pool& pool);
 
     // Sets all up as for a build, and hands over the job in place of running it.
     void prepare(const std::function<void(const Job&)>& use);
@@ -58,8 +58,9 @@ private:
     [[nodiscard]] Json cache_key() const;
     void require_whole_project(const fs::path& wheel) const;
     Job make_job(const PrivateCopy& copy);
-    [[nodiscard]] Outcome run_job(const Job& job) const;
-    StepResult build();
+    Outcome run_job(const Job& job, Pool& pool);
+    StepResult build(Pool& pool);
+    [[nodiscard]] Job as_whole_job(const Job& job) const;
     [[nodiscard]] Problem failure_of(const Outcome& outcome, const Job& job) const;
 
     const ProjectSources& sources_;
@@ -68,6 +69,7 @@ private:
     const fs::path& root_ = sources_.root;
     const Snapshot snapshot_ = take_snapshot(root_, sources_.selection_for(core_));
     const Environment version_variables_;
+    std::vector<KeptCall> kept_;
 };
 
 }  // namespace relctl

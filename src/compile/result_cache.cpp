@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "cache/results.hpp"
 #include "packaging/wheel_draft.hpp"
 
 namespace relctl {
@@ -16,38 +17,15 @@ namespace {
 // Part of every key, so that a relctl that builds or traces differently never takes these results.
 constexpr const char* cache_format = "4";
 
-// Every edit of a source adds a result under the same key, and a miss reads them all.
-constexpr std::size_t most_results_of_a_key = 32;
-
-CacheEntry results_of(const Json& key) { return {Section::results, sha256(cache_format + to_text(key))}; }
+ResultSet results_of(const Json& key) { return ResultSet(sha256(cache_format + to_text(key))); }
 
 Json load(const fs::path& path) { return Json::parse(load_checked(path).value_or("null")); }
-
-// The most recently used first.
-std::vector<fs::path> files_in(const CacheEntry& results) {
-    if (!fs::is_directory(results.path())) return {};
-    std::vector<std::pair<std::time_t, fs::path>> files;
-    for (const std::string& name : expand_glob(results.path(), "*")) {
-        boost::system::error_code gone;
-        files.emplace_back(fs::last_write_time(results.path() / name, gone), results.path() / name);
-    }
-    std::ranges::sort(files, std::greater());
-    return map_each(files, [](const auto& file) { return file.second; });
-}
-
-bool has_blob(const std::string& digest) {
-    const fs::path path = CacheEntry(Section::blobs, digest).path();
-    return fs::is_regular_file(path) && sha256_of_file(path) == digest;
-}
 
 bool restore_outputs(const StepResult& result, const fs::path& scratch) {
     if (!std::ranges::all_of(result.outputs, [](const auto& output) { return has_blob(output.second); }))
         return false;
-    for (const auto& [name, digest] : result.outputs) {
-        const CacheEntry blob(Section::blobs, digest);
-        blob.touch();
-        write_file(scratch / name, MappedFile(blob.path()).bytes(), result.executables.contains(name));
-    }
+    for (const auto& [name, digest] : result.outputs)
+        restore_blob(digest, scratch / name, result.executables.contains(name));
     return true;
 }
 
@@ -96,15 +74,13 @@ void ResultCache::remember(const std::string& step, const Json& key, const StepR
 
 std::optional<StepResult> ResultCache::restore(const std::string& step, const Json& key,
                                                const fs::path& scratch, std::string& reason) const {
-    const CacheEntry results = results_of(key);
-    for (const fs::path& file : may_read_ ? files_in(results) : std::vector<fs::path>()) {
+    const ResultSet results = results_of(key);
+    for (const fs::path& file : may_read_ ? results.files() : std::vector<fs::path>()) {
         const Json stored = load(file);
         if (stored.is_null()) continue;
         auto result = stored.get<StepResult>();
         if (what_changed(result) || !restore_outputs(result, scratch)) continue;
-        results.touch();
-        boost::system::error_code gone;
-        fs::last_write_time(file, std::time(nullptr), gone);
+        results.touch(file);
         remember(step, key, result);
         return result;
     }
@@ -114,20 +90,14 @@ std::optional<StepResult> ResultCache::restore(const std::string& step, const Js
 
 void ResultCache::store(const std::string& step, const Json& key, const StepResult& result,
                         const fs::path& scratch) const {
-    for (const auto& [name, digest] : result.outputs) {
-        const CacheEntry blob(Section::blobs, digest);
-        if (!has_blob(digest)) write_file(blob.claim(), MappedFile(scratch / name).bytes());
-        blob.touch();
-    }
-    const CacheEntry results = results_of(key);
-    std::size_t kept = 1;
-    for (const fs::path& file : files_in(results)) {
+    for (const auto& [name, digest] : result.outputs) store_blob(digest, scratch / name);
+    const ResultSet results = results_of(key);
+    for (const fs::path& file : results.files()) {
         const Json stored = load(file);
-        const bool is_superseded = stored.is_null() || !what_changed(stored.get<StepResult>());
         boost::system::error_code gone;
-        if (is_superseded || ++kept > most_results_of_a_key) fs::remove(file, gone);
+        if (stored.is_null() || !what_changed(stored.get<StepResult>())) fs::remove(file, gone);
     }
-    save_checked(results.claim() / sha256(to_text({result.inputs, result.time})), to_text(result));
+    results.add(sha256(to_text({result.inputs, result.time})), to_text(result));
     remember(step, key, result);
 }
 

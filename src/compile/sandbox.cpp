@@ -147,6 +147,16 @@ Job Sandbox::job() const {
     return job;
 }
 
+CallSettings Sandbox::call_settings(const fs::path& folder, const std::string& folder_in_job) const {
+    return {.core = core_.id,
+            .scratch = folder,
+            .scratch_in_job = folder_in_job,
+            .secrets = secrets(),
+            .memory = core_.environment.memory,
+            .launcher =
+                core_.environment.uses_sccache ? std::optional(tools_.sccache.value().path) : std::nullopt};
+}
+
 void Sandbox::fail(Problem problem, const std::string& log, const Job& repeat) {
     problem.notes.push_back("look into it: relctl shell --core " + shell_quote(core_.id) + flags_);
     keep_shell(work_.path(), {.sources = root_, .id = core_.id}, repeat, engine_);

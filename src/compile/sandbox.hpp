@@ -4,6 +4,7 @@
 #include "compile/project_sources.hpp"
 #include "engine/engines.hpp"
 #include "plan/plan.hpp"
+#include "stages/call_run.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace relctl {
@@ -30,6 +31,9 @@ public:
     [[nodiscard]] const fs::path& work_folder() const { return work_.path(); }
     [[nodiscard]] fs::path scratch() const { return work_.path() / "build"; }
     [[nodiscard]] std::string scratch_in_job() const { return engine_.path_of(scratch_mount()); }
+
+    // For a CallServer that keeps its files in that folder.
+    [[nodiscard]] CallSettings call_settings(const fs::path& folder, const std::string& folder_in_job) const;
 
     // Labelled facts that every cache key of this core starts from.
     [[nodiscard]] const Json& identity() const { return identity_; }

@@ -1,7 +1,7 @@
 // Runs steps with ninja, in one job of the engine.
 //
 // A step that is an nvcc call is first split into its stages. Each stage runs through containers/step.sh,
-// which takes a slot from the budget that all cores share, traces the stage, and prints a line when it
+// which waits for its turn in the queue that all cores share, traces the stage, and prints a line when it
 // ends. Those lines are read while ninja runs, and give the progress and the finished steps.
 
 #include "compile/step_runner.hpp"
@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 #include <set>
 
-#include "base/embedded.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "compile/failure.hpp"
@@ -29,8 +28,8 @@ struct Task {
 
 class Runner {
 public:
-    Runner(const RunRequest& request, Sandbox& sandbox, const JobSlots& slots)
-        : request_(request), sandbox_(sandbox), slots_(slots) {}
+    Runner(const RunRequest& request, Sandbox& sandbox, Pool& pool)
+        : request_(request), sandbox_(sandbox), pool_(pool) {}
 
     void run() {
         write_helpers();
@@ -53,20 +52,20 @@ public:
 private:
     void write_helpers() const {
         for (const char* folder : {"objects", "steps"}) fs::create_directories(scratch_ / folder);
-        for (const char* file : {"containers/trace.c", "containers/with-tracer.sh"})
-            write_embedded(file, scratch_);
+
         for (const Step* step : request_.steps) {
             if (!step->unit || !needs_stand_in(*step->unit)) continue;
             write_file(scratch_ / stand_in_for(*step->unit),
                        fmt::format("#include \"{}/{}\"\n", root_in_job_, step->unit->source));
+#include "stages/call_server.hpp"
         }
     }
 
     [[nodiscard]] Job job_for(const Strings& command) const {
         Job job = sandbox_.job();
         job.mounts.push_back(request_.sources);
-        job.arguments = {"/bin/sh", "with-tracer.sh", sandbox_.tools().cc.value().path};
-        append(job.arguments, command);
+        job.arguments = command;
+        add_helpers(job, scratch_, scratch_in_job_, sandbox_.tools().cc.value().path);
         return job;
     }
 
@@ -121,23 +120,29 @@ private:
                shell_join(headers) + "\n";
     }
 
+    [[nodiscard]] StageName name_of(const std::string& name) const {
+        const auto [stage, task] = stages_.at(name);
+        const std::string part = stage->title.substr(task->step->title.size());
+        return task->step->unit ? StageName{task->step->title, part.empty() ? "whole" : part.substr(1)}
+                                : StageName{library_, "link"};
+    }
+
     Outcome run_ninja() {
         Job job = job_for({sandbox_.tools().ninja.value().path, "-j", std::to_string(request_.jobs)});
         const bool is_local = sandbox_.shares_files();
-        if (is_local) slots_.share_with(job, sandbox_.engine());
+        std::optional<CallServer> server;
+        if (is_local) {
+            CallSettings settings = sandbox_.call_settings(scratch_, scratch_in_job_);
+            settings.step_name = [this](const std::string& name) { return name_of(name); };
+            server.emplace(pool_, std::move(settings)).attach_steps(job);
+            for (const auto& [name, stage] : stages_) pool_.forecast.expect(core_.id, name_of(name));
+        }
         if (core_.environment.uses_sccache) job = with_sccache(std::move(job), sandbox_);
         job.on_line = [&](const std::string& line) {
             note_stage(split(line));
             if (is_local) report_finished();
         };
-        Outcome outcome;
-        try {
-            outcome = sandbox_.engine().run(job);
-        } catch (...) {
-            slots_.recover_from(scratch_ / "steps");
-            throw;
-        }
-        slots_.recover_from(scratch_ / "steps");
+        Outcome outcome = sandbox_.engine().run(job);
         // Another computer's files arrive only now, and not at all after a timeout.
         if (is_local || !outcome.timed_out) report_finished();
         return outcome;
@@ -157,6 +162,7 @@ private:
         }
         show_status(fmt::format("{}: [{}/{}] {} ({:.1f} s)", core_.id, ran_.size(), stages_.size(),
                                 stage->title, seconds));
+        if (failed_ && failed_->first == stage->name) failed_.reset();  // It was tried again.
         task->seconds[stage->name.contains('.') ? split_once(stage->name, ".").second : "all"] = seconds;
         if (stage == &task->stages.back()) finished_.push_back(task);
     }
@@ -211,7 +217,7 @@ private:
 
     const RunRequest& request_;
     Sandbox& sandbox_;
-    const JobSlots& slots_;
+    Pool& pool_;
     const BuildSpec& core_ = request_.core;
     const std::string library_ = core_.placement.library.value();
     const fs::path scratch_ = sandbox_.scratch();
@@ -226,8 +232,8 @@ private:
 
 }  // namespace
 
-void run_steps(const RunRequest& request, Sandbox& sandbox, const JobSlots& slots) {
-    Runner(request, sandbox, slots).run();
+void run_steps(const RunRequest& request, Sandbox& sandbox, Pool& pool) {
+    Runner(request, sandbox, pool).run();
 }
 
 }  // namespace relctl

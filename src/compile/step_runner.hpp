@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compile/job_slots.hpp"
 #include "compile/sandbox.hpp"
 #include "compile/step_graph.hpp"
+#include "stages/pool.hpp"
 
 namespace relctl {
 
@@ -23,6 +23,6 @@ struct RunRequest {
 };
 
 // Runs the steps of a compiled core. Throws if one fails.
-void run_steps(const RunRequest& request, Sandbox& sandbox, const JobSlots& slots);
+void run_steps(const RunRequest& request, Sandbox& sandbox, Pool& pool);
 
 }  // namespace relctl

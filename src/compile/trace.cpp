@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "stages/host_call.hpp"
 
 namespace relctl {
 namespace {
@@ -14,10 +15,8 @@ using Kind = PathState::Kind;
 void note_other_inputs(std::string_view text, bool may_be_flags, StepInputs& inputs) {
     if (text.contains("__DATE__") || text.contains("__TIME__")) inputs.names_the_date = true;
     if (text.contains("__TIMESTAMP__")) inputs.why_not_cached = "__TIMESTAMP__ is the time of a file";
-    for (const char* flag : {"-march=native", "-mtune=native", "-mcpu=native"}) {
-        if (may_be_flags && text.contains(flag))
-            inputs.why_not_cached = flag + std::string(" depends on the machine");
-    }
+    if (const std::optional<std::string> flag = may_be_flags ? native_flag_in(text) : std::nullopt)
+        inputs.why_not_cached = *flag + " depends on the machine";
 }
 
 void note_gap(std::string reason, StepInputs& inputs) {
@@ -25,35 +24,7 @@ void note_gap(std::string reason, StepInputs& inputs) {
     inputs.why_not_cached = std::move(reason);
 }
 
-// Drops `.` and doubled slashes. `..` stays, since the part before it may be a link.
-std::string without_dots(std::string_view path) {
-    Strings parts = split(path, "/");
-    std::erase(parts, ".");
-    return (path.starts_with('/') ? "/" : "") + join(parts, "/");
-}
-
 }  // namespace
-
-std::optional<std::vector<Access>> parse_trace(std::string_view log) {
-    constexpr std::string_view end_mark("\0E\0", 3);
-    if (!log.ends_with(end_mark)) return std::nullopt;
-    log.remove_suffix(end_mark.size());
-    Strings records = split(log, std::string_view("\0", 1));
-    sort_unique(records);
-    std::vector<Access> accesses;
-    for (const std::string& record : records) {
-        const auto [kind, rest] = split_once(record, " ");
-        const auto [stamp, path] = split_once(rest, " ");
-        if (!std::ranges::contains(Strings{"A", "D", "F", "L", "W"}, kind) || !path.starts_with('/'))
-            return std::nullopt;
-        Access& access = accesses.emplace_back(Access{.path = without_dots(path)});
-        if (kind == "F") access.state = {.kind = Kind::file, .stamp = stamp};
-        if (kind == "D") access.state.kind = Kind::folder;
-        if (kind == "L") access.kind = Access::Kind::listed;
-        if (kind == "W") access.kind = Access::Kind::wrote;
-    }
-    return accesses;
-}
 
 // The path as SourceView takes it, or nothing for one that does not matter.
 std::optional<std::string> InputFinder::path_of(const std::string& seen) const {

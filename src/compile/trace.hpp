@@ -1,20 +1,9 @@
 #pragma once
 
 #include "sources/facts.hpp"
+#include "stages/trace_log.hpp"
 
 namespace relctl {
-
-// One record of containers/trace.c.
-struct Access {
-    enum class Kind : std::uint8_t { looked, wrote, listed };
-
-    Kind kind = Kind::looked;
-    std::string path;  // Absolute, as the job sees it.
-    PathState state;   // What was there when it looked.
-};
-
-// Nothing for a log that is not whole.
-std::optional<std::vector<Access>> parse_trace(std::string_view log);
 
 // What a step depends on, beyond its command and its image.
 struct StepInputs {

@@ -10,9 +10,9 @@
 
 #include "base/demangle.hpp"
 #include "base/lists.hpp"
-#include "base/paths.hpp"
-#include "compile/compiled_core.hpp"
-#include "compile/compiler_commands.hpp"
+#include "compile/core_build.hpp"
+#include "compile/kept_files.hpp"
+#include "compile/own_calls.hpp"
 #include "formats/elf/layout.hpp"
 #include "formats/fatbin/fatbin.hpp"
 
@@ -30,8 +30,8 @@ struct Measurements {
     std::map<Target, std::uint64_t> bytes;
 };
 
-void add_kernels(Digests& digests, const TranslationUnit& unit, const EntryContents& contents) {
-    for (const Kernel& kernel : contents.kernels) digests[{unit.source, kernel.name}] = kernel.digest;
+void add_kernels(Digests& digests, const KeptFile& file, const EntryContents& contents) {
+    for (const Kernel& kernel : contents.kernels) digests[{file.source, kernel.name}] = kernel.digest;
 }
 
 Strings different_kernels(const Digests& first, const Digests& second) {
@@ -49,18 +49,21 @@ bool can_share(Arch stage, const std::set<Target>& targets) {
 
 class Tuner {
 public:
-    Tuner(const BuildSpec& core, const CudaTables& tables, const Sandbox& sandbox, BuildOutput output)
-        : core_(core), tables_(tables), sandbox_(sandbox), output_(std::move(output)) {
-        for (const TranslationUnit& unit : units_of(core_)) {
-            if (unit.is_cuda() && unit.group->archs == core_.archs()) units_.push_back(unit);
-        }
-        for (const TranslationUnit& unit : units_) measure(unit);
+    Tuner(const BuildSpec& core, const CudaTables& tables, const Sandbox& sandbox,
+          std::vector<KeptFile> files)
+        : core_(core), tables_(tables), sandbox_(sandbox), units_(std::move(files)) {
+        for (const KeptFile& unit : units_) measure(unit);
     }
 
-    Advice advise() {
+    // `seconds` has each source's stages.
+    Advice advise(const Json& seconds) {
         Advice advice{.core = core_.id, .archs = core_.archs()};
-        for (const Json& steps : output_.seconds) {
-            for (const Json& seconds : steps) advice.seconds += seconds.get<double>();
+        for (const auto& [source, stages] : seconds.items()) {
+            const bool is_tuned = std::ranges::contains(units_, source, &KeptFile::source);
+            for (const auto& [stage, taken] : stages.items()) {
+                advice.seconds += taken.get<double>();
+                if (is_tuned) measured_.seconds[stage] += taken.get<double>();
+            }
         }
         for (const auto& [target, bytes] : measured_.bytes) advice.bytes += bytes;
         for (const auto& [target, digests] : measured_.cubins) {
@@ -72,11 +75,8 @@ public:
     }
 
 private:
-    void measure(const TranslationUnit& unit) {
-        for (const auto& [step, seconds] : output_.seconds.at(unit.source).items()) {
-            measured_.seconds[step] += seconds.get<double>();
-        }
-        const MappedFile object(sandbox_.scratch() / unit.object());
+    void measure(const KeptFile& unit) {
+        const MappedFile object(unit.object);
         const ElfLayout layout = read_elf_layout(object.bytes());
         const ElfSection* section = layout.section(".nv_fatbin");
         for (const FatContainer& container :
@@ -92,23 +92,21 @@ private:
     }
 
     // Its PTX without the lines that name the target, and the file that holds it.
-    [[nodiscard]] std::pair<std::string, std::string> ptx_of(const TranslationUnit& unit, Arch stage) const {
-        const std::string folder = "keep/" + unit.name;
-        const Strings files = expand_glob(
-            sandbox_.scratch(),
-            folder + (core_.archs().stages.size() > 1 ? "/*.compute_" + stage.text() + ".ptx" : "/*.ptx"));
-        if (files.empty()) {
+    static std::pair<std::string, std::string> ptx_of(const KeptFile& unit, Arch stage) {
+        if (!unit.ptx.contains(stage)) {
             throw Error(Exit::build, fmt::format("nvcc left no PTX of {} to compare", unit.source),
                         "this nvcc is too new for `relctl tune`");
         }
-        return {split_once(read_text(sandbox_.scratch() / files[0]), ".address_size").second, files[0]};
+        return {split_once(read_text(unit.ptx.at(stage)), ".address_size").second,
+                unit.ptx.at(stage).filename().string()};
     }
 
     // Identical PTX gives identical code. Where it differs, ptxas is run to see what really changes.
     const Digests& code_from(Arch stage, Target target) {
         const auto [place, is_new] = measured_.from_stage.try_emplace({stage, target});
         Digests& digests = place->second;
-        for (const TranslationUnit& unit : is_new ? units_ : std::vector<TranslationUnit>()) {
+        if (!is_new) return digests;
+        for (const KeptFile& unit : units_) {
             const auto [text, file] = ptx_of(unit, stage);
             if (text == ptx_of(unit, target.arch).first) {
                 for (const auto& [kernel, digest] : measured_.cubins[target]) {
@@ -117,15 +115,11 @@ private:
                 continue;
             }
             // The build's own ptxas step, with its flags, on the other PTX.
-            const std::string step =
-                read_text(sandbox_.scratch() / "steps" / fmt::format("{}.{}.sh", unit.name, target.text()));
             const std::string script =
-                replace_all(step, base_name(ptx_of(unit, target.arch).second), base_name(file));
+                replace_all(unit.assemblers.at(target), ptx_of(unit, target.arch).second, file);
             Job job = sandbox_.job();
-            job.arguments = {
-                "/bin/sh", "-ec",
-                split_once(script, "\n").second.substr(0, split_once(script, "\n").second.rfind(" -o ")) +
-                    " -o shared.cubin"};
+            if (core_.own_build() != nullptr) job.mounts.push_back(calls_mount(sandbox_));
+            job.arguments = {"/bin/sh", "-ec", script.substr(0, script.rfind(" -o ")) + " -o shared.cubin"};
             const Outcome outcome = sandbox_.engine().run(job);
             if (outcome.ok()) {
                 add_kernels(digests, unit,
@@ -212,35 +206,61 @@ private:
     const BuildSpec& core_;
     const CudaTables& tables_;
     const Sandbox& sandbox_;
-    BuildOutput output_;
-    std::vector<TranslationUnit> units_;
+    std::vector<KeptFile> units_;
     Measurements measured_;
 };
 
-std::string obstacle(const BuildSpec& core) {
+std::optional<std::string> obstacle(const BuildSpec& core) {
     if (!core.cuda) return "it has no GPU code";
+    if ((core.compiled() != nullptr && core.compiled()->rdc) || core.uses_clang() ||
+        core.environment.uses_sccache)
+        return "tuning needs plain nvcc, with no device link or launcher";
+    return std::nullopt;
+}
+
+Advice tune_core(const BuildSpec& core, const Plan& plan, const BuildOptions& options, Engines& engines) {
+    if (const std::optional<std::string> reason = obstacle(core))
+        return {.core = core.id, .skipped = *reason};
+    const ProjectSources sources = ProjectSources::of(plan, options.out);
+    Sandbox sandbox(core, plan, sources, engines, options.cuda_homes);
+    if (core.own_build() != nullptr && !takes_calls(core, sandbox))
+        return {.core = core.id, .skipped = "its compiler calls cannot be followed on this engine"};
+    // A pool of its own: a stage that came from another cell would seem to take no time.
+    Pool pool(sources.root, options.jobs, false);
+    const BuildOutput output = build_core(core, plan, sources, options, sandbox, pool);
+    std::vector<KeptFile> files = kept_files(core, output, sandbox);
+    Json seconds = output.seconds;
     if (core.own_build() != nullptr) {
-        return fmt::format("its own {} builds it, so its steps cannot be timed",
-                           core.command() != nullptr ? "command" : "backend");
+        if (files.empty()) {
+            return {.core = core.id,
+                    .skipped =
+                        "its build has nvcc compile no file for just its `archs`, with no device link; set "
+                        "`force_archs`"};
+        }
+        seconds = Json::object();
+        for (const Spent& spent : pool.account().ran)
+            seconds[spent.name.file][spent.name.stage] = spent.cost.seconds;
     }
-    return core.compiled()->rdc || core.uses_clang() || core.environment.uses_sccache
-               ? "tuning needs plain nvcc, with no device link or launcher"
-               : "";
+    return Tuner(core, plan.recipe.tables, sandbox, std::move(files)).advise(seconds);
 }
 
 }  // namespace
 
 std::vector<Advice> tune_cores(const Plan& plan, const Strings& names, const BuildOptions& options,
                                Engines& engines) {
-    const JobSlots slots(options.jobs);
-    const ProjectSources sources = ProjectSources::of(plan, options.out);
+    BuildOptions tuning = options;
+    tuning.use_cache = false;
+    tuning.keeps_intermediates = true;
+    std::map<std::string, std::string> tuned;
     return map_each(plan.select(names), [&](const BuildSpec* core) {
-        if (const std::string reason = obstacle(*core); !reason.empty()) {
-            return Advice{.core = core->id, .skipped = reason};
+        // The cells of a matrix have the same kernels, and each would take a whole build.
+        if (plan.recipe.matrix && core->cuda) {
+            const auto [first, is_new] = tuned.emplace(core->name + " " + kernel_family(*core), core->id);
+            if (!is_new)
+                return Advice{.core = core->id,
+                              .skipped = "it has the toolkit and the `archs` of " + first->second};
         }
-        Sandbox sandbox(*core, plan, sources, engines, options.cuda_homes);
-        BuildOutput output = compile_core(*core, sources, options, sandbox, slots, true);
-        return Tuner(*core, plan.recipe.tables, sandbox, std::move(output)).advise();
+        return tune_core(*core, plan, tuning, engines);
     });
 }
 

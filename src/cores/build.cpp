@@ -7,9 +7,8 @@
 #include "base/lists.hpp"
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
-#include "compile/backend_core.hpp"
-#include "compile/command_core.hpp"
-#include "compile/compiled_core.hpp"
+#include "compile/core_build.hpp"
+#include "compile/own_calls.hpp"
 #include "cores/folder.hpp"
 
 namespace relctl {
@@ -18,24 +17,26 @@ namespace {
 // Enough to fill any job budget, without a container open for each of hundreds of builds.
 constexpr std::size_t most_cores_at_once = 16;
 
+// An own build also runs programs that take no turns, such as CMake.
+constexpr unsigned most_own_builds_at_once = 8;
+
+// The others have all the processors to themselves. A timeout should not run out while other cores compile,
+// and what sccache is handed directly takes no turn.
+bool takes_turns(const BuildSpec& core, const Sandbox& sandbox) {
+    if (core.compiled() != nullptr) return sandbox.shares_files();
+    return takes_calls(core, sandbox) && !core.environment.timeout_seconds && !core.environment.uses_sccache;
+}
+
 struct Prepared {
     const BuildSpec* core = nullptr;
     std::unique_ptr<Sandbox> sandbox;
 };
 
-std::unique_ptr<OwnBuildRun> own_build_run(const BuildSpec& core, const Plan& plan,
-                                           const ProjectSources& sources, const BuildOptions& options,
-                                           Sandbox& sandbox) {
-    return core.backend() != nullptr ? backend_run(core, plan.project, sources, options, sandbox)
-                                     : command_run(core, sources, options, sandbox);
-}
-
 class Run {
 public:
-    Run(const Plan& plan, const BuildOptions& options)
-        : plan_(plan), options_(options), slots_(options.jobs) {}
+    Run(const Plan& plan, const BuildOptions& options) : plan_(plan), options_(options) {}
 
-    std::vector<BuiltCore> build(const std::vector<const BuildSpec*>& cores, Engines& engines) {
+    BuiltCores build(const std::vector<const BuildSpec*>& cores, Engines& engines) {
         // Every image is checked first: a wrong toolkit should not wait behind an hour of compiling.
         std::vector<Prepared> shared;
         std::vector<Prepared> alone;
@@ -44,20 +45,25 @@ public:
                 require_replaceable(options_.cores / core->id);
                 auto sandbox =
                     std::make_unique<Sandbox>(*core, plan_, sources_, engines, options_.cuda_homes);
-                // A project's own build cannot take slots one by one, so it gets the whole budget, alone.
-                const bool takes_slots = core->compiled() != nullptr && sandbox->shares_files();
-                (takes_slots || core->environment.docker_host ? shared : alone)
+                (takes_turns(*core, *sandbox) || core->environment.docker_host ? shared : alone)
                     .emplace_back(core, std::move(sandbox));
             });
         }
         if (std::ranges::contains(map_each(problems_, std::mem_fn(&Problem::exit)), Exit::usage))
             throw Error(problems_);
-        parallel_for(shared.size(), most_cores_at_once,
-                     [&](std::size_t index) { build_one(std::move(shared[index])); });
+
+        Budget own_builds(std::min(options_.jobs, most_own_builds_at_once));
+        parallel_for(shared.size(), most_cores_at_once, [&](std::size_t index) {
+            const BuildSpec& core = *shared[index].core;
+            const Budget::Claim claim(own_builds,
+                                      core.own_build() != nullptr && !core.environment.docker_host ? 1 : 0);
+            throw_if_interrupted();
+            build_one(std::move(shared[index]));
+        });
         for (Prepared& prepared : alone) build_one(std::move(prepared));
         if (!problems_.empty()) throw Error(problems_);
         std::ranges::sort(built_, {}, [&](const BuiltCore& core) { return &plan_.core(core.id); });
-        return built_;
+        return {.cores = built_, .time = pool_.account()};
     }
 
 private:
@@ -85,9 +91,7 @@ private:
         const std::unique_ptr<Sandbox> sandbox = std::move(prepared.sandbox);
         attempt(core, [&] {
             const Stopwatch watch;
-            BuildOutput output = core.own_build() != nullptr
-                                     ? own_build_run(core, plan_, sources_, options_, *sandbox)->run()
-                                     : compile_core(core, sources_, options_, *sandbox, slots_);
+            BuildOutput output = build_core(core, plan_, sources_, options_, *sandbox, pool_);
             const bool was_cached = output.was_cached;
             write_core_folder(core, plan_.recipe, *sandbox, std::move(output), options_.cores);
             say(was_cached ? core.id + ": up to date, from the cache"
@@ -103,7 +107,7 @@ private:
     const Plan& plan_;
     const BuildOptions& options_;
     const ProjectSources sources_ = ProjectSources::of(plan_, options_.out);
-    JobSlots slots_;
+    Pool pool_{sources_.root, options_.jobs, options_.use_cache};
     std::mutex mutex_;
     std::vector<Problem> problems_;
     std::set<std::string> told_;
@@ -112,8 +116,8 @@ private:
 
 }  // namespace
 
-std::vector<BuiltCore> build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
-                                   const BuildOptions& options, Engines& engines) {
+BuiltCores build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
+                       const BuildOptions& options, Engines& engines) {
     return Run(plan, options).build(cores, engines);
 }
 

@@ -4,6 +4,7 @@
 #include "compile/sandbox.hpp"
 #include "engine/engines.hpp"
 #include "plan/plan.hpp"
+#include "stages/pool.hpp"
 
 namespace relctl {
 
@@ -14,9 +15,14 @@ struct BuiltCore {
     double seconds = 0;
 };
 
+struct BuiltCores {
+    std::vector<BuiltCore> cores;
+    TimeAccount time;
+};
+
 // Attempts every core, and then throws one Error with all that went wrong.
-std::vector<BuiltCore> build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
-                                   const BuildOptions& options, Engines& engines);
+BuiltCores build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
+                       const BuildOptions& options, Engines& engines);
 
 // Sets up all that the core's build would have, and hands it to `use` in place of building.
 void prepare_core(const Plan& plan, const BuildSpec& core, const BuildOptions& options, Engines& engines,

@@ -204,7 +204,9 @@ private:
         // Without root, the container's root is the caller already.
         flags.push_back(bind && !is_rootless_ ? fmt::format("--user={}:{}", getuid(), getgid())
                                               : "--user=0:0");
-        if (bind) append(flags, map_each(job.mounts, mount_flag));
+        for (const Mount& mount : job.mounts) {
+            if (bind || mount.is_live) flags.push_back(mount_flag(mount));
+        }
         for (const auto& [variable, value] : job.environment) {
             flags.push_back(fmt::format("--env={}={}", variable, value));
         }
@@ -215,13 +217,12 @@ private:
     }
 
     void copy_in(const Job& job, const std::string& container, const fs::path& tar) const {
-        write_tar(tar,
-                  map_each(job.mounts,
-                           [](const Mount& mount) {
-                               return TarTree{
-                                   .folder = mount.host, .name = mount.guest.substr(1), .skip = mount.skip};
-                           }),
-                  std::nullopt);
+        std::vector<TarTree> trees;
+        for (const Mount& mount : job.mounts) {
+            if (!mount.is_live)
+                trees.push_back({.folder = mount.host, .name = mount.guest.substr(1), .skip = mount.skip});
+        }
+        write_tar(tar, trees, std::nullopt);
         Command copy = command({"cp", "-", container + ":/"});
         copy.input_file = tar;
         must(copy, "take the sources");
@@ -270,7 +271,8 @@ private:
         if (!job.mounts.empty()) copy_in(job, container, work.path() / "files.tar");
         Outcome outcome = relctl::run(start);
         for (const Mount& mount : job.mounts) {
-            if (mount.writable && outcome.ok()) copy_out(mount, container, work.path() / "files.tar");
+            if (mount.writable && !mount.is_live && outcome.ok())
+                copy_out(mount, container, work.path() / "files.tar");
         }
         return outcome;
     }

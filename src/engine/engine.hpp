@@ -17,6 +17,7 @@ struct Mount {
     fs::path host;
     std::string guest;
     bool writable = false;
+    bool is_live = false;  // Is our own folder even in a job that may change its image.
     // Files that need not be sent to an engine that cannot see ours.
     std::function<bool(const std::string&)> skip;
 };

@@ -22,16 +22,20 @@ GpuBinary predicted_binary(const BuildSpec& core) {
     const Cuda cuda = core.cuda.value_or(Cuda());
     CodeGroup group{.compiler = cuda.version};
     for (const Target& target : shipped_targets(core.archs())) {
-        group.code.push_back(
-            {.target = target,
-             .ptx_isa = target.kind == CodeKind::ptx ? cuda.toolkit.ptx : Version{},
-             .zstd = (core.compiled() != nullptr && core.compiled()->compress) || asks_for_zstd});
+        group.code.push_back({.target = target,
+                              .ptx_isa = target.kind == CodeKind::ptx ? cuda.toolkit.ptx : Version{},
+                              .zstd = core.environment.compress || asks_for_zstd});
     }
     return {.name = core.id,
             .core = core.id,
             .groups = {group},
             .promise = core.promise,
             .required = core.required};
+}
+
+std::string kernel_family(const BuildSpec& core) {
+    return join({core.machine(), core.cuda_version().value_or(Version()).text(),
+                 core.environment.image.value_or(""), format_archs(core.archs())});
 }
 
 std::optional<std::string> why_builder_cannot(const BuildSpec& core) {

@@ -35,6 +35,9 @@ std::optional<std::string> why_builder_cannot(const BuildSpec& core);
 // Its kernels, as its arch list predicts them.
 GpuBinary predicted_binary(const BuildSpec& core);
 
+// Builds with the same text here are likely to have the same kernels.
+std::string kernel_family(const BuildSpec& core);
+
 // Globs of the libraries that it may leave to the system or to other wheels.
 Strings outside_libraries(const BuildSpec& core);
 

@@ -182,10 +182,15 @@ Type<std::optional<std::string>> compression_modes() { return types::choice({"au
 
 // The smallest mode needs driver 550: free on CUDA 13, and on CUDA 12 only if that was promised.
 bool read_compress(const CoreContext& context, const YamlNode* node, const CoreSettings& core) {
+    // In a recipe from before own builds took this key, `defaults` meant it for the cores with `sources`.
+    const bool is_meant =
+        node != nullptr && (context.core.is_own("compress") || is_left_to_relctl(context, core));
+    if (core.compiled() == nullptr && !is_meant) return false;
     const std::string mode =
         node != nullptr ? compression_modes().read(context, *node).value_or("auto") : "auto";
     if (!core.cuda) return false;
-    const bool is_offered = core.cuda->version >= Version{{12, 8}} && !core.compiled()->clang;
+    const bool is_offered =
+        core.cuda->version >= Version{{12, 8}} && (core.compiled() == nullptr || !core.compiled()->clang);
     const bool is_free = std::max(core.cuda->toolkit.cubin_driver, core.promise.driver) >= zstd_driver;
     if (mode == "size" && !is_offered)
         context.reader.complain(*node, "`compress: size` needs nvcc 12.8 or later");
@@ -365,6 +370,14 @@ const std::vector<CoreKey>& core_keys() {
             .doc = "Such as `30 min`.",
         },
         {
+            .name = "memory",
+            .value = setting(&BuildEnvironment::memory, types::size()),
+            .affects = nothing,
+            .doc = "What one compiler may take, such as `8 GB`. No more [run at "
+                   "once](compiling.md#one-queue) than fit.",
+            .fallback = "each stage's last peak",
+        },
+        {
             .name = "support",
             .value = {.schema = types::support().schema, .read = read_promise},
             .affects = nothing,
@@ -515,13 +528,14 @@ const std::vector<CoreKey>& core_keys() {
         },
         {
             .name = "compress",
-            .value = setting(&CompileSettings::compress, compression_modes().schema, read_compress),
-            .applies_to = compiled,
+            .value = setting(&BuildEnvironment::compress, compression_modes().schema, read_compress),
             .affects = build,
             .needs_cuda = true,
             .doc = "`auto` uses nvcc's smallest mode where that raises no driver floor: on CUDA 13, and from "
-                   "CUDA 12.8 if driver 550 is promised. `size` and `default` force the choice.",
-            .fallback = "`auto`",
+                   "CUDA 12.8 if driver 550 is promised. `size` and `default` force the choice. Without a "
+                   "`matrix`, "
+                   "a `command` does not take it from `defaults`.",
+            .fallback = "`auto` with `sources`, and otherwise `default`",
         },
         {
             .name = "command",

@@ -39,8 +39,10 @@ struct BuildEnvironment {
     PassedVariables passed;
     bool network = false;
     std::optional<int> timeout_seconds;
+    std::optional<std::uint64_t> memory;  // That one stage may take.
     std::optional<std::string> docker_host;
     bool uses_sccache = false;
+    bool compress = false;
 };
 
 // Sources that share their flags and targets. Of a command's groups, only the targets are known.
@@ -62,7 +64,6 @@ struct CompileSettings {
     bool rdc = false;
     bool lto = false;
     bool clang = false;
-    bool compress = false;
 };
 
 // For a core that the project's own build compiles.

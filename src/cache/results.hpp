@@ -1,0 +1,27 @@
+#pragma once
+
+#include "cache/cache.hpp"
+
+namespace relctl {
+
+// Files by their hash. One that is damaged counts as absent.
+bool has_blob(const std::string& digest);
+void store_blob(const std::string& digest, const fs::path& file);
+void restore_blob(const std::string& digest, const fs::path& file, bool executable = false);
+
+// The results of one key, each from other inputs. Read them with load_checked().
+class ResultSet {
+public:
+    explicit ResultSet(const std::string& key_hash) : entry_(Section::results, key_hash) {}
+
+    [[nodiscard]] std::vector<fs::path> files() const;  // The most recently used first.
+    void touch(const fs::path& file) const;
+
+    // Also drops the least recently used, if there are too many.
+    fs::path add(const std::string& name, const std::string& text) const;  // NOLINT(modernize-use-nodiscard)
+
+private:
+    CacheEntry entry_;
+};
+
+}  // namespace relctl

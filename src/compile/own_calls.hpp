@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compile/sandbox.hpp"
+#include "stages/call_server.hpp"
+
+namespace relctl {
+
+// Whether relctl can take the compiler calls of this own build. It cannot on another computer.
+bool takes_calls(const BuildSpec& core, const Sandbox& sandbox);
+
+// The folder where those calls keep their files.
+Mount calls_mount(const Sandbox& sandbox);
+
+// Runs an own build's job, with each of its compiler calls going through the pool. If `kept` is given, the
+// calls' files stay, and are listed there.
+Outcome run_taking_calls(Job job, const BuildSpec& core, const Sandbox& sandbox, Pool& pool,
+                         std::vector<KeptCall>* kept);
+
+}  // namespace relctl

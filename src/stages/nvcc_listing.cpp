@@ -1,0 +1,67 @@
+#include "stages/nvcc_listing.hpp"
+
+#include <fmt/format.h>
+
+#include "base/paths.hpp"
+
+namespace relctl {
+namespace {
+
+NvccListing::Tool tool_of(const std::string& line) {
+    using enum NvccListing::Tool;
+    if (line.starts_with("--")) return line.starts_with("-- Filter Dependencies -- > ") ? dependencies : nvcc;
+    static const std::map<std::string, NvccListing::Tool> tools{
+        {"cudafe++", front_end}, {"cicc", cicc}, {"ptxas", ptxas}, {"fatbinary", fatbinary}, {"rm", remove}};
+    const auto known = tools.find(base_name(trim(split_once(line, " ").first, "\"")));
+    if (known != tools.end()) return known->second;
+    return line.contains(" -E -x c") ? preprocessor : other;
+}
+
+}  // namespace
+
+std::string NvccListing::Line::word_after(std::string_view flag) const {
+    return split_once(split_once(text, flag).second, " ").first;
+}
+
+std::string NvccListing::Line::arch() const { return word_after(tool == Tool::cicc ? " -arch " : " -arch="); }
+
+// --image3=kind=elf,sm=90,file=... and, from an older nvcc, --image=profile=sm_90,file=...
+Strings NvccListing::Line::targets() const {
+    static const std::map<std::string, std::string> kinds{{"--image3=kind=elf,sm=", "sm_"},
+                                                          {"--image3=kind=ptx,sm=", "compute_"},
+                                                          {"--image3=kind=nvvm,sm=", "lto_"},
+                                                          {"--image=profile=", ""}};
+    Strings names;
+    for (const std::string& word : split(text, " \"")) {
+        for (const auto& [start, kind] : kinds) {
+            if (word.starts_with(start))
+                names.push_back(kind + split_once(word.substr(start.size()), ",").first);
+        }
+    }
+    return names;
+}
+
+NvccListing NvccListing::parse(const std::string& printed) {
+    NvccListing listing;
+    for (std::string line : split_lines(printed)) {
+        if (!line.starts_with("#$ ")) continue;
+        line.erase(0, 3);
+        if (const auto [variable, value] = split_once(line, "="); is_word(variable, "_")) {
+            listing.variables[variable] = value;
+            continue;
+        }
+        // With --threads, nvcc collects what each tool prints.
+        if (matches_glob("* > */tmpxft_*_stdout 2>*_stderr", line)) line.erase(line.rfind(" > "));
+        listing.lines.push_back({.tool = tool_of(line), .text = line});
+    }
+    return listing;
+}
+
+std::string export_all(const Environment& variables) {
+    std::string script;
+    for (const auto& [name, value] : variables)
+        script += fmt::format("export {}={}\n", name, shell_quote(value));
+    return script;
+}
+
+}  // namespace relctl
