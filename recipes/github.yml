@@ -1,4 +1,4 @@
-# Builds each core on a runner of its own, assembles and checks the release, and uploads it on a tag.
+# Builds the cores, with a runner for each set that shares kernels, assembles and checks the release, and uploads it on a tag.
 # Set the repository variable RELCTL_PACKAGE to what `pip install` should take for relctl, and add
 # this workflow as a trusted publisher of the project on PyPI, with the environment `pypi`.
 name: release
@@ -32,11 +32,11 @@ jobs:
         id: plan
         run: |
           relctl plan --recipe "$RECIPE"
-          echo "matrix=$(relctl plan --recipe "$RECIPE" --format json | jq -c .matrix)" >>"$GITHUB_OUTPUT"
+          echo "matrix=$(relctl plan --recipe "$RECIPE" --format json | jq -c .jobs)" >>"$GITHUB_OUTPUT"
 
   core:
     needs: plan
-    name: ${{ matrix.core }}
+    name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
     strategy:
       fail-fast: false
@@ -56,17 +56,18 @@ jobs:
             ~/.cache/relctl/blobs
             ~/.cache/relctl/results
             ~/.cache/relctl/history
-          key: relctl-${{ matrix.core }}-${{ github.sha }}
-          restore-keys: relctl-${{ matrix.core }}-
-      - name: Build the core
+          key: relctl-${{ matrix.cores[0] }}-${{ github.sha }}
+          restore-keys: relctl-${{ matrix.cores[0] }}-
+      - name: Build the cores
         env:
-          CORE: ${{ matrix.core }}
+          CORES: ${{ toJSON(matrix.cores) }}
         run: |
-          relctl build --recipe "$RECIPE" --core "$CORE" --cores "$RUNNER_TEMP/cores"
+          mapfile -t chosen < <(jq -r '.[] | "--core=" + .' <<<"$CORES")
+          relctl build --recipe "$RECIPE" "${chosen[@]}" --cores "$RUNNER_TEMP/cores"
           relctl cache prune --max-size 2GB
       - uses: actions/upload-artifact@v4
         with:
-          name: core-${{ matrix.core }}
+          name: core-${{ matrix.cores[0] }}
           path: ${{ runner.temp }}/cores
           include-hidden-files: true
 

@@ -14,6 +14,7 @@ from support import (
     ROOT,
     concatenated_library,
     dll_of,
+    in_builder,
     library_needing,
     make_library,
     make_sdist,
@@ -183,6 +184,18 @@ def trace_seeds(folder, cuda_library):
     yield (folder / "log").read_bytes()
 
 
+def call_seeds(folder, builder):
+    yield b"-O2 -I include -DA=1 -MD -MT a.o -MF a.d -x c++ -c a.cc -o a.o"
+    write(folder, {"a.cu": "", "b.c": ""})
+    for call in (
+        "-arch=all-major -MD -MF a.d -c a.cu -o a.o",
+        "-arch=sm_90 -rdc=true -shared a.cu b.c -o a.so",
+    ):
+        ask = f"nvcc {call} --dryrun --keep --keep-dir /tmp 2>&1"
+        listing = in_builder(builder("13.0"), folder, "sh", "-c", ask)
+        yield f"{call}\n{listing.replace('/tmp/', '/proc/self/fd/9/')}".encode()
+
+
 def dictionary():
     """yaml-cpp is not instrumented, so the fuzzer would be slow to find the keys."""
     keys = set(re.findall(r'"(\w+)":', (ROOT / "recipes/schema.json").read_text()))
@@ -192,11 +205,12 @@ def dictionary():
 
 
 @pytest.mark.parametrize(
-    "target", ["elf", "fatbin", "recipe", "zip", "archs", "metadata", "sdist", "trace", "dll", "module"]
+    "target",
+    ["elf", "fatbin", "recipe", "zip", "archs", "metadata", "sdist", "trace", "dll", "module", "call"],
 )
-def test_reader(target, tmp_path, example, cuda_library):
+def test_reader(target, tmp_path, example, cuda_library, builder):
     (tmp_path / "work").mkdir()
-    seeds = globals()[f"{target}_seeds"](tmp_path / "work", cuda_library)
+    seeds = globals()[f"{target}_seeds"](tmp_path / "work", builder if target == "call" else cuda_library)
     write(tmp_path / "seeds", {str(number): seed for number, seed in enumerate(seeds)})
     arguments = sorted((tmp_path / "seeds").iterdir())
     if SECONDS:

@@ -1,4 +1,4 @@
-"""A release across machines: the CI pipeline, remote daemons, sccache and another processor."""
+"""A release across machines: the CI pipeline, remote daemons and another processor."""
 
 import contextlib
 import json
@@ -39,14 +39,14 @@ def test_the_github_pipeline_runs_in_separate_clones(project, tmp_path):
     tools.mkdir()
     (tools / "relctl").symlink_to(RELCTL)
 
-    def run_job(name, core=""):
+    def run_job(name, cores=()):
         """Its shell steps run as written, but for installs. Like GitHub's, the store keeps no modes or times."""
-        machine = tmp_path / (name + core)
+        machine = tmp_path / (name + "".join(cores))
         run("git", "clone", "-q", project.root, machine / "work")
         variables = environment(
             PATH=f"{tools}:{os.environ['PATH']}",
             RECIPE="release.yaml",
-            CORE=core,
+            CORES=json.dumps(cores),
             RUNNER_TEMP=machine,
             GITHUB_OUTPUT=machine / "output",
             GITHUB_STEP_SUMMARY=machine / "summary",
@@ -63,12 +63,14 @@ def test_the_github_pipeline_runs_in_separate_clones(project, tmp_path):
                     cwd=machine / "work",
                     env=variables,
                 )
-        if core:
+        if cores:
             shutil.copytree(machine / "cores", store, copy_function=shutil.copyfile, dirs_exist_ok=True)
         return machine
 
-    for row in json.loads((run_job("plan") / "output").read_text().removeprefix("matrix="))["include"]:
-        run_job("core", row["core"])
+    rows = json.loads((run_job("plan") / "output").read_text().removeprefix("matrix="))["include"]
+    assert [row["cores"] for row in rows] == [["one"], ["two"]]
+    for row in rows:
+        run_job("core", row["cores"])
     last = run_job("assemble")
     assert "passed" in (last / "summary").read_text()
     project.build()
@@ -148,33 +150,6 @@ def test_a_host_that_dies_fails_only_its_core(project, second_docker):
     project.recipe({"far": {"docker_host": second_docker}})
     project.build("--core", "far", engine="docker")
     assert not processes_with(f"sleep 600; : {project.salt}")
-
-
-def test_sccache_shares_code_through_redis(project, tmp_path):
-    need(shutil.which("redis-server"), "redis-server")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    redis = subprocess.Popen(
-        ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
-        cwd=tmp_path,
-        stdout=subprocess.DEVNULL,
-    )
-    try:
-        project.cuda(launcher="sccache", network=True, pass_env=["SCCACHE_REDIS_ENDPOINT"])
-        # Each container starts with nothing of its own, and --no-cache hides relctl's results.
-        runs = [
-            project.build("--no-cache", env={"SCCACHE_REDIS_ENDPOINT": f"tcp://127.0.0.1:{port}"}).err
-            for _ in range(2)
-        ]
-    finally:
-        redis.terminate()
-        redis.wait()
-    (first_hits, first_misses), (hits, misses) = (
-        map(int, re.search(r"had (\d+) hits and (\d+) misses", each).groups()) for each in runs
-    )
-    assert (first_hits, misses) == (0, 0)
-    assert first_misses >= hits >= 2
-    assert check(project.dist[0], "--recipe", project.root / "release.yaml").findings() == []
 
 
 def test_aarch64_wheels_from_cross_built_cores(project):

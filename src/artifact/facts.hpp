@@ -26,6 +26,7 @@ struct MemberFacts {
     bool executable = false;
     bool symlink = false;
     std::string sha256;
+    std::uint32_t crc = 0;   // Of a binary.
     std::string other_hash;  // As RECORD spells it, where RECORD uses another algorithm.
     Damage damage;
     std::optional<std::string> text;  // Kept for metadata and sidecars.

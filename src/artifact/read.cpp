@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/paths.hpp"
 #include "formats/pe/sections.hpp"
+#include "formats/zip/deflate.hpp"
 
 namespace relctl {
 namespace {
@@ -104,6 +105,7 @@ MemberFacts read_member(std::string name, Buffer content, const ReadOptions& opt
                        .packed_size = content.size(),
                        .sha256 = sha256(content)};
     if (has_elf_magic(content)) {
+        member.crc = crc32_of(content);
         member.elf = std::make_shared<const ElfFacts>(read_elf(std::move(content), options.kernels));
     } else if (options.reads_dlls && has_pe_magic(content)) {
         if (std::optional<ElfFacts> dll = read_dll(content, options.kernels))

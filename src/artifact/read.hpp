@@ -5,12 +5,16 @@
 
 namespace relctl {
 
+// Binaries that were read before they were packed, by name, size and CRC.
+using KnownMembers = std::map<std::tuple<std::string, std::uint64_t, std::uint32_t>, const MemberFacts*>;
+
 struct ReadOptions {
     KernelDetail kernels;
     // Do not unpack a wheel that PyPI would refuse as a compression bomb.
     bool stop_at_pypi_ratio = false;
     Strings sidecars;  // Members whose text is wanted, beside the metadata and any core.json.
     bool reads_dlls = false;
+    KnownMembers known;
 };
 
 // Reads each member once, in parallel, and writes nothing. Throws only if the path cannot be read.

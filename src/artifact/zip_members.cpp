@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <fmt/format.h>
+#include <future>
 
 #include "artifact/limits.hpp"
 #include "base/hash.hpp"
@@ -17,7 +18,8 @@ namespace relctl {
 namespace {
 
 constexpr std::uint64_t most_binary = 8 * gibibyte;
-constexpr std::uint64_t memory_budget = 800 * mebibyte;
+constexpr std::uint64_t most_at_once = 800 * mebibyte;
+constexpr std::uint64_t share_of_processor = 112 * mebibyte;
 
 class ZipMembers {
 public:
@@ -30,8 +32,13 @@ public:
             const bool needs_content = entry.size <= stream_above || is_record(entry.name) ||
                                        has_elf_magic(peek(entry, 4)) ||
                                        (options_.reads_dlls && as_text(peek(entry, 2)) == "MZ");
-            member =
-                needs_content ? read_whole(entry) : MemberFacts{.sha256 = hash_in_pieces(entry, "sha256")};
+            if (const auto known = options_.known.find({entry.name, entry.size, entry.crc});
+                known != options_.known.end()) {
+                member = *known->second;
+            } else {
+                member = needs_content ? read_whole(entry)
+                                       : MemberFacts{.sha256 = hash_in_pieces(entry, "sha256")};
+            }
         } catch (const Malformed& error) {
             member.damage = Damage::of(error);
         }
@@ -54,11 +61,9 @@ private:
     MemberFacts read_whole(const ZipEntry& entry) {
         if (entry.size > most_binary) throw PastLimit("it is " + format_size(entry.size), "8 GiB");
         require_plausible_ratio(entry.packed.size(), entry.size);
-        // The fast way needs the input in memory too.
-        const bool has_room = entry.size + entry.packed.size() <= memory_budget;
-        const Budget::Claim claim(budget_, entry.size + entry.packed.size());
-        Buffer content = has_room ? unpack(entry) : make_buffer(entry.size);
-        if (!has_room) {
+        const Budget::Claim claim(budget_, entry.size);
+        Buffer content = entry.size <= most_at_once ? unpack_at_once(entry) : make_buffer(entry.size);
+        if (entry.size > most_at_once) {  // This way can be interrupted.
             auto next = content.begin();
             unpack_in_pieces(
                 entry, [&](Bytes piece) { next = std::ranges::copy(piece, next).out; },
@@ -66,6 +71,15 @@ private:
         }
         release(entry.packed);
         return read_member(entry.name, std::move(content), options_);
+    }
+
+    // libdeflate does not say how far it has read, so its input is let go by the clock.
+    [[nodiscard]] Buffer unpack_at_once(const ZipEntry& entry) const {
+        if (entry.packed.size() < 8 * mebibyte) return unpack(entry);
+        std::future<Buffer> content = std::async(std::launch::async, unpack, entry);
+        while (content.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready)
+            file_.release(entry.packed);
+        return content.get();
     }
 
     // A system call for each of many small members would cost more than reading them.
@@ -80,7 +94,7 @@ private:
 
     const MappedFile& file_;
     const ReadOptions& options_;
-    Budget budget_{memory_budget};
+    Budget budget_{std::min(most_at_once, share_of_processor* usable_processors())};
     std::atomic<std::uint64_t> small_bytes_{0};
 };
 

@@ -9,6 +9,7 @@
 #include "gpu/catalog.hpp"
 #include "output/layout.hpp"
 #include "packaging/requirement.hpp"
+#include "plan/jobs.hpp"
 
 namespace relctl {
 namespace {
@@ -176,6 +177,20 @@ void add_skipped(const Plan& plan, Report& report) {
     if (!plan.skipped.empty()) report.text += "\n" + format_table(table, "");
 }
 
+std::string runner_for(const BuildSpec& core) {
+    return core.machine() == "aarch64" ? "ubuntu-24.04-arm" : "ubuntu-24.04";
+}
+
+Json job_json(const std::vector<const BuildSpec*>& cores) {
+    const BuildSpec& first = *cores.at(0);
+    return {
+        {"name", cores.size() == 1 ? first.id : fmt::format("{} and {} more", first.id, cores.size() - 1)},
+        {"cores", map_each(cores, std::mem_fn(&BuildSpec::id))},
+        {"machine", first.machine()},
+        {"required", first.required},
+        {"runner", runner_for(first)}};
+}
+
 Report report_plan(const Plan& plan, bool verbose) {
     const Recipe& recipe = plan.recipe;
     Report report;
@@ -202,10 +217,9 @@ Report report_plan(const Plan& plan, bool verbose) {
         report.json["cores"].push_back(core_json(core, recipe.tables));
         if (verbose) add_steps(core, report);
         report.json["matrix"]["include"].push_back(
-            {{"core", core.id},
-             {"machine", core.machine()},
-             {"runner", core.machine() == "aarch64" ? "ubuntu-24.04-arm" : "ubuntu-24.04"}});
+            {{"core", core.id}, {"machine", core.machine()}, {"runner", runner_for(core)}});
     }
+    report.json["jobs"]["include"] = map_each(jobs_of(plan), job_json);
     add_wheels(plan, report);
     add_skipped(plan, report);
     return report;

@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "base/embedded.hpp"
+
 namespace relctl {
 
 Job with_sccache(Job job, const Sandbox& sandbox) {
     // Containers that share the host's network would otherwise find each other's servers.
     job.environment["SCCACHE_SERVER_UDS"] = sandbox.scratch_in_job() + "/sccache.socket";
     job.environment["SCCACHE_IDLE_TIMEOUT"] = "0";
-    const std::string script =
-        R"("$0" --start-server || exit; "$@"; status=$?; "$0" --stop-server; exit $status)";
+    const std::string script(embedded_files().at("containers/with-sccache.sh"));
     job.arguments.insert(job.arguments.begin(),
                          {"/bin/sh", "-c", script, sandbox.tools().sccache.value().path});
     return job;
@@ -17,11 +18,19 @@ Job with_sccache(Job job, const Sandbox& sandbox) {
 
 std::string sccache_summary(const std::string& output) {
     std::map<std::string, std::string> counts{{"hits", "0"}, {"misses", "0"}};
+    Strings workers;
+    bool lists_workers = false;
     for (const std::string& line : split_lines(output)) {
         const Strings words = split(line);
         if (words.size() == 3 && words[0] == "Cache") counts[words[1]] = words[2];
+        lists_workers = lists_workers && words.size() == 2;
+        if (lists_workers) workers.push_back(words[1] + " on " + words[0]);
+        if (line.starts_with("Successful distributed compiles")) lists_workers = true;
+        if (line.starts_with("Failed distributed compilations") && words.back() != "0")
+            workers.push_back(words.back() + " here, as no worker could");
     }
-    return fmt::format("sccache had {} hits and {} misses", counts["hits"], counts["misses"]);
+    return fmt::format("sccache had {} hits and {} misses{}", counts["hits"], counts["misses"],
+                       workers.empty() ? "" : "; it compiled " + join(workers));
 }
 
 }  // namespace relctl

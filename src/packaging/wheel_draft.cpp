@@ -1,5 +1,6 @@
 #include "packaging/wheel_draft.hpp"
 
+#include <bit>
 #include <fmt/format.h>
 
 #include "base/error.hpp"
@@ -21,24 +22,27 @@ constexpr std::uint64_t worth_caching = 256 << 10;
 
 std::uint32_t file_mode(bool executable) { return executable ? 0100755 : 0100644; }
 
-// An entry is the deflate stream followed by its CRC as 8 hexadecimal digits.
+using Trailer = std::array<std::uint32_t, 2>;
+
+// An entry is the deflate stream, the CRC of its content, and a sum that shows damage to either.
+Trailer trailer_of(Bytes stream, std::uint32_t crc) { return {crc, crc32_of(stream) ^ crc}; }
+
 std::shared_ptr<MappedFile> cached_stream(const CacheEntry& cached) {
     const fs::path path = cached.path();
-    if (!fs::is_regular_file(path)) return nullptr;
+    if (!fs::is_regular_file(path) || fs::file_size(path) < sizeof(Trailer)) return nullptr;
     auto file = std::make_shared<MappedFile>(path);
-    const Bytes bytes = file->bytes();
-    if (bytes.size() < 8 ||
-        as_text(bytes.last(8)) != fmt::format("{:08x}", crc32_of(bytes.first(bytes.size() - 8)))) {
-        return nullptr;
-    }
+    const Bytes stream = file->bytes().first(file->bytes().size() - sizeof(Trailer));
+    const ByteReader trailer(file->bytes().last(sizeof(Trailer)), "a cached member");
+    if (trailer_of(stream, trailer.u32(0))[1] != trailer.u32(4)) return nullptr;
     cached.touch();
     return file;
 }
 
-void cache_stream(const CacheEntry& cached, Bytes stream) {
+void cache_stream(const CacheEntry& cached, const Deflated& deflated) {
     AtomicFile file(cached.claim());
-    file.write(stream);
-    file.write(as_bytes(fmt::format("{:08x}", crc32_of(stream))));
+    file.write(deflated.stream);
+    file.write(
+        std::bit_cast<std::array<std::uint8_t, sizeof(Trailer)>>(trailer_of(deflated.stream, deflated.crc)));
     file.commit();
 }
 
@@ -106,6 +110,7 @@ void WheelDraft::put_file(const std::string& member, const fs::path& file, bool 
     const auto mapped = std::make_shared<const MappedFile>(file);
     put_bytes(member, mapped->bytes(), mapped, executable);
     members_[member].digest = hex_to_base64(digest);
+    members_[member].file = mapped.get();
 }
 
 Headers WheelDraft::metadata() const { return Headers(as_text(content(dist_info_ + "/METADATA"))); }
@@ -129,24 +134,28 @@ void WheelDraft::rename(const WheelName& name) {
     put(dist_info_ + "/WHEEL", wheel.text());
 }
 
-bool WheelDraft::pack(Member& member, const PackOptions& options) {
+bool WheelDraft::pack(Member& member, const PackOptions& options, DeflateThreads& threads) {
     ZipEntry& entry = member.entry;
     if (member.digest.empty()) {
         member.digest = hex_to_base64(member.is_packed ? sha256(unpack(entry)) : sha256(entry.packed));
     }
     if (std::exchange(member.is_packed, true)) return false;
-    entry.crc = crc32_of(entry.packed);
     entry.method = zip_deflated;
     const bool is_cached = options.write_cache && entry.size >= worth_caching;
     const CacheEntry cached(Section::deflated, member.digest);
     if (const auto found = is_cached && options.read_cache ? cached_stream(cached) : nullptr) {
         entry.packed = found->bytes().first(found->bytes().size() - 8);
+        entry.crc = ByteReader(found->bytes().last(8), "a cached member").u32(0);
         member.owner = found;
         return false;
     }
-    const auto stream = std::make_shared<const Buffer>(deflate_bytes(entry.packed, options.level));
+    const auto stream = std::make_shared<const Deflated>(
+        deflate_in_pieces(entry.packed, options.level, threads, [&](Bytes used) {
+            if (member.file != nullptr) member.file->release(used);
+        }));
     if (is_cached) cache_stream(cached, *stream);
-    entry.packed = *stream;
+    entry.packed = stream->stream;
+    entry.crc = stream->crc;
     member.owner = stream;
     return true;
 }
@@ -159,8 +168,9 @@ fs::path WheelDraft::write(const fs::path& folder, const PackOptions& options) {
     }
     std::ranges::stable_sort(order, std::greater(), [](const Member* member) { return member->entry.size; });
     std::mutex mutex;
+    DeflateThreads threads(options.threads);
     parallel_for(order.size(), options.threads, [&](std::size_t index) {
-        if (!pack(*order[index], options)) return;
+        if (!pack(*order[index], options, threads)) return;
         const std::scoped_lock lock(mutex);
         deflated_.push_back(order[index]->entry.name);
     });
@@ -178,7 +188,7 @@ fs::path WheelDraft::write(const fs::path& folder, const PackOptions& options) {
     rows.push_back({.path = dist_info_ + "/RECORD"});
     const std::string text = format_record(rows);
     Member record{.entry = {.name = rows.back().path, .size = text.size(), .packed = as_bytes(text)}};
-    pack(record, {});
+    pack(record, {}, threads);
     order.push_back(&record);
 
     fs::path path = folder / name_.file_name();

@@ -4,8 +4,7 @@
 #include <memory>
 
 #include "base/files.hpp"
-#include "formats/zip/deflate.hpp"
-#include "formats/zip/entry.hpp"
+#include "formats/zip/pieces.hpp"
 #include "packaging/metadata.hpp"
 #include "packaging/names.hpp"
 
@@ -58,11 +57,12 @@ private:
         std::string digest;                 // As RECORD spells it.
         bool is_packed = false;             // If not, `entry.packed` is the plain content.
         std::shared_ptr<const void> owner;  // Of the bytes that `entry` points to.
+        const MappedFile* file = nullptr;   // That owner, if it is a file of plain content.
     };
 
     void put_bytes(const std::string& member, Bytes content, std::shared_ptr<const void> owner,
                    bool executable);
-    static bool pack(Member& member, const PackOptions& options);
+    static bool pack(Member& member, const PackOptions& options, DeflateThreads& threads);
 
     WheelName name_;
     std::string dist_info_;

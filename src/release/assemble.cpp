@@ -52,6 +52,24 @@ void follow_renaming(CoreExpectation& core, const WheelName& name) {
         core.files[in_wheel_named(name, member)] = role;
 }
 
+// What the gate has read need not be read again, if it looked at the code of every GPU that is promised.
+KnownMembers known_members(const std::vector<const GatedCore*>& cores, const Expectations& expected) {
+    const auto capabilities_of = [](const std::vector<Gpu>& gpus) {
+        return map_each(gpus, std::mem_fn(&Gpu::capability));
+    };
+    std::vector<int> promised = capabilities_of(expected.promise.gpus);
+    for (const CoreExpectation& core : expected.cores) append(promised, capabilities_of(core.promise.gpus));
+    sort_unique(promised);
+    KnownMembers known;
+    for (const GatedCore* core : cores) {
+        if (!std::ranges::is_permutation(promised, capabilities_of(core->spec->promise.gpus))) continue;
+        for (const MemberFacts& member : core->members) {
+            if (member.elf) known[{member.name, member.size, member.crc}] = &member;
+        }
+    }
+    return known;
+}
+
 class Assembler {
 public:
     Assembler(const Plan& plan, const BuildOptions& options, Engines& engines)
@@ -129,7 +147,7 @@ private:
         expected.is_being_built = true;
         const WheelName name = WheelName::parse(file.filename().string());
         for (CoreExpectation& core : expected.cores) follow_renaming(core, name);
-        verdicts_.push_back(check_file(file, expected));
+        verdicts_.push_back(check_file(file, expected, known_members(cores, expected)));
         Candidate& candidate = candidates_.emplace_back(Candidate{
             .expected = expected, .cores = libraries_of(cores, name), .compiled = sources_of(cores)});
         describe_cores(candidate, plan_,

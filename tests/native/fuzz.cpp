@@ -18,6 +18,8 @@
 #include "plan/plan.hpp"
 #include "plan/planner.hpp"
 #include "recipe/core_keys.hpp"
+#include "stages/host_call.hpp"
+#include "stages/nvcc_call.hpp"
 
 namespace relctl {
 namespace {
@@ -170,6 +172,20 @@ bool fuzz_trace(Bytes input) {
     return parse_trace(as_text(input)).has_value();
 }
 
+// The first line is a call, and the rest what nvcc lists for it.
+bool fuzz_call(Bytes input) {
+    const auto [line, listing] = split_once(as_text(input), "\n");
+    const Strings words = split("cc " + line);
+    const std::optional<CallPlan> plan =
+        listing.empty() ? HostCall::parse(words).transform(&HostCall::plan) : plan_nvcc_call(words, listing);
+    for (std::size_t index = 0; plan && index < plan->stages.size(); ++index) {
+        for (const std::size_t earlier : plan->stages[index].after)
+            insist(earlier < index, "a stage waits only for earlier ones");
+        intermediates_in(plan->stages[index].script);
+    }
+    return plan.has_value();
+}
+
 bool fuzz_recipe(Bytes input) {
     const fs::path file = saved_as("release.yaml", input);
     bool is_recipe = false;
@@ -192,7 +208,7 @@ bool run_target(Bytes input) {
             {"zip", fuzz_zip},       {"sdist", fuzz_sdist},   {"metadata", fuzz_metadata},
             {"elf", fuzz_elf},       {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
             {"recipe", fuzz_recipe}, {"trace", fuzz_trace},   {"dll", fuzz_dll},
-            {"module", fuzz_module},
+            {"module", fuzz_module}, {"call", fuzz_call},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
+#include <random>
 #include <rapidcheck.h>
 
 #include "base/process.hpp"
 #include "formats/zip/deflate.hpp"
 #include "formats/zip/entry.hpp"
+#include "formats/zip/pieces.hpp"
 #include "formats/zip/reader.hpp"
 #include "formats/zip/writer.hpp"
 #include "gpu/arch_list.hpp"
@@ -89,6 +91,30 @@ TEST(Property, AnotherReaderUnzipsWhatWeZip) {
         RC_ASSERT(unzipped.ok());
         RC_ASSERT(unzipped.output == expected);
     }));
+}
+
+TEST(Property, PiecesJoinIntoOneStreamOnAnyThreads) {
+    std::mt19937 random(17);  // NOLINT(bugprone-random-generator-seed): it is to be the same each time
+    for (const std::size_t size : {(4U << 20) + 1, 8U << 20, 9'999'999U}) {
+        Buffer content;
+        while (content.size() < size) {
+            const unsigned kinds = std::array{1, 3, 40, 256, 256}.at(random() % 5);
+            std::generate_n(std::back_inserter(content), random() % 300'000,
+                            [&] { return random() % kinds; });
+        }
+        content.resize(size);
+        for (const int level : {0, 1, usual_deflate_level}) {
+            DeflateThreads one(1);
+            DeflateThreads many(5);
+            const Deflated packed = deflate_in_pieces(content, level, many, [](Bytes) {});
+            EXPECT_TRUE(packed.stream == deflate_in_pieces(content, level, one, [](Bytes) {}).stream);
+            EXPECT_LT(packed.stream.size(), deflate_bytes(content, level).size() * 105 / 100);
+            const ZipEntry entry{
+                .method = zip_deflated, .crc = packed.crc, .size = size, .packed = packed.stream};
+            EXPECT_TRUE(unpack(entry) == content);
+            EXPECT_NO_THROW(unpack_in_pieces(entry, [](Bytes) {}, [](Bytes) {}));
+        }
+    }
 }
 
 TEST(Property, AnyCutOrChangedByteIsNoticed) {
