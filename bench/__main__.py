@@ -1,26 +1,30 @@
-"""Usage: ./dev bench [check] [repair] [pack] [release] [trial] [growth] [limits] [published] [popular] [verify] [scale]"""
+"""Usage: ./dev bench [NAME]..."""
 
 import sys
 
-from bench import archives, growth, limits, popular, published, release, scale, trial
+from bench import archives, growth, limits, own_builds, popular, published, release, scale, trial
 
 BENCHMARKS = {
     "check": archives.check,
     "repair": archives.repair,
     "pack": archives.pack,
     "release": release.main,
-    "trial": trial.cost,
+    "pythons": own_builds.pythons,
+"unchanged": own_builds.unchanged,
+"trial": trial.cost,
     "growth": growth.main,
     "limits": limits.main,
     "published": published.main,
     "popular": popular.main,
     "verify": trial.popular,
     "scale": scale.main,
+"torches": own_builds.torches,
+"large": archives.large_core,
 }
-# The last four take gigabytes of downloads and of disk, so they run only by name.
-names = sys.argv[1:] or list(BENCHMARKS)[:-4]
+# The last six take gigabytes of downloads and of disk, so they run only by name.
+names = sys.argv[1:] or list(BENCHMARKS)[:-6]
 if not set(names) <= set(BENCHMARKS):
-    sys.exit(__doc__)
+    sys.exit(f"{__doc__}\nThe names: {' '.join(BENCHMARKS)}")
 for name in names:
     print(f"\n## {name}\n", flush=True)
     BENCHMARKS[name]()

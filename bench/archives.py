@@ -1,6 +1,6 @@
-"""`check`, `repair` and packing, on three large libraries of CUDA 13.0."""
+"""`check`, `repair` and `assemble`, on three large libraries of CUDA 13.0 and on one huge core."""
 
-import re
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -40,7 +40,10 @@ def packed(tree: Path) -> Path:
 
 def check() -> None:
     tree = three_libraries("check")
-    wheel = packed(tree)
+    compare_checks(packed(tree), tree)
+
+
+def compare_checks(wheel: Path, tree: Path) -> None:
     ours = [RELCTL, "check", wheel, "--max-size", "1GB"]
     relctl, auditwheel, *others = medians(
         lambda: run(*map(str, ours)).seconds,
@@ -117,21 +120,32 @@ def pack() -> None:
         },
     )
     run(RELCTL, "build", "--engine", "bwrap", "--no-test", cwd=project)
-    whole = []
-
-    def packing() -> float:
-        result = run(RELCTL, "assemble", "--engine", "bwrap", "--no-cache", "--no-test", cwd=project)
-        whole.append(result.seconds)
-        return float(re.findall(r"packed .* in ([\d.]+) s", result.err)[0])
-
     relctl, peer = medians(
-        packing, lambda: run("wheel", "pack", tree, "--dest-dir", fresh("pack-wheel")).seconds
+        lambda: run(RELCTL, "assemble", "--engine", "bwrap", "--no-cache", "--no-test", cwd=project).seconds,
+        lambda: run("wheel", "pack", tree, "--dest-dir", fresh("pack-wheel")).seconds,
     )
-    ours, theirs = (
-        next(folder.glob("*.whl")).stat().st_size for folder in (project / "dist", WORK / "pack-wheel")
-    )
-    heading("wheel pack", "relctl", "ratio", "size against wheel pack's")
-    row(f"{peer:.1f} s", f"{relctl:.2f} s", f"{peer / relctl:.1f}", f"{ours / theirs:.3f}")
-    print(
-        f"\nAll of `assemble --no-cache`, with its gate, backend, check and test load: {sorted(whole)[1]:.1f} s."
-    )
+    ours, theirs = (next(folder.glob("*.whl")) for folder in (project / "dist", WORK / "pack-wheel"))
+    heading("wheel pack", "relctl assemble", "ratio", "size against wheel pack's")
+    row(f"{peer:.1f} s", f"{relctl:.2f} s", f"{peer / relctl:.1f}", f"{ours.stat().st_size / theirs.stat().st_size:.3f}")
+    print()
+    compare_checks(ours, tree)
+
+
+def large_core() -> None:
+    """Half of its bytes cannot be compressed, and none at all in the second."""
+    size = 1_500_000_000
+    heading("core", "release", "peak memory", "against the core")
+    for case, random in (("half compressed", size // 2), ("all compressed", size)):
+        project = fresh("large-core")
+        fill = f"head -c {random} /dev/urandom; seq 1000000000 | head -c {size - random}"
+        core = {
+            "command": f"$CC -shared -s a.c -o liba.so && {{ {fill}; }} >>liba.so",
+            "outputs": ["liba.so"],
+            "dest": "large",
+        }
+        recipe = {"version": 1, "index": "other", "limits": {"core": "2 GB", "wheel": "2 GB"}, "cores": {"cpu": core}}
+        files = {"pyproject.toml": pyproject("large"), "src/large/__init__.py": "", "a.c": "int a;"}
+        write(project, {**files, "release.yaml": json.dumps(recipe)})
+        result = run(RELCTL, "build", "--engine", "bwrap", "--no-cache", cwd=project)
+        row(case, f"{result.seconds:.0f} s", f"{result.peak_bytes / 1e6:.0f} MB", f"{result.peak_bytes / size:.2f}")
+    fresh("large-core")

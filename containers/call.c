@@ -98,6 +98,15 @@ static void start_script(int line, const char* script) {
     _exit(0);
 }
 
+// Not by unsetenv(): bash has its own, which does nothing before main().
+static void forget(const char* start) {
+    char** kept = environ;
+    for (char** variable = environ; *variable != NULL; ++variable) {
+        if (strncmp(*variable, start, strlen(start)) != 0) *kept++ = *variable;
+    }
+    *kept = NULL;
+}
+
 __attribute__((constructor)) static void hand_over(void) {
     const char* folder = getenv("RELCTL_CALLS");
     const char* step = getenv("RELCTL_STEP");
@@ -106,7 +115,7 @@ __attribute__((constructor)) static void hand_over(void) {
     const int line = step != NULL || is_compiler(program) ? connect_in(folder) : -1;
     FILE* answers = line >= 0 ? fdopen(line, "r") : NULL;
     if (answers == NULL) return;
-    unsetenv("RELCTL_CALLS");  // What this call starts is a part of it.
+    forget("RELCTL_CALLS=");  // What this call starts is a part of it.
     send_root(line);
     send_call(line, step, program);
     char* answer = NULL;

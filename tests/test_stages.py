@@ -59,7 +59,7 @@ def stages(project, *flags, **options):
 
 def test_results_are_those_of_the_plain_compilers(project):
     calls = [
-        f"{NVCC} -O3 -lineinfo -gencode=arch=compute_80,code=[sm_80,sm_86] -MD -MF deps -c csrc/kernel.cu",
+        f"{NVCC} -O3 -lineinfo -gencode=arch=compute_80,code=[sm_80,sm_86] -MD -MF deps -c csrc/kernel.cu -o kernel.o",
         f"{NVCC} -rdc=true -Xfatbin=-compress-all -c 'csrc/a space.cu' -o kernel.o",
         f"{NVCC} -shared csrc/kernel.cu csrc/answer.c -o kernel.o",
         f"{NVCC} -ptx csrc/kernel.cu -o kernel.o".replace("$RELCTL_GENCODE", "-arch=sm_90"),
@@ -71,7 +71,7 @@ def test_results_are_those_of_the_plain_compilers(project):
         result() {
             rm -f kernel.o; : >deps; sh -c "$1" 2>&1
             case $1 in *nvcc*-ptx*) ;; *nvcc*) objcopy -w -N 'tmpxft*' -N '*.cudafe1.cpp' -N '*link.stub*' -R .note.gnu.build-id kernel.o ;; esac
-            sha256sum kernel.o; tr -s ' \\' '\n' <deps | xargs -r realpath -m | sort -u
+            sha256sum kernel.o; tr -s ': \\' '\n' <deps | xargs -r realpath -m | sort -u
         }
         while read -r call; do
             (unset RELCTL_CALLS; result "$call") >plain </dev/null
@@ -91,7 +91,11 @@ def test_results_are_those_of_the_plain_compilers(project):
 
 BUILD_SYSTEMS = {
     "make": {"command": "make"},
-    "cmake": {"command": "cmake -B out -G Ninja && cmake --build out && cp out/libdemo.so ."},
+    "cmake": {
+        "command": "cmake -B out -G Ninja && cmake --build out && cp out/libdemo.so .",
+        "python": "3.12",
+        "pip": ["cmake"],
+    },
     "meson": {
         "command": 'CUFLAGS="$RELCTL_GENCODE" meson setup out && ninja -C out && cp out/libdemo.so .',
         "python": "3.12",
@@ -205,7 +209,7 @@ def test_plan_gives_cells_that_share_kernels_one_job(project):
 
 
 def test_a_stopped_build_keeps_its_stages(project):
-    pause = f"{{ [ -e go ] || sh -c 'sleep 600; : {project.salt}'; }}"
+    pause = '{ [ -e go ] || sh -c "sleep 600; : $SALT"; }'
     own_build(project, COMPILE.replace("&&", f"&& {pause} &&", 1))
     command = [RELCTL, "build", "--engine=bwrap"]
     with subprocess.Popen(

@@ -1,0 +1,127 @@
+"""Projects that build with their own backend, beside `pip wheel` in the same builder, with and without sccache."""
+
+import json
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+from bench.release import CACHE, build
+from bench.tools import RELCTL, ROOT, Run, fresh, heading, medians, row, run, write
+
+# Two files of kernels, so that a plain build keeps two processors busy too.
+PARTS = ["csrc/part0.cu", "csrc/part1.cu"]
+KERNELS_IN_PART = 80
+SCCACHE = "sccache==0.16.0"
+PIP = "time -p python -m pip wheel --no-build-isolation --no-deps --wheel-dir /tmp/wheel ."
+
+
+class Workload:
+    """A sample project with many more kernels."""
+
+    def __init__(self, sample: str, matrix: dict[str, object], header: str) -> None:
+        self.root, self.matrix = fresh(sample), matrix
+        shutil.copytree(ROOT / "recipes" / sample, self.root, dirs_exist_ok=True)
+        self.recipe()
+        self.cells = [core["id"] for core in json.loads(self.relctl("plan", "--format=json").out)["cores"]]
+        for cell in self.cells:
+            self.shell(cell, ":")  # Makes the toolchains beforehand.
+        write(self.root, {"csrc/workload.cuh": (ROOT / "bench/workload.cuh").read_text()})
+        for index, part in enumerate(PARTS):
+            launches = "".join(
+                f"fused_steps<{index * 100 + n}><<<1, 1>>>(field, field, 0);\n" for n in range(KERNELS_IN_PART)
+            )
+            code = f'#include <{header}>\n#include "workload.cuh"\nvoid part{index}(float* field) {{\n{launches}}}\n'
+            write(self.root, {part: code})
+        for name, separator in (("CMakeLists.txt", " "), ("setup.py", '", "')):
+            if (file := self.root / name).exists():
+                file.write_text(file.read_text().replace("csrc/kernels.cu", separator.join(["csrc/kernels.cu", *PARTS])))
+
+    def recipe(self, archs: str = "8.0;9.0+PTX", **keys: object) -> None:
+        recipe = {"version": 1, "index": "other", "matrix": self.matrix, "defaults": {"archs": archs, **keys}}
+        write(self.root, {"release.yaml": json.dumps(recipe)})
+
+    def relctl(self, *arguments: str) -> Run:
+        return run(RELCTL, *arguments, cwd=self.root, RELCTL_CACHE_DIR=str(CACHE))
+
+    def shell(self, cell: str, script: str) -> Run:
+        """The cell's builder, packages and variables, with no relctl between the build and its compilers."""
+        enter = 'echo "$1" | "$0" shell --engine bwrap --fresh --core "$2"'
+        return run("sh", "-c", enter, RELCTL, script, cell, cwd=self.root, RELCTL_CACHE_DIR=str(CACHE))
+
+    def plain(self, cells: list[str], before: str = "") -> float:
+        outputs = [self.shell(cell, before + PIP) for cell in cells]
+        return sum(float(re.findall(r"real ([\d.]+)", each.out + each.err)[-1]) for each in outputs)
+
+    def with_sccache(self, *variables: str) -> float:
+        """Its storage is a Redis on this machine, as each cell has a file system of its own."""
+        run("uv", "pip", "install", "--python", sys.executable, "--target", self.root / "tools", SCCACHE)
+        self.recipe(network=True)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = str(free.getsockname()[1])
+        settings = [f"SCCACHE_REDIS_ENDPOINT=tcp://127.0.0.1:{port}", "SCCACHE_SERVER_UDS=/tmp/sccache", *variables]
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as redis:
+            try:
+                return self.plain(self.cells, f'export PATH="$PWD/tools/bin:$PATH" {" ".join(settings)}; ')
+            finally:
+                redis.kill()
+                shutil.rmtree(self.root / "tools")
+                self.recipe()
+
+
+def stages_of(result: Run) -> str:
+    ran = json.loads(result.out)["time"]["ran"]
+    counts = Counter(stage["stage"] for stage in ran if stage["file"] in PARTS)
+    return ", ".join(f"{count} {stage}" for stage, count in sorted(counts.items())) or "none"
+
+
+def compare(workload: Workload, *launchers: str) -> None:
+    count = len(workload.cells)
+    plain = workload.plain(workload.cells)
+    cached = workload.with_sccache(*launchers)
+    cold = build(workload.root, "--no-cache")
+    heading("case", "time", "against plain", "stages of the two files")
+    row(f"{count} plain builds", f"{plain:.1f} s", "", "")
+    row("with sccache", f"{cached:.1f} s", f"{plain / cached:.2f} times as fast", "")
+
+    def report(case: str, result: Run) -> None:
+        row(case, f"{result.seconds:.1f} s", f"{plain / result.seconds:.2f} times as fast", stages_of(result))
+
+    report("relctl, cold", cold)
+    write(workload.root, {"README.md": str(plain)})
+    report("a new README", build(workload.root))
+    workload.recipe("8.0;8.6;9.0+PTX")
+    report("one more target", build(workload.root))
+    workload.recipe()
+
+
+def pythons() -> None:
+    matrix = {"python": ["3.11", "3.12", "3.13", "3.14", "3.14t"], "cuda": "13.0"}
+    workload = Workload("cmake-module", dict(matrix), "cuda_runtime.h")
+    compare(workload, *(f"CMAKE_{language}_COMPILER_LAUNCHER=sccache" for language in ("C", "CXX", "CUDA")))
+    workload.matrix["python"] = "3.12"
+    workload.recipe()
+    plain, ours = medians(lambda: workload.plain(["*"]), lambda: build(workload.root, "--no-cache").seconds)
+    row("one cell, cold", f"{ours:.1f} s", f"{ours / plain:.2f} of {plain:.1f} s", "")
+
+
+def torches() -> None:
+    matrix = {"python": ["3.12", "3.13"], "torch": ["2.11", "2.14"], "cuda": "13.0"}
+    workload = Workload("torch-extension", dict(matrix), "c10/util/Half.h")
+    compare(workload, "PYTORCH_NVCC='sccache nvcc'")
+
+
+def unchanged() -> None:
+    project = Path(shutil.copytree(ROOT / "tests/data/example", fresh("example"), dirs_exist_ok=True))
+
+    def release(*flags: str) -> float:
+        return run(RELCTL, "build", "--engine=bwrap", *flags, cwd=project, RELCTL_CACHE_DIR=str(CACHE)).seconds
+
+    release()
+    cold, again = medians(lambda: release("--no-cache"), release)
+    heading("cold", "nothing changed", "ratio")
+    row(f"{cold:.1f} s", f"{again:.2f} s", f"{cold / again:.0f}")
