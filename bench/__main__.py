@@ -10,16 +10,16 @@ BENCHMARKS = {
     "pack": archives.pack,
     "release": release.main,
     "pythons": own_builds.pythons,
-"unchanged": own_builds.unchanged,
-"trial": trial.cost,
+    "unchanged": own_builds.unchanged,
+    "trial": trial.cost,
     "growth": growth.main,
     "limits": limits.main,
     "published": published.main,
     "popular": popular.main,
     "verify": trial.popular,
     "scale": scale.main,
-"torches": own_builds.torches,
-"large": archives.large_core,
+    "torches": own_builds.torches,
+    "large": archives.large_core,
 }
 # The last six take gigabytes of downloads and of disk, so they run only by name.
 names = sys.argv[1:] or list(BENCHMARKS)[:-6]

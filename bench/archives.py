@@ -27,8 +27,9 @@ def three_libraries(name: str) -> Path:
         },
     )
     for library, requirement in LIBRARIES.items():
+        # Never held whole: a child's peak of memory starts from this process's.
         with zipfile.ZipFile(download(requirement)) as wheel:
-            (tree / "three" / library).write_bytes(wheel.read(f"nvidia/cu13/lib/{library}"))
+            Path(wheel.extract(f"nvidia/cu13/lib/{library}", WORK)).rename(tree / "three" / library)
     return tree
 
 
@@ -126,7 +127,12 @@ def pack() -> None:
     )
     ours, theirs = (next(folder.glob("*.whl")) for folder in (project / "dist", WORK / "pack-wheel"))
     heading("wheel pack", "relctl assemble", "ratio", "size against wheel pack's")
-    row(f"{peer:.1f} s", f"{relctl:.2f} s", f"{peer / relctl:.1f}", f"{ours.stat().st_size / theirs.stat().st_size:.3f}")
+    row(
+        f"{peer:.1f} s",
+        f"{relctl:.2f} s",
+        f"{peer / relctl:.1f}",
+        f"{ours.stat().st_size / theirs.stat().st_size:.3f}",
+    )
     print()
     compare_checks(ours, tree)
 
@@ -143,9 +149,19 @@ def large_core() -> None:
             "outputs": ["liba.so"],
             "dest": "large",
         }
-        recipe = {"version": 1, "index": "other", "limits": {"core": "2 GB", "wheel": "2 GB"}, "cores": {"cpu": core}}
+        recipe = {
+            "version": 1,
+            "index": "other",
+            "limits": {"core": "2 GB", "wheel": "2 GB"},
+            "cores": {"cpu": core},
+        }
         files = {"pyproject.toml": pyproject("large"), "src/large/__init__.py": "", "a.c": "int a;"}
         write(project, {**files, "release.yaml": json.dumps(recipe)})
         result = run(RELCTL, "build", "--engine", "bwrap", "--no-cache", cwd=project)
-        row(case, f"{result.seconds:.0f} s", f"{result.peak_bytes / 1e6:.0f} MB", f"{result.peak_bytes / size:.2f}")
+        row(
+            case,
+            f"{result.seconds:.0f} s",
+            f"{result.peak_bytes / 1e6:.0f} MB",
+            f"{result.peak_bytes / size:.2f}",
+        )
     fresh("large-core")

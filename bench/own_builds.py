@@ -32,13 +32,16 @@ class Workload:
         write(self.root, {"csrc/workload.cuh": (ROOT / "bench/workload.cuh").read_text()})
         for index, part in enumerate(PARTS):
             launches = "".join(
-                f"fused_steps<{index * 100 + n}><<<1, 1>>>(field, field, 0);\n" for n in range(KERNELS_IN_PART)
+                f"fused_steps<{index * 100 + n}><<<1, 1>>>(field, field, 0);\n"
+                for n in range(KERNELS_IN_PART)
             )
             code = f'#include <{header}>\n#include "workload.cuh"\nvoid part{index}(float* field) {{\n{launches}}}\n'
             write(self.root, {part: code})
         for name, separator in (("CMakeLists.txt", " "), ("setup.py", '", "')):
             if (file := self.root / name).exists():
-                file.write_text(file.read_text().replace("csrc/kernels.cu", separator.join(["csrc/kernels.cu", *PARTS])))
+                file.write_text(
+                    file.read_text().replace("csrc/kernels.cu", separator.join(["csrc/kernels.cu", *PARTS]))
+                )
 
     def recipe(self, archs: str = "8.0;9.0+PTX", **keys: object) -> None:
         recipe = {"version": 1, "index": "other", "matrix": self.matrix, "defaults": {"archs": archs, **keys}}
@@ -62,7 +65,11 @@ class Workload:
         self.recipe(network=True)
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = str(free.getsockname()[1])
-        settings = [f"SCCACHE_REDIS_ENDPOINT=tcp://127.0.0.1:{port}", "SCCACHE_SERVER_UDS=/tmp/sccache", *variables]
+        settings = [
+            f"SCCACHE_REDIS_ENDPOINT=tcp://127.0.0.1:{port}",
+            "SCCACHE_SERVER_UDS=/tmp/sccache",
+            *variables,
+        ]
         command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as redis:
             try:
@@ -119,7 +126,9 @@ def unchanged() -> None:
     project = Path(shutil.copytree(ROOT / "tests/data/example", fresh("example"), dirs_exist_ok=True))
 
     def release(*flags: str) -> float:
-        return run(RELCTL, "build", "--engine=bwrap", *flags, cwd=project, RELCTL_CACHE_DIR=str(CACHE)).seconds
+        return run(
+            RELCTL, "build", "--engine=bwrap", *flags, cwd=project, RELCTL_CACHE_DIR=str(CACHE)
+        ).seconds
 
     release()
     cold, again = medians(lambda: release("--no-cache"), release)

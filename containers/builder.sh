@@ -1,20 +1,29 @@
 #!/bin/bash
-# Usage: builder.sh ROOT OLD_RUNTIME
+# Usage: builder.sh ROOT WORK [MACHINE]
 #
 # Turns the conda prefix at ROOT/opt/builder into a root file system that runs on glibc 2.28, and
 # whose GCC emits libraries within manylinux_2_28. As in Red Hat's toolsets, code links against the
 # old shared libstdc++ and takes only what that lacks from a static archive.
 #
+# WORK holds that old run time as `old`, and as `toolkit` NVIDIA's wheels, if conda-forge had no CUDA.
+# With MACHINE, cross.sh then makes it compile for that processor.
+#
 # Files are hard links into the package cache: replace them, and never write through them.
 set -euo pipefail
 
 root=$1
-old_runtime=$2
+work=$2
 here=$(dirname "$0")
 prefix=$root/opt/builder
-triple=$(uname -m)-conda-linux-gnu
-sysroot=$prefix/$triple/sysroot
-gcc_lib=$(echo "$prefix/lib/gcc/$triple"/*.*.*)
+cuda_target=$prefix/targets/$(uname -m | sed s/aarch64/sbsa/)-linux
+
+# The functions below work on the compiler of this processor, with this old run time.
+choose_compiler() {
+    triple=$1-conda-linux-gnu
+    old_runtime=$2
+    sysroot=$prefix/$triple/sysroot
+    gcc_lib=$(echo "$prefix/lib/gcc/$triple"/*.*.*)
+}
 
 lay_out_root() {
     mkdir -p "$root"/{usr/local,etc,tmp,proc,dev,src,build,relctl}
@@ -28,11 +37,29 @@ lay_out_root() {
     rm -rf "$prefix"/{man,share/{doc,info,man,locale}}
 }
 
+# Adds the headers and libraries of NVIDIA's wheels, which lack the names that a linker looks for.
+add_cuda_wheels() {
+    local part library
+    mkdir -p "$cuda_target"/{include,lib}
+    for part in "$1"/nvidia/*/{include,lib}; do
+        [ ! -d "$part" ] || cp -al --update=none "$part" "$cuda_target/"
+    done
+    for library in "$cuda_target"/lib/lib*.so.*; do
+        [ -e "${library%.so.*}.so" ] || ln -s "${library##*/}" "${library%.so.*}.so"
+    done
+}
+
+add_nvcc_from_wheels() {
+    [ -d "$work/toolkit" ] || return 0
+    add_cuda_wheels "$work/toolkit"
+    cp -al "$work"/toolkit/nvidia/cu*/{bin,nvvm} "$prefix/"
+}
+
 # Build systems expect NVIDIA's layout: bin, include and lib64 side by side.
 lay_out_cuda() {
     [ -e "$prefix/bin/nvcc" ] || return 0
     local target home=$root/usr/local/cuda
-    target=/opt/builder/targets/$(basename "$(dirname "$(echo "$prefix"/targets/*/include)")")
+    target=${cuda_target#"$root"}
     mkdir "$home"
     for folder in bin nvvm targets; do ln -s "/opt/builder/$folder" "$home/$folder"; done
     ln -s "$target/include" "$home/include"
@@ -79,9 +106,17 @@ set_link_specs() {
     grep -q conda.specs "$gcc_lib/specs" || sed -i '$a %include_noerr <conda.specs>' "$gcc_lib/specs"
 }
 
+set_up_compiler() {
+    make_nonshared_archive
+    use_old_runtime
+    set_link_specs
+}
+
+choose_compiler "$(uname -m)" "$work/old"
 lay_out_root
+add_nvcc_from_wheels
 lay_out_cuda
-make_nonshared_archive
-use_old_runtime
-set_link_specs
+set_up_compiler
 "$prefix/bin/$triple-gcc" -O2 "$here/load_library.c" -ldl -o "$prefix/bin/load-library"
+# shellcheck source=containers/cross.sh
+[ $# = 2 ] || . "$here/cross.sh" "$3"

@@ -25,6 +25,17 @@ cuda:
   - cuda-cudart-static
   - cuda-driver-dev
 
+# Where conda-forge lacks the release, these take the place of `cuda`. The wheels have no stub of the driver.
+cuda_wheels: ["cuda-toolkit[nvcc,crt,nvvm,cudart,cccl,culibos]=={cuda}.*", "nvidia-cuda-nvcc=={nvcc}.*"]
+beside_cuda_wheels: ["cuda-driver-dev_{subdir}=13"]
+
+# To compile for another processor: its compiler, and its own run time and CUDA libraries.
+cross:
+  - sysroot_linux-{machine}=2.28
+  - gxx_impl_linux-{machine}={gcc}
+foreign_runtime: [libgcc, libgomp, libstdcxx]
+foreign_wheels: ["cuda-toolkit[cudart]=={cuda}.*"]
+
 clang:
   - clangxx=22
   - libcurand-dev

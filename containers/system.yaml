@@ -19,3 +19,8 @@ levels:
 
 # NVIDIA's stubs of libcuda and libnvidia-ml.
 driver_stubs: ["cuda-driver-dev_{subdir}=13", cuda-nvml-dev=13]
+
+# For another processor, which foreign.sh lays out. The C++ run time is the newest, as conda-forge has no old one for
+# every processor, so the rule `symbol-version` alone holds a wheel to its level's.
+foreign: ["sysroot_linux-{machine}={glibc}", libstdcxx, pip]
+emulator: ["qemu-execve-{machine}"]

@@ -1,4 +1,4 @@
-"""Writes the schema, and the tables of keys and rules in the manual, from what build/relctl says of itself.
+"""Writes the schema, and the tables of keys, rules and flags in the manual, from what build/relctl says of itself.
 
 With --check it writes nothing, and fails if a file is out of date.
 """
@@ -57,6 +57,30 @@ def rule_sections(rules: list[dict[str, Any]]) -> dict[str, str]:
     return {topic: table(["rule", "finds", "why it matters", "remedy"], each) for topic, each in rows.items()}
 
 
+def flag_row(flag: dict[str, Any]) -> list[str]:
+    value = "\\|".join(flag["choices"]) or flag["value"]
+    remarks = {
+        "Required.": flag["required"],
+        "May be repeated.": flag["repeats"],
+        f"Needs `{flag['needs']}`.": flag["needs"],
+        f"Default: `{flag['default']}`.": flag["default"],
+        f"Default: `${flag['variable']}`.": flag["variable"],
+    }
+    meaning = " ".join(
+        [flag["help"].replace("*", "\\*") + ".", *(text for text, holds in remarks.items() if holds)]
+    )
+    return [f"`{' '.join([', '.join(flag['names']), value]).strip()}`", meaning]
+
+
+def flag_sections(commands: list[dict[str, Any]]) -> dict[str, str]:
+    parts = [
+        f"### {command['name']}\n\n{command['summary']}: `relctl {command['name']} {command['example']}`\n\n"
+        + table(["flag", "meaning"], map(flag_row, command["flags"]))
+        for command in commands
+    ]
+    return {"flags": "\n".join(parts)}
+
+
 def fill(path: str, sections: dict[str, str]) -> str:
     text = SECTION.sub(lambda found: found[1] + sections.pop(found[2]) + found[3], Path(path).read_text())
     if sections:
@@ -67,7 +91,9 @@ def fill(path: str, sections: dict[str, str]) -> str:
 def main(arguments: list[str]) -> int:
     schema = ask("schema")
     rules = json.loads(ask("explain", "--format", "json"))["rules"]
+    commands = json.loads(ask("completions", "bash", "--format", "json"))["commands"]
     files = {
+        "docs/reference.md": fill("docs/reference.md", flag_sections(commands)),
         "recipes/schema.json": schema,
         "docs/recipe.md": fill("docs/recipe.md", key_sections(json.loads(schema))),
         "docs/rules.md": fill("docs/rules.md", rule_sections(rules)),

@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from notices import write_notices
+
 RELCTL = Path("build/relctl").resolve()
 LIBRARIES = Path(sys.prefix, "lib")
 # Boost.Process names these and uses none. ICU alone is larger than all the rest of the wheel.
@@ -34,14 +36,15 @@ def slim_copies(binary: Path, folder: Path) -> None:
         slim_copies(copy, folder)
 
 
-def write_metadata(folder: Path, version: str) -> None:
-    folder.mkdir()
+def write_metadata(folder: Path, version: str, libraries: list[str]) -> None:
+    licences = write_notices(folder / "licenses", libraries)
     fields = [
         "Metadata-Version: 2.4",
         "Name: relctl",
         f"Version: {version}",
         "Summary: Builds CUDA wheels, and proves before upload that they load where you promise",
         "Description-Content-Type: text/markdown",
+        *(f"License-File: {name}" for name in licences),
     ]
     (folder / "METADATA").write_text("\n".join([*fields, "", Path("README.md").read_text()]))
     (folder / "WHEEL").write_text(
@@ -56,9 +59,9 @@ def main(out: Path, work: Path) -> None:
     program.parent.mkdir(parents=True)
     output_of("strip", "-o", program, RELCTL)
     output_of("patchelf", "--remove-rpath", program)
-    write_metadata(tree / f"relctl-{version}.dist-info", version)
-    output_of("wheel", "pack", "--dest-dir", work, tree)
     slim_copies(program, work)
+    write_metadata(tree / f"relctl-{version}.dist-info", version, [path.name for path in work.glob("*.so*")])
+    output_of("wheel", "pack", "--dest-dir", work, tree)
 
     os.environ["LD_LIBRARY_PATH"] = str(work)
     # The system's C++ run time is too old, and a slim image may have no zlib.

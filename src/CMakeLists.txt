@@ -53,7 +53,7 @@ add_folder(check USES base cache gpu packaging artifact dependencies rules plan 
 add_folder(vendor USES base helpers formats/zip platform packaging artifact)
 add_folder(repair USES base cache platform packaging artifact dependencies rules check vendor)
 add_folder(sources USES base cache helpers engine)
-add_folder(survey USES base packaging dependencies recipe sources)
+add_folder(survey USES base packaging dependencies recipe plan sources)
 add_folder(stages USES base cache secrets engine sources)
 add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources stages)
@@ -64,12 +64,13 @@ add_folder(trial USES base cache helpers formats/zip platform packaging artifact
 add_folder(release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources compile cores trial)
 add_folder(verify USES base cache gpu packaging artifact rules plan check toolchain trial)
+add_folder(site USES base gpu platform packaging artifact dependencies rules check)
 add_folder(output USES base gpu rules check stages)
 add_folder(commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
-    sources survey compile cores release verify output LINKS CLI11::CLI11)
+    sources survey compile cores release verify site output LINKS CLI11::CLI11)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-    ../policies/*.yaml ../containers/*.* ../python/*.py ../scripts/get-micromamba ../recipes/github.yml)
+    ../policies/*.yaml ../containers/*.* ../python/*.py ../scripts/get-micromamba ../recipes/github.yml ../web/*.*)
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.cpp
     COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}" -DOUTPUT=embedded.cpp

@@ -11,6 +11,7 @@ QUICK = [
     "check_binaries",
     "check_modules",
     "explain",
+    "habits",
     "init",
     "matrix",
     "packaging",

@@ -1,18 +1,24 @@
 """What the tests share: running relctl, and making projects, libraries and wheels."""
 
 import base64
+import contextlib
 import email
 import functools
 import hashlib
+import html
+import http.server
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tarfile
 import textwrap
+import threading
 import time
+import urllib.parse
 import uuid
 import zipfile
 from dataclasses import dataclass
@@ -248,6 +254,71 @@ def make_wheel(folder, files=None, platform=PLATFORM, name="demo", version="1.0"
         for member, data in contents.items():
             archive.writestr(member, data)
     return path
+
+
+def variant_json(label, **features):
+    provider = {
+        "requires": ["nvidia-variant-provider>=0.0.1,<1"],
+        "plugin-api": "nvidia_variant_provider.plugin:NvidiaVariantPlugin",
+    }
+
+    return {
+        "$schema": "https://variants-schema.wheelnext.dev/peps/850/v0.2.0.json",
+        "default-priorities": {"namespace": ["nvidia"]},
+        "providers": {"nvidia": provider},
+        "variants": {label: {"nvidia": features} if features else {}},
+    }
+
+
+def make_variant(folder, label, files, metadata="", **features):
+    described = {"demo-1.0.dist-info/variant.json": json.dumps(variant_json(label, **features)).encode()}
+    wheel = make_wheel(folder, {**described, **files}, metadata=metadata)
+    return wheel.rename(wheel.with_stem(f"{wheel.stem}-{label}"))
+
+
+@contextlib.contextmanager
+def serving(folder):
+    """Over HTTP on loopback. Yields the address, and the list of the paths that are asked for."""
+    asked = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            asked.append(self.path)
+
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Handler, directory=folder)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", asked
+        finally:
+            server.shutdown()
+
+
+def in_browser(page, script, scratch):
+    """What a function's body returns, given the loaded `page`. A frame lets it in, whatever the page allows."""
+    need(shutil.which("chromium"), "chromium")
+    run_it = f"document.body.textContent = encodeURIComponent(JSON.stringify((page => {{{script}}})(this.contentDocument)))"
+    write(
+        scratch,
+        {
+            "probe.html": f'<iframe src="{html.escape(page)}" width="1000" onload="{html.escape(run_it)}"></iframe>'
+        },
+    )
+    flags = [
+        "--headless",
+        "--no-sandbox",
+        "--allow-file-access-from-files",
+        "--disable-background-networking",
+    ]
+    dump = run(
+        "chromium",
+        *flags,
+        f"--user-data-dir={scratch}/profile",
+        "--dump-dom",
+        (scratch / "probe.html").as_uri(),
+    )
+    return json.loads(urllib.parse.unquote(re.search(r"<body>(.*)</body>", dump, re.S)[1]))
 
 
 def make_sdist(folder, files, name="demo-1.0"):

@@ -4,7 +4,6 @@ import collections
 import csv
 import json
 import re
-import shutil
 import struct
 
 import pytest
@@ -13,10 +12,10 @@ from support import (
     check,
     concatenated_library,
     dll_of,
+    in_browser,
     in_builder,
     make_wheel,
     members,
-    need,
     relctl,
     run,
 )
@@ -237,37 +236,34 @@ def test_github_annotations_and_summary(cuda_library, tmp_path):
 
 
 def test_the_html_page_in_a_browser(cuda_library, tmp_path):
-    need(shutil.which("chromium"), "chromium")
-    page = relctl(
-        "check", make_wheel(tmp_path, {HOSTILE: cuda_library(PLAIN)}), "--format", "html", status=1
-    ).out
+    wheel = make_wheel(tmp_path, {HOSTILE: cuda_library(PLAIN)})
+    promises = ["--gpu=H100", "--gpu=B200", "--driver=580", "--gpu=T4"]
+    page = relctl("check", wheel, *promises, "--format", "html", status=1).out
     assert not re.search(r"<(script|link|img)|https?:", page)
-    # A frame lets a script measure the page, which itself allows none.
     (tmp_path / "report.html").write_text(page)
-    (tmp_path / "probe.html").write_text("""<iframe src="report.html" width="1000" onload="
-        const page = this.contentDocument, all = selector => [...page.querySelectorAll(selector)];
-        document.body.textContent = JSON.stringify({
-            title: page.title, grades: all('td.A').map(cell => cell.textContent),
-            colours: ['td.A', 'td.F'].map(cell => getComputedStyle(all(cell)[0]).backgroundColor),
-            bars: all('.bar').map(bar => bar.offsetWidth)})"></iframe>""")
-    flags = [
-        "--headless",
-        "--no-sandbox",
-        "--allow-file-access-from-files",
-        "--disable-background-networking",
-        f"--user-data-dir={tmp_path}/profile",
-    ]
-    seen = json.loads(
-        re.search(
-            r"<body>(.*)</body>",
-            run("chromium", *flags, "--dump-dom", (tmp_path / "probe.html").as_uri()),
-            re.S,
-        )[1]
-    )
-    assert seen["title"] == "relctl report"
-    assert "sm_90" in seen["grades"][-1]
-    assert seen["colours"][0] != seen["colours"][1]
+    script = """
+        const all = selector => [...page.querySelectorAll(selector)];
+        const colour = cell => getComputedStyle(cell).backgroundColor;
+        const shown = all('.matrix td').filter(cell => cell.checkVisibility()).map(cell => cell.className);
+        all('details').forEach(each => each.open = true);
+        return {heading: all('h1')[0].textContent, shown, bars: all('.bar').map(bar => bar.offsetWidth),
+                red: all('.matrix td').filter(cell => colour(cell) == colour(all('.failed')[0])).map(cell => cell.parentElement.textContent)}"""
+    seen = in_browser("report.html", script, tmp_path)
+    assert (seen["heading"], seen["shown"]) == ("relctl failed", ["broken", "kept", "kept"])
+    assert ["T4" in row for row in seen["red"]] == [True]
     assert seen["bars"][0] > 100 > seen["bars"][1] > 0
+
+
+def test_red_means_a_broken_promise_whatever_the_grade(cuda_library, tmp_path):
+    wheel = make_wheel(tmp_path, {"demo/libk.so": cuda_library(PLAIN)})
+    page = relctl("check", wheel, "--gpu=H100", "--driver=535", "--format=html", status=1).out
+    assert re.findall(r'<td class="(\w+)">(\w)', page) == [("broken", "A")]
+    assert (
+        "passed"
+        not in relctl("inspect", wheel).out
+        + relctl("inspect", wheel, "--format=html").out.partition("<body>")[2]
+    )
+    assert len(relctl("check", wheel, "--gpu=H100").out.splitlines()) == 3
 
 
 def test_a_kernel_that_only_some_targets_have(builder, tmp_path):

@@ -1,6 +1,7 @@
 """Seeds for the targets of native/fuzz.cpp. `./dev test` runs each seed once; `./dev fuzz` fuzzes from them."""
 
 import gzip
+import json
 import os
 import re
 import subprocess
@@ -18,9 +19,12 @@ from support import (
     library_needing,
     make_library,
     make_sdist,
+    make_variant,
     make_wheel,
     members,
+    relctl,
     run,
+    variant_json,
     write,
 )
 
@@ -196,6 +200,16 @@ def call_seeds(folder, builder):
         yield f"{call}\n{listing.replace('/tmp/', '/proc/self/fd/9/')}".encode()
 
 
+def variant_seeds(folder, cuda_library):
+    yield json.dumps(variant_json("cu13", sm_arch=["90_real"], cuda_version_lower_bound=["13.0"])).encode()
+
+
+def catalog_seeds(folder, cuda_library):
+    plain = make_wheel(folder / "dist", {"demo/libk.so": cuda_library("90:sm_90")}, version="1.0+cu13")
+    relctl("index", plain, make_variant(folder / "dist", "null", {}), "--out", folder / "site")
+    yield (folder / "site/relctl-index.json").read_bytes()
+
+
 def dictionary():
     """yaml-cpp is not instrumented, so the fuzzer would be slow to find the keys."""
     keys = set(re.findall(r'"(\w+)":', (ROOT / "recipes/schema.json").read_text()))
@@ -206,7 +220,21 @@ def dictionary():
 
 @pytest.mark.parametrize(
     "target",
-    ["elf", "fatbin", "recipe", "zip", "archs", "metadata", "sdist", "trace", "dll", "module", "call"],
+    [
+        "elf",
+        "fatbin",
+        "recipe",
+        "zip",
+        "archs",
+        "metadata",
+        "sdist",
+        "trace",
+        "dll",
+        "module",
+        "call",
+        "variant",
+        "catalog",
+    ],
 )
 def test_reader(target, tmp_path, example, cuda_library, builder):
     (tmp_path / "work").mkdir()

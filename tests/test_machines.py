@@ -1,10 +1,9 @@
-"""A release across machines: the CI pipeline, remote daemons and another processor."""
+"""A release across machines: remote daemons, and the manifest."""
 
 import contextlib
 import json
 import os
 import re
-import shutil
 import socket
 import subprocess
 import threading
@@ -12,7 +11,6 @@ import threading
 import pytest
 from support import (
     RELCTL,
-    check,
     commit_all,
     digest,
     environment,
@@ -24,58 +22,6 @@ from support import (
     run,
     wait_until,
 )
-
-import yaml
-
-
-def test_the_github_pipeline_runs_in_separate_clones(project, tmp_path):
-    need(shutil.which("jq"), "jq")
-    project.recipe({"one": {}, "two": {}})
-    commit_all(project.root)
-    project.relctl("init", "--ci", "github")
-    run("actionlint", cwd=project.root)
-    jobs = yaml.safe_load((project.root / ".github/workflows/release.yml").read_text())["jobs"]
-    store, tools = tmp_path / "store", tmp_path / "tools"
-    tools.mkdir()
-    (tools / "relctl").symlink_to(RELCTL)
-
-    def run_job(name, cores=()):
-        """Its shell steps run as written, but for installs. Like GitHub's, the store keeps no modes or times."""
-        machine = tmp_path / (name + "".join(cores))
-        run("git", "clone", "-q", project.root, machine / "work")
-        variables = environment(
-            PATH=f"{tools}:{os.environ['PATH']}",
-            RECIPE="release.yaml",
-            CORES=json.dumps(cores),
-            RUNNER_TEMP=machine,
-            GITHUB_OUTPUT=machine / "output",
-            GITHUB_STEP_SUMMARY=machine / "summary",
-        )
-        for step in jobs[name]["steps"]:
-            if "download-artifact" in step.get("uses", ""):
-                shutil.copytree(store, machine / "cores", copy_function=shutil.copyfile)
-            elif "run" in step and not re.search("pipx|apt-get", step["run"]):
-                # Pruning would wait for the other tests that share this cache.
-                run(
-                    "bash",
-                    "-ec",
-                    step["run"].replace("cache prune --max-size 2GB", "cache"),
-                    cwd=machine / "work",
-                    env=variables,
-                )
-        if cores:
-            shutil.copytree(machine / "cores", store, copy_function=shutil.copyfile, dirs_exist_ok=True)
-        return machine
-
-    rows = json.loads((run_job("plan") / "output").read_text().removeprefix("matrix="))["include"]
-    assert [row["cores"] for row in rows] == [["one"], ["two"]]
-    for row in rows:
-        run_job("core", row["cores"])
-    last = run_job("assemble")
-    assert "passed" in (last / "summary").read_text()
-    project.build()
-    assert digest(next(last.glob("work/dist/*"))) == digest(project.dist[0])
-    assert jobs["upload"]["permissions"] == {"id-token": "write"}
 
 
 @contextlib.contextmanager
@@ -150,24 +96,6 @@ def test_a_host_that_dies_fails_only_its_core(project, second_docker):
     project.recipe({"far": {"docker_host": second_docker}})
     project.build("--core", "far", engine="docker")
     assert not processes_with(f"sleep 600; : {project.salt}")
-
-
-def test_aarch64_wheels_from_cross_built_cores(project):
-    command = "$RELCTL_MACHINE-conda-linux-gnu-gcc -shared -s -Wl,-z,noexecstack csrc/answer.c -o libdemo.so"
-    packages = ["gcc_impl_linux-aarch64=14", "sysroot_linux-aarch64=2.28"]
-    project.recipe(
-        {"cpu": {"command": command, "outputs": ["libdemo.so"], "cross": True, "packages": packages}},
-        machines=["x86_64", "aarch64"],
-    )
-    project.build()
-    arm, x86 = project.dist
-    assert [check(each).artifact["binaries"][0]["machine"] for each in (arm, x86)] == ["aarch64", "x86_64"]
-    assert arm.name == "demo-1.0-py3-none-manylinux_2_28_aarch64.whl"
-    assert check(project.root / "dist", "--recipe", project.root / "release.yaml").rules() == set()
-    shutil.copytree(project.core("cpu-x86_64").parent, project.core("cpu-aarch64").parent, dirs_exist_ok=True)
-    assert "differs in machine" in project.assemble(status=4).out
-    project.recipe(machines=["x86_64", "aarch64"])
-    assert "--machine x86_64" in project.build(status=5).err
 
 
 def test_the_manifest_names_everything_and_no_secret(project):

@@ -57,4 +57,19 @@ std::optional<Headers> ArtifactFacts::metadata() const try {
     return std::nullopt;
 }
 
+std::optional<std::string> ArtifactFacts::dist_info_text(const std::string& name) const {
+    const Strings folders = dist_infos();
+    const MemberFacts* file = folders.empty() ? nullptr : member(folders[0] + "/" + name);
+    return file != nullptr ? file->text : std::nullopt;
+}
+
+std::optional<VariantProperties> ArtifactFacts::variant_properties() const {
+    if (!wheel_name || wheel_name->variant.empty()) return std::nullopt;
+    try {
+        return parse_variant_metadata(dist_info_text(variant_file).value_or(""), wheel_name->variant);
+    } catch (const Malformed&) {
+        return std::nullopt;
+    }
+}
+
 }  // namespace relctl

@@ -7,6 +7,7 @@
 #include "formats/zip/reader.hpp"
 #include "packaging/metadata.hpp"
 #include "packaging/names.hpp"
+#include "packaging/variants.hpp"
 
 namespace relctl {
 
@@ -66,6 +67,11 @@ struct ArtifactFacts {
 
     // A wheel's METADATA, or an sdist's PKG-INFO. Nothing if that cannot be read, which the rules report.
     [[nodiscard]] std::optional<Headers> metadata() const;
+
+    // The text of a file in its .dist-info folder, if that was kept.
+    [[nodiscard]] std::optional<std::string> dist_info_text(const std::string& name) const;
+    // Of a wheel variant whose variant.json is sound.
+    [[nodiscard]] std::optional<VariantProperties> variant_properties() const;
 };
 
 }  // namespace relctl

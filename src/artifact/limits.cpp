@@ -22,8 +22,9 @@ std::uint64_t metadata_limit(const std::string& name) {
     if (is_record(name)) return most_record;
     const auto [top, rest] = split_once(name, "/");
     const bool is_metadata =
-        rest == "PKG-INFO" || (top.ends_with(".dist-info") &&
-                               std::ranges::contains(Strings{"METADATA", "WHEEL", "entry_points.txt"}, rest));
+        rest == "PKG-INFO" ||
+        (top.ends_with(".dist-info") &&
+         std::ranges::contains(Strings{"METADATA", "WHEEL", "entry_points.txt", "variant.json"}, rest));
     return is_metadata ? most_metadata : 0;
 }
 

@@ -93,6 +93,7 @@ public:
         }
         Findings findings;
         check_same_metadata(result_.verdicts, findings);
+        check_variant_labels(result_.verdicts, findings);
         append(result_.findings, findings.all);
         if (!options_.recipe.empty()) check_release(files);
         return std::move(result_);
@@ -142,7 +143,7 @@ private:
         }
         if (const WheelSpec* wheel = match_wheel(plan, *name)) {
             matched_.insert(wheel);
-            return expectations_of(plan, wheel->cores);
+            return expectations_of(plan, *wheel);
         }
         if (name->platforms[0].contains("linux") || name->platforms[0] == "any") {
             result_.findings.push_back(
@@ -163,7 +164,7 @@ private:
             const WheelName& theirs = *other.artifact->wheel_name;
             const bool is_counterpart =
                 escaped_name(ours.project) == escaped_name(theirs.project) &&
-                system_of(ours) == system_of(theirs) &&
+                system_of(ours) == system_of(theirs) && ours.variant == theirs.variant &&
                 split_once(ours.version, "+").second == split_once(theirs.version, "+").second;
             if (!is_counterpart) return files == 1 && baselines.size() == 1 ? 1 : 0;
             return ours.abis == theirs.abis ? 3 : 2;

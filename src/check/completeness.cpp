@@ -8,6 +8,7 @@
 #include "rules/cores.hpp"
 #include "rules/distribution.hpp"
 #include "rules/metadata.hpp"
+#include "rules/wheel_variant.hpp"
 
 namespace relctl {
 
@@ -95,6 +96,37 @@ void check_same_metadata(const std::vector<Verdict>& verdicts, Findings& finding
                 fmt::format("{} and {} differ in {}: {}", file, verdict.artifact->file_name, field,
                             join_some(different)),
                 "uv and Poetry read only one of them: give every file the same lines, with markers");
+        }
+    }
+}
+
+void check_variant_labels(const std::vector<Verdict>& verdicts, Findings& findings) {
+    std::map<Strings, std::pair<VariantProperties, std::string>> by_label;
+    std::map<std::pair<Strings, VariantProperties>, std::string> by_meaning;
+    for (const Verdict& verdict : verdicts) {
+        const std::optional<VariantProperties> properties = verdict.artifact->variant_properties();
+        if (!properties) continue;
+        const WheelName& name = verdict.artifact->wheel_name.value();
+        const std::string& file = verdict.artifact->file_name;
+        const auto& [meaning, first] =
+            by_label.try_emplace({name.project, name.version, name.variant}, *properties, file).first->second;
+        if (meaning != *properties) {
+            findings.error(
+                rule::wheel_variant, "",
+                fmt::format("{} and {} have one label and different properties", first, file),
+                "give them the same `archs`, or labels of their own, as `wheel.label` does with {machine}");
+        }
+        const std::string& twin =
+            by_meaning
+                .try_emplace({joined({name.project, name.version, name.build}, name.tags()), *properties},
+                             file)
+                .first->second;
+        if (twin != file) {
+            findings.error(rule::wheel_variant, "",
+                           fmt::format("{} and {} have the same properties, so an installer may take either",
+                                       twin, file),
+                           "variants can differ only in their GPUs and drivers; tell these apart with "
+                           "`wheel.split: local`");
         }
     }
 }

@@ -20,4 +20,7 @@ std::optional<std::string> public_version_of(const std::string& file);
 // Resolvers read one file of a version, and take its requirements for those of all.
 void check_same_metadata(const std::vector<Verdict>& verdicts, Findings& findings);
 
+// A label has one meaning within a version, and no two labels have the same.
+void check_variant_labels(const std::vector<Verdict>& verdicts, Findings& findings);
+
 }  // namespace relctl

@@ -43,7 +43,7 @@ std::string inspection_text(const ArtifactFacts& artifact) {
 
 // Inspecting judges nothing, so only what keeps it from seeing all of the file is shown.
 Report report_inspection(CheckResult result) {
-    Report report{.verdicts = std::move(result.verdicts), .lists_members = true};
+    Report report{.verdicts = std::move(result.verdicts), .is_inspection = true};
     for (Verdict& verdict : report.verdicts) {
         std::erase_if(verdict.findings, [](const Finding& finding) {
             return !is_damage(finding) && finding.rule != &rule::unknown_gpu_code;

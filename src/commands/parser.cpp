@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace relctl {
 namespace {
 
@@ -34,11 +36,7 @@ void add_flag(CLI::App& command, const Flag& flag) {
 void add_command(CLI::App& app, const Subcommand& command, std::string& format) {
     CLI::App& added = *app.add_subcommand(command.name, command.summary);
     added.footer("Example: relctl " + command.name + " " + command.example);
-    add_flag(added, {.names = "--format",
-                     .target = &format,
-                     .help = "Results go to standard output, progress to standard error",
-                     .choices = formats(command.reports_findings)});
-    for (const Flag& flag : command.flags) add_flag(added, flag);
+    for (const Flag& flag : flags_of(command, &format)) add_flag(added, flag);
 }
 
 // An unset variable in a CI script must not switch a gate off.
@@ -53,6 +51,14 @@ void refuse_empty_values(const CLI::App& command) {
 }
 
 }  // namespace
+
+std::vector<Flag> flags_of(const Subcommand& command, std::string* format) {
+    return joined({Flag{.names = "--format",
+                        .target = format,
+                        .help = "Results go to standard output, progress to standard error",
+                        .choices = formats(command.reports_findings)}},
+                  command.flags);
+}
 
 Invocation parse_arguments(const std::vector<Subcommand>& commands, int count, const char* const* arguments) {
     CLI::App app(

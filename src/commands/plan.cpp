@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/hash.hpp"
 #include "base/progress.hpp"
 #include "commands/recipe_flags.hpp"
 #include "compile/sandbox.hpp"
@@ -148,6 +149,7 @@ void add_wheels(const Plan& plan, Report& report) {
                                          {"platform", wheel.name.platforms.at(0)},
                                          {"filename", wheel.name.file_name()},
                                          {"cell", wheel.cell},
+                                         {"index", index_name(wheel.index)},
                                          {"pins", pins},
                                          {"targets", target_names(targets)},
                                          {"cores", wheel.cores}});
@@ -186,6 +188,7 @@ Json job_json(const std::vector<const BuildSpec*>& cores) {
     return {
         {"name", cores.size() == 1 ? first.id : fmt::format("{} and {} more", first.id, cores.size() - 1)},
         {"cores", map_each(cores, std::mem_fn(&BuildSpec::id))},
+        {"family", sha256(join({first.name, kernel_family(first)})).substr(0, 12)},
         {"machine", first.machine()},
         {"required", first.required},
         {"runner", runner_for(first)}};
@@ -197,7 +200,7 @@ Report report_plan(const Plan& plan, bool verbose) {
     report.json = {{"recipe", recipe.file.string()},
                    {"source", recipe.source.string()},
                    {"policy", recipe.policy.policy()},
-                   {"index", recipe.index == Index::pypi ? "pypi" : "other"},
+                   {"index", index_name(recipe.index)},
                    {"sdist", recipe.wheel.sdist},
                    {"warnings", Json::array()},
                    {"support",

@@ -11,8 +11,10 @@
 #include "commands/build.hpp"
 #include "commands/cache.hpp"
 #include "commands/check.hpp"
+#include "commands/completions.hpp"
 #include "commands/doctor.hpp"
 #include "commands/explain.hpp"
+#include "commands/index.hpp"
 #include "commands/init.hpp"
 #include "commands/inspect.hpp"
 #include "commands/parser.hpp"
@@ -32,9 +34,10 @@ namespace {
 
 // In the order of `relctl --help`.
 std::vector<Subcommand> all_commands() {
-    return {build_command(),   assemble_command(), plan_command(),   tune_command(),    check_command(),
-            inspect_command(), repair_command(),   verify_command(), explain_command(), init_command(),
-            shell_command(),   doctor_command(),   cache_command(),  schema_command()};
+    return {build_command(),  assemble_command(), plan_command(),   tune_command(),
+            check_command(),  inspect_command(),  repair_command(), verify_command(),
+            index_command(),  explain_command(),  init_command(),   shell_command(),
+            doctor_command(), cache_command(),    schema_command(), completions_command(all_commands)};
 }
 
 // Known before the arguments are parsed, so that wrong usage is reported in JSON too.

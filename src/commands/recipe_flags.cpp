@@ -35,6 +35,9 @@ std::vector<Flag> RecipeFlags::for_planning() {
          .target = &machine,
          .value_name = "NAME",
          .help = "Only this processor's cores and wheels"},
+        {.names = "--sample",
+         .target = &is_sample,
+         .help = "Only the first and the last wheel of each processor, as for a pull request"},
     };
 }
 
@@ -97,8 +100,10 @@ void require_folders(const Strings& find_links) {
 
 Plan plan_of(const RecipeFlags& flags) {
     if (flags.machine) require_known_machine(*flags.machine);
-    return load_plan(flags.recipe,
-                     {.machine = flags.machine, .trial_archs = flags.archs, .trial_cores = flags.only});
+    return load_plan(flags.recipe, {.machine = flags.machine,
+                                    .trial_archs = flags.archs,
+                                    .trial_cores = flags.only,
+                                    .is_sample = flags.is_sample});
 }
 
 BuildOptions options_of(const RecipeFlags& flags) {

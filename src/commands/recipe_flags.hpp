@@ -10,6 +10,7 @@ namespace relctl {
 struct RecipeFlags {
     std::string recipe = "release.yaml";
     std::optional<std::string> machine;
+    bool is_sample = false;
     std::string engine = "auto";
     std::optional<int> jobs;
     Strings cuda_homes;

@@ -7,7 +7,7 @@ namespace relctl {
 Subcommand schema_command() {
     return {.name = "schema",
             .summary = "Print the recipe's JSON Schema, for editors",
-            .example = "> relctl.schema.json",
+            .example = ">.relctl/schema.json",
             .run = [] {
                 return Report{.text = to_text(recipe_schema()), .json = {{"recipe_schema", recipe_schema()}}};
             }};

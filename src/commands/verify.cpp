@@ -1,6 +1,7 @@
 #include "commands/verify.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
 #include "base/lists.hpp"
 #include "cache/cache.hpp"
@@ -86,6 +87,7 @@ Report verify(VerifyOptions options) {
     const FileLock using_cache = use_cache();
     const std::vector<Verification> verifications = verify_wheels(options);
     Report report;
+    std::set<std::string> told;
     for (const Verification& each : verifications) {
         report.verdicts.push_back(each.verdict);
         append(report.findings, each.findings);
@@ -95,9 +97,10 @@ Report verify(VerifyOptions options) {
         if (report.json.empty()) report.json = part.json;
         part.json["path"] = each.verdict.artifact->path;
         report.json["wheels"].push_back(part.json);
-        if (verifications.size() > 1)
-            report.text +=
-                (report.text.empty() ? "" : "\n") + printable(each.verdict.artifact->file_name) + "\n";
+        // Wheels with no smoke command have the same to say.
+        if (!told.insert(part.text).second) continue;
+        if (verifications.size() > 1 && (told.size() > 1 || part.text.contains("from PTX")))
+            report.text += (told.size() > 1 ? "\n" : "") + printable(each.verdict.artifact->file_name) + "\n";
         report.text += part.text;
     }
     report.exit = exit_of(report);

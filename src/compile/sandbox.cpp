@@ -15,14 +15,21 @@
 #include "packaging/wheel_draft.hpp"
 #include "toolchain/builder.hpp"
 #include "toolchain/python.hpp"
+#include "toolchain/system.hpp"
 
 namespace relctl {
 namespace {
 
+// Whether it falls to the built-in builder to compile for another processor.
+bool needs_cross_builder(const BuildSpec& core) {
+    return !core.environment.image && core.machine() != host_machine() && !core.cross_compiles();
+}
+
 Image image_for(const BuildSpec& core, const Recipe& recipe, const ProjectSources& sources, Engine& engine) {
     const BuildEnvironment& environment = core.environment;
     if (environment.image) return engine.named_image(*environment.image);
-    if (core.machine() != host_machine() && !core.cross_compiles()) {
+    const bool is_cross = needs_cross_builder(core);
+    if (is_cross && (!can_emulate(core.machine()) || !engine.is_isolated() || core.uses_clang())) {
         throw Error(
             Exit::host,
             fmt::format("{} is for {}, and this machine is {}", core.id, core.machine(), host_machine()),
@@ -37,12 +44,15 @@ Image image_for(const BuildSpec& core, const Recipe& recipe, const ProjectSource
     BuilderRequest request{.cuda = core.cuda_version(),
                            .newest_gcc = core.cuda ? core.cuda->toolkit.gcc : 0,
                            .clang = core.uses_clang(),
-                           .python = environment.python,
-                           .packages = environment.packages};
+                           .python = is_cross ? std::nullopt : environment.python,
+                           .packages = environment.packages,
+                           .foreign_machine = is_cross ? std::optional(core.machine()) : std::nullopt};
     if (environment.uses_sccache) request.packages.emplace_back("sccache");
     if (core.cuda) {
-        const std::optional<Strings>& parts = environment.toolkit_parts;
-        append(request.packages, map_each(parts ? *parts : sources.needs().toolkit_parts, conda_package_of));
+        const Strings parts =
+            environment.toolkit_parts ? *environment.toolkit_parts : sources.needs().toolkit_parts;
+        request.cuda_packages = map_each(parts, conda_package_of);
+        request.cuda_wheels = wheels_of(parts, core.cuda->version);
     }
     return builtin_image(engine, request);
 }
@@ -79,6 +89,12 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
           engine_, image(),
           {.cuda = core.cuda_version(), .python = core.environment.python, .cuda_homes = cuda_homes})),
       work_(core.id) {
+    if (needs_cross_builder(core) && core.own_build() != nullptr) {
+        job_.mounts.push_back(obtain_foreign_system(core.machine(), {{2, 28}},
+                                                    core.environment.python.value_or(default_python)));
+        if (core.environment.python) tools_.python = Program{.path = foreign_python};
+        tools_.digest += system_digest();
+    }
     require_tools(core, tools_, image());
     if (core.cuda) require_toolkit(core, *core.cuda, tools_, plan.recipe, image(), cuda_homes);
 
@@ -133,7 +149,9 @@ void Sandbox::add_python_commands(const std::string& python) const {
 void Sandbox::add_python_requirements(const Strings& more) {
     append(requirements_, more);
     const fs::path& folder = python_folder_.emplace(
-        python_packages(host_python(engine_, core_.environment.python), requirements_, torch_source(core_)));
+        python_packages(host_python(engine_, core_.environment.python,
+                                    needs_cross_builder(core_) ? core_.machine() : host_machine()),
+                        requirements_, torch_source(core_)));
     if (core_.backend() != nullptr || core_.environment.torch) require_fitting_torch(core_, folder);
     add_python_packages(job_, engine_, folder);
     // The folder is read-only, and a build that imports torch three times would compile it three times.

@@ -16,7 +16,7 @@ namespace {
 // globs of $3 match there goes beside it.
 constexpr const char* fetch_script = R"(name=$1 copy=$2 companions=$3; shift 3
 IFS=:
-for folder in "$@" ${LD_LIBRARY_PATH:-} /opt/builder/lib /usr/local/lib64 /usr/local/lib /usr/lib64 /usr/lib/*-linux-gnu /usr/lib; do
+for folder in "$@" ${LD_LIBRARY_PATH:-} /opt/builder/foreign-lib /opt/builder/lib /usr/local/lib64 /usr/local/lib /usr/lib64 /usr/lib/*-linux-gnu /usr/lib; do
     [ -f "$folder/$name" ] || continue
     for glob in $companions; do
         for other in "$folder"/$glob; do [ ! -f "$other" ] || cp -fL "$other" "${copy%/*}/" || exit; done

@@ -94,4 +94,10 @@ void install_packages(const fs::path& prefix, const Strings& packages, const Str
                         .output = last_lines(outcome.output, 20)});
 }
 
+void install_foreign_packages(const fs::path& prefix, const std::string& machine, const Strings& packages,
+                              const Strings& flags, const std::string& glibc) {
+    install_packages(prefix, packages, joined({"--platform", "linux-" + machine, "--no-pyc"}, flags),
+                     {{"CONDA_OVERRIDE_GLIBC", glibc}});
+}
+
 }  // namespace relctl

@@ -19,6 +19,10 @@ fs::path tool_prefix(const std::string& package);
 void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags = {},
                       const Environment& variables = {});
 
+// The same for another processor, with the glibc of manylinux_2_28 unless another is given.
+void install_foreign_packages(const fs::path& prefix, const std::string& machine, const Strings& packages,
+                              const Strings& flags = {}, const std::string& glibc = "2.28");
+
 // conda's name for this processor, such as linux-64.
 std::string conda_subdir();
 

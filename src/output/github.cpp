@@ -65,7 +65,8 @@ std::string render_annotations(const Report& report) {
             text += annotation(finding, verdict.artifact->file_name);
         }
         text += "relctl: " +
-                replace_all(as_message(title_of(verdict) + ": " + outcome_of(verdict)), "::", ": :") + "\n";
+                replace_all(as_message(title_of(verdict) + ": " + outcome_in(report, verdict)), "::", ": :") +
+                "\n";
     }
     for (const Finding& finding : report.findings) text += annotation(finding, "");
     return text;
@@ -74,10 +75,11 @@ std::string render_annotations(const Report& report) {
 std::string render_step_summary(const Report& report) {
     std::string text;
     for (const Verdict& verdict : report.verdicts) {
-        text += fmt::format("### {}: {}\n\n{}\n\n", as_markdown(title_of(verdict)), outcome_of(verdict),
-                            as_markdown(platform_of(verdict)));
-        if (const GpuMatrix matrix = gpu_matrix(verdict); !matrix.table.empty()) {
-            text += markdown_table(matrix.table) + grade_key + "\n\n";
+        text += fmt::format("### {}: {}\n\n{}\n\n", as_markdown(title_of(verdict)),
+                            outcome_in(report, verdict), as_markdown(platform_of(verdict)));
+        if (const std::string gpus = gpu_summary(verdict); !gpus.empty()) text += "GPUs: " + gpus + "\n\n";
+        if (const Table table = gpu_matrix(verdict).table(!report.is_inspection); !table.empty()) {
+            text += markdown_table(table) + grade_key + "\n\n";
         }
         text += findings_table(verdict.findings);
         for (const Tried& each : verdict.trials) text += "Tried: " + as_markdown(text_of(each)) + "\n\n";

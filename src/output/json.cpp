@@ -115,7 +115,7 @@ std::string render_json(const Report& report) {
                   {"error", nullptr},
                   {"findings", findings_json(findings)},
                   {"artifacts", map_each(report.verdicts, [&](const Verdict& verdict) {
-                       return json_of(verdict, report.lists_members);
+                       return json_of(verdict, report.is_inspection);
                    })}};
     document.update(report.json);
     return to_text(document);

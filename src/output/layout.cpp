@@ -6,6 +6,8 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "gpu/catalog.hpp"
+#include "rules/gpu_code.hpp"
+#include "rules/wheel_variant.hpp"
 
 namespace relctl {
 namespace {
@@ -25,6 +27,23 @@ std::string short_name(const std::string& path, const Strings& all) {
     const auto file = [](const std::string& each) { return base_name(each); };
     const auto folder = [](const std::string& each) { return base_name(folder_of(each)); };
     return is_unique(file) ? file(path) : is_unique(folder) ? folder(path) : path;
+}
+
+bool is_promised(const Verdict& verdict, const Gpu& gpu) {
+    return std::ranges::contains(verdict.promised, gpu.capability, &Gpu::capability);
+}
+
+std::pair<std::string, Standing> cell_of(const Verdict& verdict, const MemberFacts& binary, const Gpu& gpu) {
+    const GpuFit fit = fit_gpu(binary.elf->gpu.groups, gpu, verdict.tables);
+    const Finding* finding = find_first(verdict.findings, [&](const Finding& each) {
+        return each.rule == &rule::gpu_coverage && each.path == binary.name &&
+               each.message.contains(gpu_title(gpu)) &&
+               (each.severity == Severity::error || !each.waived.empty());
+    });
+    if (finding != nullptr)
+        return {fit_text(fit), finding->waived.empty() ? Standing::broken : Standing::waived};
+    if (!is_promised(verdict, gpu)) return {fit_text(fit), Standing::unpromised};
+    return {fit_text(fit), fit.runs() ? Standing::kept : Standing::excused};
 }
 
 }  // namespace
@@ -64,38 +83,68 @@ GpuMatrix gpu_matrix(const Verdict& verdict) {
     std::vector<const MemberFacts*> binaries = verdict.artifact->binaries();
     std::erase_if(binaries, [](const MemberFacts* binary) { return !binary->has_kernels(); });
     if (binaries.empty()) return {};
-    const std::vector<int> promised = map_each(verdict.promised, std::mem_fn(&Gpu::capability));
     std::vector<Gpu> gpus = verdict.gpus();
     std::erase_if(gpus, [&](const Gpu& gpu) {
         const auto targets_it = [&](const MemberFacts* binary) {
             return std::ranges::contains(binary->elf->gpu.kernel_targets(),
                                          Target{.arch = {.number = gpu.capability}});
         };
-        return (gpu.tegra || gpu.capability < oldest_current_gpu) &&
-               !std::ranges::contains(promised, gpu.capability) && std::ranges::none_of(binaries, targets_it);
+        return (gpu.tegra || gpu.capability < oldest_current_gpu) && !is_promised(verdict, gpu) &&
+               std::ranges::none_of(binaries, targets_it);
     });
-    std::vector<std::pair<Strings, Strings>> columns;
+    std::vector<std::pair<std::vector<std::pair<std::string, Standing>>, Strings>> columns;
     for (const MemberFacts* binary : binaries) {
-        const Strings cells = map_each(gpus, [&](const Gpu& gpu) {
-            return fit_text(fit_gpu(binary->elf->gpu.groups, gpu, verdict.tables));
-        });
+        const auto cells = map_each(gpus, [&](const Gpu& gpu) { return cell_of(verdict, *binary, gpu); });
         auto* column = find_first(columns, [&](const auto& each) { return each.first == cells; });
         (column != nullptr ? *column : columns.emplace_back(cells, Strings())).second.push_back(binary->name);
     }
-    GpuMatrix matrix{.table = {{promised.empty() ? "GPU" : "GPU (* promised)"}}};
-    for (const Gpu& gpu : gpus) {
-        matrix.table.push_back(
-            {gpu_title(gpu) + (std::ranges::contains(promised, gpu.capability) ? " *" : "")});
-    }
+    GpuMatrix matrix{
+        .rows = map_each(gpus, [](const Gpu& gpu) { return GpuMatrix::Row{.gpu = gpu_title(gpu)}; })};
     const Strings leaders = map_each(columns, [](const auto& column) { return column.second[0]; });
     for (const auto& [cells, names] : columns) {
         const std::string heading =
             short_name(names[0], leaders) + (names.size() > 1 ? fmt::format(" +{}", names.size() - 1) : "");
-        matrix.table[0].push_back(heading);
-        for (std::size_t i = 0; i < cells.size(); ++i) matrix.table[i + 1].push_back(cells[i]);
+        matrix.columns.push_back(heading);
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            matrix.rows[i].cells.push_back(cells[i]);
+            matrix.rows[i].is_promised |= cells[i].second != Standing::unpromised;
+        }
         if (heading != names[0]) matrix.legend.push_back(heading + ": " + join_some(names, 4));
     }
     return matrix;
+}
+
+Table GpuMatrix::table(bool only_promised) const {
+    const std::array remarks{"", "", " (excused)", " (waived)", " (broken)"};
+    Table lines{joined({only_promised ? "promised GPU" : "GPU"}, columns)};
+    for (const Row& row : rows) {
+        if (only_promised && !row.is_promised) continue;
+        lines.push_back(joined({row.gpu}, map_each(row.cells, [&](const auto& cell) {
+                                   return cell.first + remarks.at(std::to_underlying(cell.second));
+                               })));
+    }
+    return lines.size() > 1 ? lines : Table();
+}
+
+std::string gpu_summary(const Verdict& verdict) {
+    if (std::ranges::none_of(verdict.artifact->members, &MemberFacts::has_kernels)) return {};
+    const GpuReach reach = reach_of(verdict.artifact->binaries(), verdict.tables);
+    std::map<int, Strings> by_driver;
+    std::size_t others = 0;
+    for (const Gpu& gpu : verdict.gpus()) {
+        const std::optional<int> driver = reach.driver_for(gpu);
+        if (!driver || (gpu.tegra && !is_promised(verdict, gpu))) continue;
+        if (verdict.promised.empty() || is_promised(verdict, gpu)) {
+            by_driver[*driver].push_back(capability_text(gpu.capability));
+        } else {
+            ++others;
+        }
+    }
+    Strings parts = map_each(by_driver, [](const auto& each) {
+        return fmt::format("{} from driver {}", join(each.second, " "), each.first);
+    });
+    if (others != 0) parts.push_back(fmt::format("{} more", others));
+    return parts.empty() ? "none has code for every kernel" : join(parts, "; ");
 }
 
 std::vector<Share> bytes_by_member(const ArtifactFacts& artifact) {
@@ -134,6 +183,14 @@ std::string outcome_of(const Verdict& verdict) {
         }
     }
     return outcome;
+}
+
+std::string outcome_of(const std::vector<Verdict>& verdicts) {
+    const auto failed = std::ranges::count(verdicts, false, &Verdict::ok);
+    const bool are_cores = verdicts.at(0).artifact->kind == ArtifactKind::cores;
+    const std::string all =
+        are_cores ? counted(verdicts.size(), "set") + " of cores" : counted(verdicts.size(), "file");
+    return failed == 0 ? all + " passed" : fmt::format("{} of {} failed", failed, all);
 }
 
 std::string platform_of(const Verdict& verdict) {

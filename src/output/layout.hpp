@@ -15,13 +15,27 @@ std::string format_table(const Table& table, std::string_view indent = "  ");
 std::string fit_text(const GpuFit& fit);  // "A sm_90, driver 525"
 Json fit_json(const GpuFit& fit);
 
+// What a binary does with a GPU's promise. One that another core keeps is excused.
+enum class Standing : std::uint8_t { unpromised, kept, excused, waived, broken };
+
 // A row for each GPU that matters, and a column for each binary with kernels; binaries that fare
 // alike share one.
 struct GpuMatrix {
-    Table table;
+    struct Row {
+        std::string gpu;
+        bool is_promised = false;
+        std::vector<std::pair<std::string, Standing>> cells;
+    };
+    Strings columns;
+    std::vector<Row> rows;
     Strings legend;
+
+    [[nodiscard]] Table table(bool only_promised) const;  // Empty where it has no such row.
 };
 GpuMatrix gpu_matrix(const Verdict& verdict);
+
+// The GPUs that it serves, in a line: "8.0 8.6 9.0 from driver 525". With a promise, only those are named.
+std::string gpu_summary(const Verdict& verdict);
 
 struct Share {
     std::string name;
@@ -34,8 +48,9 @@ std::vector<Share> bytes_by_target(const GpuCode& code);
 std::vector<Share> bytes_by_kernel(const GpuCode& code);
 
 std::string title_of(const Verdict& verdict);
-std::string outcome_of(const Verdict& verdict);   // "failed, 2 errors"
-std::string platform_of(const Verdict& verdict);  // Empty where there is none.
+std::string outcome_of(const Verdict& verdict);                // "failed, 2 errors"
+std::string outcome_of(const std::vector<Verdict>& verdicts);  // "1 of 4 files failed"
+std::string platform_of(const Verdict& verdict);               // Empty where there is none.
 std::string severity_name(Severity severity);
 std::string message_of(const Finding& finding);  // With its waiver.
 inline std::string text_of(const Unproven& unproven) { return unproven.what + ": " + unproven.why; }

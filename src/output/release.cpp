@@ -12,7 +12,8 @@ Report report_release(Release release) {
     report.json = {{"files", map_each(release.files, [](const fs::path& file) { return file.string(); })},
                    {"manifest", release.manifest.empty() ? Json() : Json(release.manifest.string())},
                    {"cores", Json::array()}};
-    for (const fs::path& file : release.files) report.text += printable(file.string()) + "\n";
+    // Several stand in the table already.
+    if (release.files.size() == 1) report.text = printable(release.files[0].string()) + "\n";
     if (report.exit == Exit::ok) return report;
     report.text += "no wheel was written\n";
     report.json["error"] = {{"message", report.exit == Exit::incomplete ? "the release is incomplete"

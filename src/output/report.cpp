@@ -1,5 +1,7 @@
 #include "output/report.hpp"
 
+#include "output/layout.hpp"
+
 namespace relctl {
 
 Exit exit_of(const Report& report) {
@@ -13,6 +15,11 @@ void fail_if_unproven(Report& report) {
         return;
     report.exit = more_severe(report.exit, Exit::rule);
     report.text += "something is unproven, and --strict was given\n";
+}
+
+std::string outcome_in(const Report& report, const Verdict& verdict) {
+    if (!report.is_inspection) return outcome_of(verdict);
+    return verdict.ok() ? "read, not judged" : "not read in full";
 }
 
 }  // namespace relctl

@@ -11,13 +11,17 @@ struct Report {
     std::string text;
     Json json = Json::object();
     std::vector<Verdict> verdicts;
-    std::vector<Finding> findings;  // Those that belong to no artifact.
-    bool lists_members = false;
+    std::vector<Finding> findings;     // Those that belong to no artifact.
+    bool is_inspection = false;        // Its artifacts were read in full, and not judged.
+    bool shows_only_findings = false;  // Its text leaves out the artifacts that have none.
 };
 
 // Exit::rule if any of its findings, or those of its verdicts, is an error.
 Exit exit_of(const Report& report);
 
 void fail_if_unproven(Report& report);
+
+// "passed", or for an inspection "read".
+std::string outcome_in(const Report& report, const Verdict& verdict);
 
 }  // namespace relctl

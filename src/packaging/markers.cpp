@@ -24,6 +24,7 @@ private:
     struct Operand {
         std::string text;
         bool is_extra = false;
+        bool is_variant_set = false;
     };
 
     bool take(std::string_view word) {
@@ -60,12 +61,22 @@ private:
             return !environment_.extras ||
                    std::ranges::contains(*environment_.extras, name, escaped_name) == (relation != "!=");
         }
+        if (right.is_variant_set) return has_property(split(left.text, " :")) != is_negated;
         if (relation == "in") return right.text.contains(left.text) != is_negated;
         const std::optional<PackageVersion> version = PackageVersion::parse(left.text);
         if (version && PackageVersion::parse(trim(right.text, ".*")))
             return version->satisfies(relation + right.text);
         return relation == "!=" ? left.text != right.text
                                 : relation.ends_with('=') && left.text == right.text;
+    }
+
+    // A namespace, perhaps a feature, and perhaps a value.
+    [[nodiscard]] bool has_property(const Strings& parts) const {
+        if (parts.empty() || !environment_.properties.contains(parts[0])) return false;
+        const auto& features = environment_.properties.at(parts[0]);
+        return parts.size() == 1 ||
+               (features.contains(parts[1]) &&
+                (parts.size() == 2 || std::ranges::contains(features.at(parts[1]), parts[2])));
     }
 
     Operand operand() {
@@ -87,8 +98,11 @@ private:
                                                         {"implementation_name", "cpython"},
                                                         {"python_version", environment_.python},
                                                         {"python_full_version", patch},
-                                                        {"implementation_version", patch}};
-        return {.text = values.contains(name) ? values.at(name) : "", .is_extra = name == "extra"};
+                                                        {"implementation_version", patch},
+                                                        {"variant_label", environment_.variant}};
+        return {.text = values.contains(name) ? values.at(name) : "",
+                .is_extra = name == "extra",
+                .is_variant_set = name.starts_with("variant_") && !values.contains(name)};
     }
 
     std::string_view rest_;

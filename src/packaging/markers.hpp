@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "packaging/variants.hpp"
 
 namespace relctl {
 
@@ -11,6 +12,8 @@ struct MarkerEnvironment {
     std::string python;  // "3.12"
     std::string machine;
     std::optional<Strings> extras = Strings();  // Nothing for all that there are.
+    std::string variant;                        // The wheel's label.
+    VariantProperties properties;
 };
 
 // `marker` is one that Requirement::parse() has accepted. An empty one holds.

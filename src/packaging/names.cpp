@@ -49,10 +49,18 @@ std::optional<std::string> normal_version(std::string_view text) {
 }
 
 WheelName WheelName::parse(std::string_view file_name) {
-    const Strings parts =
+    Strings parts =
         file_name.ends_with(".whl") ? split(file_name.substr(0, file_name.size() - 4), "-") : Strings();
-    if ((parts.size() != 5 && parts.size() != 6) || join(parts, "-") + ".whl" != file_name) {
+    if (parts.size() < 5 || parts.size() > 7 || join(parts, "-") + ".whl" != file_name) {
         throw Malformed("the name is not of the form name-version-python-abi-platform.whl");
+    }
+    // Of the third parts, only a build tag starts with a digit.
+    std::string variant;
+    if (parts.size() == 7 || (parts.size() == 6 && !digits.contains(parts[2][0]))) {
+        variant = parts.back();
+        parts.pop_back();
+        if (!is_word(variant, "._") || lower(variant) != variant)
+            throw Malformed(fmt::format("`{}` is not the label of a variant", variant));
     }
     const auto tags_at = [&](std::size_t from_end) {
         const std::string& tags = parts[parts.size() - from_end];
@@ -66,7 +74,8 @@ WheelName WheelName::parse(std::string_view file_name) {
                    .build = parts.size() == 6 ? parts[2] : "",
                    .pythons = tags_at(3),
                    .abis = tags_at(2),
-                   .platforms = tags_at(1)};
+                   .platforms = tags_at(1),
+                   .variant = variant};
     if (!is_project_name(name.project)) {
         throw Malformed(fmt::format("`{}` is not a project name", name.project));
     }
@@ -89,8 +98,9 @@ std::optional<WheelName> WheelName::try_parse(std::string_view file_name) {
 }
 
 std::string WheelName::file_name() const {
-    return fmt::format("{}-{}{}-{}-{}-{}.whl", project, version, build.empty() ? "" : "-" + build,
-                       join(pythons, "."), join(abis, "."), join(platforms, "."));
+    return fmt::format("{}-{}{}-{}-{}-{}{}.whl", project, version, build.empty() ? "" : "-" + build,
+                       join(pythons, "."), join(abis, "."), join(platforms, "."),
+                       variant.empty() ? "" : "-" + variant);
 }
 
 Strings WheelName::tags() const {

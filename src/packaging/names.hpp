@@ -20,6 +20,7 @@ struct WheelName {
     Strings pythons;
     Strings abis;
     Strings platforms;
+    std::string variant;  // The label of a wheel variant, as in PEP 825.
 
     static WheelName parse(std::string_view file_name);  // Throws Malformed.
     static std::optional<WheelName> try_parse(std::string_view file_name);

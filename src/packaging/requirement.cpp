@@ -39,6 +39,7 @@ bool is_list_of(std::string_view text, bool (*is_item)(std::string_view)) {
 bool is_marker(const std::string& marker) {
     static const std::string value =
         R"((?:'[^']*'|"[^"]*"|\b(?:python_(?:full_)?version|os[._]name|sys[._]platform|extras?|dependency_groups|)"
+        R"(variant_(?:label|properties|features|namespaces)|)"
         R"(platform[._](?:release|system|version|machine|python_implementation)|python_implementation|implementation_(?:name|version))\b))";
     static const std::regex comparison(value + R"(\s*(?:===|[=!~<>]=|<|>|\bnot\s+in\b|\bin\b)\s*)" + value);
     if (marker.size() > 2000) return false;

@@ -15,6 +15,8 @@ void report_local_version(const Plan& plan, const RecipeFile& file, Reader& read
         reader.complain(*file.root.find("wheel")->find("split"),
                         "PyPI refuses local versions, such as 1.0+cu12", hint);
     }
+    if (plan.recipe.wheel.split == Split::variant)
+        reader.complain(*file.root.find("wheel")->find("split"), "PyPI does not take wheel variants", hint);
     if (const std::optional<std::string>& version = plan.project.version; version && version->contains('+')) {
         const YamlNode* index = file.root.find("index");
         reader.complain(index != nullptr ? index->location() : Location{},
@@ -28,7 +30,8 @@ void report_shared_names(const Plan& plan, const RecipeFile& file, Reader& reade
     std::map<std::string, std::string> variants;
     for (const WheelSpec& wheel : plan.wheels) {
         const std::string variant = wheel.variant.value_or("");
-        const auto [first, is_new] = variants.emplace(wheel.name.project + "-" + wheel.name.version, variant);
+        const auto [first, is_new] =
+            variants.emplace(join({wheel.name.project, wheel.name.version, wheel.name.variant}), variant);
         const BuildSpec* core = find_first(
             plan.cores, [&](const BuildSpec& each) { return each.placement.variant == wheel.variant; });
         if (wheel.cores.empty() || core == nullptr) continue;

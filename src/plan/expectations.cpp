@@ -59,7 +59,7 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
                           .denials = recipe.denials,
                           .waivers = recipe.waivers,
                           .ceilings = recipe.ceilings};
-    for (const BuildSpec& core : plan.cores) {
+    for (const BuildSpec& core : joined(plan.cores, plan.unsampled)) {
         if (std::ranges::contains(core_ids, core.id)) {
             expected.cores.push_back(expectation_of(core));
             expected.policy =
@@ -69,6 +69,12 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
             expected.other_cores.back().judged = false;
         }
     }
+    return expected;
+}
+
+Expectations expectations_of(const Plan& plan, const WheelSpec& wheel) {
+    Expectations expected = expectations_of(plan, wheel.cores);
+    expected.index = wheel.index;
     return expected;
 }
 

@@ -1,5 +1,7 @@
 #include "plan/jobs.hpp"
 
+#include <ranges>
+
 namespace relctl {
 namespace {
 
@@ -26,6 +28,23 @@ std::vector<std::vector<const BuildSpec*>> jobs_of(const Plan& plan) {
         jobs[job->second].push_back(&core);
     }
     return jobs;
+}
+
+void keep_sample(Plan& plan) {
+    std::erase_if(plan.wheels, [](const WheelSpec& wheel) { return wheel.copy_of.has_value(); });
+    std::vector<WheelSpec> kept;
+    Strings needed;
+    for (const auto& wheels :
+         plan.wheels | std::views::chunk_by([](const WheelSpec& one, const WheelSpec& next) {
+             return one.machine == next.machine;
+         })) {
+        kept.push_back(wheels.front());
+        if (wheels.size() > 1) kept.push_back(wheels.back());
+        append(needed, joined(wheels.front().cores, wheels.back().cores));
+    }
+    plan.wheels = kept;
+    for (BuildSpec& core : std::exchange(plan.cores, {}))
+        (std::ranges::contains(needed, core.id) ? plan.cores : plan.unsampled).push_back(std::move(core));
 }
 
 }  // namespace relctl

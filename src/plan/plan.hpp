@@ -16,6 +16,8 @@ struct WheelSpec {
     std::optional<std::string> abi3;  // The oldest Python that it serves, if it is to be abi3.
     Cell cell;                        // The values that all of its cores have.
     WheelName name;                   // With `*` for what only the backend knows.
+    Index index = Index::pypi;
+    std::optional<std::string> copy_of;  // The variant whose cores it has, under the plain name.
 
     [[nodiscard]] bool is_pure() const { return !machine; }
 };
@@ -30,6 +32,7 @@ struct Plan {
     Recipe recipe;
     Pyproject project;
     std::vector<BuildSpec> cores;
+    std::vector<BuildSpec> unsampled;  // Those that --sample leaves out.
     std::vector<WheelSpec> wheels;
     std::vector<SkippedCell> skipped;
     Split split = Split::none;

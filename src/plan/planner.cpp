@@ -13,7 +13,9 @@
 #include "base/host.hpp"
 #include "packaging/pythons.hpp"
 #include "plan/conflicts.hpp"
+#include "plan/jobs.hpp"
 #include "plan/pythons.hpp"
+#include "plan/second_home.hpp"
 #include "plan/wheel_name.hpp"
 #include "recipe/core_reader.hpp"
 #include "recipe/recipe_file.hpp"
@@ -49,9 +51,11 @@ public:
         for (const std::string& machine : machines_) add_wheels(machine);
         if (recipe_.wheel.pure) add_wheel({});
         report_conflicts(plan_, file_, reader_);
+        add_wheels_for_pypi(plan_, !options_.machine, file_, reader_);
         for (const std::string& machine : machines_)
             report_broken_promises(plan_, machine, options_.trial_archs.has_value(), file_, reader_);
         reader_.throw_if_any();
+        if (options_.is_sample) keep_sample(plan_);
         return std::move(plan_);
     }
 
@@ -255,6 +259,7 @@ private:
 
     void add_wheel(WheelSpec wheel) {
         require_room(plan_.wheels.size(), "wheel");
+        wheel.index = wheel.is_pure() && recipe_.wheel.pypi ? Index::pypi : recipe_.index;
         if (!wheel.is_pure()) wheel.abi3 = recipe_.wheel.abi3;
         for (const BuildSpec& core : plan_.cores) {
             const std::optional<std::string>& variant = core.placement.variant;

@@ -11,6 +11,7 @@ struct PlanOptions {
     bool find_sources = true;
     std::optional<std::string> trial_archs;
     Strings trial_cores;
+    bool is_sample = false;
 };
 
 // Throws one Error with every problem of the recipe. Downloads nothing and runs nothing.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "packaging/pythons.hpp"
+#include "packaging/variants.hpp"
 
 namespace relctl {
 namespace {
@@ -64,6 +65,13 @@ std::string version_with_variant(const Plan& plan, const std::string& version,
     return version + (version.contains('+') ? "." : "+") + *variant;
 }
 
+std::string variant_label(const Plan& plan, const WheelSpec& wheel) {
+    if (plan.split != Split::variant || !wheel.variant) return {};
+    const bool has_cuda = std::ranges::any_of(
+        wheel.cores, [&](const std::string& id) { return plan.core(id).cuda.has_value(); });
+    return has_cuda ? replace_all(lower(*wheel.variant), "-", "_") : null_variant;
+}
+
 WheelName planned_name(const Plan& plan, const WheelSpec& wheel) {
     const std::string instructions = backend_instructions(plan, wheel);
     // A command may edit the project's name or version before it builds.
@@ -77,6 +85,7 @@ WheelName planned_name(const Plan& plan, const WheelSpec& wheel) {
                        plan, may_edit ? "*" : project.name.value_or("*"), wheel.variant)),
                    .version = normal_version(version).value_or(version),
                    .platforms = {platform_tag(plan, wheel)}};
+    name.variant = variant_label(plan, wheel);
     if (!knows_version) name.version.replace(0, 1, "*");
     choose_tags(name, plan, wheel, instructions);
     return name;
@@ -99,7 +108,10 @@ bool serves_as(const Plan& plan, const WheelSpec& wheel, const WheelName& name) 
     const std::string label =
         plan.split == Split::local ? split_once(name.version, "+").second : name.project;
     const bool fits_variant =
-        !wheel.variant || ("_" + escaped_name(label)).ends_with("_" + escaped_name(*wheel.variant));
+        plan.split == Split::variant
+            ? name.variant == wheel.name.variant
+
+            : !wheel.variant || ("_" + escaped_name(label)).ends_with("_" + escaped_name(*wheel.variant));
     const bool is_only_choice = !plan.recipe.wheel.pure && name.platforms == Strings{"any"};
     return (fits_machine || is_only_choice) &&
            (wheel.is_pure() || (fits_python(wheel, name) && fits_variant));

@@ -20,9 +20,10 @@ Type<std::optional<std::string>> oldest_python() {
 }
 
 Type<Split> split_type() {
-    const auto choice = types::choice({"none", "suffix", "local"});
+    const auto choice = types::choice({"none", "suffix", "local", "variant"});
     return {.schema = choice.schema, .read = [=](const KeyContext& context, const YamlNode& node) {
                 const std::optional<std::string> word = choice.read(context, node);
+                if (word == "variant") return Split::variant;
                 return word == "suffix" ? Split::suffix : (word == "local" ? Split::local : Split::none);
             }};
 }
@@ -91,13 +92,17 @@ const KeyTable<WheelSettings>& wheel_keys() {
          .doc = "Tags the wheel abi3 from this version of Python on."},
         {.name = "split",
          .value = field(&Wheel::split, split_type()),
-         .doc = "A wheel for each `variant`: `suffix` gives `demo-cu12`, and `local` gives `1.0+cu12`, which "
-                "needs `index: other`.",
+         .doc = "A wheel for each `variant`: `suffix` gives `demo-cu12`. With `index: other`, `local` gives "
+                "`1.0+cu12`, and `variant` a [wheel variant](publishing.md#wheel-variants).",
          .fallback = "`none`, unless cells must be [told apart](matrix.md#names)"},
         {.name = "label",
          .value = field(&Wheel::label, label_type()),
          .doc = "Each core's `variant`, with placeholders: `cu{cuda_major}torch{torch}`.",
          .fallback = "the axes that vary"},
+        {.name = "pypi",
+         .value = field(&Wheel::pypi, types::text()),
+         .doc = "The label, or the cell as in `cuda=13.0,torch=2.14`, that [also goes to "
+                "PyPI](publishing.md#one-build-two-homes) under the plain name."},
         {.name = "cores_in",
          .value = field(&Wheel::cores_in, types::path("the sources")),
          .doc = "A folder, such as `src`, to copy the cores under before the backend runs."},

@@ -4,7 +4,7 @@
 
 namespace relctl {
 
-enum class Split : std::uint8_t { none, suffix, local };
+enum class Split : std::uint8_t { none, suffix, local, variant };
 
 struct LoaderSettings {
     std::string path;  // In the wheel.
@@ -15,9 +15,10 @@ struct LoaderSettings {
 struct WheelSettings {
     std::string project;  // The folder with pyproject.toml, within the sources.
     Strings pythons;
-    std::optional<std::string> abi3;      // The oldest Python that an abi3 wheel serves.
-    std::optional<Split> split;           // Nothing to split where cells must be told apart.
-    std::optional<YamlNode> label;        // Each cell fills in its placeholders.
+    std::optional<std::string> abi3;  // The oldest Python that an abi3 wheel serves.
+    std::optional<Split> split;       // Nothing to split where cells must be told apart.
+    std::optional<YamlNode> label;    // Each cell fills in its placeholders.
+    std::optional<std::string> pypi;  // Selects the cores whose wheels also go to PyPI, under the plain name.
     std::optional<std::string> cores_in;  // Where the backend expects to find the cores.
     Strings drop_requires;
     Environment config_settings;

@@ -144,6 +144,7 @@ private:
         }
         refuse_secrets(file, file.filename().string(), secrets_);
         Expectations expected = expectations_of(plan_, cores);
+        expected.index = wheel.spec.index;
         expected.is_being_built = true;
         const WheelName name = WheelName::parse(file.filename().string());
         for (CoreExpectation& core : expected.cores) follow_renaming(core, name);
@@ -241,6 +242,7 @@ private:
         refuse_secrets(file, file.filename().string(), secrets_);
         Expectations expected = expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&BuildSpec::id)));
         expected.is_being_built = true;
+        if (plan_.recipe.wheel.pypi) expected.index = Index::pypi;
         verdicts_.push_back(check_file(file, expected));
         candidates_.push_back({.expected = expected});
     }
@@ -284,6 +286,13 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
         append(release.findings, errors.all);
         release.verdicts.clear();
         release.exit = Exit::incomplete;
+        return;
+    }
+    check_variant_labels(release.verdicts, errors);
+    if (!errors.all.empty()) {
+        append(release.findings, errors.all);
+        release.verdicts.clear();
+        release.exit = Exit::rule;
         return;
     }
     const std::string manifest = to_text(make_manifest(plan, cores, release.verdicts));

@@ -16,7 +16,9 @@ namespace {
 // Cores that go into every wheel do not make a variant's wheel by themselves.
 bool has_own_core(const WheelContents& wheel) {
     return std::ranges::any_of(wheel.cores, [&](const GatedCore* core) {
-        return !wheel.spec.variant || core->spec->placement.variant == wheel.spec.variant;
+        const std::optional<std::string>& variant =
+            wheel.spec.copy_of ? wheel.spec.copy_of : wheel.spec.variant;
+        return !variant || core->spec->placement.variant == variant;
     });
 }
 
@@ -119,6 +121,25 @@ Strings shared_requirements(const std::vector<Needs>& release, const std::option
     });
 }
 
+// Wheel variants share one name and version, so each lists the requirements of all.
+Strings requirements_of_variants(const std::vector<Needs>& release, const Plan& plan) {
+    std::map<std::string, Strings> by_label;
+    for (const Needs& needs : release) {
+        if (needs.wheel.variant)
+            by_label[needs.wheel.name.variant] = shared_requirements(release, needs.wheel.variant, plan);
+    }
+    Strings all;
+    for (const auto& [label, texts] : by_label) {
+        for (const std::string& text : texts) {
+            const bool is_common = std::ranges::all_of(
+                by_label, [&](const auto& other) { return std::ranges::contains(other.second, text); });
+            add_needs(all,
+                      {is_common ? text : with_marker(text, fmt::format(R"(variant_label == "{}")", label))});
+        }
+    }
+    return all;
+}
+
 }  // namespace
 
 std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cores,
@@ -139,7 +160,7 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
     }
     // `require: none` allows a release of the Python files alone.
     if (wheels.empty() && cores.all().empty() && !plan.wheels.at(0).variant) {
-        WheelSpec plain{.python = plan.wheels[0].python};
+        WheelSpec plain{.python = plan.wheels[0].python, .index = plan.wheels[0].index};
         plain.name = planned_name(plan, plain);
         // The backend may have modules of its own, and then its wheel is not pure.
         if (!plan.project.is_pure) plain.name.pythons = plain.name.abis = plain.name.platforms = {"*"};
@@ -148,7 +169,9 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
     }
     const std::vector<Needs> release = needs_of_release(plan, wheels);
     for (WheelContents& wheel : wheels)
-        wheel.requirements = shared_requirements(release, wheel.spec.variant, plan);
+        wheel.requirements = wheel.spec.name.variant.empty()
+                                 ? shared_requirements(release, wheel.spec.variant, plan)
+                                 : requirements_of_variants(release, plan);
     return wheels;
 }
 

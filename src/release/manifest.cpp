@@ -35,6 +35,7 @@ Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<
                         {"waived", finding.waived}};
         });
         return Json{{"name", file.file_name},
+                    {"index", index_name(verdict.index)},
                     {"size", file.size},
                     {"sha256", sha256_of_file(file.path)},
                     {"check",

@@ -9,6 +9,7 @@
 #include "formats/elf/layout.hpp"
 #include "packaging/pythons.hpp"
 #include "plan/wheel_name.hpp"
+#include "rules/wheel_variant.hpp"
 #include "sources/gaps.hpp"
 
 namespace relctl {
@@ -130,6 +131,25 @@ void require_planned_name(const WheelName& name, const WheelSpec& wheel, const s
                       "`version` in `dynamic`");
 }
 
+VariantProperties properties_of(const WheelContents& wheel, const CudaTables& tables) {
+    if (wheel.spec.name.variant == null_variant) return {};
+    std::vector<const MemberFacts*> members;
+    Version cuda;
+    for (const GatedCore* core : wheel.cores) {
+        for (const MemberFacts& member : core->members) members.push_back(&member);
+        cuda = std::max(cuda, core->spec->cuda_version().value_or(Version()));
+    }
+    // It only calls NVIDIA's libraries, which run on every driver of their major.
+    if (std::ranges::none_of(members, &MemberFacts::has_kernels))
+        return {{"nvidia", {{"cuda_version_lower_bound", {fmt::format("{}.0", cuda.part(0))}}}}};
+    const std::map<std::string, Strings> features = reach_of(members, tables).features();
+    if (!features.empty()) return {{"nvidia", features}};
+    throw Error(Exit::usage,
+                fmt::format("no `sm_arch` describes the GPUs that {} runs on", wheel.spec.name.file_name()),
+                "a value stands for a whole family, which a target such as 10.0a does not serve: use 10.0f, "
+                "or `wheel.split: local`");
+}
+
 }  // namespace
 
 Strings requirements_of(const Headers& metadata, const std::string& project, const Plan& plan,
@@ -200,10 +220,14 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     metadata.set("Name", {project});
     metadata.set("Version", {name.version});
     if (wheel.spec.abi3) require_abi3_modules(draft, *wheel.spec.abi3);
+    name.variant = wheel.spec.name.variant;
     retag(name, has_own_modules, plan, wheel);
     require_planned_name(name, wheel.spec, backend_name);
     draft.set_metadata(metadata);
     draft.rename(name);
+    if (!name.variant.empty())
+        draft.put(join_path(name.dist_info(), variant_file),
+                  to_text(variant_metadata(name.variant, properties_of(wheel, plan.recipe.tables))));
     if (!vendored.empty()) {
         draft.put(name.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, vendored)));
     }

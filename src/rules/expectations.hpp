@@ -12,6 +12,8 @@ namespace relctl {
 
 enum class Index : std::uint8_t { pypi, other };
 
+inline const char* index_name(Index index) { return index == Index::pypi ? "pypi" : "other"; }
+
 struct Denial {
     VersionRange cuda;
     Target target;

@@ -21,6 +21,7 @@
 #include "rules/symbols.hpp"
 #include "rules/top_level.hpp"
 #include "rules/torch_abi.hpp"
+#include "rules/wheel_variant.hpp"
 
 namespace relctl {
 namespace {
@@ -64,6 +65,7 @@ void apply_rules(const CheckContext& context, Findings& findings) {
         check_wheel_metadata(context, findings);
         check_record(context, findings);
         check_top_level(context, findings);
+        check_wheel_variant(context, findings);
     }
     if (artifact.is_for_another_system()) {
         check_windows_code(context, findings);
@@ -113,7 +115,8 @@ void load_rule_tables() {
 Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline) {
     Verdict verdict{.artifact = std::make_shared<const ArtifactFacts>(std::move(artifact)),
                     .tables = expected.tables,
-                    .promised = expected.promise.gpus};
+                    .promised = expected.promise.gpus,
+                    .index = expected.index};
     const ArtifactFacts& facts = *verdict.artifact;
     for (const CoreExpectation& core : expected.cores) append(verdict.promised, core.promise.gpus);
     if (facts.wheel_name) verdict.claimed = facts.wheel_name->platforms;

@@ -18,6 +18,8 @@ struct Verdict {
     CudaTables tables;
     std::vector<Gpu> promised;
 
+    Index index = Index::pypi;  // That it was judged for.
+
     [[nodiscard]] bool ok() const { return count_of(findings, Severity::error) == 0; }
     // For a file that was judged in one place and then published in another.
     void relocate(const fs::path& path);

@@ -15,6 +15,10 @@ struct BuilderRequest {
     bool clang = false;
     std::optional<std::string> python;
     Strings packages;
+    // Further parts of CUDA, from conda-forge. NVIDIA's wheels stand in where that has none.
+    Strings cuda_packages;
+    Strings cuda_wheels;
+    std::optional<std::string> foreign_machine;  // Another processor, to compile for.
 };
 
 constexpr const char* builder_prefix = "/opt/builder";

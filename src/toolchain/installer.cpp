@@ -34,7 +34,7 @@ void install_python_packages(const HostPython& python, const Strings& requiremen
     const std::optional<fs::path> uv = python.is_builders ? helper("uv") : find_helper("uv");
     Command command =
         uv ? uv_command(*uv, "install", python.program, torch) : pip_command(python, torch, work.path());
-    if (uv) append(command.arguments, {"--python-platform", host_machine() + "-manylinux_2_28"});
+    if (uv) append(command.arguments, {"--python-platform", python.machine + "-manylinux_2_28"});
     append(command.arguments, joined({"--target", folder.string(), "--"}, requirements));
     command.folder = uv ? work.path() : fs::path();  // Away from the [tool.uv] of whichever project is here.
     if (const Outcome outcome = run_installer(command, join_some(requirements), work.path()); !outcome.ok()) {

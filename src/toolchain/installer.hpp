@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/host.hpp"
 #include "toolchain/uv.hpp"
 
 namespace relctl {
@@ -12,6 +13,7 @@ struct HostPython {
     fs::path program;
     std::string identity;
     bool is_builders = false;
+    std::string machine = host_machine();  // That the packages are for.
 };
 
 // The files are hard links into one store, so a package takes its space once, whichever folders hold it.

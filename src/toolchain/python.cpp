@@ -17,15 +17,27 @@ namespace {
 // PYTHONPATH alone would not process .pth files.
 constexpr const char* site_hook = "import os, site\nsite.addsitedir(os.path.dirname(__file__))\n";
 
+// Build tools make the same files on any processor, and only this one's run at full speed.
+void use_native_tools(HostPython python, const fs::path& folder) {
+    python.machine = host_machine();
+    for (const auto& [name, version] : installed_versions(folder)) {
+        if (!matches_any({"cmake", "ninja", "patchelf"}, name)) continue;
+        remove_tree(folder / fmt::format("{}-{}.dist-info", name, version));
+        install_python_packages(python, {fmt::format("{}=={}", name, version)}, {}, folder);
+    }
+}
+
 }  // namespace
 
-HostPython host_python(const Engine& engine, const std::optional<std::string>& version) {
+HostPython host_python(const Engine& engine, const std::optional<std::string>& version,
+                       const std::string& machine) {
     const std::string wanted = version.value_or(default_python);
     if (engine.is_isolated()) {
         const Image builder = obtain_builder({.python = wanted});
         return {.program = builder.root / builder_prefix / "bin/python3",
-                .identity = wanted + host_machine(),
-                .is_builders = true};
+                .identity = wanted + machine,
+                .is_builders = true,
+                .machine = machine};
     }
 
     Strings candidates{fmt::format("/opt/python/{}-{}/bin/python", python_tag(wanted), abi_tag(wanted)),
@@ -48,6 +60,7 @@ fs::path python_packages(const HostPython& python, Strings requirements, const T
     const std::string name = sha256(python.identity + source + "\n" + join(requirements, "\n")).substr(0, 16);
     const auto make = [&](const fs::path& folder) {
         if (!requirements.empty()) install_python_packages(python, requirements, torch, folder);
+        if (python.machine != host_machine()) use_native_tools(python, folder);
         write_file(folder / "sitecustomize.py", site_hook);
     };
     return cached_folder(CacheEntry(Section::python, name), make,

@@ -6,7 +6,8 @@
 namespace relctl {
 
 // With no version, any will do.
-HostPython host_python(const Engine& engine, const std::optional<std::string>& version);
+HostPython host_python(const Engine& engine, const std::optional<std::string>& version,
+                       const std::string& machine = host_machine());
 
 // A cached folder of packages, for PYTHONPATH.
 fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch = {});

@@ -5,6 +5,7 @@
 
 #include "base/host.hpp"
 #include "base/lists.hpp"
+#include "base/markup.hpp"
 #include "base/paths.hpp"
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
@@ -85,12 +86,7 @@ void Resolver::install(const Strings& pins, const char* place, const fs::path& f
 }
 
 std::string requirement_of_file(const std::string& project, const fs::path& wheel) {
-    std::string requirement = project + " @ file://";
-    const std::string path = fs::absolute(wheel).string();
-    for (const char each : path)
-        requirement += is_word({&each, 1}, "/._-") ? std::string(1, each)
-                                                   : fmt::format("%{:02X}", static_cast<unsigned char>(each));
-    return requirement;
+    return project + " @ file://" + escape_url_path(fs::absolute(wheel).string());
 }
 
 }  // namespace relctl

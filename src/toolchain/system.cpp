@@ -4,6 +4,7 @@
 
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
@@ -30,36 +31,45 @@ std::map<Version, std::string> system_levels() {
     return levels;
 }
 
-Strings packages_under(const char* key, const Version& glibc = {}) {
+Strings system_packages(const char* key, const Version& glibc = {}, const std::string& machine = {}) {
     return map_each(Reader().texts(system_definition().find(key)), [&](const std::string& package) {
-        return replace_all(replace_all(package, "{subdir}", conda_subdir()), "{glibc}", glibc.text());
+        return replace_all(
+            replace_all(replace_all(package, "{subdir}", conda_subdir()), "{glibc}", glibc.text()),
+            "{machine}", machine);
     });
+}
+
+std::string python_package(const std::string& python) {
+    return (is_free_threaded(python) ? "python-freethreading=" : "python=") + python_release(python).text();
+}
+
+// With the shell and the commands of that prefix.
+void lay_out(const fs::path& prefix, const std::string& script, const Strings& arguments) {
+    const WorkFolder work("system");
+    const Outcome outcome = run(
+        {.arguments = joined({(prefix / "bin/bash").string(), write_embedded(script, work.path()).string()},
+                             joined(arguments, {helper("patchelf").string()})),
+         .environment = {{"PATH", (prefix / "bin").string()}},
+         .inherit_environment = false});
+    if (outcome.ok()) return;
+    throw Error(Problem{.exit = Exit::host,
+                        .message = "could not set up the system for trials",
+                        .hint = "check the free disk space",
+                        .output = last_lines(outcome.output)});
 }
 
 void make_system(const fs::path& folder, const Version& glibc, const std::string& python) {
     const WorkFolder work("system");
     const fs::path prefix = folder / "root/opt/python";
     const std::string gcc = system_levels().at(glibc);
-    Strings packages = packages_under("base", glibc);
-    packages.push_back((is_free_threaded(python) ? "python-freethreading=" : "python=") +
-                       python_release(python).text());
+    Strings packages = system_packages("base", glibc);
+    packages.push_back(python_package(python));
     install_packages(prefix, packages, {"--relocate-prefix", "/opt/python"},
                      {{"CONDA_OVERRIDE_GLIBC", glibc.text()}});
     const std::string suffix = Version::parse(gcc) < Version{{14}} ? "-ng=" : "=";
     install_packages(work.path() / "runtime", {"libgcc" + suffix + gcc, "libstdcxx" + suffix + gcc},
                      {"--no-deps"});
-    const Outcome outcome = run({.arguments = {(prefix / "bin/bash").string(),
-                                               write_embedded("containers/system.sh", work.path()).string(),
-                                               (folder / "root").string(), (work.path() / "runtime").string(),
-                                               helper("patchelf").string()},
-                                 .environment = {{"PATH", (prefix / "bin").string()}},
-                                 .inherit_environment = false});
-    if (!outcome.ok()) {
-        throw Error(Problem{.exit = Exit::host,
-                            .message = "could not set up the system for trials",
-                            .hint = "check the free disk space",
-                            .output = last_lines(outcome.output)});
-    }
+    lay_out(prefix, "containers/system.sh", {(folder / "root").string(), (work.path() / "runtime").string()});
     write_file(folder / "identity",
                sha256(system_digest() + join(expand_glob(prefix / "conda-meta", "*.json"))));
 }
@@ -73,7 +83,8 @@ std::optional<Version> system_glibc_for(const Version& level) {
 }
 
 std::string system_digest() {
-    return sha256(fmt::format("{}{}", embedded_files().at("containers/system.sh"),
+    return sha256(fmt::format("{}{}{}", embedded_files().at("containers/system.sh"),
+                              embedded_files().at("containers/foreign.sh"),
                               embedded_files().at("containers/system.yaml")));
 }
 
@@ -93,12 +104,31 @@ Image obtain_system(const Version& glibc, const std::string& python) {
     return {.title = kind, .identity = read_text(folder / "identity"), .root = folder / "root"};
 }
 
+bool can_emulate(const std::string& machine) { return host_machine() == "x86_64" && machine == "aarch64"; }
+
+Mount obtain_foreign_system(const std::string& machine, const Version& glibc, const std::string& python) {
+    const std::string kind = fmt::format("{}-glibc-{}-python-{}", machine, glibc.text(), python);
+    const auto make = [&](const fs::path& folder) {
+        say(fmt::format("making the emulated system {}, once", kind));
+        install_foreign_packages(folder / "python", machine,
+                                 joined(system_packages("foreign", glibc, machine), {python_package(python)}),
+                                 {"--relocate-prefix", "/foreign/python"}, glibc.text());
+        install_packages(folder / "qemu", system_packages("emulator", glibc, machine),
+                         {"--relocate-prefix", "/foreign/qemu"}, {{"CONDA_OVERRIDE_GLIBC", "2.28"}});
+        lay_out(obtain_system({{2, 28}}, python).root / "opt/python", "containers/foreign.sh",
+                {folder.string(), machine});
+    };
+    return {.host = cached_folder(CacheEntry(Section::builders, kind + "-" + system_digest().substr(0, 12)),
+                                  make, [](const fs::path& made) { return fs::exists(made / "run"); }),
+            .guest = "/foreign"};
+}
+
 fs::path obtain_driver_stubs() {
     return cached_folder(CacheEntry(Section::tools, "driver-stubs"), [](const fs::path& folder) {
         say("fetching NVIDIA's stubs of the driver");
         const WorkFolder work("stubs");
         const fs::path prefix = work.path() / "prefix";
-        install_packages(prefix, packages_under("driver_stubs"), {"--no-deps"});
+        install_packages(prefix, system_packages("driver_stubs"), {"--no-deps"});
         for (const std::string& stub : expand_glob(prefix, "targets/*/lib/stubs/*.so"))
             copy_contents(prefix / stub, folder / (base_name(stub) + ".1"));
     });

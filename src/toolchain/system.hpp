@@ -19,4 +19,11 @@ std::string system_digest();
 Image obtain_system(const Version& glibc, const std::string& python);
 fs::path obtain_driver_stubs();
 
+// Whether relctl can compile for that other processor here, and run its programs.
+bool can_emulate(const std::string& machine);
+
+// That processor's Python and libraries, with qemu. They run beside any of relctl's own images.
+constexpr const char* foreign_python = "/foreign/python/bin/python3";
+Mount obtain_foreign_system(const std::string& machine, const Version& glibc, const std::string& python);
+
 }  // namespace relctl

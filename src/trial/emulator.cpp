@@ -11,8 +11,9 @@
 
 namespace relctl {
 
-std::vector<Processor> processors_from(const std::optional<std::string>& promised, const Version& glibc) {
-    if (host_machine() != "x86_64") return {{.level = "armv8-a", .model = "cortex-a53", .flags = "fp asimd"}};
+std::vector<Processor> processors_from(const std::string& machine, const std::optional<std::string>& promised,
+                                       const Version& glibc) {
+    if (machine != "x86_64") return {{.level = "armv8-a", .model = "cortex-a53", .flags = "fp asimd"}};
     const std::string first = "fpu cx8 cmov mmx fxsr sse sse2 syscall lm";
     const std::string second = first + " cx16 lahf_lm popcnt pni sse4_1 sse4_2 ssse3";
     const std::vector<Processor> all{{.level = "x86-64", .model = "qemu64", .flags = first},

@@ -13,7 +13,8 @@ struct Processor {
 };
 
 // From the oldest that is promised upwards, as far as qemu goes. Empty where that is no further.
-std::vector<Processor> processors_from(const std::optional<std::string>& promised, const Version& glibc);
+std::vector<Processor> processors_from(const std::string& machine, const std::optional<std::string>& promised,
+                                       const Version& glibc);
 
 std::optional<fs::path> find_qemu();
 

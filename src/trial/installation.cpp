@@ -47,7 +47,9 @@ void Installation::borrow_packages() {
     lend_packages(place_.program.string(), site_packages_, prefix_ / "bin");
 }
 
-void Installation::add_driver_stubs() { stubs_ = obtain_driver_stubs(); }
+void Installation::add_driver_stubs() {
+    if (!place_.foreign) stubs_ = obtain_driver_stubs();
+}
 
 std::string Installation::provide(const std::string& name, std::string_view text) {
     write_file(tools().host / name, text);
@@ -56,7 +58,9 @@ std::string Installation::provide(const std::string& name, std::string_view text
 
 // The same files serve inside the system, and on this machine beside its GPU.
 void Installation::point_at_python(const Engine& engine, const std::string& prefix) const {
-    const fs::path base = engine.is_isolated() ? system_python : fs::canonical(place_.program);
+    const fs::path base = place_.foreign         ? foreign_python
+                          : engine.is_isolated() ? system_python
+                                                 : fs::canonical(place_.program);
     write_file(prefix_ / "pyvenv.cfg",
                fmt::format("home = {}\ninclude-system-site-packages = false\n", base.parent_path().string()));
     for (const std::string& version : Strings{"", "3", python_release(resolver_.python).text()}) {
@@ -73,13 +77,18 @@ void Installation::point_at_python(const Engine& engine, const std::string& pref
 // qemu does not follow a program that is started from it, so each `python` on PATH starts its own.
 void Installation::emulate(Job& job, const Engine& engine, const Processor& processor,
                            const std::string& prefix) const {
-    const std::string qemu = engine.path_of(
-        job.mounts.emplace_back(Mount{.host = portable_qemu(find_qemu().value()), .guest = "/qemu"}));
     const fs::path folder = tools().host / "emulated";
     const std::string inside = engine.path_of(tools()) + "/emulated";
+    write_file(folder / "sitecustomize.py", embedded_files().at("python/trial_emulated.py"));
+    job.environment["PYTHONPATH"] = inside;
+    if (place_.foreign) {
+        job.environment["QEMU_CPU"] = processor.model;
+        return;
+    }
+    const std::string qemu = engine.path_of(
+        job.mounts.emplace_back(Mount{.host = portable_qemu(find_qemu().value()), .guest = "/qemu"}));
     write_file(folder / "root/proc/cpuinfo",
                "processor\t: 0\nmodel name\t: " + processor.level + "\nflags\t\t: " + processor.flags + "\n");
-    write_file(folder / "sitecustomize.py", embedded_files().at("python/trial_emulated.py"));
     for (const std::string& version : Strings{"", "3", python_release(resolver_.python).text()}) {
         write_file(folder / ("python" + version),
                    fmt::format("#!/bin/sh\nexec {} \"$@\"\n",
@@ -88,7 +97,6 @@ void Installation::emulate(Job& job, const Engine& engine, const Processor& proc
                    true);
     }
     job.environment["PATH"] = inside + ":" + job.environment["PATH"];
-    job.environment["PYTHONPATH"] = inside;
 }
 
 Outcome Installation::run(const Run& request) {
@@ -120,6 +128,7 @@ Outcome Installation::run(const Run& request) {
     if (stubs_ && request.engine == nullptr)
         job.environment["LD_LIBRARY_PATH"] =
             engine.path_of(job.mounts.emplace_back(Mount{.host = *stubs_, .guest = "/driver"}));
+    if (place_.foreign) job.mounts.push_back(*place_.foreign);
     if (request.processor != nullptr) emulate(job, engine, *request.processor, prefix);
     return engine.run(job);
 }

@@ -13,6 +13,8 @@ struct Place {
     Image image;
     fs::path program;   // Its Python, as this machine sees it.
     std::string title;  // "glibc 2.28"
+    std::optional<Mount>
+        foreign;  // For a wheel of another processor, whose Python then runs in place of the image's.
 };
 
 // A virtual environment that holds one wheel and what is installed beside it. It is removed with this object.

@@ -13,8 +13,10 @@ namespace {
 
 DeclaredRequirements needed_by(const ArtifactFacts& wheel, const Resolver& resolver) {
     DeclaredRequirements needed = declared_requirements(
-        wheel.metadata().value(),
-        {.python = python_release(resolver.python).text(), .machine = resolver.machine});
+        wheel.metadata().value(), {.python = python_release(resolver.python).text(),
+                                   .machine = resolver.machine,
+                                   .variant = wheel.wheel_name.value().variant,
+                                   .properties = wheel.variant_properties().value_or(VariantProperties())});
     std::erase_if(needed, std::mem_fn(&DeclaredRequirement::is_optional));
     return needed;
 }

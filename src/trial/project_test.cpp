@@ -101,7 +101,8 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
     Tried& tried = result.tried.back();
     show_status(fmt::format("{}: running {}", candidate.facts().file_name, title_));
     // No engine is asked to pass a GPU through. Tests that share one run in turn, for its memory.
-    const std::unique_ptr<Engine> host = settings_.has_gpu ? open_host() : nullptr;
+    const std::unique_ptr<Engine> host =
+        settings_.has_gpu && !installation.place().foreign ? open_host() : nullptr;
     std::unique_lock lock(gpu_, std::defer_lock);
     if (host) lock.lock();
     const Ending ending = run_once(candidate, installation, nullptr, host.get());

@@ -30,11 +30,15 @@ std::string reason_of(const Error& error) {
     return error.what() + (words.empty() ? "" : ": " + join(words, " "));
 }
 
-std::optional<std::string> why_not_here(const Verdict& wheel) {
-    const bool fits = std::ranges::any_of(wheel.claimed, [](const std::string& tag) {
-        return tag == "any" || (linux_machine(tag) == host_machine() && !tag.starts_with("musl"));
-    });
-    return fits ? std::nullopt : std::optional("it is for " + wheel.claimed.at(0));
+// This one, or one that can be emulated.
+std::optional<std::string> machine_to_try(const Verdict& wheel) {
+    std::optional<std::string> foreign;
+    for (const std::string& tag : wheel.claimed) {
+        const std::string machine = tag.starts_with("musl") ? "" : linux_machine(tag).value_or("");
+        if (tag == "any" || machine == host_machine()) return host_machine();
+        if (can_emulate(machine)) foreign = machine;
+    }
+    return foreign;
 }
 
 class Trials {
@@ -83,10 +87,11 @@ private:
                               }});
         }
         Strings pythons = pythons_to_try(candidate.facts());
-        if (const std::optional<std::string> reason = why_not_here(*candidate.verdict);
-            reason || pythons.empty()) {
+        const std::optional<std::string> machine = machine_to_try(*candidate.verdict);
+        if (!machine || pythons.empty()) {
             candidate.verdict->unproven.push_back(
-                {"that it installs and imports", reason.value_or("relctl has no Python for its tags")});
+                {"that it installs and imports", machine ? "relctl has no Python for its tags"
+                                                         : "it is for " + candidate.verdict->claimed.at(0)});
             return;
         }
         if (settings_.lender) pythons.resize(1);
@@ -95,6 +100,7 @@ private:
                                    .settings = settings_,
                                    .test = test_ ? &*test_ : nullptr,
                                    .python = python,
+                                   .machine = *machine,
                                    .is_first = python == pythons[0],
                                    .find_links = joined(settings_.find_links, sibling_folders(candidate))};
             tasks_.push_back({&candidate, fmt::format("that it works under Python {}", python),

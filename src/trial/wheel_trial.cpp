@@ -12,6 +12,7 @@
 #include "toolchain/system.hpp"
 #include "trial/imports.hpp"
 #include "trial/pins.hpp"
+#include "trial/plain_wheel.hpp"
 
 namespace relctl {
 namespace {
@@ -49,9 +50,14 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_foreign() const { return trial_.machine != host_machine(); }
+
     void choose_place(const Version& level) {
         const std::optional<Version> glibc = system_glibc_for(level);
         std::string python = trial_.python;
+        if (is_foreign() && !engine_.is_isolated())
+            throw Error(Exit::host,
+                        "it is for " + trial_.machine + ", and only a container can emulate that");
         if (!engine_.is_isolated()) {
             const std::optional<std::string> wanted =
                 wheel_.wheel_name.value().abis[0] == "none" ? std::nullopt : std::optional(python);
@@ -65,17 +71,19 @@ private:
                       .title = "this machine"};
             python = version_of(program);
         } else if (glibc) {
-            const Image system = obtain_system(*glibc, python);
+            // Beside another processor's libraries it only lends its shell.
+            const Image system = obtain_system(is_foreign() ? usual_glibc() : *glibc, python);
             place_ = {.engine = &engine_,
                       .image = system,
                       .program = system.root / system_python,
-                      .title = "glibc " + glibc->text()};
+                      .title = "glibc " + glibc->text() + (is_foreign() ? " under qemu" : "")};
+            if (is_foreign()) place_.foreign = obtain_foreign_system(trial_.machine, *glibc, python);
         } else {
             throw Error(Exit::host, "relctl has no system with glibc " + level.text());
         }
         resolver_ = {.program = place_.program,
                      .python = python,
-                     .machine = host_machine(),
+                     .machine = trial_.machine,
                      .glibc = glibc.value_or(level),
                      .find_links = trial_.find_links,
                      .torch = trial_.candidate.torch};
@@ -133,7 +141,7 @@ private:
             trial_.is_first && versions == "highest" ? try_on_oldest(installation) : nullptr;
         if (trial_.test == nullptr || !result_.ok()) return;
         // Beside a GPU the tests run on this machine, which may have what the trial's system lacks.
-        if (!imports && !trial_.settings.has_gpu) {
+        if (!imports && (!trial_.settings.has_gpu || is_foreign())) {
             result_.findings.unproven.push_back({"that its tests pass", "it could not be imported here"});
             return;
         }
@@ -165,7 +173,8 @@ private:
 
     const Processor* try_on_oldest(Installation& installation) {
         if (processors_.empty() || wheel_.binaries().empty()) return nullptr;
-        if (find_qemu()) return try_imports_on_oldest(processors_, trial_.candidate, installation, result_);
+        if (is_foreign() || find_qemu())
+            return try_imports_on_oldest(processors_, trial_.candidate, installation, result_);
         result_.findings.unproven.push_back(
             {"that it imports on an " + processors_[0].level + " processor",
              "qemu-" + host_machine() + " is not installed; its package is qemu-user"});
@@ -175,10 +184,11 @@ private:
     const WheelTrial& trial_;
     Engine& engine_;
     TrialResult& result_;
-    const ArtifactFacts& wheel_ = trial_.candidate.facts();
+    const WorkFolder work_{"wheel"};
+    const ArtifactFacts wheel_ = as_plain_wheel(trial_.candidate.facts(), work_.path());
     const Version glibc_ = glibc_level_of(*trial_.candidate.verdict);
     const std::vector<Processor> processors_ =
-        processors_from(trial_.settings.cpu, system_glibc_for(glibc_).value_or(glibc_));
+        processors_from(trial_.machine, trial_.settings.cpu, system_glibc_for(glibc_).value_or(glibc_));
     Place place_;
     Resolver resolver_;
 };

@@ -13,6 +13,7 @@ struct WheelTrial {
     const TrialSettings& settings;
     ProjectTest* test = nullptr;
     std::string python;
+    std::string machine;
     bool is_first = true;
     Strings find_links;
 

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/progress.hpp"
+#include "cache/work_folder.hpp"
 #include "gpu/catalog.hpp"
 #include "packaging/pythons.hpp"
 #include "rules/trials.hpp"
 #include "toolchain/system.hpp"
 #include "trial/pins.hpp"
+#include "trial/plain_wheel.hpp"
 
 namespace relctl {
 namespace {
@@ -45,11 +48,20 @@ public:
         const bool can_run =
             has_gpu || cores.empty() ||
             std::ranges::any_of(cores, [](const InstalledCore& core) { return core.groups.empty(); });
+        const ArtifactFacts& wheel = *result_.verdict.artifact;
+        const std::string machine =
+            linux_machine(wheel.wheel_name.value().platforms[0]).value_or(host_machine());
+        if (!smoke().empty() && machine != host_machine()) {
+            result_.verdict.unproven.push_back({"that it passes the smoke command", "it is for " + machine});
+            result_.cores = map_each(cores, std::mem_fn(&InstalledCore::trials));
+            return;
+        }
+        const WorkFolder work("wheel");
         if (!smoke().empty() && can_run) {
-            const ArtifactFacts& wheel = *result_.verdict.artifact;
             say("installing " + wheel.file_name + " for the smoke command");
-            environment_.emplace(options_.python ? *options_.python : python_for(wheel), wheel.path,
-                                 options_.borrow_packages, options_.find_links);
+            environment_.emplace(options_.python ? *options_.python : python_for(wheel),
+                                 as_plain_wheel(wheel, work.path()).path, options_.borrow_packages,
+                                 options_.find_links);
             result_.versions = environment_->versions();
         }
         for (InstalledCore& core : cores) {

@@ -118,7 +118,7 @@ private:
                             "the recipe makes no such wheel for this machine: " + name->file_name(),
                             "`relctl plan` lists its wheels");
             }
-            candidate.expected = expectations_of(*plan_, wheel->cores);
+            candidate.expected = expectations_of(*plan_, *wheel);
             describe_cores(candidate, *plan_, wheel->cores);
         } else if (plan_) {
             candidate.expected = expectations_of(*plan_, map_each(plan_->cores, std::mem_fn(&BuildSpec::id)));

@@ -8,7 +8,7 @@ find_program(BSDTAR bsdtar REQUIRED)
 target_compile_definitions(properties PRIVATE BSDTAR="${BSDTAR}")
 
 add_executable(fuzz fuzz.cpp)
-target_link_libraries(fuzz PRIVATE relctl_cores)
+target_link_libraries(fuzz PRIVATE relctl_cores relctl_site)
 if(RELCTL_FUZZ)
     target_compile_definitions(fuzz PRIVATE RELCTL_LIBFUZZER)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

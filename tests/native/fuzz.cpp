@@ -18,6 +18,7 @@
 #include "plan/plan.hpp"
 #include "plan/planner.hpp"
 #include "recipe/core_keys.hpp"
+#include "site/pages.hpp"
 #include "stages/host_call.hpp"
 #include "stages/nvcc_call.hpp"
 
@@ -186,6 +187,31 @@ bool fuzz_call(Bytes input) {
     return plan.has_value();
 }
 
+bool fuzz_variant(Bytes input) {
+    try {
+        const VariantProperties properties = parse_variant_metadata(as_text(input), "cu13");
+        insist(parse_variant_metadata(
+                   to_text(variant_metadata("cu13", {{"nvidia", properties.begin()->second}})), "cu13")
+                       .at("nvidia") == properties.begin()->second,
+               "properties that are written are read back");
+        Json all = variant_metadata("null", {});
+        merge_variant_metadata(all, parse_json_object(as_text(input)));
+        return true;
+    } catch (const Malformed&) {
+        return false;
+    }
+}
+
+bool fuzz_catalog(Bytes input) {
+    try {
+        for (const Page& page : pages_of(parse_catalog(as_text(input))))
+            insist(stays_inside(page.path), "every page lies in the site");
+        return true;
+    } catch (const Malformed&) {
+        return false;
+    }
+}
+
 bool fuzz_recipe(Bytes input) {
     const fs::path file = saved_as("release.yaml", input);
     bool is_recipe = false;
@@ -205,10 +231,11 @@ bool fuzz_recipe(Bytes input) {
 bool run_target(Bytes input) {
     static const auto target =
         std::map<std::string, bool (*)(Bytes)>{
-            {"zip", fuzz_zip},       {"sdist", fuzz_sdist},   {"metadata", fuzz_metadata},
-            {"elf", fuzz_elf},       {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
-            {"recipe", fuzz_recipe}, {"trace", fuzz_trace},   {"dll", fuzz_dll},
-            {"module", fuzz_module}, {"call", fuzz_call},
+            {"zip", fuzz_zip},         {"sdist", fuzz_sdist},   {"metadata", fuzz_metadata},
+            {"elf", fuzz_elf},         {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
+            {"recipe", fuzz_recipe},   {"trace", fuzz_trace},   {"dll", fuzz_dll},
+            {"module", fuzz_module},   {"call", fuzz_call},     {"variant", fuzz_variant},
+            {"catalog", fuzz_catalog},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

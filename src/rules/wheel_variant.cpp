@@ -1,0 +1,106 @@
+#include "rules/wheel_variant.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "gpu/catalog.hpp"
+
+namespace relctl {
+
+namespace rule {
+
+const Rule wheel_variant({
+    .name = "wheel-variant",
+    .topic = Topic::gpu_code,
+    .finds = "A wheel variant whose `variant.json` is missing or malformed, or whose properties admit a GPU "
+             "or a driver "
+             "that its code does not run on. Variants of one version that contradict each other, or that no "
+             "installer "
+             "can tell apart. Any variant, for PyPI.",
+    .why = "An installer picks a variant by its properties alone.",
+    .remedy = "Have `wheel.split: variant` read the properties from the binaries.",
+});
+
+}  // namespace rule
+
+namespace {
+
+void hold_against_code(const CheckContext& context, std::map<std::string, Strings> features,
+                       Findings& findings) {
+    const CudaTables& tables = context.expected.tables;
+    const GpuReach reach = reach_of(context.artifact.binaries(), tables);
+    const Strings bounds = features["cuda_version_lower_bound"];
+    const Version bound =
+        bounds.empty() ? Version() : std::ranges::min(map_each(bounds, [](const std::string& text) {
+            return Version::parse(text).value_or(Version());
+        }));
+    if (features["sm_arch"].empty())
+        findings.warning(rule::wheel_variant, "",
+                         "it has kernels and no `sm_arch`, so it is installed beside any GPU",
+                         "state the GPUs that it has code for");
+    for (const std::string& value : features["sm_arch"]) {
+        if (!reach.knows(value))
+            findings.unproven.push_back({"its sm_arch " + value, "relctl knows no GPU that it matches"});
+        const Gpu* gpu = reach.gpu_let_down(value, bound);
+        if (gpu == nullptr) continue;
+        const std::optional<int> driver = reach.driver_for(*gpu);
+        findings.error(
+            rule::wheel_variant, "",
+            fmt::format("its sm_arch {} has it installed for {}, where it {}", value, gpu_title(*gpu),
+                        driver ? fmt::format("needs driver {}, and its properties admit older ones", *driver)
+                               : "has kernels with no code"),
+            driver ? "raise `cuda_version_lower_bound`" : "drop that value, or compile for that GPU");
+    }
+}
+
+}  // namespace
+
+GpuReach reach_of(const std::vector<const MemberFacts*>& members, const CudaTables& tables) {
+    std::vector<std::vector<CodeGroup>> binaries;
+    for (const MemberFacts* member : members) {
+        if (member->has_kernels()) binaries.push_back(member->elf->gpu.groups);
+    }
+    return {binaries, tables};
+}
+
+void check_wheel_variant(const CheckContext& context, Findings& findings) {
+    const ArtifactFacts& wheel = context.artifact;
+    const std::string label = wheel.wheel_name ? wheel.wheel_name->variant : "";
+    const std::optional<std::string> text = wheel.dist_info_text(variant_file);
+    if (label.empty()) {
+        if (wheel.metadata() &&
+            std::ranges::any_of(wheel.metadata().value().all("Requires-Dist"), [](const std::string& line) {
+                return split_once(line, ";").second.contains("variant_");
+            }))
+            findings.error(
+                rule::wheel_variant, "",
+                "its requirements have markers for variants, which pip cannot read, and it is no variant",
+                "remove them, or give its name its label back");
+        if (text)
+            findings.warning(rule::wheel_variant, "",
+                             "it has a variant.json and no label in its name, so it is installed anywhere",
+                             "give its name its label back");
+        return;
+    }
+    if (context.for_pypi())
+        findings.error(rule::wheel_variant, "", "PyPI does not take wheel variants",
+                       "for another index, " + context.expected.how_to_set("index: other", "--index other"));
+    VariantProperties properties;
+    try {
+        if (!text) throw Malformed("it is missing");
+        properties = parse_variant_metadata(*text, label);
+    } catch (const Malformed& error) {
+        findings.error(rule::wheel_variant, variant_file, error.what(),
+                       "build the wheel again; its name alone does not make a variant");
+        return;
+    }
+    for (const auto& [space, features] : properties) {
+        if (space != "nvidia")
+            findings.unproven.push_back(
+                {"its properties in the namespace " + space, "relctl knows only NVIDIA's"});
+    }
+    if (std::ranges::any_of(wheel.members, &MemberFacts::has_kernels))
+        hold_against_code(context, properties["nvidia"], findings);
+}
+
+}  // namespace relctl

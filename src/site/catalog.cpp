@@ -1,0 +1,117 @@
+#include "site/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "dependencies/declared.hpp"
+#include "packaging/pythons.hpp"
+#include "platform/symbols.hpp"
+#include "rules/wheel_variant.hpp"
+
+namespace relctl {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PublishedFile, name, project, version, sha256, base_url, metadata_sha256,
+                                   requires_python, pythons, platform, cudas, torch, drivers, has_kernels,
+                                   variant)
+
+namespace {
+
+constexpr int catalog_format = 1;
+
+Strings pythons_of(const WheelName& name, const std::string& specifiers) {
+    const Version oldest = python_release(oldest_python_of(name).value_or("3.2"));
+    Strings pythons = known_pythons();
+    if (name.abis[0].starts_with("cp")) return {oldest_python_of(name).value_or(name.abis[0])};
+    std::erase_if(pythons, [&](const std::string& python) {
+        const bool has_tag = name.abis[0] == "abi3"
+                                 ? !is_free_threaded(python) && python_release(python) >= oldest
+                                 : std::ranges::any_of(name.pythons, [&](const std::string& tag) {
+                                       return tag.starts_with("py3") || tag == python_tag(python);
+                                   });
+        return !has_tag || !allows_python(specifiers, python);
+    });
+    return pythons;
+}
+
+Strings cudas_of(const ArtifactFacts& wheel) {
+    Strings cudas;
+    for (const MemberFacts* binary : wheel.binaries()) {
+        Version cuda = compiler_of(binary->elf->gpu.groups).first(2);
+        for (const std::string& library : binary->elf->needed) {
+            if (cuda.empty() && matches_any({"libcudart.so.*", "libcublas.so.*", "libnvrtc.so.*"}, library))
+                cuda = Version::parse(split_once(library, ".so.").second).value_or(Version()).first(1);
+        }
+        if (!cuda.empty()) cudas.push_back(cuda.text());
+    }
+    sort_unique(cudas);
+    return cudas;
+}
+
+// Its texts become paths and commands.
+bool is_sound_entry(const PublishedFile& file) {
+    return is_word(file.name, "._-+!") && file.name[0] != '.' && is_project_name(file.project) &&
+           normal_version(file.version) == file.version;
+}
+
+}  // namespace
+
+std::string PublishedFile::label() const {
+    return version.contains('+') ? split_once(version, "+").second : plain_label;
+}
+
+PublishedFile describe_for_index(const Verdict& verdict) {
+    const ArtifactFacts& facts = *verdict.artifact;
+    const Headers metadata = facts.metadata().value_or(Headers(""));
+    PublishedFile file{.name = facts.file_name,
+                       .project = replace_all(escaped_name(metadata.first("Name").value_or("")), "_", "-"),
+                       .version = normal_version(metadata.first("Version").value_or("")).value_or(""),
+                       .requires_python = metadata.first("Requires-Python").value_or("")};
+    if (!is_sound_entry(file))
+        throw Error(Exit::usage, facts.path + " is not named as a wheel or an sdist is", "index only those");
+    if (!facts.wheel_name) return file;
+    const WheelName& name = *facts.wheel_name;
+    file.pythons = pythons_of(name, file.requires_python);
+    const std::string& tag = name.platforms[0];
+    file.platform = tag.starts_with("musl") ? tag : linux_machine(tag).value_or(tag);
+    file.cudas = cudas_of(facts);
+    if (const auto torch = requirement_for(declared_requirements(facts), "torch");
+        torch && !torch->is_optional)
+        file.torch = torch->specifiers.empty() ? "any" : torch->specifiers;
+    file.has_kernels = std::ranges::any_of(facts.members, &MemberFacts::has_kernels);
+    const GpuReach reach = reach_of(facts.binaries(), verdict.tables);
+    for (const Gpu& gpu : verdict.tables.gpus) {
+        const std::optional<int> driver =
+            gpu.tegra && file.platform != "aarch64" ? std::nullopt : reach.driver_for(gpu);
+        if (driver) file.drivers[capability_text(gpu.capability)] = *driver;
+    }
+    if (facts.variant_properties())
+        file.variant = parse_json_object(facts.dist_info_text(variant_file).value());
+    return file;
+}
+
+// A line for each file, which keeps a site's history in git readable.
+std::string catalog_text(const Catalog& catalog) {
+    const Strings lines = map_each(catalog, [](const auto& each) {
+        return Json(each.second).dump(-1, ' ', true, Json::error_handler_t::replace);
+    });
+    return fmt::format("{{\"format\": {}, \"files\": [\n{}\n]}}\n", catalog_format, join(lines, ",\n"));
+}
+
+Catalog parse_catalog(std::string_view text) {
+    const Json document = parse_json_object(text);
+    require_format(document, catalog_format);
+    Catalog catalog;
+    try {
+        for (PublishedFile& file : document.at("files").get<std::vector<PublishedFile>>()) {
+            if (!is_sound_entry(file))
+                throw Malformed(fmt::format("its entry for `{}` is damaged", file.name));
+            const std::string name = file.name;
+            catalog[name] = std::move(file);
+        }
+    } catch (const Json::exception& error) {
+        throw Malformed(split_once(error.what(), "] ").second);
+    }
+    return catalog;
+}
+
+}  // namespace relctl

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "rules/judge.hpp"
+
+namespace relctl {
+
+// What a site has published. Every page is made from this alone, so no file is read twice.
+
+constexpr const char* catalog_name = "relctl-index.json";
+constexpr const char* plain_label = "simple";  // The index of the files that have no local version.
+
+struct PublishedFile {
+    std::string name;
+    std::string project;  // As in an address: "my-project".
+    std::string version;
+    std::string sha256;
+    std::string base_url;         // Empty for a file that lies beside its page.
+    std::string metadata_sha256;  // Empty where no metadata file is served.
+    std::string requires_python;
+    Strings pythons;       // Those that it installs under. Empty for an sdist.
+    std::string platform;  // "x86_64" on Linux, "any", or another system's tag.
+    Strings cudas;
+    std::string torch;                   // Its requirement, such as "==2.11.*".
+    std::map<std::string, int> drivers;  // The oldest for each GPU that it serves, by compute capability.
+    bool has_kernels = false;
+    Json variant;  // Its variant.json, or null.
+
+    [[nodiscard]] std::string label() const;
+    [[nodiscard]] std::string folder() const { return label() + "/" + project; }
+};
+
+using Catalog = std::map<std::string, PublishedFile>;  // By name.
+
+// All but its hashes and its place. The verdict is one that passed.
+PublishedFile describe_for_index(const Verdict& verdict);
+
+std::string catalog_text(const Catalog& catalog);
+Catalog parse_catalog(std::string_view text);  // Throws Malformed.
+
+}  // namespace relctl
