@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import archives, growth, limits, own_builds, popular, published, release, scale, trial
+from bench import archives, growth, limits, own_builds, popular, published, release, scale, site, trial
 
 BENCHMARKS = {
     "check": archives.check,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "trial": trial.cost,
     "growth": growth.main,
     "limits": limits.main,
+    "index": site.main,
     "published": published.main,
     "popular": popular.main,
     "verify": trial.popular,

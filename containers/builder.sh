@@ -53,6 +53,8 @@ add_nvcc_from_wheels() {
     [ -d "$work/toolkit" ] || return 0
     add_cuda_wheels "$work/toolkit"
     cp -al "$work"/toolkit/nvidia/cu*/{bin,nvvm} "$prefix/"
+    # shellcheck disable=SC2016
+    sed -i -E 's,\$\(TOP\)/(include|lib),$(TOP)/$(_TARGET_DIR_)/\1,g' "$prefix/bin/nvcc.profile"
 }
 
 # Build systems expect NVIDIA's layout: bin, include and lib64 side by side.

@@ -58,11 +58,23 @@ take_over_commands() {
     printf '#!/bin/sh\n/opt/builder/libexec/uname "$@" | sed s/%s/%s/g\n' "$("$prefix/libexec/uname" -m)" "$machine" \
         >"$prefix/bin/uname"
     chmod +x "$prefix/bin/uname"
-    cat >"$prefix/cross.cmake" <<END
-set(CMAKE_SYSTEM_NAME Linux)
-set(CMAKE_SYSTEM_PROCESSOR $machine)
-set(CMAKE_CROSSCOMPILING_EMULATOR /foreign/run)
-set(CMAKE_POLICY_DEFAULT_CMP0190 NEW)
+    # CMake goes by uname, and takes the build for a native one. FindPython would not ask the interpreter otherwise.
+    echo 'set(CMAKE_CROSSCOMPILING_EMULATOR /foreign/run)' >"$prefix/cross.cmake"
+    cat >"$prefix/cross.ini" <<END
+[binaries]
+c = 'gcc'
+cpp = 'g++'
+cuda = 'nvcc'
+ar = 'ar'
+strip = 'strip'
+exe_wrapper = '/foreign/run'
+[properties]
+needs_exe_wrapper = true
+[host_machine]
+system = 'linux'
+cpu_family = '$machine'
+cpu = '$machine'
+endian = 'little'
 END
 }
 

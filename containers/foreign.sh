@@ -28,9 +28,8 @@ cat >"$folder/run" <<END
 #!/bin/sh
 # Pointer authentication is many times slower with the architecture's own algorithm.
 export QEMU_CPU="\${QEMU_CPU:-max,pauth-impdef=on}" QEMU_LD_PREFIX=/foreign/root
-export QEMU_EXECVE=/foreign/qemu/bin/qemu-$machine
 [ "\$1" = -0 ] || [ "\$(head -c 2 "\$1")" != '#!' ] || exec "\$@"
-exec "\$QEMU_EXECVE" "\$@"
+exec /foreign/qemu/bin/qemu-execve-$machine "\$@"
 END
 
 # As in system.sh, a library must not inherit the search path of the Python that opens it.

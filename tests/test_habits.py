@@ -12,7 +12,7 @@ from support import RELCTL, ROOT, environment, make_wheel, need, relctl, run, wr
 
 import yaml
 
-BASH = """source script; read -ra COMP_WORDS <<<"$1"; [[ $1 == *' ' ]] && COMP_WORDS+=(''); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+BASH = """source ./script; read -ra COMP_WORDS <<<"$1"; [[ $1 == *' ' ]] && COMP_WORDS+=(''); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
 _relctl relctl "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """
 # zsh completes only at a terminal, so it types into one.
 ZSH = """zmodload zsh/zpty; zpty shell zsh -f
@@ -33,7 +33,7 @@ zpty -w shell "$1"$'\\t'; zpty -r shell seen '*got [a-z]*END*'; print -r -- ${se
 def test_completions(tmp_path, shell, typed, word):
     need(shutil.which(shell), shell)
     write(tmp_path, {"script": relctl("completions", shell).out.encode()})
-    words = {"bash": [BASH, "bash"], "zsh": [ZSH, "zsh"], "fish": ["source script; complete -C $argv[1]"]}[
+    words = {"bash": [BASH, "bash"], "zsh": [ZSH, "zsh"], "fish": ["source ./script; complete -C $argv[1]"]}[
         shell
     ]
     assert word in re.split(r"[\s=]", run(shell, "-c", *words, f"relctl {typed}", cwd=tmp_path, timeout=60))

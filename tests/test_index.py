@@ -205,7 +205,7 @@ def test_the_page_in_a_browser(tmp_path, cuda_library):
                 make_wheel(tmp_path / "dist", {"demo/libk.so": library}, version=version, metadata=metadata)
     relctl("index", tmp_path / "dist", "--out", tmp_path / "site")
     catalog = json.loads((tmp_path / "site/relctl-index.json").read_text())
-    catalog["files"][0].update(torch=hostile, requires_python=hostile, cudas=[hostile])
+    catalog["files"][1].update(torch=hostile, requires_python=hostile, cudas=[hostile])
     write(tmp_path, {"site/relctl-index.json": json.dumps(catalog)})
     relctl("index", tmp_path / "dist", "--out", tmp_path / "site")
     assert not any("<img" in page.read_text() for page in tmp_path.glob("site/**/*.html"))

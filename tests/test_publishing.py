@@ -48,8 +48,12 @@ def test_uv_picks_the_variant_for_each_driver_and_gpu(project, tmp_path):
             }
         }
     }
-    assert metadata_of(cu12).get_all("Requires-Dist") == metadata_of(null).get_all("Requires-Dist")
-    assert metadata_of(plain).get_all("Requires-Dist") == ["six"]
+    assert [metadata_of(each)["Requires-Dist"] for each in (cu12, cu13, null, plain)] == [
+        "six",
+        "idna",
+        None,
+        "six",
+    ]
     assert check(project.root / "dist", "--recipe", project.root / "release.yaml").findings() == []
     project.relctl("index", "dist", "--recipe", "release.yaml", "--out", tmp_path / "site")
     run("uv", "pip", "install", "--python", sys.executable, "--target", tmp_path / "uv", "uv==0.13.15")

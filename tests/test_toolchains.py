@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support import KERNEL, ROOT, check, relctl, run
+from support import KERNEL, ROOT, check, relctl, run, write
 
 import yaml
 
@@ -91,3 +91,44 @@ def test_a_cuda_that_only_nvidias_wheels_have(project):
     project.cuda("#include <cub/version.cuh>\n" + KERNEL.strip(), cuda="13.5")
     project.build()
     assert check(project.dist[0]).artifact["binaries"][0]["compiler"].startswith("13.5.")
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("backend", ["setuptools", "meson"])
+def test_other_backends_for_aarch64(tmp_path, backend):
+    folder = shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project")
+    meson = """
+        project('tinyscale', 'c', 'cuda')
+        python = import('python').find_installation(pure: false)
+        python.extension_module('_core', 'csrc/module.c', 'csrc/kernels.cu', subdir: 'tinyscale', install: true)
+        python.install_sources('src/tinyscale/__init__.py', subdir: 'tinyscale')"""
+    setup = """
+        import setuptools, subprocess
+        subprocess.check_call("nvcc $RELCTL_GENCODE -Xcompiler=-fPIC -c csrc/kernels.cu -o k.o", shell=True)
+        module = setuptools.Extension("tinyscale._core", ["csrc/module.c"], extra_objects=["k.o"],
+                                      libraries=["cudart", "stdc++"], library_dirs=["/usr/local/cuda/lib64"])
+        setuptools.setup(ext_modules=[module])"""
+    needs, module = {
+        "meson": ("meson-python", "mesonpy"),
+        "setuptools": ("setuptools", "setuptools.build_meta"),
+    }[backend]
+    project = (
+        (folder / "pyproject.toml")
+        .read_text()
+        .replace("scikit-build-core>=0.10", needs)
+        .replace("scikit_build_core.build", module)
+    )
+    recipe = yaml.safe_load((folder / "release.yaml").read_text())
+    recipe["matrix"] = {"python": "3.12", "cuda": "13.0", "machine": "aarch64"}
+    write(
+        folder,
+        {
+            "meson.build": meson,
+            "setup.py": setup,
+            "pyproject.toml": project,
+            "release.yaml": yaml.safe_dump(recipe),
+        },
+    )
+    (folder / "CMakeLists.txt").unlink()
+    wheel = relctl("build", "--engine=bwrap", "--format=json", cwd=folder).artifact
+    assert (wheel["binaries"][0]["machine"], wheel["trials"][0]["passed"][-1]) == ("aarch64", "the tests")

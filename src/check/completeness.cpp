@@ -85,7 +85,9 @@ void check_same_metadata(const std::vector<Verdict>& verdicts, Findings& finding
             });
             sort_unique(values);
             const Strings key{escaped_name(metadata->first("Name").value_or("")),
-                              metadata->first("Version").value_or(""), field};
+                              metadata->first("Version").value_or(""), field,
+                              // uv reads the file of the variant that it has chosen.
+                              verdict.artifact->wheel_name.value_or(WheelName()).variant};
             const auto& [file, theirs] =
                 first.try_emplace(key, verdict.artifact->file_name, values).first->second;
             Strings different;

@@ -6,6 +6,7 @@
 #include "base/paths.hpp"
 #include "formats/elf/layout.hpp"
 #include "packaging/wheel_draft.hpp"
+#include "toolchain/builder.hpp"
 
 namespace relctl {
 namespace {
@@ -22,9 +23,14 @@ public:
 protected:
     void set_up(const fs::path& /*copy*/, Job& job) override {
         // A folder with a random name would get into the binaries.
-        Environment settings = settings_.config_settings;
+        Json settings = settings_.config_settings;
         if (project_.backend == "mesonpy" && !settings.contains("builddir"))
             settings.emplace("build-dir", sandbox_.scratch_in_job() + "/cmake");
+        if (project_.backend == "mesonpy" && sandbox_.image().variables.contains("CC_FOR_BUILD")) {
+            Strings arguments{fmt::format("--cross-file={}/cross.ini", builder_prefix)};
+            if (settings.contains("setup-args")) arguments.push_back(settings["setup-args"]);
+            settings["setup-args"] = arguments;
+        }
         job.environment.emplace("SKBUILD_BUILD_DIR", sandbox_.scratch_in_job() + "/cmake");
         write_backend_request(scratch_, project_,
                               {{"kind", "wheel"},

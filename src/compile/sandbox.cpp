@@ -154,6 +154,7 @@ void Sandbox::add_python_requirements(const Strings& more) {
                         requirements_, torch_source(core_)));
     if (core_.backend() != nullptr || core_.environment.torch) require_fitting_torch(core_, folder);
     add_python_packages(job_, engine_, folder);
+    if (!fs::exists(folder / "torch")) return;
     // The folder is read-only, and a build that imports torch three times would compile it three times.
     job_.environment.erase("PYTHONDONTWRITEBYTECODE");
     job_.environment["PYTHONPYCACHEPREFIX"] = scratch_in_job() + "/bytecode";

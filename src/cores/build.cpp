@@ -17,7 +17,8 @@ namespace {
 // Enough to fill any job budget, without a container open for each of hundreds of builds.
 constexpr std::size_t most_cores_at_once = 16;
 
-// An own build also runs programs that take no turns, such as CMake.
+// An own build often waits for another's stages, but it also runs programs that take no turns, such as CMake.
+constexpr unsigned own_builds_for_each_job = 3;
 constexpr unsigned most_own_builds_at_once = 8;
 
 // The others have all the processors to themselves. A timeout should not run out while other cores compile,
@@ -52,7 +53,8 @@ public:
         if (std::ranges::contains(map_each(problems_, std::mem_fn(&Problem::exit)), Exit::usage))
             throw Error(problems_);
 
-        Budget own_builds(std::min(options_.jobs, most_own_builds_at_once));
+        Budget own_builds(std::min(options_.jobs == 1 ? 1 : options_.jobs * own_builds_for_each_job,
+                                   most_own_builds_at_once));
         parallel_for(shared.size(), most_cores_at_once, [&](std::size_t index) {
             const BuildSpec& core = *shared[index].core;
             const Budget::Claim claim(own_builds,

@@ -121,25 +121,6 @@ Strings shared_requirements(const std::vector<Needs>& release, const std::option
     });
 }
 
-// Wheel variants share one name and version, so each lists the requirements of all.
-Strings requirements_of_variants(const std::vector<Needs>& release, const Plan& plan) {
-    std::map<std::string, Strings> by_label;
-    for (const Needs& needs : release) {
-        if (needs.wheel.variant)
-            by_label[needs.wheel.name.variant] = shared_requirements(release, needs.wheel.variant, plan);
-    }
-    Strings all;
-    for (const auto& [label, texts] : by_label) {
-        for (const std::string& text : texts) {
-            const bool is_common = std::ranges::all_of(
-                by_label, [&](const auto& other) { return std::ranges::contains(other.second, text); });
-            add_needs(all,
-                      {is_common ? text : with_marker(text, fmt::format(R"(variant_label == "{}")", label))});
-        }
-    }
-    return all;
-}
-
 }  // namespace
 
 std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cores,
@@ -169,9 +150,7 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
     }
     const std::vector<Needs> release = needs_of_release(plan, wheels);
     for (WheelContents& wheel : wheels)
-        wheel.requirements = wheel.spec.name.variant.empty()
-                                 ? shared_requirements(release, wheel.spec.variant, plan)
-                                 : requirements_of_variants(release, plan);
+        wheel.requirements = shared_requirements(release, wheel.spec.variant, plan);
     return wheels;
 }
 

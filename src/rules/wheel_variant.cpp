@@ -67,15 +67,16 @@ void check_wheel_variant(const CheckContext& context, Findings& findings) {
     const ArtifactFacts& wheel = context.artifact;
     const std::string label = wheel.wheel_name ? wheel.wheel_name->variant : "";
     const std::optional<std::string> text = wheel.dist_info_text(variant_file);
+    const bool has_markers = std::ranges::any_of(
+        wheel.metadata().value_or(Headers("")).all("Requires-Dist"),
+        [](const std::string& line) { return split_once(line, ";").second.contains("variant_"); });
+    if (has_markers) {
+        findings.add(
+            error_if(label.empty()), rule::wheel_variant, "",
+            "its requirements have markers for variants, which pip cannot read and uv 0.13 passes over",
+            "have each wheel list its own requirements, with no such marker");
+    }
     if (label.empty()) {
-        if (wheel.metadata() &&
-            std::ranges::any_of(wheel.metadata().value().all("Requires-Dist"), [](const std::string& line) {
-                return split_once(line, ";").second.contains("variant_");
-            }))
-            findings.error(
-                rule::wheel_variant, "",
-                "its requirements have markers for variants, which pip cannot read, and it is no variant",
-                "remove them, or give its name its label back");
         if (text)
             findings.warning(rule::wheel_variant, "",
                              "it has a variant.json and no label in its name, so it is installed anywhere",

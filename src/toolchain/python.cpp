@@ -62,6 +62,11 @@ fs::path python_packages(const HostPython& python, Strings requirements, const T
         if (!requirements.empty()) install_python_packages(python, requirements, torch, folder);
         if (python.machine != host_machine()) use_native_tools(python, folder);
         write_file(folder / "sitecustomize.py", site_hook);
+        // Only for speed, so a file that does not compile is no fault. Most of torch is never imported.
+        if (!fs::exists(folder / "torch"))
+            run({.arguments = {python.program.string(), "-I", "-m", "compileall", "-qq", "-j0",
+                               folder.string()},
+                 .unset = {"SOURCE_DATE_EPOCH"}});
     };
     return cached_folder(CacheEntry(Section::python, name), make,
                          [](const fs::path& folder) { return fs::exists(folder / "sitecustomize.py"); });

@@ -56,6 +56,8 @@ public:
         if (!failure.missing_library.empty() && !failure.library_is_installed &&
             is_users_to_bring(failure.missing_library))
             return "it leaves " + failure.missing_library + " to the user's system";
+        if (installation_.place().foreign && failure.message.contains("Exec format error"))
+            return "it starts a program of its own, which qemu does not follow";
         if (failure.missing_module == "torch" && !requirement_for(requirements_, "torch") &&
             matches_any(candidate_.left_to_system, "libtorch.so"))
             return "it leaves torch to the user";
