@@ -10,6 +10,7 @@ BENCHMARKS = {
     "pack": archives.pack,
     "release": release.main,
     "pythons": own_builds.pythons,
+    "cell": own_builds.one_cell,
     "unchanged": own_builds.unchanged,
     "trial": trial.cost,
     "growth": growth.main,

@@ -14,7 +14,8 @@ from bench.tools import RELCTL, ROOT, Run, fresh, heading, medians, row, run, wr
 
 # Two files of kernels, so that a plain build keeps two processors busy too.
 PARTS = ["csrc/part0.cu", "csrc/part1.cu"]
-KERNELS_IN_PART = 80
+
+
 SCCACHE = "sccache==0.16.0"
 PIP = "time -p python -m pip wheel --no-build-isolation --no-deps --wheel-dir /tmp/wheel ."
 
@@ -22,7 +23,7 @@ PIP = "time -p python -m pip wheel --no-build-isolation --no-deps --wheel-dir /t
 class Workload:
     """A sample project with many more kernels."""
 
-    def __init__(self, sample: str, matrix: dict[str, object], header: str) -> None:
+    def __init__(self, sample: str, matrix: dict[str, object], header: str, kernels: int) -> None:
         self.root, self.matrix = fresh(sample), matrix
         shutil.copytree(ROOT / "recipes" / sample, self.root, dirs_exist_ok=True)
         self.recipe()
@@ -32,8 +33,8 @@ class Workload:
         write(self.root, {"csrc/workload.cuh": (ROOT / "bench/workload.cuh").read_text()})
         for index, part in enumerate(PARTS):
             launches = "".join(
-                f"fused_steps<{index * 100 + n}><<<1, 1>>>(field, field, 0);\n"
-                for n in range(KERNELS_IN_PART)
+                f"fused_steps<{index * 1000 + n}><<<1, 1>>>(field, field, 0);\n"
+                for n in range(kernels // len(PARTS))
             )
             code = f'#include <{header}>\n#include "workload.cuh"\nvoid part{index}(float* field) {{\n{launches}}}\n'
             write(self.root, {part: code})
@@ -87,39 +88,39 @@ def stages_of(result: Run) -> str:
 
 
 def compare(workload: Workload, *launchers: str) -> None:
-    count = len(workload.cells)
     plain = workload.plain(workload.cells)
-    cached = workload.with_sccache(*launchers)
-    cold = build(workload.root, "--no-cache")
-    heading("case", "time", "against plain", "stages of the two files")
-    row(f"{count} plain builds", f"{plain:.1f} s", "", "")
-    row("with sccache", f"{cached:.1f} s", f"{plain / cached:.2f} times as fast", "")
+    heading("case", "time", "times as fast", "stages of the two files")
+    row(f"{len(workload.cells)} plain builds", f"{plain:.1f} s", "", "")
+    if launchers:
+        cached = workload.with_sccache(*launchers)
+        row("with sccache", f"{cached:.1f} s", f"{plain / cached:.2f}", "")
 
     def report(case: str, result: Run) -> None:
-        row(case, f"{result.seconds:.1f} s", f"{plain / result.seconds:.2f} times as fast", stages_of(result))
+        row(case, f"{result.seconds:.1f} s", f"{plain / result.seconds:.2f}", stages_of(result))
 
-    report("relctl, cold", cold)
+    report("relctl, cold", build(workload.root, "--no-cache"))
     write(workload.root, {"README.md": str(plain)})
     report("a new README", build(workload.root))
-    workload.recipe("8.0;8.6;9.0+PTX")
-    report("one more target", build(workload.root))
-    workload.recipe()
 
 
 def pythons() -> None:
     matrix = {"python": ["3.11", "3.12", "3.13", "3.14", "3.14t"], "cuda": "13.0"}
-    workload = Workload("cmake-module", dict(matrix), "cuda_runtime.h")
+    workload = Workload("cmake-module", dict(matrix), "cuda_runtime.h", kernels=480)
     compare(workload, *(f"CMAKE_{language}_COMPILER_LAUNCHER=sccache" for language in ("C", "CXX", "CUDA")))
-    workload.matrix["python"] = "3.12"
-    workload.recipe()
+
+
+def one_cell() -> None:
+    """With fewer kernels, relctl's own work weighs more."""
+    workload = Workload("cmake-module", {"python": "3.12", "cuda": "13.0"}, "cuda_runtime.h", kernels=160)
     plain, ours = medians(lambda: workload.plain(["*"]), lambda: build(workload.root, "--no-cache").seconds)
-    row("one cell, cold", f"{ours:.1f} s", f"{ours / plain:.2f} of {plain:.1f} s", "")
+    workload.recipe("8.0;8.6;9.0+PTX")
+    heading("plain", "relctl", "ratio", "stages for one more target")
+    row(f"{plain:.1f} s", f"{ours:.1f} s", f"{ours / plain:.2f}", stages_of(build(workload.root)))
 
 
 def torches() -> None:
     matrix = {"python": ["3.12", "3.13"], "torch": ["2.11", "2.14"], "cuda": "13.0"}
-    workload = Workload("torch-extension", dict(matrix), "c10/util/Half.h")
-    compare(workload, "PYTORCH_NVCC='sccache nvcc'")
+    compare(Workload("torch-extension", dict(matrix), "c10/util/Half.h", kernels=480))
 
 
 def unchanged() -> None:

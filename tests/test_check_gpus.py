@@ -231,7 +231,7 @@ def test_github_annotations_and_summary(cuda_library, tmp_path):
     )
     assert any("gpu-coverage" in line for line in commands)
     summary = (tmp_path / "summary").read_text()
-    assert "| A sm_90, driver 580 |" in summary
+    assert "| F (broken) |" in summary
     assert "<img" not in summary
 
 
@@ -257,7 +257,7 @@ def test_the_html_page_in_a_browser(cuda_library, tmp_path):
 def test_red_means_a_broken_promise_whatever_the_grade(cuda_library, tmp_path):
     wheel = make_wheel(tmp_path, {"demo/libk.so": cuda_library(PLAIN)})
     page = relctl("check", wheel, "--gpu=H100", "--driver=535", "--format=html", status=1).out
-    assert re.findall(r'<td class="(\w+)">(\w)', page) == [("broken", "A")]
+    assert re.findall(r'<td class="(\w+)">([A-F])', page) == [("broken", "A")]
     assert (
         "passed"
         not in relctl("inspect", wheel).out

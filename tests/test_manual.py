@@ -87,9 +87,10 @@ def test_the_reference_has_every_variable_and_field():
     assert missing_from_reference(r'environment_variable\("(\w+)"\)', "src/**/*.cpp") == set()
     assert missing_from_reference(r'[{[]"([A-Z_]{2,})"[],]', "src/compile/command_variables.cpp") == set()
     sources = ["src/output/json.cpp", "src/output/time.cpp", "src/output/release.cpp", "src/commands/*.cpp"]
+    labels = ["run", "waiver"]  # Of rows in text.
     subscript = r'(?:json|result|toolkit)\[(?="\w+"\])'
     pair = r'(?:Json\{|json = \{|update\(\{|_back\(\s*\{|return \{\s*|\},\s+)\{(?="\w+",)'
-    assert missing_from_reference(f'(?:{subscript}|{pair})"([a-z_]+)"', *sources) == set()
+    assert missing_from_reference(f'(?:{subscript}|{pair})"([a-z_]+)"', *sources) == set(labels)
 
 
 @pytest.mark.quick

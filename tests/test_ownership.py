@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import zlib
 
 import pytest
 from support import PYPROJECT, make_library, members, relctl, run, snapshot, write
@@ -47,6 +48,8 @@ def remove_marks(cache):
     """And uv's store, which no cache without marks had."""
     for folder in [*cache.glob("*/.relctl"), *(tag.parent for tag in cache.glob("python/*/CACHEDIR.TAG"))]:
         shutil.rmtree(folder)
+    for member in cache.glob("deflated/*"):  # Each ended in the sum of all before it.
+        member.write_bytes((stream := member.read_bytes()[:-8]) + zlib.crc32(stream).to_bytes(4, "little"))
 
 
 def test_a_cache_with_no_marks_is_used_counted_and_pruned(project, tmp_path):

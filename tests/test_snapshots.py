@@ -21,6 +21,7 @@ from test_plan import EXAMPLE, REFUSED
 
 # What depends on the compiler's version, the clock or chance.
 MASKS = [
+    (r'(?s)"ran": \[.*?\]', '"ran": [<in the order in which they ended>]'),
     (r"\b[0-9a-f]{64}\b", "<sha256>"),
     (r"-[0-9a-f]{8}([0-9a-f]{4})?\b", "-<id>"),
     (r" *\b\d+(\.\d+)? (B|kB|MB)\b", " <size>"),

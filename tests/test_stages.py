@@ -255,9 +255,8 @@ def test_wrong_flags_are_told_at_the_first_compile(project):
 def test_a_compiler_reports_its_own_error_once(project):
     own_build(project)
     project.write({"csrc/kernel.cu": kernel(project.salt, "*out = missing;")})
-    assert (
-        project.build(status=3).err.count('csrc/kernel.cu(2): error: identifier "missing" is undefined') == 1
-    )
+    [problem] = project.build("--format=json", status=3).json["error"]["problems"]
+    assert problem["output"].count('csrc/kernel.cu(2): error: identifier "missing" is undefined') == 1
 
 
 def test_no_stage_with_a_secret_is_stored(project):

@@ -63,6 +63,10 @@ public:
             build_one(std::move(shared[index]));
         });
         for (Prepared& prepared : alone) build_one(std::move(prepared));
+        std::ranges::stable_sort(problems_, {}, [&](const Problem& problem) {
+            return std::ranges::find(
+                plan_.cores, problem.message.substr(0, problem.message.find_first_of(": ")), &BuildSpec::id);
+        });
         if (!problems_.empty()) throw Error(problems_);
         std::ranges::sort(built_, {}, [&](const BuiltCore& core) { return &plan_.core(core.id); });
         return {.cores = built_, .time = pool_.account()};

@@ -37,7 +37,7 @@ std::pair<std::string, Standing> cell_of(const Verdict& verdict, const MemberFac
     const GpuFit fit = fit_gpu(binary.elf->gpu.groups, gpu, verdict.tables);
     const Finding* finding = find_first(verdict.findings, [&](const Finding& each) {
         return each.rule == &rule::gpu_coverage && each.path == binary.name &&
-               each.message.contains(gpu_title(gpu)) &&
+               each.message.contains("(" + capability_text(gpu.capability) + ")") &&
                (each.severity == Severity::error || !each.waived.empty());
     });
     if (finding != nullptr)
@@ -109,7 +109,8 @@ GpuMatrix gpu_matrix(const Verdict& verdict) {
             matrix.rows[i].cells.push_back(cells[i]);
             matrix.rows[i].is_promised |= cells[i].second != Standing::unpromised;
         }
-        if (heading != names[0]) matrix.legend.push_back(heading + ": " + join_some(names, 4));
+        if (names.size() > 1 || heading != base_name(names[0]))
+            matrix.legend.push_back(heading + ": " + join_some(names, 4));
     }
     return matrix;
 }
@@ -143,7 +144,8 @@ std::string gpu_summary(const Verdict& verdict) {
     Strings parts = map_each(by_driver, [](const auto& each) {
         return fmt::format("{} from driver {}", join(each.second, " "), each.first);
     });
-    if (others != 0) parts.push_back(fmt::format("{} more", others));
+    if (others != 0 && parts.empty()) parts.emplace_back("none of those promised");
+    if (others != 0) parts.push_back(counted(others, "other"));
     return parts.empty() ? "none has code for every kernel" : join(parts, "; ");
 }
 

@@ -78,7 +78,7 @@ std::string format_verdict(const Report& report, const Verdict& verdict, bool co
 }
 
 std::string trials_in_brief(const Verdict& verdict) {
-    if (verdict.trials.empty()) return "no";
+    if (verdict.trials.empty()) return verdict.artifact->wheel_name ? "no" : "";
     const bool has_tests = std::ranges::any_of(
         verdict.trials[0].steps, [](const std::string& step) { return step.starts_with("the "); });
     const bool has_gpu = join(verdict.trials[0].steps).contains("with the GPU");

@@ -236,7 +236,8 @@ std::optional<StageInputs> CallRun::traced_inputs(const Part& part) const {
 
 std::optional<StageResult> CallRun::execute(const Part& part, const StageCache::Claim* claim) {
     if (const std::scoped_lock lock(mutex_); failure_) return std::nullopt;
-    Strings command{"env", "-i"};
+    // With no SHELL, bash reads /etc/passwd, which Podman writes for each container.
+    Strings command{"env", "-i", "SHELL=/bin/sh"};
     for (const auto& [name, value] : variables_) command.push_back(fmt::format("{}={}", name, value));
     if (!time_.empty()) command.push_back("SOURCE_DATE_EPOCH=" + time_);
     const std::string path = folder_in_job_ + "/" + part.name;

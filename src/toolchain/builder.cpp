@@ -156,7 +156,8 @@ Image obtain_builder(const BuilderRequest& request) {
             make_builder(fresh, request);
         },
         is_intact);
-    Environment variables{{"PATH", fmt::format("/usr/local/cuda/bin:{}/bin", builder_prefix)}};
+    // gcc is found by its real folder first, as sccache-dist cannot pack one that lies behind a link.
+    Environment variables{{"PATH", fmt::format("{}/bin:/usr/local/cuda/bin", builder_prefix)}};
     if (request.foreign_machine) {
         variables["CC_FOR_BUILD"] =
             fmt::format("{}/bin/{}-conda-linux-gnu-gcc", builder_prefix, host_machine());

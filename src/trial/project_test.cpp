@@ -107,6 +107,14 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
     if (host) lock.lock();
     const Ending ending = run_once(candidate, installation, nullptr, host.get());
     if (host) lock.unlock();
+    const bool is_suspect =
+        std::ranges::contains(candidate.verdict->findings, &rule::isa_level, &Finding::rule);
+    if (is_suspect && ending.outcome.status == 128 + SIGILL) {
+        result.findings.error(rule::isa_level, "",
+                              title_ + " met an illegal instruction on this machine's processor",
+                              remedy_for_instructions(candidate));
+        return;
+    }
     if (!ending.outcome.ok()) {
         report(ending, tried, result.findings);
         return;
@@ -114,8 +122,6 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
     tried.steps.push_back(title_ + (host ? " with the GPU" : ""));
     result.test_ran_on_gpu = host != nullptr;
 
-    const bool is_suspect =
-        std::ranges::contains(candidate.verdict->findings, &rule::isa_level, &Finding::rule);
     if (processor == nullptr || (!settings_.test_is_short && !is_suspect)) return;
     const Ending emulated = run_once(candidate, installation, processor, nullptr);
     const std::string binary =

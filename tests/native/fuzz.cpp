@@ -8,6 +8,7 @@
 #include "artifact/read.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
+#include "base/paths.hpp"
 #include "check/check.hpp"
 #include "check/file.hpp"
 #include "compile/trace.hpp"
