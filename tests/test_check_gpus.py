@@ -266,6 +266,12 @@ def test_red_means_a_broken_promise_whatever_the_grade(cuda_library, tmp_path):
     assert len(relctl("check", wheel, "--gpu=H100").out.splitlines()) == 3
 
 
+def test_code_that_is_picked_by_gpu_does_not_narrow_the_summary(project):
+    project.write({"special/hopper.cu": "__global__ void hopper() {}"})
+    project.cuda(archs="8.0;9.0", groups=[{"sources": ["special/*"], "archs": "9.0a"}])
+    assert "GPUs: 8.0 8.6 8.9 9.0 from driver 580" in project.build("--no-test").out
+
+
 def test_a_kernel_that_only_some_targets_have(builder, tmp_path):
     (tmp_path / "k.cu").write_text(
         "__global__ void all() {}\n#if !__CUDA_ARCH__ || __CUDA_ARCH__ >= 900\n__global__ void late() {}\n#endif\n"

@@ -44,12 +44,11 @@ def follow(page, heading, folder):
         assert performed == section
 
 
-@pytest.mark.xdist_group("cmake-module")
+@pytest.mark.heavy
 def test_the_readme(tmp_path):
     follow(ROOT / "README.md", "Use", shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project"))
 
 
-@pytest.mark.xdist_group("cmake-module")
 def test_the_tutorial_for_scikit_build_core(tmp_path):
     follow(ROOT / "docs/tutorial.md", "A scikit-build-core project", tmp_path)
 

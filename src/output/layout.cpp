@@ -6,8 +6,8 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "gpu/catalog.hpp"
+#include "gpu/reach.hpp"
 #include "rules/gpu_code.hpp"
-#include "rules/wheel_variant.hpp"
 
 namespace relctl {
 namespace {
@@ -129,7 +129,7 @@ Table GpuMatrix::table(bool only_promised) const {
 
 std::string gpu_summary(const Verdict& verdict) {
     if (std::ranges::none_of(verdict.artifact->members, &MemberFacts::has_kernels)) return {};
-    const GpuReach reach = reach_of(verdict.artifact->binaries(), verdict.tables);
+    const GpuReach reach(verdict.gpu_code, verdict.tables);
     std::map<int, Strings> by_driver;
     std::size_t others = 0;
     for (const Gpu& gpu : verdict.gpus()) {
@@ -146,7 +146,7 @@ std::string gpu_summary(const Verdict& verdict) {
     });
     if (others != 0 && parts.empty()) parts.emplace_back("none of those promised");
     if (others != 0) parts.push_back(counted(others, "other"));
-    return parts.empty() ? "none has code for every kernel" : join(parts, "; ");
+    return parts.empty() ? "each lacks some kernels; see `relctl inspect`" : join(parts, "; ");
 }
 
 std::vector<Share> bytes_by_member(const ArtifactFacts& artifact) {

@@ -131,7 +131,7 @@ void require_planned_name(const WheelName& name, const WheelSpec& wheel, const s
                       "`version` in `dynamic`");
 }
 
-VariantProperties properties_of(const WheelContents& wheel, const CudaTables& tables) {
+VariantProperties properties_of(const WheelContents& wheel, const Plan& plan) {
     if (wheel.spec.name.variant == null_variant) return {};
     std::vector<const MemberFacts*> members;
     Version cuda;
@@ -142,7 +142,8 @@ VariantProperties properties_of(const WheelContents& wheel, const CudaTables& ta
     // It only calls NVIDIA's libraries, which run on every driver of their major.
     if (std::ranges::none_of(members, &MemberFacts::has_kernels))
         return {{"nvidia", {{"cuda_version_lower_bound", {fmt::format("{}.0", cuda.part(0))}}}}};
-    const std::map<std::string, Strings> features = reach_of(members, tables).features();
+    const std::map<std::string, Strings> features =
+        GpuReach(general_code(members, expectations_of(plan, wheel.cores)), plan.recipe.tables).features();
     if (!features.empty()) return {{"nvidia", features}};
     throw Error(Exit::usage,
                 fmt::format("no `sm_arch` describes the GPUs that {} runs on", wheel.spec.name.file_name()),
@@ -227,7 +228,7 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     draft.rename(name);
     if (!name.variant.empty())
         draft.put(join_path(name.dist_info(), variant_file),
-                  to_text(variant_metadata(name.variant, properties_of(wheel, plan.recipe.tables))));
+                  to_text(variant_metadata(name.variant, properties_of(wheel, plan))));
     if (!vendored.empty()) {
         draft.put(name.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, vendored)));
     }

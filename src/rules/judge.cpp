@@ -120,6 +120,7 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
     const ArtifactFacts& facts = *verdict.artifact;
     for (const CoreExpectation& core : expected.cores) append(verdict.promised, core.promise.gpus);
     if (facts.wheel_name) verdict.claimed = facts.wheel_name->platforms;
+    verdict.gpu_code = general_code(facts.binaries(), expected);
     CheckContext context{.artifact = facts,
                          .expected = expected,
                          .dependencies = resolve_dependencies(facts),

@@ -17,6 +17,7 @@ struct Verdict {
     Strings changes;  // Since the baseline.
     CudaTables tables;
     std::vector<Gpu> promised;
+    std::vector<std::vector<CodeGroup>> gpu_code;  // That must run for a GPU to be served, by binary.
 
     Index index = Index::pypi;  // That it was judged for.
 

@@ -28,7 +28,7 @@ namespace {
 void hold_against_code(const CheckContext& context, std::map<std::string, Strings> features,
                        Findings& findings) {
     const CudaTables& tables = context.expected.tables;
-    const GpuReach reach = reach_of(context.artifact.binaries(), tables);
+    const GpuReach reach(general_code(context.artifact.binaries(), context.expected), tables);
     const Strings bounds = features["cuda_version_lower_bound"];
     const Version bound =
         bounds.empty() ? Version() : std::ranges::min(map_each(bounds, [](const std::string& text) {
@@ -55,12 +55,17 @@ void hold_against_code(const CheckContext& context, std::map<std::string, String
 
 }  // namespace
 
-GpuReach reach_of(const std::vector<const MemberFacts*>& members, const CudaTables& tables) {
+std::vector<std::vector<CodeGroup>> general_code(const std::vector<const MemberFacts*>& members,
+                                                 const Expectations& expected) {
     std::vector<std::vector<CodeGroup>> binaries;
     for (const MemberFacts* member : members) {
-        if (member->has_kernels()) binaries.push_back(member->elf->gpu.groups);
+        if (!member->has_kernels()) continue;
+        const CoreExpectation* core = expected.core_of(member->name);
+        std::vector<CodeGroup> groups =
+            core != nullptr ? core->without_special(member->elf->gpu.groups) : member->elf->gpu.groups;
+        if (!groups.empty()) binaries.push_back(std::move(groups));
     }
-    return {binaries, tables};
+    return binaries;
 }
 
 void check_wheel_variant(const CheckContext& context, Findings& findings) {

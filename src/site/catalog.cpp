@@ -4,9 +4,9 @@
 
 #include "base/lists.hpp"
 #include "dependencies/declared.hpp"
+#include "gpu/reach.hpp"
 #include "packaging/pythons.hpp"
 #include "platform/symbols.hpp"
-#include "rules/wheel_variant.hpp"
 
 namespace relctl {
 
@@ -78,7 +78,7 @@ PublishedFile describe_for_index(const Verdict& verdict) {
         torch && !torch->is_optional)
         file.torch = torch->specifiers.empty() ? "any" : torch->specifiers;
     file.has_kernels = std::ranges::any_of(facts.members, &MemberFacts::has_kernels);
-    const GpuReach reach = reach_of(facts.binaries(), verdict.tables);
+    const GpuReach reach(verdict.gpu_code, verdict.tables);
     for (const Gpu& gpu : verdict.tables.gpus) {
         const std::optional<int> driver =
             gpu.tegra && file.platform != "aarch64" ? std::nullopt : reach.driver_for(gpu);
