@@ -101,7 +101,7 @@ PACK_RECIPE = """
 version: 1
 index: other
 cores:
-  cu13: {command: cp -r three out, outputs: [out/lib*], inputs: [three], dest: three, library: libcurand.so.10}
+  cu13: {command: cp -r prebuilt out, outputs: [out/lib*], inputs: [prebuilt], dest: three, library: libcurand.so.10}
 waive:
   - {rule: arch-mismatch, reason: these are NVIDIA's builds}
 """
@@ -110,14 +110,14 @@ waive:
 def pack() -> None:
     tree = three_libraries("pack")
     project = fresh("pack-project")
-    shutil.copytree(tree / "three", project / "three")
+    shutil.copytree(tree / "three", project / "prebuilt", ignore=shutil.ignore_patterns("*.py"))
     write(
         project,
         {
             "release.yaml": PACK_RECIPE,
             "pyproject.toml": pyproject("three"),
             "src/three/__init__.py": "",
-            ".gitignore": "/three\n",
+            ".gitignore": "/prebuilt\n",
         },
     )
     run(RELCTL, "build", "--engine", "bwrap", "--no-test", cwd=project)

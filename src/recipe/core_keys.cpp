@@ -254,7 +254,8 @@ const std::vector<CoreKey>& core_keys() {
                           }},
             .affects = build,
             .doc = "A release, `12.9`, or a compiler, `12.9.86`. The built-in builder has those from 12.1 on "
-                   "that conda-forge has whole; others need an `image`.",
+                   "that conda-forge has whole, and from 13.0 on those that NVIDIA has on PyPI. Others need "
+                   "an `image`.",
             .fallback = "a CPU core",
         },
         {
