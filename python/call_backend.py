@@ -10,12 +10,14 @@ from __future__ import annotations
 import filecmp
 import functools
 import importlib
+import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tarfile
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,8 @@ def load_backend(request: dict[str, Any]) -> Any:
 
 
 def call_hook(request: dict[str, Any], scratch: Path, hook: str) -> None:
+    # Backends generate sources in temporary folders. Under a random name, those would never be cached.
+    tempfile._name_sequence = map("relctl{}".format, itertools.count())  # type: ignore[attr-defined]
     backend = load_backend(request)
     settings = request["config_settings"] or None
     if hook.startswith("build_"):

@@ -125,6 +125,9 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y qemu-user
       - name: Assemble, check and try the wheels
         run: relctl assemble --recipe "$RECIPE" ${SAMPLE:+"$SAMPLE"} --cores "$RUNNER_TEMP/cores" --out dist --format github
+      - name: Check that all of it can be published
+        if: github.ref_type == 'tag'
+        run: relctl check dist --recipe "$RECIPE"
       - uses: actions/upload-artifact@v7
         with:
           name: dist
@@ -157,7 +160,9 @@ jobs:
 
   upload:
     needs: [assemble, gpu]
-    if: ${{ github.ref_type == 'tag' && needs.assemble.result == 'success' && !cancelled() && needs.gpu.result != 'failure' }}
+    if: >-
+      !cancelled() && startsWith(github.ref, 'refs/tags/v') && needs.assemble.result == 'success' &&
+      (needs.gpu.result == 'success' || needs.gpu.result == 'skipped')
     runs-on: ubuntu-24.04
     environment: pypi
     permissions:
@@ -183,7 +188,9 @@ jobs:
   # The wheels become assets of the release. The branch `package-index` keeps the site, with its older releases.
   index:
     needs: [assemble, gpu]
-    if: ${{ github.ref_type == 'tag' && needs.assemble.result == 'success' && !cancelled() && needs.gpu.result != 'failure' }}
+    if: >-
+      !cancelled() && startsWith(github.ref, 'refs/tags/v') && needs.assemble.result == 'success' &&
+      (needs.gpu.result == 'success' || needs.gpu.result == 'skipped')
     runs-on: ubuntu-24.04
     concurrency: package-index
     environment: github-pages
@@ -218,8 +225,11 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          gh release view "$GITHUB_REF_NAME" >/dev/null || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          [[ $GITHUB_REF_NAME =~ (a|b|rc|dev)[0-9] ]] && is_early=true || is_early=false
+          gh release view "$GITHUB_REF_NAME" >/dev/null ||
+            gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes --prerelease=$is_early
           gh release upload "$GITHUB_REF_NAME" "$RUNNER_TEMP"/dist/* --clobber
+          gh release edit "$GITHUB_REF_NAME" --draft=false
       - name: Keep the site
         run: |
           cd "$RUNNER_TEMP/site"

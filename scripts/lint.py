@@ -144,7 +144,7 @@ def main(arguments: list[str]) -> int:
         "clang-format": passes("clang-format", "--dry-run", "--Werror", *native),
         "ruff": passes("ruff", "check") and passes("ruff", "format", "--diff"),
         "mypy": passes("mypy", *typed),
-        "shellcheck": passes("shellcheck", *shell),
+        "shellcheck": passes("shellcheck", *{*shell, *files("*.sh")}),
     }
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results["clang-tidy"] = all(list(pool.map(tidy, units_of(tidied))))

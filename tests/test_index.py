@@ -132,7 +132,7 @@ def changed(folder, site):
 
 def changed_under_another_spelling(folder, site):
     wheel = changed(folder, site)
-    return wheel.rename(wheel.with_name(wheel.name.replace("demo", "Demo")))
+    return wheel.rename(wheel.with_name(wheel.name.replace("demo-1.0", "Demo-1.0.0")))
 
 
 def unsound(folder, site):
@@ -170,6 +170,13 @@ def test_a_refusal_leaves_the_site_as_it_was(tmp_path, prepare, status, message)
     before = files_of(site)
     assert message in relctl("index", path, "--out", site, status=status).text
     assert files_of(site) == before
+
+
+def test_a_damaged_copy_is_restored(tmp_path):
+    relctl("index", wheel := make_wheel(tmp_path), "--out", tmp_path / "site")
+    (tmp_path / "site/simple/demo" / wheel.name).write_text("junk")
+    relctl("index", wheel, "--out", tmp_path / "site")
+    require_whole(tmp_path / "site")
 
 
 def test_a_run_that_is_killed_leaves_a_whole_site(tmp_path):
@@ -240,6 +247,7 @@ def test_the_page_in_a_browser(tmp_path, cuda_library):
         ({"sm_arch": ["75_real"], "cuda_version_lower_bound": ["13.0"]}, "has kernels with no code"),
         ({"sm_arch": ["90_real"], "cuda_version_lower_bound": ["12.8"]}, "needs driver 580"),
         ({"sm_arch": ["90_real"]}, "needs driver 580"),
+        ({"cuda_version_lower_bound": ["13.0"]}, "beside any GPU"),
         ({"sm_arch": []}, "has no value"),
         ({"sm_arch": "90_real"}, "must be array"),
         ({}, "is called `null`"),

@@ -204,3 +204,8 @@ def test_the_schema_has_exactly_the_keys_of_the_reader(example, place):
     assert set(re.search("its keys are (.*)", result.err)[1].split(", ")) == set(schema["properties"])
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({**yaml.safe_load(EXAMPLE), place: {"unknown": 1}}, SCHEMA)
+
+
+def test_a_cores_key_at_the_top_level_is_shown_its_place(project):
+    project.recipe(force_archs=True)
+    assert "put it under `defaults`" in project.relctl("plan", status=2).err

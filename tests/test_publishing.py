@@ -171,7 +171,11 @@ class Pipeline:
                     shutil.copyfile(source, kept / source.name)
                 elif source.exists():
                     shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
-            elif "run" in step and not re.search("pipx|sudo", step["run"]):
+            elif (
+                "run" in step
+                and not re.search("pipx|sudo", step["run"])
+                and not ("if" in step and variables["SAMPLE"])
+            ):
                 # Pruning would wait for the other tests that share this cache.
                 text = step["run"].replace("cache prune --max-size 2GB", "cache")
                 done = subprocess.run(

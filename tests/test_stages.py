@@ -203,7 +203,9 @@ def test_plan_gives_cells_that_share_kernels_one_job(project):
     plan = project.relctl("plan", "--format=json").json
     jobs = [job["cores"] for job in plan["jobs"]["include"]]
     assert sorted(map(len, jobs)) == [2, 2, 8, 8]
-    assert sorted(sum(jobs, [])) == sorted(row["core"] for row in plan["matrix"]["include"])
+    assert sorted(core for job in jobs for core in job) == sorted(
+        row["core"] for row in plan["matrix"]["include"]
+    )
     cuda_of = {core["id"]: core["cuda"] for core in plan["cores"]}
     assert all(len({cuda_of[core] for core in job}) == 1 for job in jobs)
 

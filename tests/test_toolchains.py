@@ -1,5 +1,6 @@
 """aarch64 from this machine, and a toolkit from NVIDIA's wheels."""
 
+import json
 import shutil
 
 import pytest
@@ -46,7 +47,12 @@ def test_the_cmake_module_for_aarch64_passes_its_tests_under_qemu(tmp_path):
         "aarch64",
     )
     assert sorted(module["images"]) == ["compute_90", "sm_80", "sm_90"]
-    assert wheel["trials"][0]["passed"] == ["2 imports", "again on armv8-a", "the tests"]
+    assert wheel["trials"][0]["passed"] == [
+        "2 imports",
+        "again on armv8-a",
+        "the tests",
+        "the tests on armv8-a",
+    ]
     assert {each["system"] for each in wheel["trials"]} == {"glibc 2.28 under qemu"}
 
 
@@ -85,6 +91,30 @@ def test_what_fails_only_on_aarch64_stops_the_release(project, code, rule):
         waive=[{"rule": "undefined-symbol", "reason": "to reach the trial"}],
     )
     assert project.build("--format=json", status=1).rules() == {rule}
+
+
+def test_a_later_instruction_that_only_the_tests_reach(project):
+    project.write({"csrc/answer.c": 'void answer(void) { asm(".arch armv8.2-a+sve; rdvl x0, 1"); }'})
+    call = "import ctypes, demo; ctypes.CDLL(demo.__path__[0] + '/lib/cpu/libdemo.so').answer()"
+    project.recipe(machines=["aarch64"], test={"command": ["python", "-c", call]})
+    assert project.build("--format=json", status=1).rules() == {"isa-level"}
+
+
+@pytest.mark.heavy
+def test_cxx11_under_cuda_12_gets_a_remedy_that_works(project):
+    project.write({"csrc/kernel.cu": "#include <vector>\n" + KERNEL.strip()})
+    core = {
+        "cuda": "12.9",
+        "archs": "9.0",
+        "outputs": ["libdemo.so"],
+        "command": "nvcc -std=c++11 $RELCTL_GENCODE -shared -Xcompiler=-fPIC csrc/kernel.cu -o libdemo.so",
+    }
+    project.recipe({"cu12": core})
+    told = project.build("--core=cu12", status=3).err
+    assert ("packages: [gxx=13]" in told, "= first error: " in told) == (True, True)
+    project.recipe({"cu12": {**core, "packages": ["gxx=13"]}})
+    project.build("--core=cu12")
+    assert " 13." in json.loads(project.core("cu12", "build.json").read_text())["toolchain"]["host_compiler"]
 
 
 def test_a_cuda_that_only_nvidias_wheels_have(project):
@@ -131,4 +161,7 @@ def test_other_backends_for_aarch64(tmp_path, backend):
     )
     (folder / "CMakeLists.txt").unlink()
     wheel = relctl("build", "--engine=bwrap", "--format=json", cwd=folder).artifact
-    assert (wheel["binaries"][0]["machine"], wheel["trials"][0]["passed"][-1]) == ("aarch64", "the tests")
+    assert (wheel["binaries"][0]["machine"], wheel["trials"][0]["passed"][-1]) == (
+        "aarch64",
+        "the tests on armv8-a",
+    )

@@ -84,7 +84,12 @@ Invocation parse_arguments(const std::vector<Subcommand>& commands, int count, c
     } catch (const CLI::ParseError& error) {
         const std::string command =
             app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
-        throw Error(Exit::usage, error.what(), "see `relctl " + command + "--help`");
+        const std::optional<std::string> meant =
+            command.empty() && count > 1
+                ? nearest(arguments[1], map_each(commands, std::mem_fn(&Subcommand::name)))
+                : std::nullopt;
+        throw Error(Exit::usage, error.what(),
+                    meant ? "did you mean `" + *meant + "`?" : "see `relctl " + command + "--help`");
     }
     if (app.get_subcommands().empty())
         throw Error(Exit::usage, "no command was given", "see `relctl --help`");

@@ -197,6 +197,12 @@ Problem OwnBuildRun::failure_of(const Outcome& outcome, const Job& job) const {
             settings_.inputs.empty() ? "the files that git does not ignore" : "only the files in `inputs`",
             core_.environment.network ? "and the variables in `env` and `pass_env`"
                                       : "and has no network unless `network` is true")};
+    // Later errors often only follow from it.
+    const Strings lines = split_lines(outcome.output);
+    const std::string* first =
+        find_first(lines, [](const std::string& line) { return line.contains(": error: "); });
+    if (first != nullptr && !last_lines(outcome.output).contains(*first))
+        problem.notes.push_back("first error: " + first->substr(0, 400));
     if (const std::optional<std::string> remedy = likely_remedy(core_, outcome.output))
         problem.hint = *remedy;
     explain_ending(problem, outcome, job, "timeout", options_.jobs);

@@ -10,6 +10,9 @@ namespace relctl {
 std::optional<std::string> likely_remedy(const BuildSpec& core, const std::string& output) {
     const Strings lines = split_lines(last_lines(output, 400));
     const bool has_builder = !core.environment.image;
+    if (has_builder && output.contains("\"__is_nothrow_new_constructible\" is not a function"))
+        return "nvcc 12 cannot compile GCC 14's headers as C++11: set `packages: [gxx=13]`, or compile as "
+               "C++14 or later";
     for (const std::string& line : std::views::reverse(lines)) {
         if (line.contains("Unsupported gpu architecture") && !core.own_build()->forces_archs)
             return "the build names targets of its own: set `force_archs: true`";

@@ -47,6 +47,13 @@ Image image_for(const BuildSpec& core, const Recipe& recipe, const ProjectSource
                            .python = is_cross ? std::nullopt : environment.python,
                            .packages = environment.packages,
                            .foreign_machine = is_cross ? std::optional(core.machine()) : std::nullopt};
+    for (const std::string& package : environment.packages) {
+        if (const auto major =
+                package.starts_with("gxx=") ? parse_unsigned(package.substr(4)) : std::nullopt) {
+            request.newest_gcc = static_cast<int>(*major);
+            std::erase(request.packages, package);
+        }
+    }
     if (environment.uses_sccache) request.packages.emplace_back("sccache");
     if (core.cuda) {
         const Strings parts =

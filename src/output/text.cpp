@@ -68,6 +68,7 @@ std::string format_verdict(const Report& report, const Verdict& verdict, bool co
     std::string text = fmt::format("{}: {}\n", printable(title_of(verdict)),
                                    paint(outcome_in(report, verdict), tone, colour && !report.is_inspection));
     text += format_findings(verdict.findings, "  ", colour);
+    if (report.shows_only_findings) return text;
     if (!verdict.computed.empty()) text += "  platform: " + printable(platform_of(verdict)) + "\n";
     if (const std::string gpus = gpu_summary(verdict); !gpus.empty()) text += "  GPUs: " + gpus + "\n";
     for (const std::string& change : verdict.changes) text += "  changed: " + printable(change) + "\n";

@@ -33,6 +33,11 @@ VariantProperties parse_variant_metadata(std::string_view text, const std::strin
             throw Malformed(fmt::format("it must describe the variant `{}`, and no other", label));
         document.at("variants").at(label).get_to(properties);
         document.at("default-priorities").at("namespace").get_to(namespaces);
+        const Json providers = document.value("providers", Json::object());
+        const bool has_all = std::ranges::all_of(
+            namespaces, [&](const std::string& space) { return providers.contains(space); });
+        if (document.contains("providers") && (!has_all || providers.size() != namespaces.size()))
+            throw Malformed("its `providers` are not the namespaces of `default-priorities`");
     } catch (const Json::exception& error) {
         throw Malformed(split_once(error.what(), "] ").second);
     }
@@ -60,13 +65,12 @@ void merge_variant_metadata(Json& all, const Json& more) try {
                 throw Malformed(fmt::format("two wheels of one version give `{}` different meanings", name));
         }
     }
-    Json& ours = all["default-priorities"]["namespace"];
-    const Json& theirs = more.at("default-priorities").at("namespace");
-    const auto [end_of_ours, end_of_theirs] =
-        std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end());
+    const Strings ours = all.at("default-priorities").at("namespace");
+    const Strings theirs = more.at("default-priorities").at("namespace");
+    const auto [end_of_ours, end_of_theirs] = std::ranges::mismatch(ours, theirs);
     if (all["$schema"] != more.at("$schema") || (end_of_ours != ours.end() && end_of_theirs != theirs.end()))
         throw Malformed("two wheels of one version differ in their `$schema` or `default-priorities`");
-    if (end_of_theirs != theirs.end()) ours = theirs;
+    if (end_of_theirs != theirs.end()) all["default-priorities"]["namespace"] = theirs;
 } catch (const Json::exception& error) {
     throw Malformed(split_once(error.what(), "] ").second);
 }

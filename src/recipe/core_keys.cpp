@@ -307,7 +307,8 @@ const std::vector<CoreKey>& core_keys() {
             .name = "packages",
             .value = setting(&BuildEnvironment::packages, types::conda_packages()),
             .affects = build,
-            .doc = "conda-forge packages to add to the built-in builder: `[cmake, libcublas-dev]`.",
+            .doc = "conda-forge packages to add to the built-in builder: `[cmake, libcublas-dev]`. `gxx=13` "
+                   "chooses an older GCC than its own, which is 14.",
         },
         {
             .name = "toolkit",

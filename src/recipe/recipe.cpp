@@ -257,7 +257,7 @@ const KeyTable<Recipe>& recipe_keys() {
         {.name = "limits",
          .value = field(&Recipe::limits, limits_type()),
          .doc = "`core`: the size of each core's files. `wheel`: that of each file to upload.",
-         .fallback = "PyPI's 100 MiB"},
+         .fallback = "for PyPI, its 100 MiB"},
         {.name = "deny",
          .value = field(&Recipe::denials, denials_type()),
          .doc = "Targets that must not ship: `{cuda: \">=13.0\", arch: sm_103, reason: ...}`. A range looks "

@@ -102,6 +102,12 @@ RecipeFile read_recipe(const fs::path& file, Reader& reader) {
     Strings anchors;
     for (const YamlNode& key : result.root.keys) {
         if (key.text.starts_with("x-") || key.text.starts_with('.')) anchors.push_back(key.text);
+        const auto has_it = [&](const auto& each) { return each.name == key.text; };
+        if (std::ranges::any_of(recipe_keys(), has_it) || !core_schema()["properties"].contains(key.text))
+            continue;
+        reader.complain(key, fmt::format("unknown key `{}` in the recipe", key.text),
+                        "it is a core's key: put it under `defaults`");
+        anchors.push_back(key.text);
     }
     read_keys(recipe_keys(), {.reader = reader, .recipe = result.recipe}, result.root, "the recipe",
               result.recipe, anchors);

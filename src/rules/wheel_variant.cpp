@@ -35,9 +35,9 @@ void hold_against_code(const CheckContext& context, std::map<std::string, String
             return Version::parse(text).value_or(Version());
         }));
     if (features["sm_arch"].empty())
-        findings.warning(rule::wheel_variant, "",
-                         "it has kernels and no `sm_arch`, so it is installed beside any GPU",
-                         "state the GPUs that it has code for");
+        findings.error(rule::wheel_variant, "",
+                       "it has kernels and no `sm_arch`, so it is installed beside any GPU",
+                       "state the GPUs that it has code for");
     for (const std::string& value : features["sm_arch"]) {
         if (!reach.knows(value))
             findings.unproven.push_back({"its sm_arch " + value, "relctl knows no GPU that it matches"});
@@ -104,6 +104,12 @@ void check_wheel_variant(const CheckContext& context, Findings& findings) {
         if (space != "nvidia")
             findings.unproven.push_back(
                 {"its properties in the namespace " + space, "relctl knows only NVIDIA's"});
+    }
+    const Json providers = parse_json_object(*text).value("providers", Json::object());
+    for (const auto& [space, provider] : providers.items()) {
+        if (provider.size() != provider.count("requires") + provider.count("plugin-api"))
+            findings.unproven.push_back({"that installers can read its provider for " + space,
+                                         "the draft's other keys differ between them"});
     }
     if (std::ranges::any_of(wheel.members, &MemberFacts::has_kernels))
         hold_against_code(context, properties["nvidia"], findings);

@@ -44,6 +44,10 @@ Strings cudas_of(const ArtifactFacts& wheel) {
         if (!cuda.empty()) cudas.push_back(cuda.text());
     }
     sort_unique(cudas);
+    std::erase_if(cudas, [all = cudas](const std::string& major) {
+        return std::ranges::any_of(all,
+                                   [&](const std::string& each) { return each.starts_with(major + "."); });
+    });
     return cudas;
 }
 

@@ -1,6 +1,7 @@
 #include "site/site.hpp"
 
 #include <fmt/format.h>
+#include <regex>
 
 #include "artifact/read.hpp"
 #include "base/hash.hpp"
@@ -23,12 +24,14 @@ std::string base_url_of(const std::string& text) {
     return text.ends_with('/') ? text : text + "/";
 }
 
-// Installers take `Demo-1.0.0` and `demo-1.0.0` for one file.
+// To an installer, `Demo-1.0-py3.py2` and `demo-1-py2.py3` start the name of one file.
 std::string identity_of(const std::string& file) {
+    static const std::regex zeros(R"(^((?:\d+!)?\d+(?:\.\d+)*?)(?:\.0)+(?!\.?\d))");
     std::optional<WheelName> name = WheelName::try_parse(file);
     if (!name) return escaped_name(file);
     name->project = escaped_name(name->project);
-    name->version = normal_version(name->version).value();
+    name->version = std::regex_replace(normal_version(name->version).value(), zeros, "$1");
+    for (Strings* tags : {&name->pythons, &name->abis, &name->platforms}) sort_unique(*tags);
     return name->file_name();
 }
 
@@ -54,7 +57,7 @@ public:
                         "release them as a new version");
         }
         std::erase_if(pages, [&](const Page& page) { return is_written(page); });
-        for (const auto& [name, path] : sources_) require_room_for(catalog_.at(name));
+        for (const std::string& name : update_.added) require_room_for(catalog_.at(name));
 
         // In this order, a run that is cut off leaves a whole site, and the next one finishes it.
         for (const auto& [name, path] : sources_) copy_in(catalog_.at(name), path);
@@ -101,8 +104,9 @@ private:
     [[nodiscard]] bool is_in_place(const PublishedFile& file) const {
         const bool has_metadata =
             !file.name.ends_with(".whl") || !serves_metadata() || fs::exists(metadata_path(file));
+        const fs::path path = root_ / file.folder() / file.name;
         return file.base_url == base_url_ && has_metadata &&
-               (!base_url_.empty() || fs::exists(root_ / file.folder() / file.name));
+               (!base_url_.empty() || (fs::exists(path) && sha256_of_file(path) == file.sha256));
     }
 
     [[nodiscard]] fs::path metadata_path(const PublishedFile& file) const {

@@ -129,7 +129,7 @@ std::optional<int> CallRun::run_stages(const CallPlan& plan) {
     for (std::size_t index = 0; index < plan.stages.size(); ++index) {
         const auto earlier =
             map_each(plan.stages[index].after, [&](std::size_t each) { return outcomes[each]; });
-        outcomes.push_back(std::async(std::launch::async, [&, index, earlier] {
+        outcomes.emplace_back(std::async(std::launch::async, [&, index, earlier] {
             return std::ranges::all_of(earlier, [](const auto& each) { return each.get(); }) &&
                    run_stage(plan, index, chains[index]);
         }));

@@ -17,7 +17,7 @@ std::optional<std::string> own_requirement() {
     const fs::path file = prefix / records[0] / "direct_url.json";  // PEP 610.
     if (!fs::exists(file)) return "relctl==" RELCTL_VERSION;
     const Json origin = parse_json_object(read_text(file));
-    const std::string url = origin.value("url", "");
+    std::string url = origin.value("url", "");
     if (!url.starts_with("http")) return std::nullopt;
     if (!origin.contains("vcs_info")) return url;
     return fmt::format("{}+{}@{}", origin["vcs_info"].value("vcs", "git"), url,

@@ -61,7 +61,8 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
                           query.cuda.value_or(Version{}).first(2).text(), query.python.value_or("")},
             .timeout_seconds = 300};
     append(job.arguments, query.cuda_homes);
-    const CacheEntry cached(Section::probes, sha256(image.identity + shell_join(job.arguments)));
+    const CacheEntry cached(Section::probes,
+                            sha256(image.identity + to_text(image.variables) + shell_join(job.arguments)));
     std::string answer = engine.is_isolated() ? load_checked(cached.path()).value_or("") : "";
     if (answer.empty()) {
         const Outcome outcome = engine.run(job);

@@ -122,7 +122,9 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
     tried.steps.push_back(title_ + (host ? " with the GPU" : ""));
     result.test_ran_on_gpu = host != nullptr;
 
-    if (processor == nullptr || (!settings_.test_is_short && !is_suspect)) return;
+    // `check` does not look for aarch64's later instructions.
+    if (processor == nullptr || (!settings_.test_is_short && !is_suspect && !installation.place().foreign))
+        return;
     const Ending emulated = run_once(candidate, installation, processor, nullptr);
     const std::string binary =
         split_once(split_once(emulated.log, "illegal instruction in ").second, "\n").first;

@@ -93,6 +93,18 @@ TEST(Property, AnotherReaderUnzipsWhatWeZip) {
     }));
 }
 
+void expect_one_stream(const Buffer& content, int level) {
+    DeflateThreads one(1);
+    DeflateThreads many(5);
+    const Deflated packed = deflate_in_pieces(content, level, many, [](Bytes) {});
+    EXPECT_TRUE(packed.stream == deflate_in_pieces(content, level, one, [](Bytes) {}).stream);
+    EXPECT_LT(packed.stream.size(), deflate_bytes(content, level).size() * 105 / 100);
+    const ZipEntry entry{
+        .method = zip_deflated, .crc = packed.crc, .size = content.size(), .packed = packed.stream};
+    EXPECT_TRUE(unpack(entry) == content);
+    EXPECT_NO_THROW(unpack_in_pieces(entry, [](Bytes) {}, [](Bytes) {}));
+}
+
 TEST(Property, PiecesJoinIntoOneStreamOnAnyThreads) {
     std::mt19937 random(17);  // NOLINT(bugprone-random-generator-seed): it is to be the same each time
     for (const std::size_t size : {(4U << 20) + 1, 8U << 20, 9'999'999U}) {
@@ -104,15 +116,7 @@ TEST(Property, PiecesJoinIntoOneStreamOnAnyThreads) {
         }
         content.resize(size);
         for (const int level : {0, 1, usual_deflate_level}) {
-            DeflateThreads one(1);
-            DeflateThreads many(5);
-            const Deflated packed = deflate_in_pieces(content, level, many, [](Bytes) {});
-            EXPECT_TRUE(packed.stream == deflate_in_pieces(content, level, one, [](Bytes) {}).stream);
-            EXPECT_LT(packed.stream.size(), deflate_bytes(content, level).size() * 105 / 100);
-            const ZipEntry entry{
-                .method = zip_deflated, .crc = packed.crc, .size = size, .packed = packed.stream};
-            EXPECT_TRUE(unpack(entry) == content);
-            EXPECT_NO_THROW(unpack_in_pieces(entry, [](Bytes) {}, [](Bytes) {}));
+            expect_one_stream(content, level);
         }
     }
 }
