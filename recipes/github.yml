@@ -227,7 +227,7 @@ jobs:
         run: |
           [[ $GITHUB_REF_NAME =~ (a|b|rc|dev)[0-9] ]] && is_early=true || is_early=false
           gh release view "$GITHUB_REF_NAME" >/dev/null ||
-            gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes --prerelease=$is_early
+            gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes --prerelease="$is_early"
           gh release upload "$GITHUB_REF_NAME" "$RUNNER_TEMP"/dist/* --clobber
           gh release edit "$GITHUB_REF_NAME" --draft=false
       - name: Keep the site

@@ -94,7 +94,7 @@ def test_a_plain_extension_from_two_lines(project, tmp_path):
 
 def test_the_cmake_example_requires_the_runtime_that_it_links(tmp_path):
     folder = shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project")
-    relctl("build", "--engine", "bwrap", cwd=folder)
+    relctl("build", "--engine", "bwrap", "--no-test", cwd=folder)  # The tutorial's test has the trial.
     planned = relctl("plan", "--format", "json", cwd=folder).json["wheels"]
     wheels = sorted(folder.glob("dist/*"))
     assert [wheel.name for wheel in wheels] == [wheel["filename"] for wheel in planned]

@@ -49,7 +49,7 @@ def remove_marks(cache):
     for folder in [*cache.glob("*/.relctl"), *(tag.parent for tag in cache.glob("python/*/CACHEDIR.TAG"))]:
         shutil.rmtree(folder)
     for member in cache.glob("deflated/*"):  # Each ended in the sum of all before it.
-        member.write_bytes((stream := member.read_bytes()[:-8]) + zlib.crc32(stream).to_bytes(4, "little"))
+        member.write_bytes((stream := member.read_bytes()[:-8]) + b"%08x" % zlib.crc32(stream))
 
 
 def test_a_cache_with_no_marks_is_used_counted_and_pruned(project, tmp_path):

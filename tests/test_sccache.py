@@ -11,7 +11,7 @@ import sys
 import urllib.request
 
 import pytest
-from support import check, need, run, wait_until, write
+from support import ROOT, check, need, relctl, run, wait_until, write
 from test_stages import COMPILE, own_build
 
 
@@ -125,3 +125,16 @@ def test_two_workers_compile_and_one_may_be_lost(project, cluster):
     workers[lost].kill()
     second = summary()
     assert (f"on {kept}" in second, f"on {lost}" in second) == (True, False), second
+
+
+@pytest.mark.heavy
+def test_a_torch_extension_is_compiled_by_the_workers(tmp_path, cluster):
+    variables, _ = cluster
+    folder = shutil.copytree(ROOT / "recipes/torch-extension", tmp_path / "project")
+    keys = {"archs": "9.0+PTX", "launcher": "sccache", "network": True, "pass_env": list(variables)}
+    recipe = {"version": 1, "matrix": {"torch": "2.11", "cuda": "13.0"}, "defaults": keys}
+    write(folder, {"release.yaml": json.dumps(recipe)})
+    told = relctl("build", "--engine=bwrap", "--no-test", cwd=folder, env=variables).err
+    summary = re.search("sccache had.*", told)[0]
+    assert sum(map(int, re.findall(r"(\d+) on ", summary))) >= 4, summary
+    assert "no worker could" not in summary

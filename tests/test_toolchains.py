@@ -31,6 +31,8 @@ def test_the_cmake_module_for_aarch64_passes_its_tests_under_qemu(tmp_path):
     folder = shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project")
     recipe = yaml.safe_load((folder / "release.yaml").read_text())
     recipe["matrix"] = {"python": "3.12", "cuda": "13.0", "machine": "aarch64"}
+    # pytest takes long to start under qemu, and would start three times.
+    recipe["test"] = {"command": "python -c 'import tinyscale; assert tinyscale.runtime_version() >= 13000'"}
     (folder / "release.yaml").write_text(yaml.safe_dump(recipe))
     with (folder / "CMakeLists.txt").open("a") as text:
         text.write("""

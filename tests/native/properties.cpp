@@ -67,6 +67,18 @@ bool passes_unnoticed(Bytes archive, const Buffer& content) {
     }
 }
 
+void expect_one_stream(const Buffer& content, int level) {
+    DeflateThreads one(1);
+    DeflateThreads many(5);
+    const Deflated packed = deflate_in_pieces(content, level, many, [](Bytes) {});
+    EXPECT_TRUE(packed.stream == deflate_in_pieces(content, level, one, [](Bytes) {}).stream);
+    EXPECT_LT(packed.stream.size(), deflate_bytes(content, level).size() * 105 / 100);
+    const ZipEntry entry{
+        .method = zip_deflated, .crc = packed.crc, .size = content.size(), .packed = packed.stream};
+    EXPECT_TRUE(unpack(entry) == content);
+    EXPECT_NO_THROW(unpack_in_pieces(entry, [](Bytes) {}, [](Bytes) {}));
+}
+
 }  // namespace
 
 TEST(Property, ArchDialectsRoundTrip) {
@@ -91,18 +103,6 @@ TEST(Property, AnotherReaderUnzipsWhatWeZip) {
         RC_ASSERT(unzipped.ok());
         RC_ASSERT(unzipped.output == expected);
     }));
-}
-
-void expect_one_stream(const Buffer& content, int level) {
-    DeflateThreads one(1);
-    DeflateThreads many(5);
-    const Deflated packed = deflate_in_pieces(content, level, many, [](Bytes) {});
-    EXPECT_TRUE(packed.stream == deflate_in_pieces(content, level, one, [](Bytes) {}).stream);
-    EXPECT_LT(packed.stream.size(), deflate_bytes(content, level).size() * 105 / 100);
-    const ZipEntry entry{
-        .method = zip_deflated, .crc = packed.crc, .size = content.size(), .packed = packed.stream};
-    EXPECT_TRUE(unpack(entry) == content);
-    EXPECT_NO_THROW(unpack_in_pieces(entry, [](Bytes) {}, [](Bytes) {}));
 }
 
 TEST(Property, PiecesJoinIntoOneStreamOnAnyThreads) {
