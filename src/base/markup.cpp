@@ -8,7 +8,7 @@
 namespace relctl {
 
 std::string escape_html(std::string_view text) {
-    const std::map<char, const char*> entities{
+    static const std::map<char, const char*> entities{
         {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&#39;"}};
     std::string escaped;
     for (const char character : printable(text))

@@ -63,4 +63,15 @@ std::optional<std::string> oldest_python_of(const WheelName& name) {
     return oldest;
 }
 
+bool installs_under(const WheelName& name, std::string_view specifiers, const std::string& python) {
+    const bool has_tag =
+        name.abis[0] == "abi3"
+            ? !is_free_threaded(python) &&
+                  python_release(python) >= python_release(oldest_python_of(name).value_or("3.2"))
+            : std::ranges::any_of(name.pythons, [&](const std::string& tag) {
+                  return tag.starts_with("py3") || tag == python_tag(python);
+              });
+    return has_tag && allows_python(specifiers, python);
+}
+
 }  // namespace relctl

@@ -1,5 +1,9 @@
 #include "plan/expectations.hpp"
 
+#include <array>
+#include <ranges>
+#include <span>
+
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 
@@ -59,7 +63,8 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
                           .denials = recipe.denials,
                           .waivers = recipe.waivers,
                           .ceilings = recipe.ceilings};
-    for (const BuildSpec& core : joined(plan.cores, plan.unsampled)) {
+    for (const BuildSpec& core :
+         std::array{std::span(plan.cores), std::span(plan.unsampled)} | std::views::join) {
         if (std::ranges::contains(core_ids, core.id)) {
             expected.cores.push_back(expectation_of(core));
             expected.policy =

@@ -52,6 +52,14 @@ bool fits_python(const WheelSpec& wheel, const WheelName& name) {
     return wheel.abi3 || (!is_free_threaded(*wheel.python) && floor <= python_release(*wheel.python));
 }
 
+// The end of a wheel variant's name. Empty for any other wheel.
+std::string variant_label(const Plan& plan, const WheelSpec& wheel) {
+    if (plan.split != Split::variant || !wheel.variant) return {};
+    const bool has_cuda = std::ranges::any_of(
+        wheel.cores, [&](const std::string& id) { return plan.core(id).cuda.has_value(); });
+    return has_cuda ? replace_all(lower(*wheel.variant), "-", "_") : null_variant;
+}
+
 }  // namespace
 
 std::string project_with_variant(const Plan& plan, const std::string& project,
@@ -63,13 +71,6 @@ std::string version_with_variant(const Plan& plan, const std::string& version,
                                  const std::optional<std::string>& variant) {
     if (!variant || plan.split != Split::local) return version;
     return version + (version.contains('+') ? "." : "+") + *variant;
-}
-
-std::string variant_label(const Plan& plan, const WheelSpec& wheel) {
-    if (plan.split != Split::variant || !wheel.variant) return {};
-    const bool has_cuda = std::ranges::any_of(
-        wheel.cores, [&](const std::string& id) { return plan.core(id).cuda.has_value(); });
-    return has_cuda ? replace_all(lower(*wheel.variant), "-", "_") : null_variant;
 }
 
 WheelName planned_name(const Plan& plan, const WheelSpec& wheel) {
@@ -110,7 +111,6 @@ bool serves_as(const Plan& plan, const WheelSpec& wheel, const WheelName& name) 
     const bool fits_variant =
         plan.split == Split::variant
             ? name.variant == wheel.name.variant
-
             : !wheel.variant || ("_" + escaped_name(label)).ends_with("_" + escaped_name(*wheel.variant));
     const bool is_only_choice = !plan.recipe.wheel.pure && name.platforms == Strings{"any"};
     return (fits_machine || is_only_choice) &&

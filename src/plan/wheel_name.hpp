@@ -15,9 +15,6 @@ std::string project_with_variant(const Plan& plan, const std::string& project,
 std::string version_with_variant(const Plan& plan, const std::string& version,
                                  const std::optional<std::string>& variant);
 
-// The end of a wheel variant's name. Empty for any other wheel.
-std::string variant_label(const Plan& plan, const WheelSpec& wheel);
-
 // "manylinux_2_28_x86_64", or "any" for the pure wheel.
 std::string platform_tag(const Plan& plan, const WheelSpec& wheel);
 

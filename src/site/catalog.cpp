@@ -19,17 +19,10 @@ namespace {
 constexpr int catalog_format = 1;
 
 Strings pythons_of(const WheelName& name, const std::string& specifiers) {
-    const Version oldest = python_release(oldest_python_of(name).value_or("3.2"));
-    Strings pythons = known_pythons();
     if (name.abis[0].starts_with("cp")) return {oldest_python_of(name).value_or(name.abis[0])};
-    std::erase_if(pythons, [&](const std::string& python) {
-        const bool has_tag = name.abis[0] == "abi3"
-                                 ? !is_free_threaded(python) && python_release(python) >= oldest
-                                 : std::ranges::any_of(name.pythons, [&](const std::string& tag) {
-                                       return tag.starts_with("py3") || tag == python_tag(python);
-                                   });
-        return !has_tag || !allows_python(specifiers, python);
-    });
+    Strings pythons = known_pythons();
+    std::erase_if(pythons,
+                  [&](const std::string& python) { return !installs_under(name, specifiers, python); });
     return pythons;
 }
 

@@ -45,11 +45,7 @@ Strings pythons_to_try(const ArtifactFacts& wheel) {
     const std::string specifiers = wheel.metadata().value().first("Requires-Python").value_or("");
     Strings allowed = known_pythons();
     std::erase_if(allowed, [&](const std::string& python) {
-        const bool has_tag = is_abi3 ? python_release(python) >= python_release(oldest.value_or("3.2"))
-                                     : std::ranges::any_of(name.pythons, [&](const std::string& tag) {
-                                           return tag.starts_with("py3") || tag == python_tag(python);
-                                       });
-        return is_free_threaded(python) || !has_tag || !allows_python(specifiers, python);
+        return is_free_threaded(python) || !installs_under(name, specifiers, python);
     });
     if (allowed.size() < 2) return allowed;
     if (is_abi3) return {allowed.front(), allowed.back()};
