@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(relctl VERSION 0.1.0 LANGUAGES CXX)
+project(relctl VERSION 0.2.0 LANGUAGES CXX)
 
 option(RELCTL_TESTS "Build the property tests and the fuzz targets" OFF)
 option(RELCTL_FUZZ "Build for libFuzzer, with ASan and UBSan; needs clang" OFF)

@@ -47,6 +47,13 @@ echo "cuda_home=$home"
 show nvcc_version "$("$home/bin/nvcc" --version)"
 show nvcc_targets "$("$home/bin/nvcc" --list-gpu-code 2>/dev/null)"
 case $("$home/bin/nvcc" --help) in *--frandom-seed*) echo "nvcc_takes_seed=yes" ;; esac
+for header in "$home/include/cudnn_version.h" /opt/builder/include/cudnn_version.h /usr/include/cudnn_version.h; do
+    [ -r "$header" ] || continue
+    while read -r _ name value; do
+        case $name in CUDNN_MAJOR | CUDNN_MINOR | CUDNN_PATCHLEVEL) echo "$name=$value" ;; esac
+    done <"$header"
+    break
+done
 for tool in nvlink fatbinary bin2c ptxas; do
     [ -x "$home/bin/$tool" ] && echo "has_$tool=yes"
 done

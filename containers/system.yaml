@@ -20,6 +20,18 @@ levels:
 # NVIDIA's stubs of libcuda and libnvidia-ml.
 driver_stubs: ["cuda-driver-dev_{subdir}=13", cuda-nvml-dev=13]
 
+# What manylinux promises and this system lacks, by the package that has it. A trial gets those that it needs.
+on_demand:
+  libGL.so.1: libgl
+  libICE.so.6: xorg-libice
+  libSM.so.6: xorg-libsm
+  libX11.so.6: xorg-libx11
+  libXext.so.6: xorg-libxext
+  libXrender.so.1: xorg-libxrender
+  libglib-2.0.so.0: libglib
+  libgobject-2.0.so.0: libglib
+  libgthread-2.0.so.0: libglib
+
 # For another processor, which foreign.sh lays out. The C++ run time is the newest, as conda-forge has no old one for
 # every processor, so the rule `symbol-version` alone holds a wheel to its level's.
 foreign: ["sysroot_linux-{machine}={glibc}", libstdcxx, pip]

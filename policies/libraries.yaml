@@ -13,6 +13,15 @@ torch_namespaces: [at, at_cuda_detail, ao, c10, c10d, caffe2, cuda, cutlass*, dn
                    ideep, libkineto, magma*, mslk, nlohmann, onnx*, Packed*, pybind11, pytorch_*, qnnpack, sdp, ska,
                    tensorpipe, TH*, thrust, torch*, __half*, __nv_bfloat*]
 
+# Headers that come with the compiler, Python, the toolkit or a framework, beyond those of `parts`. A shipped source may
+# include them in quotes, and not ship them.
+provided_headers: [assert.h, complex.h, ctype.h, dlfcn.h, errno.h, float.h, immintrin.h, inttypes.h, limits.h, math.h, omp.h,
+                   pthread.h, std*.h, string.h, sys/*, time.h, unistd.h, Python.h, structmember.h, pythread.h, datetime.h,
+                   builtin_types.h, channel_descriptor.h, cooperative_groups*, crt/*, cub/*, cuComplex.h, cuda*, cutensor*,
+                   device_*.h, driver_*.h, host_defines.h, library_types.h, math_constants.h, math_functions.h, mma.h, nv*,
+                   sm_*.h, texture_*.h, thrust/*, vector_*.h, hip/*, roc*, mpi.h, ATen/*, c10/*, torch/*, numpy/*,
+                   pybind11/*, nanobind/*, xla/*, cute/*, cutlass/*]
+
 # Libraries that open others by name, which no dynamic table shows.
 companions:
   - {of: libnvrtc.so*, opens: [libnvrtc-builtins.so.*]}

@@ -1,233 +1,320 @@
-"""Imports an installed wheel's packages and opens its binaries, each in a process of its own.
+"""Imports an installed wheel's modules, opens its binaries and loads its commands, as its users will.
 
-Usage: trial_probe.py TARGETS.json. It prints one JSON object for each target, and src/trial/imports.cpp judges
+Usage: trial_probe.py PLAN.json. It prints one JSON object for each thing that it saw, and src/trial/probe.cpp reads
 them. It runs under every Python from 3.8 on.
+
+A package is imported once, and each of its modules in a fork of that process. A failure there is then repeated in a
+new interpreter, since a fork has none of its parent's threads.
 """
 
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import functools
 import importlib
+import importlib.machinery
 import json
 import os
 import re
-import signal
 import sys
-import sysconfig
-import tempfile
-import traceback
-from collections.abc import Callable
-from pathlib import Path
+import warnings
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-SITE = Path(sysconfig.get_path("platlib"))
-PLAN = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
-REPORT = os.fdopen(os.dup(1), "w", buffering=1)
-MISSING_LIBRARY = re.compile(r"([\w.+-]+): cannot open shared object file")
-MISSING_FOR_PATHFINDER = re.compile(r"No such file: (lib[\w.+-]+)")  # NVIDIA's cuda.pathfinder says so.
+from trial_attempt import PLAN, SITE, Notes, attempt, in_child, is_own, load, load_target, owners
+from trial_code import Code, is_for_import
+from trial_diagnosis import diagnose
 
 if TYPE_CHECKING:
-    Failure = dict[str, Any]  # Empty for a pass.
+    from trial_attempt import Failure
+
+    Target = dict[str, Any]
+
+# A module that loads this many others stays imported while its siblings are tried. Otherwise each of a
+# thousand modules would import the same large dependency again.
+HEAVY_IMPORT = 150
+SECONDS_FOR_INNER_MODULE = 120
 
 
-def place_of(path: str) -> Path:
-    return Path(sys.prefix + path) if path.startswith("/") else SITE / path
+def is_private(module: str) -> bool:
+    return "._" in module
 
 
-@functools.lru_cache(maxsize=None)
-def owners() -> dict[str, str]:
-    """The distribution that each installed file came with."""
-    found = {}
-    for record in SITE.glob("*.dist-info/RECORD"):
-        for line in record.read_text(encoding="utf-8").splitlines():
-            found[os.path.normpath(SITE / line.split(",")[0])] = record.parent.stem.replace("-", " ", 1)
-    return found
+def watch_warnings(report: Notes, *, only_native: bool) -> None:
+    """Reports those that a user would see, if they come from the wheel's own code."""
+
+    def show(message: object, category: type[Warning], *_: object, **__: object) -> None:
+        frame: Any = sys._getframe(1)
+        while frame:
+            loader = frame.f_locals.get("self") if "importlib" in frame.f_code.co_filename else None
+            is_native = isinstance(loader, importlib.machinery.ExtensionFileLoader)
+            file = getattr(loader, "path", "") if is_native else frame.f_code.co_filename
+            if file.startswith(SITE):
+                if is_own(file) and (is_native or not only_native):
+                    text = f"{category.__name__}: {message}".replace(f"{SITE}/", "")
+                    report.add(kind="warning", path=os.path.relpath(file, SITE), message=text[:1000])
+                return
+            frame = frame.f_back
+
+    warnings.showwarning = show
 
 
-def dependency_with(file: str) -> str:
-    file = os.path.normpath(file)
-    return "" if file in own_files() else owners().get(file, "")
-
-
-@functools.lru_cache(maxsize=None)
-def own_files() -> set[str]:
-    return {os.path.normpath(place_of(path)) for path in PLAN["files"]}
-
-
-@functools.lru_cache(maxsize=None)
-def own_code() -> str:
-    return "".join(Path(file).read_text("latin-1") for file in own_files() if file.endswith(".py"))
-
-
-def installed_library(name: str) -> str | None:
-    return next((file for file in owners() if os.path.basename(file) == name), None)
-
-
-def describe(error: BaseException) -> Failure:
-    """A package often wraps the loader's message in one of its own, so the whole chain is searched."""
-    chain = [error]
-    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
-        chain.append(cause)
-    texts = [f"{type(each).__name__}: {each}".strip() for each in chain]
-    from_loader = [text for text in texts if "undefined symbol" in text or MISSING_LIBRARY.search(text)]
-    message = from_loader[-1] if from_loader else texts[0]
-    missing = MISSING_LIBRARY.search(message) or MISSING_FOR_PATHFINDER.search(message)
-    # The first module of a dependency that was entered, and never left.
-    module, dependency = "", ""
-    for frame, _ in traceback.walk_tb(error.__traceback__):
-        if os.path.normpath(frame.f_code.co_filename) in own_files():
-            module, dependency = "", ""
-        elif not dependency and frame.f_code.co_name == "<module>":
-            module, dependency = frame.f_globals["__name__"], dependency_with(frame.f_code.co_filename)
-    return {
-        "message": message.replace(f"{SITE}/", ""),
-        "missing_library": missing[1] if missing else "",
-        "library_is_installed": bool(missing and installed_library(missing[1])),
-        "missing_module": (error.name or "") if isinstance(error, ModuleNotFoundError) else "",
-        "dependency": dependency,
-        "dependency_module": module if dependency else "",
-    }
-
-
-def attempt(action: Callable[[], object], afterwards: Callable[[], object] = dict) -> Failure:
-    """Runs both in a child, which may crash. `afterwards` runs only if `action` passed."""
-    with tempfile.TemporaryFile("w+") as answer, tempfile.TemporaryFile("w+", errors="replace") as output:
-        child = os.fork()
-        if child == 0:
-            try:
-                os.dup2(output.fileno(), 1)
-                os.dup2(output.fileno(), 2)
-                signal.alarm(PLAN["seconds"])
-                try:
-                    action()
-                    failure = {}
-                except BaseException as error:
-                    traceback.print_exc()
-                    failure = describe(error)
-                signal.alarm(0)
-                json.dump(failure, answer)
-                answer.flush()
-                sys.stderr.flush()
-                if not failure:
-                    afterwards()
-            finally:
-                os._exit(0)
-        status = os.waitpid(child, 0)[1]
-        answer.seek(0)
-        output.seek(0)
-        text, printed = answer.read(), output.read()
-    failure = json.loads(text) if text else describe_ending(status, printed)
-    return {**failure, "output": printed[-4000:]} if failure else {}
-
-
-def describe_ending(status: int, printed: str) -> Failure:
-    if illegal := re.search("^illegal instruction in (.*)", printed, re.M):  # From trial_emulated.py.
-        return {
-            "message": illegal[0].replace(f"{SITE}/", ""),
-            "is_illegal_instruction": True,
-            "dependency": dependency_with(illegal[1]),
+class Probe:
+    def __init__(self) -> None:
+        self.code = Code()
+        self.report = Notes()
+        self.targets: dict[str, Target] = {
+            module: {"kind": "module", "module": module, "path": path, "seconds": SECONDS_FOR_INNER_MODULE}
+            for module, path in self.code.paths.items()
+            if is_for_import(module) and module not in self.code.unparsed
         }
-    if not os.WIFSIGNALED(status):
-        return {"message": f"it ended the process, with status {os.WEXITSTATUS(status)}"}
-    number = os.WTERMSIG(status)
-    if number == signal.SIGALRM:
-        return {"message": f"it had not ended after {PLAN['seconds']} s", "timed_out": True}
-    return {
-        "message": f"the process was killed: {signal.strsignal(number)}",
-        "is_illegal_instruction": number == signal.SIGILL,
-    }
+        for binary in PLAN["binaries"]:
+            if binary["module"]:
+                self.targets[binary["module"]] = {**binary, "kind": "extension", "is_extension": True}
+        for name in PLAN["packages"]:
+            self.targets[name] = {"kind": "package", "module": name, "path": name}
+        self.children = defaultdict(list)
+        for name in sorted(self.targets, key=lambda name: (is_private(name), name)):
+            self.children[self.parent_of(name)].append(name)
+        self.diagnoses: dict[str, Failure] = {}
 
+    def parent_of(self, module: str) -> str:
+        while module:
+            module = module.rpartition(".")[0]
+            if module in self.targets:
+                break
+        return module
 
-def with_preloading(action: Callable[[], object]) -> None:
-    """Loads first what the wheel's own code shows that it would, before it came to this binary."""
-    loaded = set()
-    while True:
-        try:
-            action()
-            return
-        except (ImportError, OSError) as error:
-            missing = MISSING_LIBRARY.search(str(error))
-            needed = missing[1] if missing else "undefined symbol" in str(error) and "siblings"
-            if not needed or needed in loaded or not preload(needed):
-                raise
-            loaded.add(needed)
+    def cores_of(self, module: str) -> list[Target]:
+        return [
+            {"kind": "core", "module": module, "binary": each["path"], "path": each["path"]}
+            for each in PLAN["binaries"]
+            if not each["module"] and each["package"] == module
+        ]
 
+    def note(self, target: Target, failure: Failure) -> None:
+        self.report.add(kind="load", target=target, failure=failure)
 
-def preload(name: str) -> bool:
-    if name == "siblings":
-        for path in PLAN["shared_libraries"]:
-            if not attempt(functools.partial(ctypes.CDLL, str(place_of(path)))):
-                ctypes.CDLL(str(place_of(path)), os.RTLD_GLOBAL)
-        return True
-    file = installed_library(name)
-    if file and Path(file).parent == SITE / "torch/lib":
-        return bool(importlib.import_module("torch"))
-    stem = re.sub(r"^lib|\.so.*", "", name)
-    if not file or not PLAN["opens_libraries"] or stem not in own_code():
+    def try_module(self, name: str) -> dict[str, Any]:
+        """In a child, which goes on to the modules under it. Returns what that child noted."""
+        target = self.targets[name]
+        is_first = not self.parent_of(name)
+
+        def work(notes: Notes) -> bool:
+            watch_warnings(self.report, only_native=target["kind"] != "package")
+            before = set(sys.modules)
+            if not load(lambda: load_target(target), notes, target.get("seconds", PLAN["seconds"])):
+                return False
+            notes.add(loaded=sorted(sys.modules.keys() - before))
+            self.try_children(name)
+            return is_first
+
+        failure, noted = in_child(work)
+        self.note(target, failure)
+        return noted
+
+    def try_children(self, parent: str) -> None:
+        for core in self.cores_of(parent):
+            self.note(core, attempt(functools.partial(load_target, core)))
+        loaded: set[str] = set()
+        for name in self.children[parent]:
+            # A private module has been imported as its package imports it, which is the only way that counts.
+            if name in sys.modules or (is_private(name) and name in loaded and not self.children[name]):
+                self.note(self.targets[name], {})
+                self.try_children(name)
+                continue
+            more = self.try_module(name).get("loaded", [])
+            loaded.update(more)
+            if parent and len(more) > HEAVY_IMPORT and name != self.children[parent][-1]:
+                with contextlib.suppress(Exception):
+                    load_target(self.targets[name])
+
+    def confirmed(self, target: Target, failure: Failure) -> Failure:
+        is_plain = failure.get("missing_module") and not failure.get("missing_from")
+        if not failure or is_plain or failure.get("is_at_exit") or failure.get("is_illegal_instruction"):
+            return failure
+        # Many modules fail for one cause.
+        key = failure["message"] + failure.get("failing_file", target["path"])
+        if not self.diagnoses.get(key):
+            self.diagnoses[key] = diagnose(target)
+        return dict(self.diagnoses[key])
+
+    def try_alone(self) -> list[tuple[Target, Failure]]:
+        self.try_children("")
+        results = []
+        done = 0
+        while len(notes := [note for note in self.report.read() if note["kind"] == "load"]) > done:
+            for note in notes[done:]:
+                target, failure = note["target"], self.confirmed(note["target"], note["failure"])
+                results.append((target, failure))
+                name = target["module"]
+                if note["failure"] and not failure and target["kind"] != "core":
+                    in_child(functools.partial(self.try_children_of_import, name))
+                elif failure and target["kind"] == "package" and not failure.get("is_at_exit"):
+                    self.open_binaries_under(name)
+            done = len(notes)
+        return results
+
+    def try_children_of_import(self, name: str, notes: Notes) -> bool:
+        if load(lambda: load_target(self.targets[name]), notes, PLAN["seconds"]):
+            self.try_children(name)
         return False
-    with_preloading(functools.partial(ctypes.CDLL, file, os.RTLD_GLOBAL))
-    return True
+
+    def open_binaries_under(self, package: str) -> None:
+        """With no package to import them, the loader alone can still name the one at fault."""
+        for each in PLAN["binaries"]:
+            if each["package"] == package:
+                kind = "extension" if each["module"] else "core"
+                target = {"kind": kind, "module": "", "binary": each["path"], "path": each["path"]}
+                self.note(target, attempt(functools.partial(load_target, target)))
+
+    def is_alternative(self, target: Target) -> bool:
+        """Whether the package chooses between it and others, so that they need not work in one process."""
+        return bool(target.get("is_variant")) or self.code.is_conditional(target["module"])
+
+    def try_together(self, targets: list[Target], failed: list[tuple[Target, Failure]], order: str) -> None:
+        """`order` says where the dependencies come: "first" or "last"."""
+        dependencies = [{"kind": "dependency", "module": name, "path": name} for name in dependency_modules()]
+        queue = dependencies + targets if order == "first" else targets + dependencies
+
+        def import_all(notes: Notes) -> None:
+            for index, target in enumerate(queue):
+                notes.add(index=index)
+                if target["module"] not in sys.modules:
+                    load_target(target)
+
+        def work(notes: Notes) -> bool:
+            if not load(lambda: import_all(notes), notes, PLAN["seconds"]):
+                return False
+            if order == "last":
+                self.try_again(failed)
+                self.try_deferred_imports({target["module"] for target in targets})
+            return True
+
+        for _ in range(5):
+            failure, noted = in_child(work)
+            if not failure:
+                return
+            if failure.get("is_at_exit"):
+                self.report_crash_at_exit(queue, failure)
+                return
+            target = queue.pop(noted["index"])
+            if target["kind"] != "dependency" or not attempt(functools.partial(load_target, target)):
+                self.report.add(kind="together", target=target, failure=failure, order=order)
+
+    def report_crash_at_exit(self, queue: list[Target], failure: Failure) -> None:
+        """Halves the list until one module is left, if one is enough."""
+
+        def crashes(part: list[Target]) -> bool:
+            return bool(attempt(lambda: list(map(load_target, part)), ends_normally=True).get("is_at_exit"))
+
+        while len(queue) > 1:
+            halves = queue[: len(queue) // 2], queue[len(queue) // 2 :]
+            half = next(filter(crashes, halves), None)
+            if half is None:
+                break
+            queue = half
+        if queue[0]["kind"] != "dependency" or len(queue) > 1:
+            target = queue[0] if len(queue) == 1 else {"kind": "module", "module": "", "path": ""}
+            self.report.add(kind="together", target=target, failure=failure, order="")
+
+    def try_again(self, failed: list[tuple[Target, Failure]]) -> None:
+        for target, failure in failed:
+            may_be_order = "texts" in failure and not failure["missing_module"] and not failure["is_refusal"]
+            if may_be_order and target["kind"] != "package" and not attempt(lambda: load_target(target)):  # noqa: B023
+                self.report.add(kind="loads_with_others", path=target["path"])
+
+    def try_deferred_imports(self, working: set[str]) -> None:
+        """Those in functions, which would fail only at a call."""
+        tried: dict[tuple[str, str], Failure] = {}
+        for each in self.code.imports:
+            is_inside = any(f"{each.module}.".startswith(f"{name}.") for name in PLAN["roots"])
+            is_used = each.importer in working or each.importer.endswith(".__main__")
+            is_pending = each.is_deferred or each.importer not in working
+            if each.is_guarded or not (is_inside and is_used and is_pending):
+                continue
+            for name in each.names or ("",):
+                if (each.module, name) not in tried:
+                    tried[each.module, name] = self.try_import(each.module, name)
+                if failure := tried[each.module, name]:
+                    path = self.code.paths[each.importer]
+                    target = {"kind": "statement", "module": each.importer, "path": path, "line": each.line}
+                    self.report.add(kind="deferred", target=target, failure=failure)
+
+    def try_import(self, module: str, name: str) -> Failure:
+        """Only what is absent counts here. A module that is there has been tried by itself."""
+        loaded = sys.modules.get(module)
+        is_known = module in self.code.paths or module in self.targets
+        if f"{module}.{name}" in self.code.paths or f"{module}.{name}" in self.targets:
+            return {}
+        if (loaded and (not name or name in getattr(loaded, "__dict__", {}))) or (is_known and not loaded):
+            return {}
+        failure = attempt(lambda: exec(f"from {module} import {name}" if name else f"import {module}", {}))
+        # An attribute may be set later, or only on some systems. A name that no code defines cannot be.
+        if name and loaded and self.code.defines(name):
+            return {}
+        return failure if failure.get("is_import_error") and not failure.get("failing_file") else {}
+
+    def run(self) -> list[dict[str, Any]]:
+        results = self.try_alone()
+        for name, (module, attributes) in PLAN["commands"].items():
+            target = {"kind": "command", "module": module, "attributes": attributes, "path": name}
+            results.append((target, self.confirmed(target, attempt(functools.partial(load_target, target)))))
+        failed = [(target, failure) for target, failure in results if failure]
+        working = [
+            target
+            for target, failure in results
+            if not failure and target["module"] and target["kind"] not in ("command", "core")
+        ]
+        together = [each for each in working if each["kind"] == "package" or not self.is_alternative(each)]
+        if together and not any(failure.get("is_at_exit") for _, failure in failed):
+            self.try_together(together, failed, "last")
+            if dependency_modules():
+                self.try_together(together, failed, "first")
+            for target in working:
+                if target["kind"] == "extension" and target not in together:
+                    self.try_exit(target)
+        notes = [note for note in self.report.read() if note["kind"] != "load"]
+        notes += [{"kind": "load", "target": target, "failure": failure} for target, failure in results]
+        for note in notes:
+            if note.get("failure"):
+                self.add_circumstances(note["target"], note["failure"])
+        for module, message in self.code.unparsed.items():
+            if is_for_import(module) and not self.code.is_conditional(module):
+                notes.append({"kind": "syntax", "path": self.code.paths[module], "message": message})
+        for path, header in self.code.missing_includes():
+            notes.append({"kind": "include", "path": path, "message": header})
+        return notes
+
+    def try_exit(self, target: Target) -> None:
+        failure = attempt(functools.partial(load_target, target), ends_normally=True)
+        if failure.get("is_at_exit"):
+            self.report.add(kind="together", target=target, failure=failure, order="")
+
+    def add_circumstances(self, target: Target, failure: Failure) -> None:
+        failure["is_conditional"] = self.code.is_conditional(target["module"])
+        failure["missing_is_conditional"] = self.code.is_conditional(failure.get("missing_module", ""))
+        if module := failure.get("dependency_module"):
+            failure["dependency_fails_alone"] = fails_alone(module)
 
 
-def open_binary(binary: dict[str, Any], *, as_module: bool) -> Failure:
-    file = str(place_of(binary["path"]))
-    if not as_module:
-        return attempt(lambda: with_preloading(lambda: ctypes.CDLL(file, os.RTLD_NOW)))
-    if getattr(sys.modules.get(binary["module"]), "__file__", None) == file:
-        return {}
-    return attempt(lambda: with_preloading(lambda: importlib.import_module(binary["module"])))
+@functools.lru_cache(maxsize=None)
+def fails_alone(module: str) -> bool:
+    return bool(attempt(lambda: importlib.import_module(module)))
 
 
-def report(target: str, failure: Failure) -> None:
-    print(json.dumps({"target": target, "failure": failure}), file=REPORT)
+@functools.lru_cache(maxsize=None)
+def dependency_modules() -> list[str]:
+    """The top-level packages of the distributions that the wheel requires."""
+    found = set()
+    for file, owner in owners().items():
+        name = re.fullmatch(r"([A-Za-z]\w*)(/__init__)?\.py", file[len(SITE) + 1 :])
+        if name and owner.split()[0].lower() in PLAN["dependencies"] and is_for_import(name[1]):
+            found.add(name[1])
+    return sorted(found - set(PLAN["packages"]))
 
 
-def try_binaries(binaries: list[dict[str, Any]], *, package_works: bool) -> None:
-    for binary in binaries:
-        failure = open_binary(binary, as_module=package_works and bool(binary["module"]))
-        # Builds of one module for several processors or toolkits cannot all be imported into one process.
-        if "already registered" in failure.get("message", ""):
-            failure = open_binary(binary, as_module=False)
-        report(binary["path"], failure)
-
-
-def try_modules_of_package(binaries: list[dict[str, Any]]) -> None:
-    """Imports are slow under an emulator, and only crashes matter there: one process will do, if it lives."""
-
-    def import_all() -> None:
-        for binary in binaries:
-            with contextlib.suppress(Exception):
-                importlib.import_module(binary["module"])
-
-    try_each = functools.partial(try_binaries, binaries, package_works=True)
-    if not PLAN["is_emulated"] or attempt(import_all, try_each):
-        try_each()
-
-
-def try_package(name: str, binaries: list[dict[str, Any]]) -> None:
-    failure = attempt(lambda: importlib.import_module(name), lambda: try_modules_of_package(binaries))
-    if module := failure.get("dependency_module"):
-        failure["dependency_fails_alone"] = bool(attempt(lambda: importlib.import_module(module)))
-    report(name, failure)
-    if failure:
-        try_binaries(binaries, package_works=False)
-
-
-def find_command(module: str, attributes: str) -> None:
-    """Only what the wheel itself lacks counts: a command may need an extra, or run as it is imported."""
-    try:
-        found = importlib.import_module(module)
-    except BaseException as error:
-        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
-            raise
-        return
-    functools.reduce(getattr, filter(None, attributes.split(".")), found)
-
-
-for package in PLAN["packages"]:
-    try_package(package["name"], package["binaries"])
-try_binaries(PLAN["other_binaries"], package_works=True)
-for command, (module, attributes) in PLAN["commands"].items():
-    report(command, attempt(functools.partial(find_command, module, attributes)))
+if __name__ == "__main__":
+    del sys.argv[1:]
+    for seen in [*Probe().run(), {"kind": "end"}]:
+        print(json.dumps(seen))

@@ -57,17 +57,16 @@ add_folder(survey USES base packaging dependencies recipe plan sources)
 add_folder(stages USES base cache secrets engine sources)
 add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources stages)
-add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine sources stages
+add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
     compile)
-add_folder(trial USES base cache helpers formats/zip platform packaging artifact dependencies rules plan engine toolchain
-    sources compile)
+add_folder(trial USES base cache helpers formats/zip formats/elf gpu platform packaging artifact dependencies rules plan
+    check engine toolchain sources compile)
 add_folder(release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources compile cores trial)
-add_folder(verify USES base cache gpu packaging artifact rules plan check toolchain trial)
 add_folder(site USES base gpu platform packaging artifact dependencies rules check)
 add_folder(output USES base gpu rules check stages)
 add_folder(commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
-    sources survey compile cores release verify site output LINKS CLI11::CLI11)
+    sources survey compile cores trial release site output LINKS CLI11::CLI11)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
     ../policies/*.yaml ../containers/*.* ../python/*.py ../scripts/get-micromamba ../recipes/github.yml ../web/*.*)

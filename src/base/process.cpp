@@ -47,10 +47,8 @@ struct NewSession {
 
 Strings environment_of(const Command& command) {
     Environment merged = command.environment;
-    for (char* const* entry = environ; command.inherit_environment && *entry != nullptr; ++entry) {
-        if (const auto variable = split_once(*entry, "=");
-            !std::ranges::contains(command.unset, variable.first))
-            merged.insert(variable);
+    for (const auto& variable : command.inherit_environment ? own_environment() : Environment()) {
+        if (!std::ranges::contains(command.unset, variable.first)) merged.insert(variable);
     }
     Strings entries;
     for (const auto& [name, value] : merged) entries.push_back(fmt::format("{}={}", name, value));
@@ -181,6 +179,12 @@ Outcome supervise(const Command& command, bool interruptible) {
 }
 
 }  // namespace
+
+Environment own_environment() {
+    Environment variables;
+    for (char* const* entry = environ; *entry != nullptr; ++entry) variables.insert(split_once(*entry, "="));
+    return variables;
+}
 
 Outcome run(const Command& command) {
     throw_if_interrupted();

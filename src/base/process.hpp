@@ -10,6 +10,9 @@ namespace relctl {
 
 using Environment = std::map<std::string, std::string>;
 
+// The variables of this process.
+Environment own_environment();
+
 struct Command {
     Strings arguments;
     fs::path folder;

@@ -20,7 +20,7 @@ void publish_if_sound(Release& release, const fs::path& folder) {
                     "give each its own output folder");
     }
     const bool is_sound = std::ranges::all_of(release.verdicts, &Verdict::ok);
-    if (!is_sound) release.exit = Exit::rule;
+    for (const Verdict& verdict : release.verdicts) release.exit = more_severe(release.exit, verdict.exit());
     std::deque<AtomicFile> copies;
     for (Verdict& verdict : release.verdicts) {
         const fs::path path = (is_sound ? folder : fs::path()) / verdict.artifact->file_name;

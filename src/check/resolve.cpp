@@ -10,6 +10,19 @@
 #include "toolchain/system.hpp"
 
 namespace relctl {
+namespace {
+
+// An installer that may build an sdist could still succeed.
+std::optional<std::string> conflict_in(const Strings& requirements, const Resolver& resolver) {
+    try {
+        std::ignore = resolver.resolve_with_sdists(requirements);
+        return std::nullopt;
+    } catch (const NoSolution& error) {
+        return error.what();
+    }
+}
+
+}  // namespace
 
 std::vector<Supply> resolve_supplies(const ArtifactFacts& wheel, const Strings& find_links) {
     Strings requirements;
@@ -29,7 +42,7 @@ std::vector<Supply> resolve_supplies(const ArtifactFacts& wheel, const Strings& 
         .python = environment.python,
         .machine = environment.machine,
         .glibc = {{2, 39}},
-        .find_links = find_links};
+        .sources = {.find_links = find_links}};
     std::vector<Supply> supplies;
     for (const bool lowest : {false, true}) {
         Supply& supply =
@@ -39,11 +52,9 @@ std::vector<Supply> resolve_supplies(const ArtifactFacts& wheel, const Strings& 
         try {
             resolver.install(lowest ? resolver.resolve({}, requirements) : resolver.resolve(requirements),
                              "--target", work.path() / "site");
-        } catch (const NoSolution& error) {
+        } catch (const NoSolution&) {
             supply.missing = names;
-            // An installer that may build an sdist could still succeed.
-            if (!matches_any({"*usable wheels*", "*no wheels*"}, error.what()))
-                supply.conflict = error.what();
+            supply.conflict = conflict_in(requirements, resolver);
             break;
         }
         Offers offers;

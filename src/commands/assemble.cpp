@@ -2,6 +2,7 @@
 
 #include "cache/cache.hpp"
 #include "commands/recipe_flags.hpp"
+#include "cores/built_tags.hpp"
 #include "output/release.hpp"
 #include "release/assemble.hpp"
 
@@ -9,16 +10,19 @@ namespace relctl {
 namespace {
 
 Report gate_and_assemble(const RecipeFlags& flags) {
-    const Plan plan = plan_of(flags);
-    require_project(plan);
+    const Plan stated = plan_of(flags);
+    require_project(stated);
     const FileLock using_cache = use_cache();
     const BuildOptions options = options_of(flags);
     Engines engines(flags.engine);
     const std::optional<FileLock> reading = lock_cores(options.cores);
+    const Plan plan = plan_by_built_tags(stated, plan_options_of(flags), options.cores).value_or(stated);
     Release release;
     if (const std::optional<GatedCores> gated = GatedCores::gate(plan, options, {}, release))
         assemble(plan, *gated, options, engines, release);
-    return report_release(std::move(release));
+    Report report = report_release(std::move(release));
+    add_skipped_cells(plan, report);
+    return report;
 }
 
 }  // namespace

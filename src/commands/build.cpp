@@ -1,5 +1,6 @@
 #include "commands/build.hpp"
 
+#include "base/lists.hpp"
 #include "base/progress.hpp"
 #include "cache/cache.hpp"
 #include "commands/recipe_flags.hpp"
@@ -20,6 +21,7 @@ struct BuildFlags : RecipeFlags {
 Report report_build(Release release, const BuiltCores& built) {
     const bool ends_with_cores = release.files.empty() && release.exit == Exit::ok;
     Report report = report_release(std::move(release));
+    add_skipped_cells(built.plan, report);
     report.json["time"] = time_json(built.time);
     for (const BuiltCore& core : built.cores) {
         report.json["cores"].push_back({{"id", core.id},
@@ -46,14 +48,15 @@ Report build(const BuildFlags& flags) {
 
     const FileLock using_cache = use_cache();
     Engines engines(flags.engine);
-    const BuiltCores built = build_cores(plan, cores, options, engines);
+    const BuiltCores built = build_cores(plan, plan_options_of(flags), cores, options, engines);
     for (const std::string& line : split_lines(time_text(built.time))) say(line);
 
     const std::optional<FileLock> reading = lock_cores(options.cores);
+    const Strings only = flags.only.empty() ? Strings() : map_each(built.cores, std::mem_fn(&BuiltCore::id));
     Release release;
-    if (const std::optional<GatedCores> gated = GatedCores::gate(plan, options, flags.only, release)) {
-        if (flags.only.empty()) assemble(plan, *gated, options, engines, release);
-        if (flags.in_place) place_in_sources(plan, *gated);
+    if (const std::optional<GatedCores> gated = GatedCores::gate(built.plan, options, only, release)) {
+        if (flags.only.empty()) assemble(built.plan, *gated, options, engines, release);
+        if (flags.in_place) place_in_sources(built.plan, *gated);
     }
     return report_build(std::move(release), built);
 }

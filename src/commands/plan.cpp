@@ -163,22 +163,6 @@ void add_wheels(const Plan& plan, Report& report) {
     report.text += derives ? " The binaries decide the final pins.\n" : "\n";
 }
 
-// A row for each reason, with what its cells have in common.
-void add_skipped(const Plan& plan, Report& report) {
-    std::map<std::string, std::pair<std::size_t, Cell>> by_reason;
-    report.json["skipped"] = Json::array();
-    for (const auto& [cell, reason] : plan.skipped) {
-        auto& [count, shared] = by_reason[reason];
-        shared = count++ == 0 ? cell : shared_values(shared, cell);
-        if (plan.recipe.machines.size() < 2) shared.erase("machine");
-        report.json["skipped"].push_back({{"cell", cell}, {"reason", reason}});
-    }
-    Table table{{"skipped", "with", "because"}};
-    for (const auto& [reason, cells] : by_reason)
-        table.push_back({counted(cells.first, "cell"), cell_text(cells.second), reason});
-    if (!plan.skipped.empty()) report.text += "\n" + format_table(table, "");
-}
-
 std::string runner_for(const BuildSpec& core) {
     return core.machine() == "aarch64" ? "ubuntu-24.04-arm" : "ubuntu-24.04";
 }
@@ -224,7 +208,7 @@ Report report_plan(const Plan& plan, bool verbose) {
     }
     report.json["jobs"]["include"] = map_each(jobs_of(plan), job_json);
     add_wheels(plan, report);
-    add_skipped(plan, report);
+    add_skipped_cells(plan, report);
     return report;
 }
 

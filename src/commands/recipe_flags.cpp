@@ -2,7 +2,7 @@
 
 #include "base/host.hpp"
 #include "base/paths.hpp"
-#include "plan/planner.hpp"
+#include "output/layout.hpp"
 
 namespace relctl {
 namespace {
@@ -98,12 +98,29 @@ void require_folders(const Strings& find_links) {
     }
 }
 
-Plan plan_of(const RecipeFlags& flags) {
+PlanOptions plan_options_of(const RecipeFlags& flags) {
     if (flags.machine) require_known_machine(*flags.machine);
-    return load_plan(flags.recipe, {.machine = flags.machine,
-                                    .trial_archs = flags.archs,
-                                    .trial_cores = flags.only,
-                                    .is_sample = flags.is_sample});
+    return {.machine = flags.machine,
+            .trial_archs = flags.archs,
+            .trial_cores = flags.only,
+            .is_sample = flags.is_sample};
+}
+
+Plan plan_of(const RecipeFlags& flags) { return load_plan(flags.recipe, plan_options_of(flags)); }
+
+void add_skipped_cells(const Plan& plan, Report& report) {
+    std::map<std::string, std::pair<std::size_t, Cell>> by_reason;
+    report.json["skipped"] = Json::array();
+    for (const auto& [cell, reason, cause] : plan.skipped) {
+        auto& [count, shared] = by_reason[reason];
+        shared = count++ == 0 ? cell : shared_values(shared, cell);
+        if (plan.recipe.machines.size() < 2) shared.erase("machine");
+        report.json["skipped"].push_back({{"cell", cell}, {"reason", reason}});
+    }
+    Table table{{"skipped", "with", "because"}};
+    for (const auto& [reason, cells] : by_reason)
+        table.push_back({counted(cells.first, "cell"), cell_text(cells.second), reason});
+    if (!plan.skipped.empty()) report.text += "\n" + format_table(table, "");
 }
 
 BuildOptions options_of(const RecipeFlags& flags) {

@@ -2,7 +2,7 @@
 
 #include "commands/command.hpp"
 #include "compile/options.hpp"
-#include "plan/plan.hpp"
+#include "plan/planner.hpp"
 
 namespace relctl {
 
@@ -32,7 +32,11 @@ Flag engine_flag(std::string& engine);
 Flag find_links_flag(Strings& folders);
 void require_folders(const Strings& find_links);
 
+PlanOptions plan_options_of(const RecipeFlags& flags);
 Plan plan_of(const RecipeFlags& flags);
 BuildOptions options_of(const RecipeFlags& flags);
+
+// A row for each reason, with what its cells have in common.
+void add_skipped_cells(const Plan& plan, Report& report);
 
 }  // namespace relctl

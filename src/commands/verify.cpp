@@ -7,7 +7,7 @@
 #include "cache/cache.hpp"
 #include "commands/recipe_flags.hpp"
 #include "output/layout.hpp"
-#include "verify/verify.hpp"
+#include "trial/verify.hpp"
 
 namespace relctl {
 namespace {
@@ -90,6 +90,7 @@ Report verify(VerifyOptions options) {
     std::set<std::string> told;
     for (const Verification& each : verifications) {
         report.verdicts.push_back(each.verdict);
+        report.verdicts.back().has_failed_elsewhere = count_of(each.findings, Severity::error) != 0;
         append(report.findings, each.findings);
         if (!each.verdict.artifact->wheel_name) continue;
         Report part = report_verification(each);

@@ -16,6 +16,7 @@
 #include "compile/trace.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "secrets/scan.hpp"
+#include "stages/host_call.hpp"
 
 namespace relctl {
 namespace {
@@ -147,6 +148,8 @@ private:
             }
             const StepResult& result = results_.at(step.name);
             output.seconds[step.title] = result.seconds;
+            if (const auto flag = native_target_in(key_of(step).at("flags").dump()))
+                output.native_flag = *flag;
             // A core moves between computers, so build.json has only what lies in the project.
             for (const auto& file : result.inputs.files) {
                 if (stays_inside(file.first)) output.inputs.files.insert(file);

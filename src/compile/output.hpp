@@ -11,6 +11,7 @@ struct BuildOutput {
     fs::path wheel;                                      // If the command made a whole wheel.
     fs::path sdist;                                      // If that wheel was built from one.
     std::map<std::string, std::string> python_packages;  // The version of each that the build had.
+    std::string native_flag;  // Such as -march=native, if it was compiled with that.
     SourceFacts inputs;
     Json seconds = Json::object();  // For each source, what each of its steps took.
     bool was_cached = false;

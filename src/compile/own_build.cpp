@@ -13,10 +13,12 @@
 #include "compile/remedies.hpp"
 #include "compile/step_graph.hpp"
 #include "formats/elf/layout.hpp"
+#include "packaging/mentions.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "secrets/scan.hpp"
 #include "sources/gaps.hpp"
 #include "sources/version_variables.hpp"
+#include "toolchain/index_settings.hpp"
 #include "toolchain/python.hpp"
 
 namespace relctl {
@@ -64,6 +66,7 @@ BuildOutput OwnBuildRun::run(Pool& pool) {
     for (const auto& [name, digest] : result->outputs) {
         const auto [folder, inner] = split_once(name, "/");
         if (folder == "source") output.sdist = scratch_ / name;
+        if (name == "native-flag") output.native_flag = read_text(scratch_ / name);
         if (name == "packages.json")
             parse_json_object(read_text(scratch_ / name)).get_to(output.python_packages);
         if (folder != "outputs") continue;
@@ -100,10 +103,13 @@ Json OwnBuildRun::cache_key() const {
     });
     key["SOURCE_DATE_EPOCH"] = release_time();
     key["version"] = version_variables_;
+    // What a backend asks for beyond its stated requirements is known only once it runs.
+    if (core_.backend() != nullptr) key["index"] = index_digest();
     return key;
 }
 
-// A build that compiles is too slow to run twice, so only modules are known to be missed.
+// A build that compiles is too slow to run twice, so it is not asked what it would pack. What counts are
+// modules, files that the wheel's code opens, and those of a kind that the project's settings name.
 void OwnBuildRun::require_whole_project(const fs::path& wheel) const {
     if (!core_.makes_wheel()) {
         if (settings_.inputs.empty()) return;
@@ -112,14 +118,28 @@ void OwnBuildRun::require_whole_project(const fs::path& wheel) const {
                     "name the wheel in `outputs` by a pattern that ends in .whl");
     }
     std::vector<WithheldFile> files;
+    Mentions mentions;
     try {
         files = withheld_files(snapshot_, sources_.python_project, WheelDraft(wheel).member_names(),
                                sources_.outputs);
+        if (!files.empty()) mentions = mentions_in_code(wheel);
     } catch (const Malformed&) {
         return;  // write_core_folder() reports an unsound wheel.
     }
+    const Strings settings = map_each(Strings{"pyproject.toml", "setup.py", "setup.cfg", "MANIFEST.in"},
+                                      [&](const std::string& name) {
+                                          const fs::path file = root_ / sources_.python_project / name;
+                                          return fs::is_regular_file(file) ? read_text(file) : "";
+                                      });
     std::erase_if(files, [&](const WithheldFile& file) {
-        return !file.path.ends_with(".py") || !fs::exists(root_ / folder_of(file.path) / "__init__.py");
+        if (file.path.ends_with(".py")) return !fs::exists(root_ / folder_of(file.path) / "__init__.py");
+        const std::string pattern = "*" + fs::path(file.path).extension().string();
+        const bool is_data = !matches_any({"*.c", "*.cpp"}, file.path) && pattern != "*" &&
+                             !file.may_be_litter &&
+                             std::ranges::any_of(settings, [&](const std::string& text) {
+                                 return text.contains(pattern) || text.contains(base_name(file.path));
+                             });
+        return !is_data && !mentions.opened_files.contains(base_name(file.path));
     });
     report_withheld(files);
 }
@@ -178,8 +198,10 @@ StepResult OwnBuildRun::build(Pool& pool) {
         problem->output = last_lines(outcome.output);
         sandbox_.fail(*problem, outcome.output, as_whole_job(job));
     }
-    if (!takes_calls(core_, sandbox_) && outcome.output.contains("-march=native"))
-        warn(native_warning(core_.id, "-march=native"));
+    if (!native_flag_.empty()) {
+        write_file(scratch_ / "native-flag", native_flag_);
+        result.outputs["native-flag"] = sha256_of_file(scratch_ / "native-flag");
+    }
     if (core_.environment.uses_sccache) say(fmt::format("{}: {}", core_.id, sccache_summary(outcome.output)));
     if (const std::optional<fs::path>& packages = sandbox_.python_folder()) {
         write_file(scratch_ / "packages.json", to_text(installed_versions(*packages)));
@@ -211,7 +233,10 @@ Problem OwnBuildRun::failure_of(const Outcome& outcome, const Job& job) const {
 
 Outcome OwnBuildRun::run_job(const Job& job, Pool& pool) {
     try {
-        return run_taking_calls(job, core_, sandbox_, pool, options_.keeps_intermediates ? &kept_ : nullptr);
+        OwnBuildEnding ending = run_taking_calls(job, core_, sandbox_, pool, options_.keeps_intermediates);
+        kept_ = std::move(ending.kept);
+        if (!ending.native_flag.empty()) native_flag_ = ending.native_flag;
+        return std::move(ending.outcome);
     } catch (const Error&) {
         if (interrupt_signal() != 0) {
             say(fmt::format("{}: {} was stopped, and will start from the beginning{}", core_.id, its(),

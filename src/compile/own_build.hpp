@@ -70,6 +70,7 @@ private:
     const Snapshot snapshot_ = take_snapshot(root_, sources_.selection_for(core_));
     const Environment version_variables_;
     std::vector<KeptCall> kept_;
+    std::string native_flag_;
 };
 
 }  // namespace relctl

@@ -2,6 +2,7 @@
 
 #include "compile/command_variables.hpp"
 #include "compile/launcher.hpp"
+#include "stages/host_call.hpp"
 
 namespace relctl {
 
@@ -19,8 +20,8 @@ Mount calls_mount(const Sandbox& sandbox) {
             .is_live = true};
 }
 
-Outcome run_taking_calls(Job job, const BuildSpec& core, const Sandbox& sandbox, Pool& pool,
-                         std::vector<KeptCall>* kept) {
+OwnBuildEnding run_taking_calls(Job job, const BuildSpec& core, const Sandbox& sandbox, Pool& pool,
+                                bool keeps_files) {
     std::once_flag warned;
     std::optional<CallServer> server;
     if (takes_calls(core, sandbox)) {
@@ -28,7 +29,7 @@ Outcome run_taking_calls(Job job, const BuildSpec& core, const Sandbox& sandbox,
         CallSettings settings = sandbox.call_settings(mount.host, sandbox.engine().path_of(mount));
         settings.source_folders = {job.folder, sandbox.scratch_in_job() + "/sdist/project",
                                    sandbox.scratch_in_job()};
-        settings.keeps_files = kept != nullptr;
+        settings.keeps_files = keeps_files;
         settings.on_plan = [&](const std::string& file, const CallPlan& plan) {
             if (const std::optional<std::string> warning = arch_warning(core, file, plan.targets))
                 std::call_once(warned, [&] { warn(sandbox.secrets().hide(*warning)); });
@@ -39,8 +40,14 @@ Outcome run_taking_calls(Job job, const BuildSpec& core, const Sandbox& sandbox,
     // Its server starts outside all that, since the compilers that it runs have had their turn.
     if (core.environment.uses_sccache) job = with_sccache(std::move(job), sandbox);
     Outcome outcome = sandbox.engine().run(job);
-    if (server && kept != nullptr) *kept = server->kept();
-    return outcome;
+    if (server)
+        return {.outcome = std::move(outcome), .kept = server->kept(), .native_flag = server->native_flag()};
+    // Only its output then tells of its calls.
+    const Strings lines = split_lines(outcome.output);
+    const std::string* call = find_first(
+        lines, [](const std::string& line) { return line.contains(" -c ") && native_target_in(line); });
+    return {.outcome = std::move(outcome),
+            .native_flag = call != nullptr ? native_target_in(*call).value_or("") : ""};
 }
 
 }  // namespace relctl

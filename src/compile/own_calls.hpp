@@ -11,9 +11,14 @@ bool takes_calls(const BuildSpec& core, const Sandbox& sandbox);
 // The folder where those calls keep their files.
 Mount calls_mount(const Sandbox& sandbox);
 
-// Runs an own build's job, with each of its compiler calls going through the pool. If `kept` is given, the
-// calls' files stay, and are listed there.
-Outcome run_taking_calls(Job job, const BuildSpec& core, const Sandbox& sandbox, Pool& pool,
-                         std::vector<KeptCall>* kept);
+struct OwnBuildEnding {
+    Outcome outcome;
+    std::vector<KeptCall> kept;
+    std::string native_flag;  // Such as -march=native, if it compiled with that.
+};
+
+// Runs an own build's job, with each of its compiler calls going through the pool.
+OwnBuildEnding run_taking_calls(Job job, const BuildSpec& core, const Sandbox& sandbox, Pool& pool,
+                                bool keeps_files);
 
 }  // namespace relctl

@@ -3,31 +3,39 @@
 #include <fmt/format.h>
 
 namespace relctl {
+namespace {
+
+std::string name_in(const std::string& requirement) {
+    return lower(requirement.substr(0, requirement.find_first_of(" \t[(<>=!~;@")));
+}
+
+}  // namespace
 
 Strings python_requirements(const BuildSpec& core, const Pyproject& project, const ProjectSources& sources) {
     const BuildEnvironment& environment = core.environment;
     Strings requirements = environment.pip;
     if (core.backend() != nullptr) append(requirements, project.build_requires);
     const auto names = [](const Strings& list, const std::string& name) {
-        return std::ranges::any_of(list, [&](const std::string& text) {
-            return lower(text.substr(0, text.find_first_of(" \t[(<>=!~;@"))) == name;
-        });
+        return std::ranges::contains(list, name, name_in);
     };
-    if (environment.torch) {
-        const Version& version = environment.torch->version;
-        requirements.push_back("torch==" + version.text() + (version.parts.size() == 2 ? ".*" : ""));
-    }
     // An image may bring its own torch.
-    if (const std::optional<Version> torch = core.oldest_torch();
-        torch && !names(requirements, "torch") && !environment.image) {
-        requirements.push_back("torch>=" + torch->text());
-    }
+    if (environment.torch || (core.oldest_torch() && !names(requirements, "torch") && !environment.image))
+        requirements.push_back(torch_requirement_of(core));
     // Projects count on it, as every manylinux image has one.
     if (core.backend() != nullptr && !environment.image && sources.needs().has_cmake_lists &&
         !names(joined(requirements, environment.packages), "cmake")) {
         requirements.emplace_back("cmake");
     }
     return requirements;
+}
+
+std::string torch_requirement_of(const BuildSpec& core) {
+    if (const std::optional<Torch>& torch = core.environment.torch)
+        return "torch==" + torch->version.text() + (torch->version.parts.size() == 2 ? ".*" : "");
+    const std::string* stated =
+        find_first(core.environment.pip, [](const std::string& text) { return name_in(text) == "torch"; });
+    if (stated != nullptr) return *stated;
+    return "torch" + (core.oldest_torch() ? ">=" + core.oldest_torch()->text() : "");
 }
 
 TorchSource torch_source(const BuildSpec& core) {

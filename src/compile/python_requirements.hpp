@@ -12,6 +12,9 @@ Strings python_requirements(const BuildSpec& core, const Pyproject& project, con
 
 TorchSource torch_source(const BuildSpec& core);
 
+// For the torch that it is built with.
+std::string torch_requirement_of(const BuildSpec& core);
+
 // Throws if the folder of packages holds a torch for another CUDA major than the core's.
 void require_fitting_torch(const BuildSpec& core, const fs::path& packages);
 

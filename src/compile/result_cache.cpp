@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepResult, inputs, time, outputs, executable
 namespace {
 
 // Part of every key, so that a relctl that builds or traces differently never takes these results.
-constexpr const char* cache_format = "4";
+constexpr const char* cache_format = "5";
 
 ResultSet results_of(const Json& key) { return ResultSet(sha256(cache_format + to_text(key))); }
 

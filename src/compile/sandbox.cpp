@@ -82,19 +82,21 @@ Json digests_of_passed(const BuildSpec& core) {
 }  // namespace
 
 Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& sources, Engines& engines,
-                 const Strings& cuda_homes)
+                 const BuildOptions& options)
     : core_(core),
       root_(plan.recipe.source),
       flags_(plan.recipe.file == "release.yaml" ? "" : " --recipe " + shell_quote(plan.recipe.file.string())),
+      use_cache_(options.use_cache),
       engine_(engines.get(core.environment.image.has_value(), core.environment.docker_host.value_or(""))),
       job_{.image = image_for(core, plan.recipe, sources, engine_),
            .passed = core.environment.passed.names,
            .secrets = secrets_of(plan),
            .network = core.environment.network,
            .timeout_seconds = core.environment.timeout_seconds.value_or(0)},
-      tools_(probe_toolchain(
-          engine_, image(),
-          {.cuda = core.cuda_version(), .python = core.environment.python, .cuda_homes = cuda_homes})),
+      tools_(probe_toolchain(engine_, image(),
+                             {.cuda = core.cuda_version(),
+                              .python = core.environment.python,
+                              .cuda_homes = options.cuda_homes})),
       work_(core.id) {
     if (needs_cross_builder(core) && core.own_build() != nullptr) {
         job_.mounts.push_back(obtain_foreign_system(core.machine(), {{2, 28}},
@@ -103,7 +105,7 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
         tools_.digest += system_digest();
     }
     require_tools(core, tools_, image());
-    if (core.cuda) require_toolkit(core, *core.cuda, tools_, plan.recipe, image(), cuda_homes);
+    if (core.cuda) require_toolkit(core, *core.cuda, tools_, plan.recipe, image(), options.cuda_homes);
 
     fs::create_directories(scratch() / "home");
     job_.folder = scratch_in_job();
@@ -125,11 +127,10 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
     }
 
     identity_ = settings_of(core, Affects::environment);
-    identity_.update(
-        {{"builder", image().identity},
-         {"toolchain", tools_.digest},
-         {"variables", {engine_.image_variables(), digests_of_passed(core)}},
-         {"Python packages", python_folder_ ? expand_glob(*python_folder_, "*.dist-info") : Strings()}});
+    identity_.update({{"builder", image().identity},
+                      {"toolchain", tools_.digest},
+                      {"variables", {engine_.image_variables(), digests_of_passed(core)}},
+                      {"Python packages", python_folder_ ? python_folder_->filename().string() : ""}});
 }
 
 // Mounts a program from conda-forge, unless the image has it.
@@ -158,7 +159,7 @@ void Sandbox::add_python_requirements(const Strings& more) {
     const fs::path& folder = python_folder_.emplace(
         python_packages(host_python(engine_, core_.environment.python,
                                     needs_cross_builder(core_) ? core_.machine() : host_machine()),
-                        requirements_, torch_source(core_)));
+                        requirements_, torch_source(core_), use_cache_));
     if (core_.backend() != nullptr || core_.environment.torch) require_fitting_torch(core_, folder);
     add_python_packages(job_, engine_, folder);
     if (!fs::exists(folder / "torch")) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cache/work_folder.hpp"
+#include "compile/options.hpp"
 #include "compile/project_sources.hpp"
 #include "engine/engines.hpp"
 #include "plan/plan.hpp"
@@ -14,9 +15,9 @@ constexpr const char* scratch_in_image = "/build";
 // Where one core is built: an engine, an image whose tools fit the core, and a scratch folder.
 class Sandbox {
 public:
-    // Throws if the image lacks what the core needs. `cuda_homes` are for the host engine.
+    // Throws if the image lacks what the core needs.
     Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& sources, Engines& engines,
-            const Strings& cuda_homes);
+            const BuildOptions& options);
 
     [[nodiscard]] Engine& engine() const { return engine_; }
     [[nodiscard]] const Image& image() const { return job_.image; }
@@ -59,6 +60,7 @@ private:
     const BuildSpec& core_;
     const fs::path& root_;
     std::string flags_;  // Those that `relctl shell` needs to find this core.
+    bool use_cache_;
     Engine& engine_;
     Job job_;
     Toolchain tools_;

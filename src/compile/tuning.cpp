@@ -222,7 +222,7 @@ Advice tune_core(const BuildSpec& core, const Plan& plan, const BuildOptions& op
     if (const std::optional<std::string> reason = obstacle(core))
         return {.core = core.id, .skipped = *reason};
     const ProjectSources sources = ProjectSources::of(plan, options.out);
-    Sandbox sandbox(core, plan, sources, engines, options.cuda_homes);
+    Sandbox sandbox(core, plan, sources, engines, options);
     if (core.own_build() != nullptr && !takes_calls(core, sandbox))
         return {.core = core.id, .skipped = "its compiler calls cannot be followed on this engine"};
     // A pool of its own: a stage that came from another cell would seem to take no time.

@@ -9,6 +9,7 @@
 #include "base/progress.hpp"
 #include "compile/core_build.hpp"
 #include "compile/own_calls.hpp"
+#include "cores/built_tags.hpp"
 #include "cores/folder.hpp"
 
 namespace relctl {
@@ -16,6 +17,8 @@ namespace {
 
 // Enough to fill any job budget, without a container open for each of hundreds of builds.
 constexpr std::size_t most_cores_at_once = 16;
+
+constexpr int most_rounds = 5;
 
 // An own build often waits for another's stages, but it also runs programs that take no turns, such as CMake.
 constexpr unsigned own_builds_for_each_job = 3;
@@ -35,17 +38,50 @@ struct Prepared {
 
 class Run {
 public:
-    Run(const Plan& plan, const BuildOptions& options) : plan_(plan), options_(options) {}
+    Run(const Plan& plan, const BuildOptions& options, Engines& engines)
+        : first_plan_(plan), plan_(plan), options_(options), engines_(engines) {}
 
-    BuiltCores build(const std::vector<const BuildSpec*>& cores, Engines& engines) {
+    // A core's tags may change the plan, and with it which of the others are needed, and under which Python.
+    BuiltCores build_all(const std::vector<const BuildSpec*>& cores, const PlanOptions& plan_options) {
+        const Strings wanted = map_each(cores, [](const BuildSpec* core) { return core->id; });
+        std::map<std::string, Json> done;  // The settings of each.
+        const BuildSpec* first = core_that_shows_tags(first_plan_, cores);
+        for (std::vector<const BuildSpec*> pending = first != nullptr ? std::vector{first} : cores;
+             !pending.empty();) {
+            build(pending);
+            for (const BuildSpec* core : pending) done[core->id] = settings_of(*core);
+            std::optional<Plan> next =
+                plan_by_built_tags(first_plan_, plan_options, options_.cores,
+                                   map_each(done, [](const auto& each) { return each.first; }));
+            plan_ = next ? std::move(*next) : first_plan_;
+            pending.clear();
+            for (const BuildSpec& core : plan_.cores) {
+                if (std::ranges::contains(wanted, core.id) &&
+                    (!done.contains(core.id) || done[core.id] != settings_of(core)))
+                    pending.push_back(&core);
+            }
+            if (++rounds_ == most_rounds) break;  // The gate then names those that are not as planned.
+        }
+        std::vector<BuiltCore> built;
+        for (const BuildSpec& core : plan_.cores) {
+            if (built_.contains(core.id)) built.push_back(built_.at(core.id));
+        }
+        return {.plan = plan_, .cores = built, .time = pool_.account()};
+    }
+
+private:
+    void build(const std::vector<const BuildSpec*>& cores) {
         // Every image is checked first: a wrong toolkit should not wait behind an hour of compiling.
         std::vector<Prepared> shared;
         std::vector<Prepared> alone;
         for (const BuildSpec* core : cores) {
+            if (core->cell.contains("python") && core->cell.at("python") != core->environment.python) {
+                say(fmt::format("{}: using Python {}, the oldest that its abi3 wheel serves", core->id,
+                                core->environment.python.value_or("")));
+            }
             attempt(*core, [&] {
                 require_replaceable(options_.cores / core->id);
-                auto sandbox =
-                    std::make_unique<Sandbox>(*core, plan_, sources_, engines, options_.cuda_homes);
+                auto sandbox = std::make_unique<Sandbox>(*core, plan_, sources_, engines_, options_);
                 (takes_turns(*core, *sandbox) || core->environment.docker_host ? shared : alone)
                     .emplace_back(core, std::move(sandbox));
             });
@@ -68,11 +104,8 @@ public:
                 plan_.cores, problem.message.substr(0, problem.message.find_first_of(": ")), &BuildSpec::id);
         });
         if (!problems_.empty()) throw Error(problems_);
-        std::ranges::sort(built_, {}, [&](const BuiltCore& core) { return &plan_.core(core.id); });
-        return {.cores = built_, .time = pool_.account()};
     }
 
-private:
     void attempt(const BuildSpec& core, const std::function<void()>& work) {
         try {
             work();
@@ -103,34 +136,38 @@ private:
             say(was_cached ? core.id + ": up to date, from the cache"
                            : fmt::format("{}: built in {:.1f} s", core.id, watch.seconds()));
             const std::scoped_lock lock(mutex_);
-            built_.push_back({.id = core.id,
-                              .folder = options_.cores / core.id,
-                              .was_cached = was_cached,
-                              .seconds = watch.seconds()});
+            built_[core.id] = {.id = core.id,
+                               .folder = options_.cores / core.id,
+                               .was_cached = was_cached,
+                               .seconds = watch.seconds()};
         });
     }
 
-    const Plan& plan_;
+    const Plan& first_plan_;
+    Plan plan_;
     const BuildOptions& options_;
-    const ProjectSources sources_ = ProjectSources::of(plan_, options_.out);
+    Engines& engines_;
+    int rounds_ = 0;
+    const ProjectSources sources_ = ProjectSources::of(first_plan_, options_.out);
     Pool pool_{sources_.root, options_.jobs, options_.use_cache};
     std::mutex mutex_;
     std::vector<Problem> problems_;
     std::set<std::string> told_;
-    std::vector<BuiltCore> built_;
+    std::map<std::string, BuiltCore> built_;
 };
 
 }  // namespace
 
-BuiltCores build_cores(const Plan& plan, const std::vector<const BuildSpec*>& cores,
-                       const BuildOptions& options, Engines& engines) {
-    return Run(plan, options).build(cores, engines);
+BuiltCores build_cores(const Plan& plan, const PlanOptions& plan_options,
+                       const std::vector<const BuildSpec*>& cores, const BuildOptions& options,
+                       Engines& engines) {
+    return Run(plan, options, engines).build_all(cores, plan_options);
 }
 
 void prepare_core(const Plan& plan, const BuildSpec& core, const BuildOptions& options, Engines& engines,
                   const std::function<void(const Sandbox&, const Job&)>& use) {
     const ProjectSources sources = ProjectSources::of(plan, options.out);
-    Sandbox sandbox(core, plan, sources, engines, options.cuda_homes);
+    Sandbox sandbox(core, plan, sources, engines, options);
     Job job = sandbox.job();
     // A container engine gets the builder with the first job that it runs.
     job.arguments = {"/bin/sh", "-c", ":"};

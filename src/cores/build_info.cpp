@@ -31,6 +31,8 @@ std::string format_build_info(const BuildInfo& info) {
     if (info.sdist) document["sdist"] = *info.sdist;
     if (!info.requirements.empty()) document["requires"] = info.requirements;
     if (!info.python_packages.empty()) document["python_packages"] = info.python_packages;
+    if (!info.native_flag.empty()) document["native_flag"] = info.native_flag;
+    if (!info.python_api.empty()) document["python_api"] = info.python_api;
     document["format"] = build_info_format;
     document["relctl"] = RELCTL_VERSION;
     document["settings_sha256"] = sha256(to_text(info.settings));
@@ -48,6 +50,11 @@ BuildInfo parse_build_info(std::string_view text) {
         if (document.contains("sdist")) info.sdist = document["sdist"].get<std::string>();
         document.value("requires", Json::array()).get_to(info.requirements);
         document.value("python_packages", Json::object()).get_to(info.python_packages);
+        info.native_flag = document.value("native_flag", "");
+        info.python_api = document.value("python_api", "");
+        if (!info.python_api.empty() && (!matches_any({"py3*", "cp3?*"}, info.python_api) ||
+                                         !consists_of(info.python_api.substr(2), digits)))
+            throw Malformed("its `python_api` is not a tag");
         for (const DerivedRequirement& requirement : info.requirements) {
             if (has_control_character(requirement.text())) throw Malformed("a requirement is not one line");
             Requirement::parse(requirement.text());

@@ -28,6 +28,8 @@ struct BuildInfo {
     std::vector<VendoredLibrary> vendored;
     std::vector<DerivedRequirement> requirements;
     std::map<std::string, std::string> python_packages;  // Those that the build had.
+    std::string native_flag;  // Such as -march=native, if it was compiled with that.
+    std::string python_api;   // As Pyproject has it, if its own wheel serves many Pythons.
     Json toolchain;
     Json seconds;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "artifact/modules.hpp"
 #include "artifact/read.hpp"
 #include "artifact/roles.hpp"
 #include "artifact/sidecar.hpp"
@@ -9,6 +10,7 @@
 #include "base/paths.hpp"
 #include "cores/requirements.hpp"
 #include "cores/vendoring.hpp"
+#include "packaging/pythons.hpp"
 #include "packaging/wheel_draft.hpp"
 
 namespace relctl {
@@ -60,6 +62,21 @@ std::string main_library(const BuildOutput& built, const BuildSpec& core, const 
         Exit::build,
         fmt::format("{}: its outputs hold no {}", core.id, core.placement.library.value_or("native library")),
         "make `outputs`, `dest` and `library` name what the command builds");
+}
+
+// A backend's `none` is believed only if no binary needs the interpreter.
+std::string python_api_of(const BuildOutput& built, const BuildSpec& core, const ArtifactFacts& facts) {
+    const std::optional<WheelName> name = WheelName::try_parse(built.wheel.filename().string());
+    if (!name) return {};
+    if (name->abis == Strings{"abi3"}) return oldest_python_of(*name).transform(python_tag).value_or("");
+    const bool uses_python = std::ranges::any_of(facts.binaries(), [](const MemberFacts* binary) {
+        return is_module(*binary) || std::ranges::any_of(binary->elf->imports, [](const std::string& symbol) {
+                   return symbol.starts_with("Py") || symbol.starts_with("_Py");
+               });
+    });
+    const bool serves_any = core.backend() != nullptr && name->abis == Strings{"none"} && !uses_python &&
+                            name->pythons.back().starts_with("py3");
+    return serves_any ? name->pythons.back() : "";
 }
 
 Json take_own_sidecar(BuildOutput& built, const BuildSpec& core) {
@@ -197,13 +214,15 @@ void write_core_folder(const BuildSpec& core, const Recipe& recipe, const Sandbo
                    .wheel = built.wheel.empty() ? "" : "wheel/" + built.wheel.filename().string(),
                    .inputs = built.inputs,
                    .python_packages = built.python_packages,
+                   .native_flag = built.native_flag,
+                   .python_api = python_api_of(built, core, facts),
                    .toolchain = describe_toolchain(core, sandbox),
                    .seconds = built.seconds};
     const auto before = built.files;
     info.vendored = vendor_into(built, facts, core, recipe, sandbox);
     if (built.files != before) facts = read_output(built, core, recipe.tables);
     if (!built.sdist.empty()) info.sdist = "wheel/" + built.sdist.filename().string();
-    info.requirements = derive_requirements(core, facts, built);
+    info.requirements = derive_requirements(core, facts, built, sandbox.tools());
     publish(built, make_sidecar(own_sidecar, core, sandbox.tools(), facts, info), info, cores);
 }
 

@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
 #include "cores/staleness.hpp"
+#include "rules/binaries.hpp"
 #include "rules/cores.hpp"
 #include "rules/source_audit.hpp"
 
@@ -110,6 +111,22 @@ ArtifactFacts facts_of(const std::vector<const GatedCore*>& cores) {
     return facts;
 }
 
+// No rule can read this from a binary, and the trial meets only the code that runs as it is imported.
+void check_native_flags(const std::vector<const GatedCore*>& cores, const Plan& plan, Verdict& verdict) {
+    for (const GatedCore* core : cores) {
+        if (core->info.native_flag.empty()) continue;
+        verdict.findings.push_back(
+            {.rule = &rule::isa_level,
+             .path = join_path(core->spec->placement.dest, core->info.library),
+             .message = fmt::format(
+                 "{} was compiled with {}, so it may crash on any other processor than the builder's",
+                 core->spec->id, core->info.native_flag),
+             .hint = "switch that off in the build; for a later processor, pass -march=x86-64-v3 and set "
+                     "`support.cpu`"});
+    }
+    apply_waivers(verdict.findings, plan.recipe.waivers);
+}
+
 void audit_sources(const Plan& plan, const std::vector<GatedCore>& cores, Release& release) {
     std::map<std::string, std::vector<Gpu>> promised;
     for (const GatedCore& core : cores) {
@@ -190,6 +207,7 @@ std::optional<GatedCores> GatedCores::gate(const Plan& plan, const BuildOptions&
         const std::vector<const GatedCore*> cores = gated.of(wheel);
         if (!judged.insert(cores).second) continue;
         release.verdicts.push_back(judge(facts_of(cores), expectations_of(plan, cores)));
+        check_native_flags(cores, plan, release.verdicts.back());
         if (!release.verdicts.back().ok()) release.exit = Exit::rule;
     }
     return release.exit == Exit::ok ? std::optional(std::move(gated)) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lists.hpp"
 #include "packaging/names.hpp"
 
 namespace relctl {
@@ -18,10 +19,16 @@ std::optional<Version> release_of(const BuildOutput& built, const std::string& n
 }  // namespace
 
 std::vector<DerivedRequirement> derive_requirements(const BuildSpec& core, const ArtifactFacts& facts,
-                                                    const BuildOutput& built) {
+                                                    const BuildOutput& built, const Toolchain& tools) {
     if (!core.placement.derives_requirements) return {};
-    std::vector<DerivedRequirement> all =
-        nvidia_requirements(facts, core.cuda_version().value_or(Version{}).part(0));
+    const int cuda_major = core.cuda_version().value_or(Version{}).part(0);
+    // A build takes the headers of a wheel, if it has one, before the image's.
+    const std::optional<Version> cudnn =
+        release_of(built, fmt::format("nvidia-cudnn-cu{}", cuda_major)).or_else([&] { return tools.cudnn; });
+    std::vector<DerivedRequirement> all = nvidia_requirements(
+        facts, cuda_major, cudnn.transform([](const Version& each) { return each.first(3); }));
+    if (const auto numpy = numpy_requirement(facts, release_of(built, "numpy"))) all.push_back(*numpy);
+    append(all, jax_requirements(facts, release_of(built, "jaxlib")));
     if (std::ranges::none_of(facts.binaries(),
                              [](const MemberFacts* binary) { return uses_torch(*binary->elf); }))
         return all;
@@ -33,7 +40,7 @@ std::vector<DerivedRequirement> derive_requirements(const BuildSpec& core, const
     }
     // torch pins each of NVIDIA's wheels to the version that came with it.
     for (const DerivedRequirement& each : all) {
-        const std::optional<Version> pinned = release_of(built, each.name);
+        const std::optional<Version> pinned = is_abi_pin(each) ? std::nullopt : release_of(built, each.name);
         if (!pinned || VersionRange::parse(each.specifier).holds_for(*pinned) != false) continue;
         throw Error(Exit::usage,
                     fmt::format("{}: {}, so it needs {}, but torch {} comes with {}", core.id, each.reason,

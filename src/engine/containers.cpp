@@ -16,6 +16,8 @@ namespace relctl {
 namespace {
 
 constexpr int answer_seconds = 60;
+constexpr const char* docker_proxies =
+    "ALL_PROXY FTP_PROXY HTTP_PROXY HTTPS_PROXY all_proxy ftp_proxy http_proxy https_proxy";
 
 // --mount takes one row of CSV, but Podman 3.4 knows no quoting in it. So it is quoted only
 // for a path that neither plain form can spell.
@@ -200,7 +202,12 @@ private:
             !job.environment.contains(gpus) && !std::ranges::contains(job.passed, gpus)) {
             flags.push_back("--env=" + gpus + "=void");
         }
-        if (is_podman_ && !job.network) flags.emplace_back("--http-proxy=false");
+        // Each would hand the job its own proxies, with their logins.
+        if (is_podman_) flags.emplace_back("--http-proxy=false");
+        for (const std::string& proxy : is_podman_ ? Strings() : split(docker_proxies)) {
+            if (!job.environment.contains(proxy) && !std::ranges::contains(job.passed, proxy))
+                flags.push_back("--env=" + proxy + "=");
+        }
         // Without root, the container's root is the caller already.
         flags.push_back(bind && !is_rootless_ ? fmt::format("--user={}:{}", getuid(), getgid())
                                               : "--user=0:0");

@@ -4,8 +4,10 @@
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
+#include "base/markup.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
@@ -68,6 +70,16 @@ fs::path tool_prefix(const std::string& package) {
     });
 }
 
+fs::path package_prefix(const Strings& packages) {
+    const CacheEntry entry(Section::tools, "packages-" + sha256(join(packages)).substr(0, 12));
+    return cached_folder(entry, [&](const fs::path& folder) {
+        say("fetching " + join(packages));
+        fs::remove(folder);
+        install_packages(folder, packages, {"--relocate-prefix", entry.path().string()},
+                         {{"CONDA_OVERRIDE_GLIBC", "2.28"}});
+    });
+}
+
 std::string conda_subdir() { return host_machine() == "x86_64" ? "linux-64" : "linux-" + host_machine(); }
 
 void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags,
@@ -91,7 +103,7 @@ void install_packages(const fs::path& prefix, const Strings& packages, const Str
     throw Error(Problem{.exit = Exit::host,
                         .message = "could not install " + join(packages) + " from conda-forge",
                         .hint = "check the names and versions, the network and the free disk space",
-                        .output = last_lines(outcome.output, 20)});
+                        .output = hide_addresses(last_lines(outcome.output, 20))});
 }
 
 void install_foreign_packages(const fs::path& prefix, const std::string& machine, const Strings& packages,

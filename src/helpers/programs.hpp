@@ -15,6 +15,9 @@ fs::path helper(const std::string& program);
 // A cached prefix that holds one conda-forge package, and runs wherever it is mounted.
 fs::path tool_prefix(const std::string& package);
 
+// The same for several, which must run on glibc 2.28.
+fs::path package_prefix(const Strings& packages);
+
 // Installs packages from conda-forge, and from no other channel.
 void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags = {},
                       const Environment& variables = {});

@@ -26,6 +26,10 @@ std::string annotation(const Finding& finding, const std::string& artifact) {
                        replace_all(as_message(join(parts, ": ")), "::", ": :"));
 }
 
+std::string log_line(const std::string& text) {
+    return "relctl: " + replace_all(as_message(text), "::", ": :") + "\n";
+}
+
 std::string as_markdown(const std::string& text) {
     std::string escaped;
     for (const char character : printable(text)) {
@@ -64,9 +68,9 @@ std::string render_annotations(const Report& report) {
         for (const Finding& finding : verdict.findings) {
             text += annotation(finding, verdict.artifact->file_name);
         }
-        text += "relctl: " +
-                replace_all(as_message(title_of(verdict) + ": " + outcome_in(report, verdict)), "::", ": :") +
-                "\n";
+        text += log_line(title_of(verdict) + ": " + outcome_in(report, verdict));
+        for (const Tried& each : verdict.trials) text += log_line("  tried: " + text_of(each));
+        for (const Unproven& each : verdict.unproven) text += log_line("  unproven: " + text_of(each));
     }
     for (const Finding& finding : report.findings) text += annotation(finding, "");
     return text;

@@ -103,7 +103,9 @@ std::string outcome_html(const Report& report, const Verdict& verdict) {
 
 std::string summary_html(const Report& report) {
     const char* verdict = report.exit != Exit::ok ? "failed" : report.is_inspection ? "read" : "passed";
-    std::string html = fmt::format(R"(<h1>relctl <span class="tag {0}">{0}</span></h1>)", verdict);
+    std::string html =
+        fmt::format(R"(<h1>relctl <span class="tag {0}">{0}{1}</span></h1>)", verdict,
+                    report.exit == Exit::ok && !report.is_inspection ? unproven_in(report.verdicts) : "");
     if (report.verdicts.size() < 2) return html;
     html += "<table><tr><th>File</th><th>Result</th><th>GPUs</th></tr>\n";
     for (const Verdict& each : report.verdicts) {

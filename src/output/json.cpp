@@ -54,13 +54,14 @@ Json binary_json(const MemberFacts& binary, const Verdict& verdict) {
     return result;
 }
 
-Json json_of(const Verdict& verdict, bool with_members) {
+Json json_of(const Report& report, const Verdict& verdict) {
     const ArtifactFacts& artifact = *verdict.artifact;
     Json result{
         {"path", artifact.path},
         {"kind",
          std::array{"wheel", "sdist", "library", "cores"}.at(static_cast<std::size_t>(artifact.kind))},
         {"ok", verdict.ok()},
+        {"verdict", outcome_in(report, verdict)},
         {"size", artifact.size},
         {"platform",
          {{"claimed", verdict.claimed},
@@ -78,10 +79,11 @@ Json json_of(const Verdict& verdict, bool with_members) {
                                     {"versions", each.versions},
                                     {"packages", each.packages},
                                     {"passed", each.steps},
+                                    {"optional_modules", each.optional_modules},
                                     {"cached", each.was_cached}});
     }
     if (!verdict.changes.empty()) result["changes"] = verdict.changes;
-    for (std::size_t i = 0; with_members && i < artifact.members.size(); ++i) {
+    for (std::size_t i = 0; report.is_inspection && i < artifact.members.size(); ++i) {
         const MemberFacts& member = artifact.members[i];
         result["members"].push_back(
             {{"path", member.name}, {"size", member.size}, {"packed_size", member.packed_size}});
@@ -114,9 +116,8 @@ std::string render_json(const Report& report) {
                   {"ok", report.exit == Exit::ok},
                   {"error", nullptr},
                   {"findings", findings_json(findings)},
-                  {"artifacts", map_each(report.verdicts, [&](const Verdict& verdict) {
-                       return json_of(verdict, report.is_inspection);
-                   })}};
+                  {"artifacts", map_each(report.verdicts,
+                                         [&](const Verdict& verdict) { return json_of(report, verdict); })}};
     document.update(report.json);
     return to_text(document);
 }

@@ -184,7 +184,20 @@ std::string outcome_of(const Verdict& verdict) {
             outcome += ", " + counted(count, severity_name(severity));
         }
     }
-    return outcome;
+    return outcome + unproven_in(verdict.unproven);
+}
+
+std::string unproven_in(const std::vector<Unproven>& unproven) {
+    if (std::ranges::contains(unproven, Unproven::Cause::not_tried, &Unproven::cause)) return ", not tried";
+    if (std::ranges::contains(unproven, Unproven::Cause::no_gpu, &Unproven::cause))
+        return ", unproven without a GPU";
+    return unproven.empty() ? "" : fmt::format(", {} unproven", unproven.size());
+}
+
+std::string unproven_in(const std::vector<Verdict>& verdicts) {
+    const auto count =
+        std::ranges::count_if(verdicts, [](const Verdict& each) { return !each.unproven.empty(); });
+    return count == 0 ? "" : fmt::format(", {} with something unproven", count);
 }
 
 std::string outcome_of(const std::vector<Verdict>& verdicts) {
@@ -192,7 +205,8 @@ std::string outcome_of(const std::vector<Verdict>& verdicts) {
     const bool are_cores = verdicts.at(0).artifact->kind == ArtifactKind::cores;
     const std::string all =
         are_cores ? counted(verdicts.size(), "set") + " of cores" : counted(verdicts.size(), "file");
-    return failed == 0 ? all + " passed" : fmt::format("{} of {} failed", failed, all);
+    return failed == 0 ? all + " passed" + unproven_in(verdicts)
+                       : fmt::format("{} of {} failed", failed, all);
 }
 
 std::string platform_of(const Verdict& verdict) {
@@ -206,8 +220,13 @@ std::string severity_name(Severity severity) { return severity == Severity::erro
 std::string text_of(const Tried& tried) {
     const std::string versions =
         tried.packages.size() > 1 || tried.versions == "borrowed" ? ", " + tried.versions + " versions" : "";
-    return fmt::format("Python {} on {}{}: {}{}", tried.python, tried.system, versions,
-                       join(joined({"installed"}, tried.steps)), tried.was_cached ? " (cached)" : "");
+    const std::string optional =
+        tried.optional_modules.empty()
+            ? ""
+            : "; " + counted(tried.optional_modules.size(), "optional module") + " left";
+    return fmt::format("Python {} on {}{}: {}{}{}", tried.python, tried.system, versions,
+                       join(joined({"installed"}, tried.steps)), optional,
+                       tried.was_cached ? " (cached)" : "");
 }
 
 std::string message_of(const Finding& finding) {

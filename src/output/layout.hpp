@@ -48,9 +48,12 @@ std::vector<Share> bytes_by_target(const GpuCode& code);
 std::vector<Share> bytes_by_kernel(const GpuCode& code);
 
 std::string title_of(const Verdict& verdict);
-std::string outcome_of(const Verdict& verdict);                // "failed, 2 errors"
-std::string outcome_of(const std::vector<Verdict>& verdicts);  // "1 of 4 files failed"
-std::string platform_of(const Verdict& verdict);               // Empty where there is none.
+std::string outcome_of(const Verdict& verdict);  // "failed, 2 errors"
+std::string outcome_of(const std::vector<Verdict>& verdicts);
+// The end of such a line: ", not tried". Empty where all is proven.
+std::string unproven_in(const std::vector<Unproven>& unproven);
+std::string unproven_in(const std::vector<Verdict>& verdicts);  // "1 of 4 files failed"
+std::string platform_of(const Verdict& verdict);                // Empty where there is none.
 std::string severity_name(Severity severity);
 std::string message_of(const Finding& finding);  // With its waiver.
 inline std::string text_of(const Unproven& unproven) { return unproven.what + ": " + unproven.why; }

@@ -17,6 +17,7 @@ Report report_release(Release release) {
     if (report.exit == Exit::ok) return report;
     report.text += "no wheel was written\n";
     report.json["error"] = {{"message", report.exit == Exit::incomplete ? "the release is incomplete"
+                                        : report.exit == Exit::host     ? "a wheel could not be tried"
                                                                         : "an artifact breaks a rule"}};
     return report;
 }

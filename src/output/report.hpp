@@ -16,7 +16,7 @@ struct Report {
     bool shows_only_findings = false;  // Its text leaves out the artifacts that have none.
 };
 
-// Exit::rule if any of its findings, or those of its verdicts, is an error.
+// By the errors among its findings, and among those of its verdicts.
 Exit exit_of(const Report& report);
 
 void fail_if_unproven(Report& report);

@@ -72,6 +72,9 @@ Pyproject read_pyproject(const fs::path& folder) {
     for (const char* name : {"pyproject.toml", "setup.py", "setup.cfg", "Cargo.toml"}) {
         project.may_use_abi3 = project.may_use_abi3 || mentions_abi3(text_if_any(folder / name));
     }
+    project.may_choose_tags =
+        project.may_use_abi3 ||
+        matches_any({"*get_tag*", "*python?tag*", "*root_is_pure*"}, text_if_any(folder / "setup.py"));
     project.requires_python = setup_value(folder, "python_requires");
     project.python_api = setup_value(folder, "py_limited_api");
     if (!fs::exists(file)) return project;
@@ -82,6 +85,8 @@ Pyproject read_pyproject(const fs::path& folder) {
         project.version = table["project"]["version"].value<std::string>();
         project.build_requires = strings_of(table["build-system"]["requires"], project.build_requires);
         project.backend = table["build-system"]["build-backend"].value_or(project.backend);
+        project.may_choose_tags =
+            project.may_choose_tags || matches_any({"mesonpy", "maturin"}, project.backend);
         project.backend_path = strings_of(table["build-system"]["backend-path"], {});
         project.is_pure = is_pure(project, folder, text);
         project.classifiers = strings_of(table["project"]["classifiers"], {});
@@ -104,6 +109,38 @@ Pyproject read_pyproject(const fs::path& folder) {
                                          .line_text = at.line - 1 < lines.size() ? lines[at.line - 1] : ""}});
     }
     return project;
+}
+
+std::string uv_config_with_default_index(const std::vector<fs::path>& files) {
+    const auto prune = [](toml::table& table) {
+        for (const std::string& key : split("extra-index-url index-strategy prerelease exclude-newer "
+                                            "constraint-dependencies override-dependencies"))
+            table.erase(key);
+        if (!table["no-index"].value_or(false)) table.erase("find-links");
+        toml::array defaults;
+        if (toml::array* indexes = table["index"].as_array()) {
+            for (toml::node& index : *indexes) {
+                if (index.at_path("default").value_or(false)) defaults.push_back(*index.as_table());
+            }
+        }
+        table.erase("index");
+        if (!defaults.empty()) table.insert("index", defaults);
+    };
+    toml::table merged;
+    for (const fs::path& file : files) {
+        try {
+            toml::table table = toml::parse(read_text(file));
+            prune(table);
+            if (toml::table* pip = table["pip"].as_table()) prune(*pip);
+            merged.insert(table.begin(), table.end());
+        } catch (const toml::parse_error& error) {
+            throw Error(Exit::host, file.string() + " is not valid TOML: " + std::string(error.description()),
+                        "correct it, so that `uv pip list` works");
+        }
+    }
+    std::ostringstream text;
+    text << merged;
+    return text.str();
 }
 
 }  // namespace relctl

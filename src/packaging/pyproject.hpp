@@ -20,6 +20,8 @@ struct Pyproject {
     // Where its files say for certain that one wheel serves many Pythons: "py3", the oldest of an abi3
     // wheel, such as "cp310", or "cp" for abi3 from the Python that builds it on.
     std::optional<std::string> python_api;
+    [[nodiscard]] bool serves_any_python() const { return python_api && python_api->starts_with("py3"); }
+    bool may_choose_tags = false;  // Its backend or its setup.py may give a wheel such tags, unannounced.
     std::optional<std::string> requires_python;
     Json tools = Json::object();  // The table `tool`.
     Strings classifiers;
@@ -28,5 +30,8 @@ struct Pyproject {
 bool mentions_abi3(std::string_view text);
 
 Pyproject read_pyproject(const fs::path& folder);
+
+// Those uv.toml files as one, without their further indexes, links and constraints. An earlier file wins.
+std::string uv_config_with_default_index(const std::vector<fs::path>& files);
 
 }  // namespace relctl

@@ -104,6 +104,15 @@ CoreTemplate in_cell(CoreTemplate core, const Cell& cell, const Matrix& matrix) 
     return core;
 }
 
+std::optional<bool> asks_for_new_string_abi(const Cell& cell) {
+    for (const auto& [axis, value] : cell) {
+        if (!matches_glob("*cxx11*", lower(axis))) continue;
+        if (matches_any({"true", "1", "on", "yes"}, lower(value))) return true;
+        if (matches_any({"false", "0", "off", "no"}, lower(value))) return false;
+    }
+    return std::nullopt;
+}
+
 std::string cell_text(const Cell& cell) {
     return join(map_each(cell, [](const auto& axis) { return axis.first + "=" + axis.second; }), ",");
 }

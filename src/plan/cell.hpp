@@ -31,4 +31,7 @@ std::string cell_text(const Cell& cell);
 // The values on which two cells agree.
 Cell shared_values(Cell cell, const Cell& other);
 
+// What an axis such as `cxx11abi` says, if the cell has one.
+std::optional<bool> asks_for_new_string_abi(const Cell& cell);
+
 }  // namespace relctl

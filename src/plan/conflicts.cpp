@@ -122,6 +122,30 @@ void report_conflicts(const Plan& plan, const RecipeFile& file, Reader& reader) 
     for (const WheelSpec& wheel : plan.wheels) report_shared_paths(plan, wheel, file, reader);
 }
 
+void report_unused_values(const Plan& plan, Reader& reader) {
+    if (!plan.recipe.matrix || !reader.problems.empty()) return;
+    for (const Axis& axis : plan.recipe.matrix->axes) {
+        for (const std::string& value : axis.values) {
+            const auto has_it = [&](const Cell& cell) {
+                return cell.contains(axis.name) && cell.at(axis.name) == value;
+            };
+            const auto skipped_as = [&](SkippedCell::Cause cause) {
+                return find_first(plan.skipped, [&](const SkippedCell& each) {
+                    return each.cause == cause && has_it(each.cell);
+                });
+            };
+            const SkippedCell* impossible = skipped_as(SkippedCell::Cause::impossible);
+            if (impossible == nullptr || skipped_as(SkippedCell::Cause::served) != nullptr ||
+                std::ranges::any_of(plan.cores, has_it, &BuildSpec::cell))
+                continue;
+            reader.complain(
+                axis.node_of(value),
+                fmt::format("no wheel would have {} {}: {}", axis.name, value, impossible->reason),
+                "remove it, or add what it lacks to the other axes");
+        }
+    }
+}
+
 void report_broken_promises(const Plan& plan, const std::string& machine, bool is_trial,
                             const RecipeFile& file, Reader& reader) {
     // An arch list that could not be read would seem to break them all.

@@ -14,4 +14,7 @@ void report_conflicts(const Plan& plan, const RecipeFile& file, Reader& reader);
 void report_broken_promises(const Plan& plan, const std::string& machine, bool is_trial,
                             const RecipeFile& file, Reader& reader);
 
+// Each value of an axis that no wheel serves, though the recipe does not exclude it.
+void report_unused_values(const Plan& plan, Reader& reader);
+
 }  // namespace relctl

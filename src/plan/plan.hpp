@@ -23,8 +23,11 @@ struct WheelSpec {
 };
 
 struct SkippedCell {
+    enum class Cause : std::uint8_t { excluded, impossible, served };  // The last by another cell's wheel.
+
     Cell cell;
     std::string reason;
+    Cause cause = Cause::excluded;
 };
 
 // All that a release consists of, as plain values. planner.hpp makes one.

@@ -44,13 +44,16 @@ public:
                                      });
         if (options_.find_sources || may_use_backend)
             plan_.project = read_pyproject(recipe_.source / recipe_.wheel.project);
+        if (options_.python_api) plan_.project.python_api = options_.python_api;
         for (const CoreTemplate& core : file_.cores) add_builds(core);
         require_some_build();
+        if (machines_.size() >= recipe_.machines.size()) report_unused_values(plan_, reader_);
         check_required_names();
         choose_split();
         for (const std::string& machine : machines_) add_wheels(machine);
         if (recipe_.wheel.pure) add_wheel({});
         report_conflicts(plan_, file_, reader_);
+        report_torches_not_on_pypi(plan_, file_, reader_);
         add_wheels_for_pypi(plan_, !options_.machine, file_, reader_);
         for (const std::string& machine : machines_)
             report_broken_promises(plan_, machine, options_.trial_archs.has_value(), file_, reader_);
@@ -101,8 +104,12 @@ private:
                             .variant = recipe_.wheel.split ? std::nullopt : label,
                             .find_sources = options_.find_sources};
         if (!has_name && !label) options.variant = label_of(cell, axes, 1);
+        if (const std::optional<std::string> reason = why_excluded(cell)) {
+            plan_.skipped.push_back({cell, *reason, SkippedCell::Cause::excluded});
+            return;
+        }
         if (const std::optional<std::string> reason = why_absent(core, cell, options)) {
-            skip(cell, *reason);
+            plan_.skipped.push_back({cell, *reason, SkippedCell::Cause::impossible});
             return;
         }
         const auto is_named = [&](const Strings& names) {
@@ -111,24 +118,47 @@ private:
         if (is_named(options_.trial_cores)) options.trial_archs = options_.trial_archs;
         static_cast<CoreSettings&>(build) = read_core({.reader = reader_, .recipe = recipe_}, core, options);
         if (const std::optional<std::string> reason = why_needless(build)) {
-            skip(cell, *reason);
+            plan_.skipped.push_back({cell, *reason, SkippedCell::Cause::served});
             return;
+        }
+        if (const std::optional<std::string> python = python_for_abi3(build);
+            python && reader_.problems.empty()) {
+            options.axes["python"] = python;
+            static_cast<CoreSettings&>(build) =
+                read_core({.reader = reader_, .recipe = recipe_}, core, options);
         }
         build.required = recipe_.require == Strings{"all"} || is_named(recipe_.require);
         require_room(plan_.cores.size(), "build");
         plan_.cores.push_back(std::move(build));
     }
 
-    void skip(const Cell& cell, const std::string& reason) { plan_.skipped.push_back({cell, reason}); }
+    // Where the cell's own Python is too new to build its abi3 wheel.
+    [[nodiscard]] std::optional<std::string> python_for_abi3(const BuildSpec& build) const {
+        if (!build.environment.python) return std::nullopt;
+        const std::string& python = *build.environment.python;
+        const auto floor = abi3_floor(recipe_, build.makes_wheel() ? plan_.project : Pyproject(), python);
+        if (!floor) return std::nullopt;
+        const auto torch = recipe_.torch_releases.find(
+            build.environment.torch ? build.environment.torch->version.first(2)
+                                    : build.oldest_torch().value_or(Version()).first(2));
+        const std::string oldest = oldest_python_from(
+            *floor, python, plan_.project, torch != recipe_.torch_releases.end() ? &torch->second : nullptr);
+        return oldest != python ? std::optional(oldest) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<std::string> why_excluded(const Cell& cell) const {
+        if (!recipe_.matrix) return std::nullopt;
+        const std::vector<PartialCell>& exclusions = recipe_.matrix->exclusions;
+        const PartialCell* found =
+            find_first(exclusions, [&](const PartialCell& each) { return each.matches(cell); });
+        if (found == nullptr) return std::nullopt;
+        return fmt::format("entry {} of `exclude` matches", found - exclusions.data() + 1);
+    }
 
     // Also chooses the cell's torch.
     std::optional<std::string> why_absent(const CoreTemplate& core, const Cell& cell,
                                           CoreOptions& options) const {
         if (!recipe_.matrix) return std::nullopt;
-        const auto matches = [&](const PartialCell& partial) { return partial.matches(cell); };
-        const std::vector<PartialCell>& exclusions = recipe_.matrix->exclusions;
-        if (const PartialCell* found = find_first(exclusions, matches))
-            return fmt::format("entry {} of `exclude` matches", found - exclusions.data() + 1);
         const std::string python = cell.contains("python") ? cell.at("python") : default_python;
         if (const auto& range = plan_.project.requires_python;
             range && cell.contains("python") && !allows_python(*range, python)) {
@@ -138,9 +168,9 @@ private:
         Torch& torch = options.torch.emplace(Torch{.version = Version::parse(cell.at("torch")).value()});
         if (core.find("torch_index") != nullptr) return std::nullopt;
         const YamlNode* cuda = core.find("cuda");
-        const auto choice =
-            choose_torch_build(recipe_.torch_releases.at(torch.version.first(2)), python, cell.at("machine"),
-                               Version::parse(cuda != nullptr ? cuda->text : ""));
+        const auto choice = choose_torch_build(
+            recipe_.torch_releases.at(torch.version.first(2)), python, cell.at("machine"),
+            Version::parse(cuda != nullptr ? cuda->text : ""), asks_for_new_string_abi(cell));
         if (const auto* reason = std::get_if<std::string>(&choice)) return *reason;
         torch.build = std::get<TorchBuild>(choice);
         return std::nullopt;
@@ -154,7 +184,7 @@ private:
         });
         if (other == nullptr) return std::nullopt;
         return fmt::format("the {} wheel that Python {} builds serves it",
-                           plan_.project.python_api == "py3" ? "py3" : "abi3", other->cell.at("python"));
+                           plan_.project.serves_any_python() ? "py3" : "abi3", other->cell.at("python"));
     }
 
     // A fault in the recipe's text is met again in each cell.
@@ -234,7 +264,7 @@ private:
             has_backend = has_backend || core.backend() != nullptr;
             const auto variant = plan_.split == Split::none ? std::nullopt : core.placement.variant;
             Strings& pythons = variant == in_every_wheel ? shared_pythons : pythons_by_variant[variant];
-            if (core.environment.python) pythons.push_back(*core.environment.python);
+            if (core.environment.python) pythons.push_back(core.cell.at("python"));
         }
         if (!is_built) return;
         if (pythons_by_variant.empty()) pythons_by_variant.try_emplace(std::nullopt);
@@ -268,7 +298,7 @@ private:
             if (core.machine() != wheel.machine || !fits_variant) continue;
             const auto serves = [&](const BuildSpec& build) {
                 return build.tag == core.tag && build.machine() == core.machine() &&
-                       (!build.environment.python || build.environment.python == wheel.python);
+                       (!build.environment.python || build.cell.at("python") == wheel.python);
             };
             if (serves(core)) {
                 add_to(wheel, core);
@@ -288,8 +318,8 @@ private:
         wheel.cores.push_back(core.id);
         wheel.is_for_one_python = wheel.is_for_one_python || core.cell.contains("python");
         if (core.backend() == nullptr) return;
-        wheel.abi3 = abi3_floor(recipe_, plan_.project, core.environment.python.value());
-        if (plan_.project.python_api == "py3") wheel.is_for_one_python = false;
+        wheel.abi3 = abi3_floor(recipe_, plan_.project, core.cell.at("python"));
+        if (plan_.project.serves_any_python()) wheel.is_for_one_python = false;
     }
 
     const PlanOptions& options_;

@@ -12,6 +12,8 @@ struct PlanOptions {
     std::optional<std::string> trial_archs;
     Strings trial_cores;
     bool is_sample = false;
+    // As Pyproject::python_api, where a build has shown what the project's files do not say.
+    std::optional<std::string> python_api;
 };
 
 // Throws one Error with every problem of the recipe. Downloads nothing and runs nothing.

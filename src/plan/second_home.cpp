@@ -20,6 +20,20 @@ bool fits_torch_on_pypi(const BuildSpec& core, const Recipe& recipe) {
 
 }  // namespace
 
+void report_torches_not_on_pypi(const Plan& plan, const RecipeFile& file, Reader& reader) {
+    if (plan.recipe.index != Index::pypi || !reader.problems.empty()) return;
+    const BuildSpec* core =
+        find_first(plan.cores, [&](const BuildSpec& each) { return !fits_torch_on_pypi(each, plan.recipe); });
+    if (core == nullptr) return;
+    reader.complain(
+        *file.root.find("matrix"),
+        fmt::format("{} cannot go to PyPI, whose torch {} is not for CUDA {} on {}", core->id,
+                    core->cell.at("torch"), core->cuda_version().value_or(Version()).part(0),
+                    core->machine()),
+        "pip would install that torch beside it: `exclude` the cell, or set `index: other` and choose one "
+        "for PyPI with `wheel.pypi`");
+}
+
 void add_wheels_for_pypi(Plan& plan, bool is_whole, const RecipeFile& file, Reader& reader) {
     const std::optional<std::string>& chosen = plan.recipe.wheel.pypi;
     if (!chosen || !reader.problems.empty()) return;

@@ -37,8 +37,8 @@ void choose_tags(WheelName& name, const Plan& plan, const WheelSpec& wheel, cons
         const bool is_open = !is_pure_project && !is_free_threaded(*wheel.python) && !settings.abi3 &&
                              (plan.project.may_use_abi3 || mentions_abi3(instructions));
         set(is_open ? "cp*" : python_tag(*wheel.python), is_open ? "*" : abi_tag(*wheel.python));
-    } else if (wheel.is_pure() || is_pure_project || plan.project.python_api == "py3") {
-        set("py3", "none");
+    } else if (wheel.is_pure() || is_pure_project || plan.project.serves_any_python()) {
+        set(wheel.is_pure() || is_pure_project ? "py3" : plan.project.python_api.value_or(""), "none");
     } else {
         set("*", "*");
     }

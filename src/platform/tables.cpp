@@ -43,6 +43,7 @@ PlatformTables load_tables() {
     }
     tables.torch_namespaces = reader.texts(libraries.find("torch_namespaces"));
     tables.symbols = words_by_key(reader, libraries.find("symbols"));
+    tables.provided_headers = reader.texts(libraries.find("provided_headers"));
     tables.retired = reader.texts(libraries.find("retired"));
     for (const YamlNode* row : Reader::items(libraries.find("companions")))
         tables.companions[reader.text(row->find("of")).value_or("")] = reader.texts(row->find("opens"));

@@ -38,6 +38,7 @@ struct PlatformTables {
     std::map<std::string, Strings> companions;
     std::map<std::string, Strings> symbols;  // By library.
     Strings retired;
+    Strings provided_headers;
 };
 
 const PlatformTables& platform_tables();

@@ -11,6 +11,8 @@
 #include "check/file.hpp"
 #include "formats/tar/tar.hpp"
 #include "gpu/driver.hpp"
+#include "packaging/pythons.hpp"
+#include "plan/pythons.hpp"
 #include "release/backend.hpp"
 #include "release/loader.hpp"
 #include "release/manifest.hpp"
@@ -89,6 +91,18 @@ public:
 private:
     fs::path fresh_folder() { return work_.path() / std::to_string(++folders_); }
 
+    // Where the backend has compiled modules of its own for an abi3 wheel, under too new a Python.
+    [[nodiscard]] std::optional<std::string> python_for_modules(const fs::path& made,
+                                                                const WheelSpec& wheel) const {
+        const std::optional<WheelName> name = WheelName::try_parse(made.filename().string());
+        if (!name || name->platforms == Strings{"any"} || (!wheel.abi3 && name->abis != Strings{"abi3"}))
+            return std::nullopt;
+        const std::string python = wheel.python.value_or(default_python);
+        const std::string oldest = oldest_python_from(
+            wheel.abi3.value_or(oldest_python_of(*name).value_or(python)), python, plan_.project);
+        return oldest != python ? std::optional(oldest) : std::nullopt;
+    }
+
     // Wheels that differ only in their cores share one run of the backend.
     fs::path python_files(const WheelSpec& wheel, const std::vector<const GatedCore*>& cores) {
         for (const GatedCore* core : cores) {
@@ -96,8 +110,13 @@ private:
         }
         fs::path& made = backend_wheels_[wheel.python];
         if (made.empty() || plan_.recipe.wheel.cores_in) {
-            made = run_backend(plan_, {.kind = "wheel", .python = wheel.python, .cores = cores}, options_,
-                               engines_, fresh_folder());
+            const auto run_under = [&](const std::optional<std::string>& python) {
+                return run_backend(plan_, {.kind = "wheel", .python = python, .cores = cores}, options_,
+                                   engines_, fresh_folder());
+            };
+            made = run_under(wheel.python);
+            if (const std::optional<std::string> older = python_for_modules(made, wheel))
+                made = run_under(older);
         }
         return made;
     }
@@ -166,11 +185,14 @@ private:
             if (is_built_from_sdist && sdist != nullptr) candidates_[i].sdist = sdist->artifact;
             candidates_[i].project = plan_.recipe.wheel.project;
             if (options_.skips_trial)
-                verdicts_[i].unproven.push_back({"that it installs and works", "--no-test was given"});
+                verdicts_[i].unproven.push_back({.what = "that it installs and works",
+                                                 .why = "--no-test was given",
+                                                 .cause = Unproven::Cause::not_tried});
         }
         if (options_.skips_trial) return;
         TrialSettings settings = trial_settings(plan_, options_.out);
-        settings.has_gpu = settings.test && !query_driver(plan_.recipe.tables).devices.empty();
+        settings.is_release = true;
+        settings.has_gpu = !query_driver(plan_.recipe.tables).devices.empty();
         settings.find_links = options_.find_links;
         settings.use_cache = options_.use_cache;
         settings.jobs = options_.jobs;

@@ -18,6 +18,7 @@
 #include "sources/git.hpp"
 #include "sources/version_variables.hpp"
 #include "toolchain/builder.hpp"
+#include "toolchain/index_settings.hpp"
 #include "toolchain/python.hpp"
 
 namespace relctl {
@@ -115,9 +116,13 @@ private:
                            [](const std::string& name) {
                                return sha256(name + "=" + environment_variable(name).value_or(""));
                            })}},
-                {"requirements",
-                 expand_glob(python_packages(python_, plan_.project.build_requires), "*.dist-info")},
+                {"requirements", packages_for(plan_.project.build_requires).filename().string()},
+                {"index", index_digest()},
                 {"SOURCE_DATE_EPOCH", release_time()}};
+    }
+
+    [[nodiscard]] fs::path packages_for(const Strings& requirements) const {
+        return python_packages(python_, requirements, {}, options_.use_cache);
     }
 
     [[nodiscard]] std::string source_folder() const {
@@ -144,7 +149,7 @@ private:
                               scratch + "/call_backend.py", scratch + "/request.json"},
                 .timeout_seconds = settings_.timeout_seconds.value_or(0)};
         job.folder = join_path(copy.mount_in(job), project_folder());
-        add_python_packages(job, engine_, python_packages(python_, requirements));
+        add_python_packages(job, engine_, packages_for(requirements));
         for (const Environment& variables : {version_variables(snapshot_), settings_.env}) {
             for (const auto& [name, value] : variables) job.environment[name] = value;
         }
@@ -188,7 +193,8 @@ private:
                             "`wheel.env` and `wheel.cores_in` may help",
                         .output = last_lines(outcome.output, 25)};
         if (outcome.output.contains("Multiple top-level packages")) {
-            problem.hint = R"(name your packages in pyproject.toml: [tool.setuptools] packages = ["demo"])";
+            problem.hint =
+                R"(name your packages in pyproject.toml: [tool.setuptools.packages.find] include = ["demo*"])";
         }
         explain_ending(problem, outcome, job, "wheel.timeout", 1);
         fail_keeping(work, std::move(problem), outcome.output, job, engine_);

@@ -50,7 +50,9 @@ void add_needs_of_siblings(Needs& needs, const std::vector<WheelContents>& writt
 std::vector<Needs> needs_of_release(const Plan& plan, const std::vector<WheelContents>& written) {
     // With --machine, other runs write the rest of the release.
     const Plan whole =
-        plan.recipe.machines.size() > 1 ? load_plan(plan.recipe.file, {.find_sources = false}) : plan;
+        plan.recipe.machines.size() > 1
+            ? load_plan(plan.recipe.file, {.find_sources = false, .python_api = plan.project.python_api})
+            : plan;
     std::vector<Needs> all;
     for (const WheelSpec& wheel : whole.wheels) {
         Needs needs{.wheel = wheel};
@@ -155,12 +157,16 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
 }
 
 Strings derived_requirements(const GatedCore& core, const Plan& plan) {
-    Strings replaced = map_each(plan.recipe.wheel.drop_requires, escaped_name);
-    for (const std::string& text : core.spec->placement.requirements)
-        replaced.push_back(escaped_name(Requirement::parse(text).name));
+    const Strings dropped = map_each(plan.recipe.wheel.drop_requires, escaped_name);
+    const Strings replaced = map_each(core.spec->placement.requirements, [](const std::string& text) {
+        return escaped_name(Requirement::parse(text).name);
+    });
     Strings texts;
     for (const DerivedRequirement& requirement : core.info.requirements) {
-        if (!matches_any(replaced, escaped_name(requirement.name))) texts.push_back(requirement.text());
+        const std::string name = escaped_name(requirement.name);
+        if (!std::ranges::contains(replaced, name) &&
+            (is_abi_pin(requirement) || !matches_any(dropped, name)))
+            texts.push_back(requirement.text());
     }
     return texts;
 }

@@ -164,7 +164,7 @@ Strings requirements_of(const Headers& metadata, const std::string& project, con
         const bool is_self = escaped_name(name) == escaped_name(metadata.first("Name").value_or(""));
         // A bare `torch` says nothing that the pinned one does not.
         const bool is_pinned = text == name && std::ranges::any_of(added, [&](const std::string& other) {
-                                   return matches_glob(lower(name) + "[=>]=*", other) && !other.contains(';');
+                                   return matches_glob(lower(name) + "[=><]*", other) && !other.contains(';');
                                });
         if (!matches_any(dropped, escaped_name(name)) && !is_pinned) {
             requirements.push_back(is_self ? project + text.substr(name.size()) : text);

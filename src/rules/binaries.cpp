@@ -29,8 +29,10 @@ const Rule exec_stack({
 const Rule isa_level({
     .name = "isa-level",
     .topic = Topic::native_code,
-    .finds = "A stated need for x86-64-v2 or above. Warns of AVX code in a wheel that shows no sign of "
-             "choosing it at run time.",
+    .finds =
+        "A stated need for x86-64-v2 or above, a core that was compiled with `-march=native`, or a crash on "
+        "the oldest processor. Warns of AVX code in a wheel that shows no sign of "
+        "choosing it at run time.",
     .why = "Older processors get the wheel too.",
     .remedy = "Drop `-march`, and choose faster code at run time.",
 });

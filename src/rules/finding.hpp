@@ -19,11 +19,14 @@ struct Finding {
     std::string waived;       // The reason, if a waiver made this error a warning.
 };
 
-// What could not be shown either way.
+// What no run on this machine could show either way, or what the user chose to go without.
 struct Unproven {
+    enum class Cause : std::uint8_t { other, no_gpu, not_tried };
+
     std::string what;
     std::string why;
     bool is_shown_by_loading = false;  // So a trial in which every binary loads settles it.
+    Cause cause = Cause::other;
 
     auto operator<=>(const Unproven&) const = default;
 };
@@ -34,7 +37,8 @@ struct Tried {
     std::string system;    // "glibc 2.28", or "this machine"
     std::string versions;  // Of the dependencies: "highest", "lowest" or "borrowed".
     std::map<std::string, std::string> packages;
-    Strings steps;  // Those that passed: "3 imports".
+    Strings steps;                                        // Those that passed: "3 imports".
+    std::map<std::string, std::string> optional_modules;  // Each that failed with no fault, and why.
     bool was_cached = false;
 };
 

@@ -10,6 +10,7 @@
 #include "rules/cores.hpp"
 #include "rules/dependencies.hpp"
 #include "rules/distribution.hpp"
+#include "rules/framework_abi.hpp"
 #include "rules/gpu_code.hpp"
 #include "rules/libraries.hpp"
 #include "rules/metadata.hpp"
@@ -21,6 +22,7 @@
 #include "rules/symbols.hpp"
 #include "rules/top_level.hpp"
 #include "rules/torch_abi.hpp"
+#include "rules/trials.hpp"
 #include "rules/wheel_variant.hpp"
 
 namespace relctl {
@@ -82,6 +84,7 @@ void apply_rules(const CheckContext& context, Findings& findings) {
         check_python_abi(context, findings);
         check_module_files(context, findings);
         check_torch_abi(context, findings);
+        check_framework_abi(context, findings);
     }
     check_gpu_code(context, findings);
     check_cores(context, findings);
@@ -93,6 +96,14 @@ void Verdict::relocate(const fs::path& path) {
     ArtifactFacts moved = *artifact;
     moved.path = path.string();
     artifact = std::make_shared<const ArtifactFacts>(std::move(moved));
+}
+
+Exit Verdict::exit() const {
+    const bool is_untried = std::ranges::any_of(findings, [](const Finding& each) {
+        return each.rule == &rule::untried && each.severity == Severity::error;
+    });
+    if (is_untried) return Exit::host;
+    return ok() ? Exit::ok : Exit::rule;
 }
 
 std::vector<Gpu> Verdict::gpus() const {

@@ -19,9 +19,14 @@ struct Verdict {
     std::vector<Gpu> promised;
     std::vector<std::vector<CodeGroup>> gpu_code;  // That must run for a GPU to be served, by binary.
 
-    Index index = Index::pypi;  // That it was judged for.
+    Index index = Index::pypi;          // That it was judged for.
+    bool has_failed_elsewhere = false;  // By an error that its report holds, or by --strict.
 
-    [[nodiscard]] bool ok() const { return count_of(findings, Severity::error) == 0; }
+    [[nodiscard]] bool ok() const {
+        return count_of(findings, Severity::error) == 0 && !has_failed_elsewhere;
+    }
+    // Exit::host where a step of its trial could not run.
+    [[nodiscard]] Exit exit() const;
     // For a file that was judged in one place and then published in another.
     void relocate(const fs::path& path);
     // Every GPU of the tables, and any other that was promised.

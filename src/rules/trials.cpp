@@ -10,23 +10,41 @@ const Rule core_load({
     .remedy = "Link with `-z defs`, and do nothing at load time that can fail.",
 });
 
+const Rule clash({
+    .name = "clash",
+    .topic = Topic::release,
+    .finds = "In a [trial](trials.md), two installed wheels that have one path with different bytes, or "
+             "different libraries that are linked by one name.",
+    .why = "The one that is installed or loaded first decides what both get.",
+    .remedy = "Give the file, or the library's soname, a name of its own.",
+});
+
 const Rule import_failure({
     .name = "import",
     .topic = Topic::native_code,
-    .finds = "In a [trial](trials.md), a wheel that does not install, or a package, an extension module or a "
-             "command's function that does not import.",
+    .finds = "In a [trial](trials.md), a wheel that does not install; a module or a command that does not "
+             "parse or import, alone or beside the others; an interpreter that then crashes as it ends.",
     .why = "It is the first thing that each user does.",
     .remedy = "Declare every dependency, with the versions that work. The message has the cause.",
+});
+
+const Rule import_warning({
+    .name = "import-warning",
+    .topic = Topic::native_code,
+    .finds = "In a [trial](trials.md), an import that warns that a binary was built for another Python or "
+             "NumPy. Warns of what else a package or a binary warns of, such as switching the GIL on.",
+    .why = "Every user sees it, and such a binary may crash or give wrong values.",
+    .remedy = "Build with the Python of the wheel's tag, and mend what the warning names.",
 });
 
 const Rule left_out({
     .name = "left-out",
     .topic = Topic::release,
-    .finds = "Warns of a file in a package's sources that the wheel lacks: one that its Python code names or "
-             "imports, or CUDA source that no core compiled. With `wheel.sdist`, an error for such a module, "
-             "or a native source beside others, that the sdist lacks.",
-    .why = "Code that reads or compiles it at run time fails, though it works in the checkout.",
-    .remedy = "List it as package data in `pyproject.toml`.",
+    .finds = "In a [trial](trials.md), a module that the wheel's code imports, a file that it opens, or a "
+             "header that its run-time sources include, which the wheel lacks. With `wheel.sdist`, a native "
+             "source that the sdist lacks. Warns of other packages and CUDA sources that were not packed.",
+    .why = "Code that needs it at run time fails, though it works in the checkout.",
+    .remedy = "Have the backend find every subpackage, and list other files as package data.",
 });
 
 const Rule project_test({
@@ -43,6 +61,16 @@ const Rule smoke_test({
     .finds = "In `verify`, a smoke command that fails, or a grade other than the predicted one.",
     .why = "The code loads, and does not work.",
     .remedy = "Run the command by hand, in a new environment.",
+});
+
+const Rule untried({
+    .name = "untried",
+    .topic = Topic::release,
+    .finds =
+        "A step of a [trial](trials.md#steps-that-cannot-run) that this machine could not run. The status "
+        "is 5, and the path names the step.",
+    .why = "A wheel that was not tried may not even import.",
+    .remedy = "Mend the network, the disk or the engine, or install what the message names.",
 });
 
 }  // namespace relctl::rule

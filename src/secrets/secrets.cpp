@@ -17,23 +17,13 @@ std::string login_of(const std::string& value) {
     return authority.contains('@') ? authority.substr(0, authority.rfind('@')) : "";
 }
 
-bool is_named_as_secret(const std::string& name) {
-    std::string words = replace_all(lower(name), "authoriz", "auth");
-    for (const char* harmless :
-         {"author", "bypass", "key_prefix", "keyboard", "keyword", "passthrough", "tokenizer"}) {
-        words = replace_all(words, harmless, "_");
-    }
-    return matches_any({"*token*", "*secret*", "*pass*", "*key*", "*credential*", "*auth*"}, words);
-}
-
 }  // namespace
 
 void Secrets::add(const Strings& names, const std::map<std::string, bool>& declared) {
     for (const std::string& name : names) {
+        if (declared.contains(name) && !declared.at(name)) continue;
         const std::string value = environment_variable(name).value_or("");
         const std::string login = login_of(value);
-        if (!(declared.contains(name) ? declared.at(name) : is_named_as_secret(name) || !login.empty()))
-            continue;
         // Shells and scripts drop the ends of a value, print it line by line, and take an address apart.
         const auto add_form = [&](std::string_view text, bool is_proof) {
             const std::string_view bare = trim(text, " \t\r\n/=");

@@ -9,8 +9,8 @@ namespace relctl {
 // The values of passed variables that must reach no output, cache or wheel.
 class Secrets {
 public:
-    // Takes the values from our environment. `declared` is what the recipe says of some of the names;
-    // the others are secrets if their names say so, or if they are addresses with a login.
+    // Takes the values from our environment. `declared` is what the recipe says of some of the names, and the
+    // others are secrets.
     void add(const Strings& names, const std::map<std::string, bool>& declared);
 
     [[nodiscard]] bool empty() const { return forms_.empty(); }

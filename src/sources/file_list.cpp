@@ -70,10 +70,12 @@ private:
         for (const char* part : {"objects", "refs"}) fs::create_directory(work.path() / part);
         write_file(work.path() / "HEAD", "ref: refs/heads/main\n");
         add_listed(folder,
-                   Git::in_checkout(root_ / folder, {"--git-dir=" + work.path().string(), "--work-tree=."}));
+                   Git::in_checkout(root_ / folder, {"--git-dir=" + work.path().string(), "--work-tree=."}),
+                   fs::exists(root_ / "PKG-INFO"));
     }
 
-    void add_listed(const std::string& folder, const Git& git) {
+    // An sdist holds just what its maker chose, also where the .gitignore that it carries names that.
+    void add_listed(const std::string& folder, const Git& git, bool is_sdist = false) {
         // Each is "MODE OBJECT STAGE\tPATH".
         for (const std::string& record : git.records({"ls-files", "-z", "--stage"})) {
             const std::string path = join_path(folder, normal_path(split_once(record, "\t").second));
@@ -83,7 +85,8 @@ private:
                 add_submodule(path);
             }
         }
-        Strings arguments{"ls-files", "-z", "--others", "--exclude-standard"};
+        Strings arguments{"ls-files", "-z", "--others"};
+        if (!is_sdist) arguments.emplace_back("--exclude-standard");
         for (const char* pattern :
              {".relctl/", ".relctl-*", "__pycache__/", "*.egg-info/", "*.log", ".venv/"}) {
             arguments.push_back(std::string("--exclude=") + pattern);

@@ -24,7 +24,7 @@ struct FileList {
     Strings empty_submodules;  // Those that were never checked out.
 };
 
-// Every file that git does not ignore, with or without a repository.
+// Every file that git does not ignore, with or without a repository. In an unpacked sdist, every file.
 FileList list_sources(const fs::path& root, const NotSources& outputs = {});
 
 // The files that the globs name, and those under the folders that they name.

@@ -280,8 +280,10 @@ std::optional<StageResult> CallRun::execute(const Part& part, const StageCache::
         }
     }
     if (inputs) result.inputs = std::move(*inputs);
+    // The entry also lists the paths that were read.
     if (claim != nullptr && inputs && !holds_secret_ &&
-        !settings_.secrets.find_in(result.printed + result.warned))
+        (settings_.secrets.empty() ||
+         !settings_.secrets.find_in(result.printed + result.warned + to_text(result.inputs))))
         claim->store(result, files_, part.files);
     return result;
 }

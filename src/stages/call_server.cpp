@@ -105,21 +105,34 @@ int CallServer::run_step(Caller& caller) {
     return end.status;
 }
 
-void CallServer::warn_of_native(std::string_view flags) const {
-    if (const std::optional<std::string> flag = native_flag_in(flags); flag && flag != "-mtune=native")
-        warn(native_warning(settings_.core, *flag));
+std::string CallServer::native_flag() {
+    const std::scoped_lock lock(mutex_);
+    return native_flag_;
+}
+
+// Build systems also try that flag on files of their own, to learn what the compiler takes.
+void CallServer::note_native_flag(std::string_view flags, const Call& call, const std::string& file) {
+    const std::optional<std::string> flag = native_target_in(flags);
+    const bool is_probe =
+        file.starts_with('/') || !matches_any({"*.c", "*.cc", "*.cpp", "*.cxx", "*.cu"}, file) ||
+        matches_any({"*CMakeScratch*", "*CMakeTmp*", "*CompilerId*", "*meson-private*", "*conftest*"},
+                    call.folder + "/" + file);
+    if (!flag || is_probe) return;
+    warn(fmt::format("{}: its build passes {}, which will stop the release", settings_.core, *flag));
+    const std::scoped_lock lock(mutex_);
+    native_flag_ = *flag;
 }
 
 int CallServer::run_compiler(Caller& caller, CallRun& run, const std::string& subject) {
     const Call& call = caller.call();
     const bool is_nvcc = base_name(call.program) == "nvcc";
-    warn_of_native(join(call.words, " "));
+    note_native_flag(join(call.words, " "), call, run.shown(subject));
     std::optional<CallPlan> plan;
     if (!is_nvcc) {
         plan = HostCall::parse(call.words).transform(&HostCall::plan);
     } else if (const std::optional<std::string> listing =
                    may_split_nvcc_call(call.words) ? run.ask_nvcc() : std::nullopt) {
-        warn_of_native(*listing);
+        note_native_flag(*listing, call, run.shown(subject));
         plan = plan_nvcc_call(call.words, *listing);
     }
     if (plan && settings_.on_plan) settings_.on_plan(run.shown(subject), *plan);
@@ -143,12 +156,6 @@ int CallServer::run_compiler(Caller& caller, CallRun& run, const std::string& su
                              split_once(error.what(), ": ").second));
     }
     return run.run_whole(call.words, {run.shown(subject), "whole"});
-}
-
-std::string native_warning(const std::string& core, const std::string& flag) {
-    return fmt::format(
-        "{}: its build passes {}, so the wheel may crash on a processor that is older than this one", core,
-        flag);
 }
 
 void add_helpers(Job& job, const fs::path& scratch, const std::string& scratch_in_job,

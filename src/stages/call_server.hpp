@@ -26,21 +26,22 @@ public:
     void attach_compilers(Job& job) const;
 
     [[nodiscard]] std::vector<KeptCall> kept();
+    // Such as -march=native, if a source of the project was compiled with it.
+    [[nodiscard]] std::string native_flag();
 
 private:
     void answer(Caller& caller);
     int run_step(Caller& caller);
     int run_compiler(Caller& caller, CallRun& run, const std::string& subject);
-    void warn_of_native(std::string_view flags) const;
+    void note_native_flag(std::string_view flags, const Call& call, const std::string& file);
 
     Pool& pool_;
     CallSettings settings_;
     std::mutex mutex_;
     std::vector<KeptCall> kept_;
+    std::string native_flag_;
     std::optional<CallListener> listener_;
 };
-
-std::string native_warning(const std::string& core, const std::string& flag);
 
 // Writes what a job needs to be traced and to reach a CallServer, and has it compile those first.
 void add_helpers(Job& job, const fs::path& scratch, const std::string& scratch_in_job,

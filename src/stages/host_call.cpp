@@ -110,6 +110,15 @@ CallPlan HostCall::plan() const {
                       hand_over({"host.o"}, object)};
 }
 
+std::optional<std::string> native_target_in(std::string_view text) {
+    for (const std::string flag : {"-march=", "-mcpu="}) {
+        const std::size_t last = text.rfind(flag);
+        if (last != std::string_view::npos && text.substr(last).starts_with(flag + "native"))
+            return flag + "native";
+    }
+    return std::nullopt;
+}
+
 std::optional<std::string> native_flag_in(std::string_view text) {
     for (const char* flag : {"-march=native", "-mtune=native", "-mcpu=native"}) {
         if (text.contains(flag)) return flag;

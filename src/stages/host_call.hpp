@@ -25,4 +25,8 @@ struct HostCall {
 // Such as -march=native, if the text has it.
 std::optional<std::string> native_flag_in(std::string_view text);
 
+// The same, where it decides which instructions the code has: not -mtune, and not one that a later flag
+// replaces.
+std::optional<std::string> native_target_in(std::string_view text);
+
 }  // namespace relctl

@@ -37,9 +37,10 @@ public:
     explicit MatrixDraft(const SurveyedProject& project) : project_(project) {}
 
     Draft write() {
+        if (has_torch_) torch_ = &choose_torch();
         std::string matrix = "  python: " + yaml_list(pythons()) + "\n";
         if (has_cuda_) matrix += cuda_line();
-        if (has_torch_) matrix += torch_line();
+        if (torch_ != nullptr) matrix += "  torch: " + yaml_list({torch_->release.text()}) + "\n";
         if (std::ranges::contains(cibuildwheel_.machines, "aarch64")) {
             notes_.emplace_back(
                 "cibuildwheel also builds for aarch64. Add `machine: [x86_64, aarch64]` to the matrix "
@@ -68,6 +69,7 @@ private:
         std::erase_if(chosen, [&](const std::string& each) {
             return !allows_python(python.requires_python.value_or(""), each) ||
                    std::ranges::contains(cibuildwheel_.skipped_pythons, each) ||
+                   (torch_ != nullptr && !std::ranges::contains(torch_->pythons, each)) ||
                    (is_free_threaded(each) && (!wants_threads || each == "3.13t")) ||
                    (each == "3.9" && !cibuildwheel_.pythons && listed.empty());
         });
@@ -81,12 +83,27 @@ private:
             "Nothing says which CUDAs and GPUs to serve: check `cuda`, and promise GPUs with "
             "`support: {gpus: [A100, H100]}`.");
         const Strings parts = toolkit_parts_in(project_.root, project_.files);
-        return "  cuda: " + yaml_list({usual_cudas.begin(), usual_cudas.end()}) +
-               (parts.empty() ? "" : "  # with " + join(parts)) + "\n";
+        return "  cuda: " + yaml_list(cudas()) + (parts.empty() ? "" : "  # with " + join(parts)) + "\n";
+    }
+
+    // pip gives a wheel on PyPI the torch of PyPI, which is for one CUDA major.
+    Strings cudas() {
+        if (torch_ == nullptr || !torch_->pypi.contains("x86_64"))
+            return {usual_cudas.begin(), usual_cudas.end()};
+        const Version& torchs = torch_->pypi.at("x86_64").at(0);
+        notes_.push_back(
+            fmt::format("PyPI's torch {} is for CUDA {}. To serve another major too, add it to `cuda` "
+                        "and set `index: other`.",
+                        torch_->release.text(), torchs.part(0)));
+        for (const char* usual : usual_cudas) {
+            const Version cuda = Version::parse(usual).value();
+            if (cuda.part(0) == torchs.part(0) && cuda >= torchs) return {usual};
+        }
+        return {torchs.text()};
     }
 
     // The newest that the project allows, of those that PyPI has for the newer toolkit.
-    std::string torch_line() {
+    const TorchRelease& choose_torch() {
         std::string range;
         for (const std::string& text : project_.python.build_requires) {
             if (matches_glob("torch[ <>=!~]*", text)) range = trim(split_once(text.substr(5), ";").first);
@@ -104,7 +121,8 @@ private:
             notes_.emplace_back(
                 "Each minor release of torch needs a wheel of its own: list those to serve in `torch`.");
         if (allowed.empty()) allowed = {builtin_torch_releases().rbegin()->first.text()};
-        return "  torch: " + yaml_list({usual.empty() ? allowed.back() : usual.back()}) + "\n";
+        return builtin_torch_releases().at(
+            Version::parse(usual.empty() ? allowed.back() : usual.back()).value());
     }
 
     std::string default_keys() {
@@ -127,8 +145,12 @@ private:
                 "The build mentions -march=native, which ties a wheel to the processor that built it.");
         std::string keys;
         if (!env.empty()) keys += "  env: " + yaml_mapping(env) + "\n";
-        if (!cibuildwheel_.pass_env.empty())
+        if (!cibuildwheel_.pass_env.empty()) {
             keys += "  pass_env: " + yaml_list(cibuildwheel_.pass_env) + "\n";
+            notes_.emplace_back(
+                "The values in `pass_env` are secrets, which no wheel may hold. Write {NAME: public} "
+                "for one that is not.");
+        }
         if (!cibuildwheel_.config_settings.empty())
             keys += "  config_settings: " + yaml_mapping(cibuildwheel_.config_settings) + "\n";
         if (has_cuda_ && contains_any(build_, {"arch=compute_", "arch=sm_", "-arch sm_", "architecture=sm_"}))
@@ -151,6 +173,7 @@ private:
     const bool has_cuda_ = project_.has_cuda_sources() || contains_any(build_, {"CUDAExtension", "CUDA::"}) ||
                            !toolkit_parts_in(project_.root, project_.files).empty();
     const Cibuildwheel cibuildwheel_ = read_cibuildwheel(project_.python, usual_pythons());
+    const TorchRelease* torch_ = nullptr;
     Strings notes_;
 };
 

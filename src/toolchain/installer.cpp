@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
+#include "base/markup.hpp"
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
@@ -29,18 +30,18 @@ Command pip_command(const HostPython& python, const TorchSource& torch, const fs
 
 void install_python_packages(const HostPython& python, const Strings& requirements, const TorchSource& torch,
                              const fs::path& folder) {
-    say("fetching " + join(requirements));
+    const std::string wanted = hide_addresses(join(requirements));
+    say("fetching " + wanted);
     const WorkFolder work("install");
     const std::optional<fs::path> uv = python.is_builders ? helper("uv") : find_helper("uv");
-    Command command =
-        uv ? uv_command(*uv, "install", python.program, torch) : pip_command(python, torch, work.path());
+    Command command = uv ? uv_command(*uv, "install", python.program, {.torch = torch}, work.path())
+                         : pip_command(python, torch, work.path());
     if (uv) append(command.arguments, {"--python-platform", python.machine + "-manylinux_2_28"});
     append(command.arguments, joined({"--target", folder.string(), "--"}, requirements));
-    command.folder = uv ? work.path() : fs::path();  // Away from the [tool.uv] of whichever project is here.
     if (const Outcome outcome = run_installer(command, join_some(requirements), work.path()); !outcome.ok()) {
         throw Error(Problem{
             .exit = Exit::host,
-            .message = fmt::format("{} could not install {}", uv ? "uv" : "pip", join(requirements)),
+            .message = fmt::format("{} could not install {}", uv ? "uv" : "pip", wanted),
             .hint = torch.cuda_on_own_index && !torch.index
                         ? "this torch comes from PyTorch's own index: check the network, or set `torch_index`"
                         : "check the requirements, the network and pip's or uv's configuration",

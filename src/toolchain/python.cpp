@@ -1,15 +1,20 @@
 #include "toolchain/python.hpp"
 
+#include <ctime>
 #include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "base/interrupt.hpp"
+#include "base/json.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "cache/cache.hpp"
+#include "base/progress.hpp"
+#include "cache/work_folder.hpp"
 #include "packaging/names.hpp"
 #include "toolchain/builder.hpp"
+#include "toolchain/index_settings.hpp"
 
 namespace relctl {
 namespace {
@@ -25,6 +30,41 @@ void use_native_tools(HostPython python, const fs::path& folder) {
         remove_tree(folder / fmt::format("{}-{}.dist-info", name, version));
         install_python_packages(python, {fmt::format("{}=={}", name, version)}, {}, folder);
     }
+}
+
+bool is_whole_set(const fs::path& folder) { return fs::exists(folder / "sitecustomize.py"); }
+
+// By the files that came from wheels. The installer's own differ from one machine to the next.
+std::string digest_of_set(const fs::path& folder) {
+    Hasher hasher;
+    for (const std::string& record : expand_glob(folder, "*.dist-info/RECORD")) {
+        for (const std::string& line : split_lines(read_text(folder / record))) {
+            const bool is_installers = line.starts_with("bin/") || line.starts_with("../") ||
+                                       line.contains("/direct_url.json,") || line.contains("/uv_cache.json,");
+            if (!is_installers) hasher.add(as_bytes(line));
+        }
+    }
+    return hasher.hex();
+}
+
+fs::path install_set(const HostPython& python, const Strings& requirements, const TorchSource& torch) {
+    const WorkFolder work("packages");
+    const fs::path fresh = work.path() / "set";
+    fs::create_directory(fresh);
+    if (!requirements.empty()) install_python_packages(python, requirements, torch, fresh);
+    const auto finish = [&](const fs::path& folder) {
+        fs::rename(fresh, folder);
+        if (python.machine != host_machine()) use_native_tools(python, folder);
+        write_file(folder / "sitecustomize.py", site_hook);
+        // Only for speed, so a file that does not compile is no fault. Most of torch is never imported.
+        if (!fs::exists(folder / "torch"))
+            run({.arguments = {python.program.string(), "-I", "-m", "compileall", "-qq", "-j0",
+                               folder.string()},
+                 .unset = {"SOURCE_DATE_EPOCH"}});
+    };
+    return cached_folder(
+        CacheEntry(Section::python, sha256(python.identity + digest_of_set(fresh)).substr(0, 16)), finish,
+        is_whole_set);
 }
 
 }  // namespace
@@ -54,22 +94,37 @@ HostPython host_python(const Engine& engine, const std::optional<std::string>& v
                 "install it, or use another --engine");
 }
 
-fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch) {
+fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch,
+                         bool use_cache) {
+    constexpr std::time_t day = 86400;
+    static const std::string this_run = random_suffix();
     sort_unique(requirements);
     const std::string source = torch.index.value_or(torch.cuda_on_own_index.value_or(Version{}).text());
-    const std::string name = sha256(python.identity + source + "\n" + join(requirements, "\n")).substr(0, 16);
-    const auto make = [&](const fs::path& folder) {
-        if (!requirements.empty()) install_python_packages(python, requirements, torch, folder);
-        if (python.machine != host_machine()) use_native_tools(python, folder);
-        write_file(folder / "sitecustomize.py", site_hook);
-        // Only for speed, so a file that does not compile is no fault. Most of torch is never imported.
-        if (!fs::exists(folder / "torch"))
-            run({.arguments = {python.program.string(), "-I", "-m", "compileall", "-qq", "-j0",
-                               folder.string()},
-                 .unset = {"SOURCE_DATE_EPOCH"}});
-    };
-    return cached_folder(CacheEntry(Section::python, name), make,
-                         [](const fs::path& folder) { return fs::exists(folder / "sitecustomize.py"); });
+    // It names the folder that these requirements last gave.
+    const CacheEntry answer(
+        Section::python,
+        sha256(to_text({python.identity, source, requirements, index_digest()})).substr(0, 16));
+    const fs::path file = answer.claim();
+    const FileLock lock = answer.lock("fetching Python packages");
+    const Json last = Json::parse(load_checked(file).value_or("{}"));
+    const CacheEntry known(Section::python, last.value("folder", "none"));
+    const bool may_use = is_whole_set(known.path()) && (use_cache || last.value("run", "") == this_run);
+    if (!may_use || std::time(nullptr) - last.value("time", std::time_t{}) > day) {
+        try {
+            const fs::path folder = install_set(python, requirements, torch);
+            save_checked(file, to_text({{"folder", folder.filename().string()},
+                                        {"time", std::time(nullptr)},
+                                        {"run", this_run}}));
+            return folder;
+        } catch (const Error& error) {
+            throw_if_interrupted();
+            if (!may_use) throw;
+            warn(std::string(error.what()) + ", so the versions of an earlier run are used");
+        }
+    }
+    answer.touch();
+    known.touch();
+    return known.path();
 }
 
 std::map<std::string, std::string> installed_versions(const fs::path& folder) {

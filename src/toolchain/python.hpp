@@ -9,8 +9,10 @@ namespace relctl {
 HostPython host_python(const Engine& engine, const std::optional<std::string>& version,
                        const std::string& machine = host_machine());
 
-// A cached folder of packages, for PYTHONPATH.
-fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch = {});
+// A cached folder of packages, for PYTHONPATH, that is named after its content. The requirements are resolved
+// again after a day, when the index or the constraints change, and once in a run that may not `use_cache`.
+fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch,
+                         bool use_cache);
 
 // The version of each package in such a folder, by its name as file names spell it.
 std::map<std::string, std::string> installed_versions(const fs::path& folder);

@@ -1,78 +1,92 @@
 #include "toolchain/resolver.hpp"
 
 #include <fmt/format.h>
-#include <regex>
 
-#include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/markup.hpp"
-#include "base/paths.hpp"
-#include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
 #include "packaging/pythons.hpp"
 
 namespace relctl {
 namespace {
 
+// Python runs this before any of a build's own code.
+constexpr const char* build_stopper =
+    "import os\nopen(os.path.dirname(__file__) + '/build-needed', 'w').close()\nos._exit(1)\n";
+
 Command resolver_command(const Resolver& resolver, const std::string& action, const WorkFolder& work) {
-    Command command = uv_command(helper("uv"), action, resolver.program, resolver.torch);
-    append(command.arguments, {"--python-version", python_release(resolver.python).text(), "--only-binary",
-                               ":all:", "--python-platform",
-                               fmt::format("{}-manylinux_2_{}", resolver.machine, resolver.glibc.part(1))});
-    // The flag would hide the variable.
-    const std::string configured =
-        environment_variable("UV_FIND_LINKS").value_or(command.environment["UV_FIND_LINKS"]);
-    command.environment.erase("UV_FIND_LINKS");
-    for (const std::string& links : split(configured, ","))
-        append(command.arguments, {"--find-links", links});
-    for (const std::string& links : resolver.find_links) {
-        append(command.arguments, {"--find-links", fs::absolute(links).string()});
-        // uv knows such a wheel by its path, though it may have been built again.
-        for (const std::string& file : expand_glob(links, "*.whl")) {
-            if (const std::optional<WheelName> name = WheelName::try_parse(file))
-                append(command.arguments, {"--refresh-package", name->project});
-        }
-    }
-    command.folder = work.path();  // Away from the [tool.uv] of whichever project is here.
+    Command command = uv_command(helper("uv"), action, resolver.program, resolver.sources, work.path());
+    append(command.arguments,
+           {"--python-version", python_release(resolver.python).text(), "--python-platform",
+            fmt::format("{}-manylinux_2_{}", resolver.machine, resolver.glibc.part(1))});
     return command;
+}
+
+Outcome run_compile(Command command, const Strings& flags, const WorkFolder& work) {
+    append(command.arguments, flags);
+    return run_installer(command, "the list of dependencies", work.path());
 }
 
 [[noreturn]] void fail_to_fetch(const Outcome& outcome) {
     throw Error(Problem{.exit = Exit::host,
                         .message = "uv could not fetch the dependencies",
-                        .hint = "check the network, and pip's or uv's configuration",
+                        .hint = "check the network, the free disk space, and pip's or uv's configuration",
                         .output = last_lines(outcome.all_output(), 12)});
 }
 
 }  // namespace
 
-bool NoSolution::is_conflict() const {
-    const std::string reason = what();
-    // The wheel itself has only one version, which says nothing.
-    const std::string lack =
-        std::regex_replace(reason.substr(0, reason.rfind("cannot be used")),
-                           std::regex(R"(only \S+==\S+ is available and (\S+==\S+ depends))"), "$1");
-    // A floor above all that the index has is a slip. A pin may be of a sibling that is still to be uploaded.
-    const bool is_too_high = matches_glob("*only *<=* is available and *>*", lack);
-    return !matches_any({"*not found*", "*no version*", "*no wheels*", "*usable wheels*", "*are available*"},
-                        lack) &&
-           (is_too_high || !lack.contains("is available"));
+Command Resolver::compile_command(const Strings& requirements, const WorkFolder& work) const {
+    write_file(work.path() / "requirements.in", join(requirements, "\n"));
+    Command command = resolver_command(*this, "compile", work);
+    append(command.arguments, {"--no-header", "--no-annotate", (work.path() / "requirements.in").string()});
+    if (!overrides.empty()) {
+        write_file(work.path() / "overrides.in", join(overrides, "\n"));
+        append(command.arguments, {"--overrides", (work.path() / "overrides.in").string()});
+    }
+    command.separate_errors = true;
+    return command;
+}
+
+Strings pins_in(const Outcome& outcome) {
+    if (outcome.ok()) return split(outcome.output, "\n");
+    const auto [reason, advice] = split_once(
+        split_once(outcome.errors, "No solution found when resolving dependencies").second, "hint:");
+    // uv takes an index that refuses it for one that lacks the package.
+    if (reason.empty() || matches_any({"*401 Unauthorized*", "*403 Forbidden*", "*network was disabled*"},
+                                      join(split(advice), " ")))
+        fail_to_fetch(outcome);
+    const std::string words = join(split(reason), " ");
+    throw NoSolution(words.contains("Because") ? words.substr(words.find("Because")) : words);
 }
 
 Strings Resolver::resolve(const Strings& requirements, const Strings& at_lowest) const {
     const WorkFolder work("resolve");
-    write_file(work.path() / "requirements.in", join(joined(requirements, at_lowest), "\n"));
-    Command command = resolver_command(*this, "compile", work);
-    append(command.arguments, {"--no-header", "--no-annotate", "--resolution",
-                               at_lowest.empty() ? "highest" : "lowest-direct", "requirements.in"});
-    command.separate_errors = true;
-    const Outcome outcome = run_installer(command, "the list of dependencies", work.path());
-    if (outcome.ok()) return split(outcome.output, "\n");
-    const std::string reason =
-        split_once(outcome.errors, "No solution found when resolving dependencies").second;
-    if (reason.empty()) fail_to_fetch(outcome);
-    const std::string words = join(split(split_once(reason, "hint:").first), " ");
-    throw NoSolution(words.contains("Because") ? words.substr(words.find("Because")) : words);
+    return pins_in(run_compile(
+        compile_command(joined(requirements, at_lowest), work),
+        {"--only-binary", ":all:", "--resolution", at_lowest.empty() ? "highest" : "lowest-direct"}, work));
+}
+
+std::optional<Strings> Resolver::resolve_with_sdists(const Strings& requirements) const {
+    const WorkFolder work("resolve");
+    Command command = compile_command(requirements, work);
+    write_file(work.path() / "stopper/sitecustomize.py", build_stopper);
+    command.environment["PYTHONPATH"] = (work.path() / "stopper").string();
+    const Outcome outcome = run_compile(command, {"--no-build-isolation"}, work);
+    if (!outcome.ok() && fs::exists(work.path() / "stopper/build-needed")) return std::nullopt;
+    return pins_in(outcome);
+}
+
+bool Resolver::has_wheel(const std::string& pin) const {
+    if (pin.contains(" @ ")) return split_once(pin, "#").first.ends_with(".whl");
+    const WorkFolder work("resolve");
+    try {
+        return !pins_in(
+                    run_compile(compile_command({pin}, work), {"--only-binary", ":all:", "--no-deps"}, work))
+                    .empty();
+    } catch (const NoSolution&) {
+        return false;
+    }
 }
 
 void Resolver::install(const Strings& pins, const char* place, const fs::path& folder) const {
@@ -80,9 +94,14 @@ void Resolver::install(const Strings& pins, const char* place, const fs::path& f
     if (pins.empty()) return;
     const WorkFolder work("install");
     Command command = resolver_command(*this, "install", work);
-    append(command.arguments, joined({"--no-deps", place, folder.string(), "--"}, pins));
+    append(command.arguments,
+           joined({"--only-binary", ":all:", "--no-deps", place, folder.string(), "--"}, pins));
     if (const Outcome outcome = run_installer(command, join_some(pins), work.path()); !outcome.ok())
         fail_to_fetch(outcome);
+}
+
+std::string project_of_pin(const std::string& pin) {
+    return escaped_name(pin.substr(0, pin.find_first_of(" =[")));
 }
 
 std::string requirement_of_file(const std::string& project, const fs::path& wheel) {

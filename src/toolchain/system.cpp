@@ -76,6 +76,10 @@ void make_system(const fs::path& folder, const Version& glibc, const std::string
 
 }  // namespace
 
+std::vector<Version> system_glibcs() {
+    return map_each(system_levels(), [](const auto& level) { return level.first; });
+}
+
 std::optional<Version> system_glibc_for(const Version& level) {
     const std::map<Version, std::string> levels = system_levels();
     const auto found = levels.lower_bound(level);
@@ -102,6 +106,10 @@ Image obtain_system(const Version& glibc, const std::string& python) {
                                        [&](const std::string& file) { return fs::exists(made / file); });
         });
     return {.title = kind, .identity = read_text(folder / "identity"), .root = folder / "root"};
+}
+
+std::optional<std::string> package_with(const std::string& library) {
+    return Reader().text(system_definition().find("on_demand")->find(library));
 }
 
 bool can_emulate(const std::string& machine) { return host_machine() == "x86_64" && machine == "aarch64"; }

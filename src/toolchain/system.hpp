@@ -9,7 +9,10 @@ namespace relctl {
 
 constexpr const char* system_python = "/opt/python/bin/python3";
 
-// Of those that there are systems for, the oldest that is not below `level`.
+// Those that there are systems for, oldest first.
+std::vector<Version> system_glibcs();
+
+// Of those, the oldest that is not below `level`.
 std::optional<Version> system_glibc_for(const Version& level);
 
 // Changes with the definition.
@@ -18,6 +21,9 @@ std::string system_digest();
 // Both are made on first use, and cached. The system's Python also runs outside it.
 Image obtain_system(const Version& glibc, const std::string& python);
 fs::path obtain_driver_stubs();
+
+// The conda-forge package with a library that manylinux promises and the system lacks.
+std::optional<std::string> package_with(const std::string& library);
 
 // Whether relctl can compile for that other processor here, and run its programs.
 bool can_emulate(const std::string& machine);

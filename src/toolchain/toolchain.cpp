@@ -48,6 +48,8 @@ Toolchain parse_answer(const std::string& answer) {
             if (key.starts_with("has_")) nvcc.programs.push_back(key.substr(4));
         }
     }
+    tools.cudnn =
+        Version::parse(lines["CUDNN_MAJOR"] + "." + lines["CUDNN_MINOR"] + "." + lines["CUDNN_PATCHLEVEL"]);
     for (const char* incidental : {"ninja", "ninja_version", "path"}) lines.erase(incidental);
     tools.digest = sha256(to_text(lines));
     return tools;

@@ -36,7 +36,8 @@ struct Toolchain {
     std::optional<Program> sccache;
     std::optional<Program> python;
     std::optional<Nvcc> nvcc;
-    std::string digest;  // Of all that could change a result.
+    std::optional<Version> cudnn;  // Of its headers.
+    std::string digest;            // Of all that could change a result.
 };
 
 struct ToolchainQuery {

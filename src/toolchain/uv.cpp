@@ -6,10 +6,13 @@
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
+#include "base/markup.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "base/quantity.hpp"
 #include "cache/cache.hpp"
+#include "packaging/names.hpp"
+#include "toolchain/index_settings.hpp"
 #include "toolchain/pip_settings.hpp"
 
 namespace relctl {
@@ -56,21 +59,44 @@ UvSettings settings_from_pip(const fs::path& python) {
     throw Error(Problem{.exit = Exit::host,
                         .message = "pip's configuration could not be read",
                         .hint = "correct it, so that `pip config list` works",
-                        .output = last_lines(listed.all_output(), 5)});
+                        .output = hide_addresses(last_lines(listed.all_output(), 5))});
+}
+
+void add_links(Command& command, const Strings& folders) {
+    // The flag would hide the variable.
+    std::string configured = command.environment["UV_FIND_LINKS"];
+    if (configured.empty() && !std::ranges::contains(command.unset, "UV_FIND_LINKS"))
+        configured = environment_variable("UV_FIND_LINKS").value_or("");
+    command.environment.erase("UV_FIND_LINKS");
+    command.unset.emplace_back("UV_FIND_LINKS");
+    for (const std::string& links : joined(split(configured, ","), folders)) {
+        const bool is_folder = !links.contains("://");
+        append(command.arguments, {"--find-links", is_folder ? fs::absolute(links).string() : links});
+        if (!is_folder || !fs::is_directory(links)) continue;
+        // uv knows such a wheel by its path, though it may have been built again.
+        for (const std::string& file : expand_glob(links, "*.whl")) {
+            if (const std::optional<WheelName> name = WheelName::try_parse(file))
+                append(command.arguments, {"--refresh-package", name->project});
+        }
+    }
 }
 
 }  // namespace
 
 Command uv_command(const fs::path& uv, const std::string& action, const fs::path& python,
-                   const TorchSource& torch) {
-    const CacheEntry store(Section::python, sha256("uv").substr(0, 16));
+                   const PackageSources& sources, const fs::path& scratch) {
+    const CacheEntry store(Section::python, sha256("store of packages").substr(0, 16));
     const UvSettings settings = settings_from_pip(python);
     Command command{.arguments = {uv.string(), "pip", action, "--python", python.string(), "--cache-dir",
                                   store.claim().string(), "--link-mode", "hardlink", "--color", "never"},
+                    .folder = scratch,  // Away from the [tool.uv] of whichever project is here.
                     .environment = settings.variables,
                     .unset = {"UV_TORCH_BACKEND", "UV_NO_CACHE", "UV_SYSTEM_PYTHON", "UV_COMPILE_BYTECODE"}};
     store.touch();
     append(command.arguments, settings.flags);
+    if (sources.is_only_pypi) keep_only_default_index(command, scratch);
+    add_links(command, sources.find_links);
+    const TorchSource torch = sources.is_only_pypi ? TorchSource() : sources.torch;
     if (torch.index) {
         // Such an index holds old copies of other packages too, so it must not be the only one for them.
         append(command.arguments, {"--index", *torch.index, "--index-strategy", "unsafe-first-match"});
@@ -81,15 +107,22 @@ Command uv_command(const fs::path& uv, const std::string& action, const fs::path
     return command;
 }
 
-Outcome run_installer(Command command, const std::string& what, const fs::path& scratch) {
-    command.environment.insert({{"PYTHONNOUSERSITE", "1"}, {"TMPDIR", scratch.string()}});
-    command.activity = "still fetching " + what;
-    command.on_line = DownloadProgress();
+void add_certificates(Environment& variables) {
     for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
         if (fs::exists(bundle) && !environment_variable("SSL_CERT_FILE"))
-            command.environment.emplace("SSL_CERT_FILE", bundle);
+            variables.emplace("SSL_CERT_FILE", bundle);
     }
-    return run(command);
+}
+
+Outcome run_installer(Command command, const std::string& what, const fs::path& scratch) {
+    command.environment.insert({{"PYTHONNOUSERSITE", "1"}, {"TMPDIR", scratch.string()}});
+    command.activity = "still fetching " + hide_addresses(what);
+    command.on_line = DownloadProgress();
+    add_certificates(command.environment);
+    Outcome outcome = run(command);
+    outcome.errors = hide_addresses(outcome.errors);
+    if (!outcome.ok()) outcome.output = hide_addresses(outcome.output);
+    return outcome;
 }
 
 void make_scripts_portable(const fs::path& bin) {

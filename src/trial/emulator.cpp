@@ -2,14 +2,50 @@
 
 #include <fmt/format.h>
 
+#include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "base/markup.hpp"
 #include "base/paths.hpp"
 #include "base/process.hpp"
-#include "cache/cache.hpp"
+#include "base/progress.hpp"
+#include "cache/work_folder.hpp"
 #include "platform/policy.hpp"
 
 namespace relctl {
+namespace {
+
+fs::path fetch_qemu(const fs::path& folder) {
+    Problem problem{.exit = Exit::host,
+                    .message = "qemu-" + host_machine() + " is not installed",
+                    .hint = "install the package qemu-user or qemu-user-static"};
+    if (!find_program("apt-get")) throw Error(problem);
+    say("fetching qemu, to try wheels on the oldest processor");
+    const Outcome outcome =
+        run({.arguments = {"/bin/sh", write_embedded("containers/fetch-qemu.sh", folder).string(),
+                           host_machine()},
+             .folder = folder,
+             .activity = "still fetching qemu"});
+    if (outcome.ok()) return folder / "qemu";
+    problem.message += ", and apt could not fetch it";
+    problem.output = hide_addresses(last_lines(outcome.output, 6));
+    throw Error(problem);
+}
+
+void copy_with_libraries(const fs::path& qemu, const fs::path& folder) {
+    write_file(folder / "qemu", read_bytes(qemu), true);
+    std::string loader;
+    // For a static one, ldd names no file.
+    for (const std::string& word : split(run({.arguments = {"ldd", qemu.string()}}).output)) {
+        if (!word.starts_with('/')) continue;
+        write_file(folder / base_name(word), read_bytes(word), true);
+        if (is_dynamic_loader(base_name(word)))
+            loader = fmt::format(R"("$here/{}" --library-path "$here" )", base_name(word));
+    }
+    write_file(folder / "run", "#!/bin/sh\nhere=${0%/*}\nexec " + loader + "\"$here/qemu\" \"$@\"\n", true);
+}
+
+}  // namespace
 
 std::vector<Processor> processors_from(const std::string& machine, const std::optional<std::string>& promised,
                                        const Version& glibc) {
@@ -32,23 +68,17 @@ std::optional<fs::path> find_qemu() {
     return found ? found : find_program("qemu-" + host_machine());
 }
 
-fs::path portable_qemu(const fs::path& qemu) {
-    const std::string name =
-        sha256(fmt::format("{} {} {}", qemu.string(), fs::file_size(qemu), fs::last_write_time(qemu)));
-    return cached_folder(
-        CacheEntry(Section::tools, "qemu-" + name.substr(0, 12)), [&](const fs::path& folder) {
-            write_file(folder / "qemu", read_bytes(qemu), true);
-            std::string loader;
-            // For a static one, ldd names no file.
-            for (const std::string& word : split(run({.arguments = {"ldd", qemu.string()}}).output)) {
-                if (!word.starts_with('/')) continue;
-                write_file(folder / base_name(word), read_bytes(word), true);
-                if (is_dynamic_loader(base_name(word)))
-                    loader = fmt::format(R"("$here/{}" --library-path "$here" )", base_name(word));
-            }
-            write_file(folder / "run", "#!/bin/sh\nhere=${0%/*}\nexec " + loader + "\"$here/qemu\" \"$@\"\n",
-                       true);
-        });
+fs::path obtain_qemu() {
+    if (const std::optional<fs::path> qemu = find_qemu()) {
+        const std::string name =
+            sha256(fmt::format("{} {} {}", qemu->string(), fs::file_size(*qemu), fs::last_write_time(*qemu)));
+        return cached_folder(CacheEntry(Section::tools, "qemu-" + name.substr(0, 12)),
+                             [&](const fs::path& folder) { copy_with_libraries(*qemu, folder); });
+    }
+    return cached_folder(CacheEntry(Section::tools, "qemu-from-apt"), [](const fs::path& folder) {
+        const WorkFolder work("qemu");
+        copy_with_libraries(fetch_qemu(work.path()), folder);
+    });
 }
 
 }  // namespace relctl

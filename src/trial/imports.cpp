@@ -6,23 +6,23 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "dependencies/declared.hpp"
-#include "platform/policy.hpp"
-#include "rules/binaries.hpp"
+#include "dependencies/toolkit_parts.hpp"
+#include "engine/host.hpp"
 #include "rules/trials.hpp"
-#include "trial/probe.hpp"
+#include "trial/excuses.hpp"
+#include "trial/packages.hpp"
 
 namespace relctl {
 namespace {
 
 using Kind = LoadFailure::Kind;
 
+// Each round may show one more library that is opened by name.
+constexpr int most_probes = 6;
+
 bool is_from_loader(const LoadFailure& failure) {
     return !failure.missing_library.empty() ||
            matches_any({"*undefined symbol*", "*version*not found*"}, failure.message);
-}
-
-std::string subject_of(const LoadFailure& failure) {
-    return fmt::format("that {} {}", failure.target, failure.kind == Kind::core ? "loads" : "imports");
 }
 
 // The first line, with the symbol as its source spells it.
@@ -33,113 +33,146 @@ std::string message_of(const LoadFailure& failure) {
     return rest.empty() ? line : start + "undefined symbol: " + demangle(symbol) + rest.substr(symbol.size());
 }
 
-// A package beside the one that has the project's name, which imports what an extra brings.
-bool is_package_of_an_extra(const ArtifactFacts& wheel, const LoadFailure& failure) {
-    const std::string project = escaped_name(wheel.wheel_name.value().project);
-    const auto needed =
-        requirement_for(declared_requirements(wheel), split_once(failure.missing_module, ".").first);
-    return failure.kind == Kind::package && failure.target != project && needed && needed->is_optional &&
-           wheel.member(project + "/__init__.py") != nullptr;
+// What many modules fail by, without the kind of exception, which differs between a module and a library.
+std::string cause_of(const LoadFailure& failure) {
+    const std::string cause = split_once(failure.message, "Error: ").second;
+    return cause.empty() ? failure.message + (failure.kind >= Kind::extension ? failure.target : "") : cause;
+}
+
+// Python, Cython and NumPy warn in these words, and then go on.
+bool warns_of_another_abi(const std::string& warning) {
+    return matches_any(
+        {"*c api version mismatch*", "*compile*time*version*does not match*", "*binary incompatib*",
+         "*compiled using numpy*", "*compiled against*version*", "*built for python*",
+         "*compiled for python*", "*built with python*", "*compiled with python*"},
+        lower(warning));
 }
 
 class ImportJudge {
 public:
-    ImportJudge(const Candidate& candidate, const Installation& installation, const Tried& tried,
-                bool package_imports)
-        : candidate_(candidate),
-          installation_(installation),
-          tried_(tried),
-          package_imports_(package_imports) {}
+    ImportJudge(const Candidate& candidate, const Excuses& excuses, TrialResult& result)
+        : candidate_(candidate), excuses_(excuses), result_(result) {}
 
-    // Why the failure says nothing about the wheel, if that is so.
-    [[nodiscard]] std::optional<std::string> excuse(const LoadFailure& failure) const {
-        if (!failure.missing_library.empty() && !failure.library_is_installed &&
-            is_users_to_bring(failure.missing_library))
-            return "it leaves " + failure.missing_library + " to the user's system";
-        if (installation_.place().foreign && failure.message.contains("Exec format error"))
-            return "it starts a program of its own, which qemu does not follow";
-        if (failure.missing_module == "torch" && !requirement_for(requirements_, "torch") &&
-            matches_any(candidate_.left_to_system, "libtorch.so"))
-            return "it leaves torch to the user";
-        if (failure.kind != Kind::package && failure.message.contains("undefined symbol: aoti_torch_") &&
-            !tried_.packages.contains("torch"))
-            return "it leaves torch to the user";
-        if (!failure.missing_module.empty() && tried_.versions == "borrowed")
-            return "the Python whose packages were borrowed has no " + failure.missing_module;
-        if (tried_.versions == "borrowed" && !failure.library_is_installed && !package_imports_ &&
-            supplier_of(failure.missing_library) == Supplier::torch)
-            return "the Python whose packages were borrowed has no " + failure.missing_library;
-        const bool is_inner = failure.kind == Kind::module && failure.target.contains('/');
-        if (is_package_of_an_extra(candidate_.facts(), failure) ||
-            (!failure.missing_module.empty() && is_inner &&
-             std::ranges::any_of(requirements_, &DeclaredRequirement::is_optional)))
-            return "it needs " + failure.missing_module + ", which may come with an extra";
-        if (is_inner && tried_.versions == "lowest" && !is_from_loader(failure) && !is_core(failure) &&
-            failure.missing_module.empty() && package_imports_)
-            return "its package imports without it, and it needs more than the lowest versions: " +
-                   message_of(failure);
-        if (is_inner && package_imports_ && failure.message.contains("from partially initialized module"))
-            return "it loads, and then imports a module that must be imported before it";
-        // Nobody can have such an installation in use.
-        if (failure.dependency_fails_alone && tried_.versions == "lowest")
-            return failure.dependency + " does not import by itself, under Python " + tried_.python;
-        const Strings wants_gpu{"coreunavailable*", "*no gpu*",      "*gpu*not *",          "*needs*gpu*",
-                                "*requires*gpu*",   "*cuda driver*", "*nvidia driver*",     "*no cuda*",
-                                "*no_device*",      "*nodevice*",    "*stub*library*",      "*nvcc*",
-                                "*cuda_home*",      "*cuda_path*",   "*cuda*not available*"};
-        if (!is_from_loader(failure) && failure.missing_module.empty() &&
-            matches_any(wants_gpu, lower(failure.message)))
-            return "it asks for a GPU or a toolkit as it is imported: " + message_of(failure);
-        return std::nullopt;
-    }
-
-    [[nodiscard]] Finding finding(const LoadFailure& failure) const {
-        if (failure.kind == Kind::command) {
-            return {.rule = &rule::import_failure,
-                    .message =
-                        fmt::format("its command `{}` cannot start: {}", failure.target, message_of(failure)),
-                    .hint = "correct its entry in `project.scripts`, or include the module"};
+    std::optional<Unproven> judge(ProbeResult probed) {
+        if (!probed.loaded.empty()) tried_.steps.push_back(counted(probed.loaded.size(), "import"));
+        for (const std::string& part : probed.loaded) {
+            if (!part.ends_with(".py")) result_.loads[part].system = tried_.system;
         }
-        const std::string whose = failure.dependency.empty() ? "" : " in " + failure.dependency;
-        const std::string when =
-            tried_.versions == "lowest" ? " with the lowest versions that it allows" : "";
-        return {.rule = failure.kind == Kind::package || (failure.kind == Kind::module && !is_core(failure))
-                            ? &rule::import_failure
-                            : &rule::core_load,
-                .path = failure.target,
-                .message = fmt::format("{}{}{}, under Python {}: {}",
-                                       failure.kind == Kind::package ? "`import " + failure.target + "` fails"
-                                                                     : "it does not load",
-                                       whose, when, tried_.python, message_of(failure)),
-                .hint = remedy(failure),
-                .output = is_from_loader(failure) ? "" : failure.output};
+        // A package and the binary that it imports fail with one message, which is told of the binary.
+        std::ranges::stable_sort(probed.failures, std::greater(), &LoadFailure::kind);
+        for (const LoadFailure& failure : probed.failures) {
+            if (const std::optional<Excuse> excuse = excuses_.of(failure)) {
+                add_excused(failure, *excuse);
+            } else {
+                add_fault(failure);
+            }
+        }
+        for (const auto& [cause, parts] : unproven_) {
+            result_.findings.unproven.push_back(
+                {.what = fmt::format("that {} can be loaded", join_some(parts)),
+                 .why = cause.second,
+                 .cause = cause.first});
+        }
+        add_remarks(probed);
+        return obstacle_;
     }
 
 private:
-    [[nodiscard]] bool is_core(const LoadFailure& failure) const {
-        return candidate_.expected.core_of(failure.target) != nullptr;
+    void add_excused(const LoadFailure& failure, const Excuse& excuse) {
+        if (failure.kind >= Kind::package) result_.loads[failure.target] = {.obstacle = excuse.why};
+        if (excuse.kind == Excuse::Kind::optional) {
+            if (failure.kind != Kind::statement) tried_.optional_modules[failure.target] = excuse.why;
+            return;
+        }
+        result_.may_be_cached = false;
+        const auto cause =
+            excuse.kind == Excuse::Kind::no_gpu ? Unproven::Cause::no_gpu : Unproven::Cause::other;
+        if (failure.kind == Kind::package && excuses_.is_entry_point(failure))
+            obstacle_ = {
+                .what = "that its tests pass", .why = "it could not be imported here", .cause = cause};
+        if (excuse.kind != Excuse::Kind::untried) {
+            unproven_[{cause, excuse.why}].push_back(failure.target);
+            return;
+        }
+        result_.findings
+            .error(rule::untried, "import",
+                   fmt::format("relctl could not import {}: {}", failure.module, excuse.why),
+                   "try it on a machine that has that, with `relctl verify --engine host`, and waive "
+                   "`untried` here")
+            .output = failure.output;
     }
 
-    [[nodiscard]] bool is_users_to_bring(const std::string& library) const {
-        const Supplier supplier = supplier_of(library);
-        // A wheel that installs some of NVIDIA's has not chosen to rely on a system's toolkit.
-        return supplier == Supplier::driver || matches_any(candidate_.left_to_system, library) ||
-               policies_for(Libc::glibc, "x86_64").back().allows_library(library) ||
-               (supplier == Supplier::toolkit && !fs::exists(installation_.site_packages() / "nvidia"));
+    void add_fault(const LoadFailure& failure) {
+        if (failure.error_number == ENOSPC) fail_on_file("write", cache_root(), ENOSPC);
+        if (failure.kind >= Kind::package) result_.loads[failure.target] = {.failure = message_of(failure)};
+        Finding finding = finding_of(failure);
+        std::vector<Finding> alone{finding};
+        apply_waivers(alone, candidate_.expected.waivers);
+        // One cause is one finding, but a waiver for one module does not cover the others.
+        if (failure.kind < Kind::extension && told_.contains(cause_of(failure))) return;
+        if (alone[0].waived.empty() || failure.kind >= Kind::extension) told_.insert(cause_of(failure));
+        result_.findings.all.push_back(std::move(finding));
+    }
+
+    [[nodiscard]] Finding finding_of(const LoadFailure& failure) const {
+        const std::string when =
+            tried_.versions == "lowest" ? " with the lowest versions that it allows" : "";
+        const bool is_core =
+            failure.kind == Kind::core ||
+            (failure.kind == Kind::extension && candidate_.expected.core_of(failure.target) != nullptr);
+        const bool is_left_out = failure.missing_from == "wheel" && failure.kind == Kind::statement;
+        return {.rule = is_left_out                                 ? &rule::left_out
+                        : is_core && failure.missing_module.empty() ? &rule::core_load
+                                                                    : &rule::import_failure,
+                .path = failure.kind == Kind::command ? "" : failure.target,
+                .message = fmt::format("{}{}{}, under Python {}: {}", what_failed(failure),
+                                       failure.dependency.empty() ? "" : " in " + failure.dependency, when,
+                                       tried_.python, message_of(failure)),
+                .hint = remedy(failure),
+                .output = is_from_loader(failure) || failure.kind == Kind::statement ? "" : failure.output};
+    }
+
+    static std::string what_failed(const LoadFailure& failure) {
+        const std::string statement = "`import " + failure.module + "`";
+        if (failure.is_at_exit) {
+            return fmt::format("after {}, the interpreter does not end well",
+                               failure.module.empty() ? "importing all of its modules" : statement);
+        }
+        if (failure.kind == Kind::dependency) return statement + " works alone, and fails beside this wheel";
+        if (failure.company != LoadFailure::Company::alone) {
+            return statement + " works alone, and fails after " +
+                   (failure.company == LoadFailure::Company::after_dependencies
+                        ? "its dependencies"
+                        : "the wheel's other modules");
+        }
+        if (failure.kind == Kind::statement) return fmt::format("the import on line {} fails", failure.line);
+        if (failure.kind == Kind::command)
+            return fmt::format("its command `{}` cannot start", failure.target);
+        if (failure.kind >= Kind::extension) return "it does not load";
+        return failure.module.empty() ? "nothing can be imported" : statement + " fails";
     }
 
     [[nodiscard]] std::string remedy(const LoadFailure& failure) const {
-        if (tried_.versions == "lowest") {
-            Strings floors;
-            for (const DeclaredRequirement& each : requirements_) {
-                if (!each.is_optional && tried_.packages.contains(each.key))
-                    floors.push_back(each.name + " " + tried_.packages.at(each.key));
-            }
-            return "raise the floor of the one at fault; these were installed: " + join(floors);
-        }
+        if (failure.is_at_exit)
+            return "use no Python object in a destructor or an exit handler, and leave no thread running";
+        if (failure.company != LoadFailure::Company::alone)
+            return "give the types, operators and libraries that they register names of their own";
+        if (const auto source =
+                source_of_module(candidate_.facts(), candidate_.sources, failure.missing_module))
+            return "the wheel lacks " + *source +
+                   ": have the backend find every package, with or without an __init__.py";
+        if (failure.missing_from == "wheel")
+            return "include " + failure.missing_module + " in the wheel, or correct the import";
+        if (tried_.versions == "lowest")
+            return "raise the floor of the one at fault; these were installed: " + floors();
+        if (failure.missing_from == "dependency")
+            return "require the versions that have " + failure.missing_module;
         if (!failure.missing_module.empty())
             return "require the distribution that has " + failure.missing_module +
                    "; if it is the wheel's own, include it";
+        if (failure.kind == Kind::command) return "correct its module, or its entry in `project.scripts`";
+        if (failure.loads_with_others)
+            return "it works only after another module: import that one in it, or break the cycle";
         if (failure.library_is_installed)
             return "it is installed: add its folder to the binary's search path, or load it first";
         if (!failure.missing_library.empty())
@@ -154,98 +187,81 @@ private:
         return "do nothing at load time that can fail on a machine with only the wheel and its dependencies";
     }
 
-    const Candidate& candidate_;
-    const Installation& installation_;
-    const Tried& tried_;
-    bool package_imports_;
-    DeclaredRequirements requirements_ = declared_requirements(candidate_.facts());
-};
+    [[nodiscard]] std::string floors() const {
+        Strings floors;
+        for (const DeclaredRequirement& each : declared_requirements(candidate_.facts())) {
+            if (!each.is_optional && tried_.packages.contains(each.key))
+                floors.push_back(each.name + " " + tried_.packages.at(each.key));
+        }
+        return join(floors);
+    }
 
-// A package picks among such builds by itself.
-bool is_for_a_later_processor(const LoadFailure& failure) {
-    return failure.kind != Kind::package &&
-           matches_any({"*avx*", "*fma*", "*sse[34]*", "*[-_]v[234]*", "*sve*"}, lower(failure.target));
-}
+    void add_remarks(ProbeResult& probed) {
+        Findings& findings = result_.findings;
+        for (const auto& [path, message] : probed.syntax_errors) {
+            findings.error(rule::import_failure, path, "it does not parse " + message,
+                           "correct it, raise `requires-python`, or leave the file out");
+        }
+        for (const auto& [path, header] : probed.missing_includes) {
+            const std::string beside = "/" + normal_path(join_path(folder_of(path), header));
+            const bool is_in_sources = std::ranges::any_of(
+                candidate_.sources,
+                [&](const std::string& source) { return ("/" + source).ends_with(beside); });
+            if (!is_in_sources && is_provided_header(header)) continue;
+            findings.error(
+                rule::left_out, path,
+                fmt::format(R"(it includes "{}", which is neither in the wheel nor in a dependency)", header),
+                "list the header as package data; write <...> for one that the user's system has");
+        }
+        sort_unique(probed.warnings);
+        for (const auto& [path, message] : probed.warnings) {
+            const bool is_other_abi = warns_of_another_abi(message);
+            if (!is_other_abi && tried_.versions == "lowest") continue;
+            findings.add(
+                error_if(is_other_abi), rule::import_warning, path,
+                fmt::format("its import warns, under Python {}: {}", tried_.python,
+                            join(split(message), " ")),
+                is_other_abi
+                    ? "build it with the Python of the wheel's tag, and with a dependency that it allows"
+                : message.contains("GIL")
+                    ? "declare that the module needs no GIL, with the slot Py_mod_gil"
+                    : "every user will see this: mend its cause, or warn at the first use");
+        }
+    }
+
+    const Candidate& candidate_;
+    const Excuses& excuses_;
+    TrialResult& result_;
+    Tried& tried_ = result_.tried.back();
+    std::set<std::string> told_;
+    std::map<std::pair<Unproven::Cause, std::string>, Strings> unproven_;
+    std::optional<Unproven> obstacle_;
+};
 
 }  // namespace
 
-std::string remedy_for_instructions(const Candidate& candidate) {
-    return "compile without -march=native, or choose the code at run time; to promise a later processor, " +
-           std::string(candidate.expected.has_recipe ? "set `support.cpu` in the recipe" : "pass --cpu");
-}
-
-bool try_imports(const Candidate& candidate, Installation& installation, TrialResult& result) {
+std::optional<Unproven> try_imports(const Candidate& candidate, const TrialSettings& settings,
+                                    Installation& installation, Extras* extras, TrialResult& result) {
+    SystemLibraries libraries(candidate, installation, !settings.lender);
+    libraries.bring_linked();
     ProbeResult probed = probe(candidate, installation);
-    if (std::ranges::any_of(probed.failures, [](const LoadFailure& each) {
-            return supplier_of(each.missing_library) == Supplier::driver;
-        })) {
-        installation.add_driver_stubs();
+    for (int round = 1;
+         round < most_probes &&
+         libraries.bring(map_each(probed.failures, std::mem_fn(&LoadFailure::missing_library)));
+         ++round)
         probed = probe(candidate, installation);
-    }
-    Tried& tried = result.tried.back();
-    if (probed.passed > 0) tried.steps.push_back(counted(probed.passed, "import"));
-    for (const std::string& binary : probed.loaded) result.loads[binary].system = tried.system;
-    const bool imports = std::ranges::none_of(probed.failures, [&](const LoadFailure& failure) {
-        return failure.kind == Kind::package && !is_package_of_an_extra(candidate.facts(), failure);
-    });
-    const ImportJudge judge(candidate, installation, tried, imports);
-    // A package and the binary that it imports fail with one message, which is told of the binary.
-    std::ranges::stable_sort(probed.failures, std::greater(), &LoadFailure::kind);
-    Strings told;
-    for (const LoadFailure& failure : probed.failures) {
-        const std::string cause = split_once(failure.message, "Error: ").second.empty()
-                                      ? failure.message
-                                      : split_once(failure.message, "Error: ").second;
-        if (const std::optional<std::string> excuse = judge.excuse(failure)) {
-            result.findings.unproven.push_back({subject_of(failure), *excuse});
-            result.loads[failure.target] = {.obstacle = *excuse};
-        } else {
-            if (failure.kind != Kind::package || !std::ranges::contains(told, cause))
-                result.findings.all.push_back(judge.finding(failure));
-            result.loads[failure.target] = {.failure = message_of(failure)};
-            told.push_back(cause);
-        }
-    }
-    return imports;
-}
 
-const Processor* try_imports_on_oldest(const std::vector<Processor>& processors, const Candidate& candidate,
-                                       Installation& installation, TrialResult& result) {
-    std::optional<Unproven> first_obstacle;
-    const Processor* working = nullptr;
-    for (const Processor& processor : processors) {
-        ProbeResult probed = probe(candidate, installation, &processor);
-        std::erase_if(probed.failures, [&](const LoadFailure& each) {
-            const bool failed_anyway =
-                result.loads.contains(each.target) && result.loads.at(each.target).system.empty();
-            return failed_anyway || is_for_a_later_processor(each);
-        });
-        const LoadFailure* own = find_first(probed.failures, [](const LoadFailure& each) {
-            return each.is_illegal_instruction && each.dependency.empty();
-        });
-        if (own != nullptr) {
-            result.findings.error(
-                rule::isa_level, own->target,
-                fmt::format("{} crashes on an {} processor: {}", own->target, processor.level, own->message),
-                remedy_for_instructions(candidate));
-            return nullptr;
-        }
-        if (probed.failures.empty()) {
-            result.tried.back().steps.push_back("again on " + processor.level);
-            working = &processor;
-            break;
-        }
-        // The wheel's own code can still be tried, on the oldest that its dependencies allow.
-        const LoadFailure* foreign =
-            find_first(probed.failures, [](const LoadFailure& each) { return !each.dependency.empty(); });
-        if (!first_obstacle) {
-            first_obstacle = {"that it imports on an " + processor.level + " processor",
-                              foreign != nullptr ? foreign->dependency + " itself needs a later one"
-                                                 : message_of(probed.failures[0])};
-        }
+    const Place& place = installation.place();
+    const bool has_gpu = settings.has_gpu && !place.foreign;
+    if (has_gpu && place.engine->is_isolated() &&
+        std::ranges::any_of(probed.failures,
+                            [](const LoadFailure& each) { return each.asked_for_gpu && each.is_refusal; })) {
+        probed = probe(candidate, installation, open_host().get());
+        result.may_be_cached = false;
+        result.tried.back().steps.emplace_back("imports beside the GPU");
     }
-    if (first_obstacle) result.findings.unproven.push_back(*first_obstacle);
-    return working;
+    return ImportJudge(candidate, Excuses(candidate, result.tried.back(), libraries, extras, has_gpu), result)
+        .judge(std::move(probed));
 }
 
 }  // namespace relctl

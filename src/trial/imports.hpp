@@ -1,20 +1,14 @@
 #pragma once
 
+#include "trial/extras.hpp"
 #include "trial/installation.hpp"
 #include "trial/request.hpp"
 
 namespace relctl {
 
-// Both add to the last of `result.tried`, which says what is installed.
-
-// Returns whether every package was imported, so that the wheel's own tests could run.
-bool try_imports(const Candidate& candidate, Installation& installation, TrialResult& result);
-
-// Returns the oldest of the processors on which that worked, or null.
-const Processor* try_imports_on_oldest(const std::vector<Processor>& processors, const Candidate& candidate,
-                                       Installation& installation, TrialResult& result);
-
-// A finding's remedy for an instruction that the oldest processor lacks.
-std::string remedy_for_instructions(const Candidate& candidate);
+// Imports all of an installed wheel, and judges what failed. It adds to the last of `result.tried`, which
+// says what is installed. Returns why the wheel's own tests could not run here, if that is so.
+std::optional<Unproven> try_imports(const Candidate& candidate, const TrialSettings& settings,
+                                    Installation& installation, Extras* extras, TrialResult& result);
 
 }  // namespace relctl

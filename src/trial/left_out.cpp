@@ -5,52 +5,33 @@
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "formats/zip/deflate.hpp"
+#include "dependencies/toolkit_parts.hpp"
+#include "packaging/mentions.hpp"
 #include "rules/trials.hpp"
 #include "trial/packages.hpp"
 
 namespace relctl {
 namespace {
 
-struct Mentions {
-    std::set<std::string> files;    // Each word that stands in quotes, or in a path there.
-    std::set<std::string> modules;  // Each word of an import statement.
-};
-
-Mentions mentions_in_code(const ArtifactFacts& wheel) {
-    Mentions mentions;
-    const MappedFile file(wheel.path);
-    for (const ZipEntry& entry : read_zip(file.bytes()).entries) {
-        if (!entry.name.ends_with(".py")) continue;
-        const Buffer code = unpack(entry);
-        for (const std::string& word : split(as_text(code), "\"'/")) {
-            if (word.contains('.') && is_word(word, "._-+")) mentions.files.insert(word);
-        }
-        for (const std::string& line : split_lines(as_text(code))) {
-            if (!trim(line).starts_with("import ") &&
-                !(trim(line).starts_with("from ") && line.contains(" import ")))
-                continue;
-            for (std::string& word : split(split_once(line, "#").first, " \t.,();"))
-                mentions.modules.insert(std::move(word));
-        }
-    }
-    return mentions;
-}
-
 // The wheel's code is read only if a module is missing.
 std::set<std::string> imports_if_any(const Strings& missing, const ArtifactFacts& wheel) {
-    return missing.empty() ? std::set<std::string>() : mentions_in_code(wheel).modules;
+    return missing.empty() ? std::set<std::string>() : mentions_in_code(wheel.path).modules;
 }
 
 void check_modules(const ArtifactFacts& wheel, const Strings& sources, Findings& findings) {
     const Strings missing = modules_left_out(wheel, sources);
     const std::set<std::string> imported = imports_if_any(missing, wheel);
+    std::set<std::string> told;  // Folders.
     for (const std::string& source : missing) {
         const bool is_init = base_name(source) == "__init__.py";
-        if (!is_init && !imported.contains(fs::path(source).stem().string())) continue;
+        if (is_beside_the_product(source) || told.contains(folder_of(source)) ||
+            told.contains(folder_of(folder_of(source))) ||
+            (!is_init && !imported.contains(fs::path(source).stem().string())))
+            continue;
+        if (is_init) told.insert(folder_of(source));
         findings.warning(rule::left_out, source,
                          fmt::format("the wheel lacks {}, {}", source,
-                                     is_init ? "and has other modules of that package"
+                                     is_init ? "which makes its folder a package"
                                              : "which its Python code seems to import"),
                          "have the backend include it");
     }
@@ -95,12 +76,17 @@ void check_sdist(const Candidate& candidate, const ArtifactFacts& sdist, const s
 
 }  // namespace
 
-void check_left_out(const Candidate& candidate, const Strings& sources, Findings& findings) {
+void check_left_out(const Candidate& candidate, Findings& findings) {
+    const Strings& sources = candidate.sources;
     const ArtifactFacts& wheel = candidate.facts();
     if (candidate.sdist) check_sdist(candidate, *candidate.sdist, candidate.project, sources, findings);
     if (findings.all.empty()) check_modules(wheel, sources, findings);
     std::set<std::string> shipped;
-    for (const MemberFacts& member : wheel.members) shipped.insert(installed_path(member.name));
+    std::set<std::string> shipped_names;
+    for (const MemberFacts& member : wheel.members) {
+        shipped.insert(installed_path(member.name));
+        shipped_names.insert(base_name(member.name));
+    }
     Strings missing;
     for (const auto& [path, origin] : package_sources(wheel, sources)) {
         if (!path.contains('/')) continue;
@@ -111,21 +97,24 @@ void check_left_out(const Candidate& candidate, const Strings& sources, Findings
         }
     }
     if (missing.empty()) return;
-    const std::set<std::string> named = mentions_in_code(wheel).files;
+    const Mentions mentions = mentions_in_code(wheel.path);
     // What a backend compiled is not known, so then any kernel in the wheel may have come from any source.
     const bool has_kernels = std::ranges::any_of(wheel.members, &MemberFacts::has_kernels);
     for (const std::string& source : missing) {
         const bool was_compiled =
             candidate.compiled ? std::ranges::binary_search(*candidate.compiled, source) : has_kernels;
-        const bool is_named = named.contains(base_name(source)) && !source.ends_with(".py");
+        const bool is_named = mentions.files.contains(base_name(source)) && !source.ends_with(".py");
         if (!is_named &&
             (was_compiled || !matches_any({"*.cu", "*.cuh", "*.ptx", "*.cubin", "*.fatbin"}, source)))
             continue;
-        findings.warning(
-            rule::left_out, source,
-            fmt::format("the wheel lacks {}, {}", source,
-                        is_named ? "which its Python code names" : "and no core was compiled from it"),
-            "if it is read at run time, list it as package data");
+        const bool is_opened = is_named && mentions.opened_files.contains(base_name(source)) &&
+                               !is_beside_the_product(source) && !shipped_names.contains(base_name(source));
+        findings.add(error_if(is_opened), rule::left_out, source,
+                     fmt::format("the wheel lacks {}, {}", source,
+                                 is_opened  ? "which its Python code opens"
+                                 : is_named ? "which its Python code names"
+                                            : "and no core was compiled from it"),
+                     "if it is read at run time, list it as package data");
     }
 }
 

@@ -5,6 +5,6 @@
 namespace relctl {
 
 // The project's files that the wheel, or the sdist that it was built from, lacks and seems to need.
-void check_left_out(const Candidate& candidate, const Strings& sources, Findings& findings);
+void check_left_out(const Candidate& candidate, Findings& findings);
 
 }  // namespace relctl

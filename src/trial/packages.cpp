@@ -7,6 +7,33 @@
 #include "base/paths.hpp"
 
 namespace relctl {
+namespace {
+
+// Each as the path of a Python file, also where it is compiled.
+std::set<std::string> shipped_modules(const ArtifactFacts& wheel) {
+    std::set<std::string> shipped;
+    for (const MemberFacts& member : wheel.members) {
+        const std::string path = installed_path(member.name);
+        if (path.ends_with(".py") || module_file(path))
+            shipped.insert(join_path(folder_of(path), split_once(base_name(path), ".").first + ".py"));
+    }
+    return shipped;
+}
+
+// The folder, such as "src/", under which most of them have their sources.
+std::optional<std::string> root_of(const std::set<std::string>& shipped, const Strings& sources) {
+    std::map<std::string, int> roots;
+    for (const std::string& source : sources) {
+        for (std::string rest = source.ends_with(".py") ? source : ""; !rest.empty();
+             rest = split_once(rest, "/").second) {
+            if (shipped.contains(rest)) ++roots[source.substr(0, source.size() - rest.size())];
+        }
+    }
+    if (roots.empty()) return std::nullopt;
+    return std::ranges::max_element(roots, {}, [](const auto& each) { return each.second; })->first;
+}
+
+}  // namespace
 
 std::string module_name(const std::string& member) {
     const std::string path = installed_path(member);
@@ -64,33 +91,31 @@ std::map<std::string, std::string> package_sources(const ArtifactFacts& wheel, c
 }
 
 Strings modules_left_out(const ArtifactFacts& wheel, const Strings& sources) {
-    std::set<std::string> shipped;
-    std::set<std::string> folders{""};
-    for (const MemberFacts& member : wheel.members) {
-        const std::string path = installed_path(member.name);
-        if (!path.ends_with(".py") && !module_file(path)) continue;
-        shipped.insert(join_path(folder_of(path), split_once(base_name(path), ".").first + ".py"));
-        folders.insert(folder_of(path));
-    }
-    // The folder, such as src, under which most of them have their sources.
-    std::map<std::string, int> roots;
-    for (const std::string& source : sources) {
-        for (std::string rest = source.ends_with(".py") ? source : ""; !rest.empty();
-             rest = split_once(rest, "/").second) {
-            if (shipped.contains(rest)) ++roots[source.substr(0, source.size() - rest.size())];
-        }
-    }
-    if (roots.empty()) return {};
-    const std::string root =
-        std::ranges::max_element(roots, {}, [](const auto& each) { return each.second; })->first;
+    const std::set<std::string> shipped = shipped_modules(wheel);
+    const std::optional<std::string> root = root_of(shipped, sources);
+    if (!root) return {};
+    std::set<std::string> tops;
+    for (const std::string& path : shipped) tops.insert(split_once(path, "/").first);
     Strings missing;
     std::ranges::copy_if(sources, std::back_inserter(missing), [&](const std::string& source) {
-        if (!source.starts_with(root) || !source.ends_with(".py")) return false;
-        const std::string path = source.substr(root.size());
+        if (!source.starts_with(*root) || !source.ends_with(".py")) return false;
+        const std::string path = source.substr(root->size());
         // At the top of a project lie setup.py and its like.
-        return !shipped.contains(path) && folders.contains(folder_of(path)) && source.contains('/');
+        return !shipped.contains(path) && source.contains('/') &&
+               (!path.contains('/') || tops.contains(split_once(path, "/").first));
     });
     return missing;
+}
+
+std::optional<std::string> source_of_module(const ArtifactFacts& wheel, const Strings& sources,
+                                            const std::string& module) {
+    if (module.empty() || sources.empty()) return std::nullopt;
+    const std::string stem =
+        root_of(shipped_modules(wheel), sources).value_or("") + replace_all(module, ".", "/");
+    const std::string* found = find_first(sources, [&](const std::string& source) {
+        return source == stem + ".py" || (source.starts_with(stem + "/") && source.ends_with(".py"));
+    });
+    return found != nullptr ? std::optional(*found) : std::nullopt;
 }
 
 }  // namespace relctl

@@ -17,8 +17,12 @@ std::string module_name(const std::string& member);
 // The files among a project's sources that those were made from, by the same paths.
 std::map<std::string, std::string> package_sources(const ArtifactFacts& wheel, const Strings& sources);
 
-// The sources' Python files that are not in the wheel, though they lie beside a module or a top-level package
-// that is.
+// The sources' Python files that are not in the wheel, though they lie beside a module that is, or anywhere
+// in one of its packages.
 Strings modules_left_out(const ArtifactFacts& wheel, const Strings& sources);
+
+// The Python file among the sources that is that module, or the first one in that package.
+std::optional<std::string> source_of_module(const ArtifactFacts& wheel, const Strings& sources,
+                                            const std::string& module);
 
 }  // namespace relctl

@@ -5,29 +5,67 @@
 
 namespace relctl {
 
-// Why one package did not import, or one binary did not load, as python/trial_probe.py reports it.
+// Why one part of a wheel did not load, as python/trial_probe.py reports it.
 struct LoadFailure {
+    // A module is a Python file inside a package, and a statement is an import in one of its functions.
+    enum class Kind : std::uint8_t { dependency, statement, command, module, package, extension, core };
+    // Of the others in the same process. Only a part that works alone is tried with them.
+    enum class Company : std::uint8_t { alone, before_dependencies, after_dependencies };
+
     std::string target;  // A command's or a package's name, or a member of the wheel.
-    enum class Kind : std::uint8_t { command, package, module, core } kind = Kind::package;
+    Kind kind = Kind::package;
+    Company company = Company::alone;
+    std::string module;
+    int line = 0;
     std::string message;
     std::string output;
-    std::string missing_library;
-    bool library_is_installed = false;  // Somewhere that the loader did not look.
-    std::string missing_module;
-    std::string dependency;  // "numpy 2.4.0", if it was that one's code.
-    bool dependency_fails_alone = false;
+
+    bool is_refusal =
+        false;  // Code raised it or left on purpose. It is no NameError, and no error of the loader.
+    bool is_import_error = false;
+    bool is_exit = false;     // It is a SystemExit.
+    bool is_at_exit = false;  // The import worked, and the interpreter did not end well.
     bool is_illegal_instruction = false;
     bool timed_out = false;
+    int error_number = 0;
+
+    std::string missing_library;        // The loader looked for it in vain.
+    bool library_is_installed = false;  // Somewhere that the loader did not look.
+    std::string missing_module;
+    std::string missing_from;    // "wheel" or "dependency", if its package is installed.
+    std::string absent_package;  // The failing file names it, and the wheel's code had looked for it in vain.
+    bool asked_for_gpu = false;
+    bool asked_for_compiler = false;
+
+    // The wheel's code imports it, or the missing one, only under an `if` or a `try`.
+    bool is_conditional = false;
+    bool missing_is_conditional = false;
+    bool loads_with_others = false;
+
+    std::string dependency;  // "numpy 2.4.0", if it was that one's code.
+    bool dependency_fails_alone = false;
 };
+
+// A file of the wheel, and what is to be said of it.
+using Remarks = std::vector<std::pair<std::string, std::string>>;
 
 struct ProbeResult {
-    std::size_t passed = 0;
-    Strings loaded;  // The binaries among them.
+    Strings loaded;  // Each package, module and core that did.
     std::vector<LoadFailure> failures;
+    Remarks warnings;
+    Remarks syntax_errors;
+    Remarks missing_includes;
 };
 
-// Imports every top-level package and extension module, and opens every core.
-ProbeResult probe(const Candidate& candidate, Installation& installation,
-                  const Processor* processor = nullptr);
+// Imports every module, opens every core and loads every command. `engine` takes the place of the
+// installation's.
+ProbeResult probe(const Candidate& candidate, Installation& installation, Engine* engine = nullptr);
+
+// Loads only the packages and the binaries, less those that are `skipped`, and reports only failures.
+ProbeResult probe_on(const Processor& processor, const Candidate& candidate, Installation& installation,
+                     const Strings& skipped);
+
+// By its name, one of several builds that a package picks from, as for a processor or a toolkit.
+bool is_variant_build(const std::string& member);
 
 }  // namespace relctl

@@ -8,16 +8,19 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "base/quantity.hpp"
 #include "engine/host.hpp"
 #include "rules/binaries.hpp"
 #include "rules/trials.hpp"
-#include "trial/imports.hpp"
+#include "trial/oldest_processor.hpp"
 #include "trial/packages.hpp"
 
 namespace relctl {
 namespace {
 
 constexpr int default_test_seconds = 1800;
+constexpr std::size_t longest_log = 8 * mebibyte;
+constexpr std::size_t longest_excerpt = 4000;
 constexpr const char* project_placeholder = "{project}";
 
 Strings with_project(Strings command, const std::string& folder) {
@@ -51,8 +54,7 @@ ProjectTest::Ending ProjectTest::run_once(const Candidate& candidate, Installati
                               .timeout_seconds = test_.timeout_seconds.value_or(default_test_seconds),
                               .processor = processor,
                               .engine = engine,
-                              .passed = engine != nullptr ? Strings{"CUDA_VISIBLE_DEVICES"} : Strings(),
-                              .on_line = [&](const std::string& line) { ending.log += line + "\n"; }};
+                              .passed = engine != nullptr ? Strings{"CUDA_VISIBLE_DEVICES"} : Strings()};
     const WorkFolder work("test");
     if (sources_) {
         Engine& runner = engine != nullptr ? *engine : *installation.place().engine;
@@ -70,8 +72,12 @@ ProjectTest::Ending ProjectTest::run_once(const Candidate& candidate, Installati
         request.arguments = with_project(test_.command, runner.path_of(project));
     }
     ending.outcome = installation.run(request);
-    ending.log = std::string(trim(ending.log, "\n")) + "\n";
-    if (settings_.plan != nullptr) ending.log = secrets_of(*settings_.plan).hide(ending.log);
+    std::string output = std::exchange(ending.outcome.output, "");
+    if (settings_.plan != nullptr) output = secrets_of(*settings_.plan).hide(std::move(output));
+    const std::string_view end =
+        std::string_view(output).substr(output.size() - std::min(output.size(), longest_log));
+    ending.log = (end.size() < output.size() ? "[the start of the output was dropped]\n" : "") +
+                 std::string(trim(end, "\n")) + "\n";
     return ending;
 }
 
@@ -92,8 +98,9 @@ void ProjectTest::report(const Ending& ending, const Tried& tried, Findings& fin
             rule::project_test, "",
             fmt::format("{} {}, under Python {}{}", title_, how, tried.python,
                         tried.versions == "lowest" ? " with the lowest versions that the wheel allows" : ""),
-            remedy + "the whole log is " + (kept.path() / "test.log").string())
-        .output = last_lines(ending.log, 20);
+            remedy + "the log is " + (kept.path() / "test.log").string())
+        .output =
+        last_lines(ending.log.substr(ending.log.size() - std::min(ending.log.size(), longest_excerpt)), 20);
 }
 
 void ProjectTest::run(const Candidate& candidate, Installation& installation, const Processor* processor,
@@ -107,6 +114,7 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
     if (host) lock.lock();
     const Ending ending = run_once(candidate, installation, nullptr, host.get());
     if (host) lock.unlock();
+    if (host) result.may_be_cached = false;
     const bool is_suspect =
         std::ranges::contains(candidate.verdict->findings, &rule::isa_level, &Finding::rule);
     if (is_suspect && ending.outcome.status == 128 + SIGILL) {
@@ -137,12 +145,20 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
             rule::isa_level, normal_path(member),
             fmt::format("{} met an illegal instruction on an {} processor", title_, processor->level),
             remedy_for_instructions(candidate));
-    } else {
+    } else if (is_foreign) {
         result.findings.unproven.push_back(
             {fmt::format("that {} would pass on an {} processor", title_, processor->level),
-             is_foreign ? (member.empty() ? binary : member) + " needs a later one"
-                        : fmt::format("under qemu it ended with status {}: {}", emulated.outcome.status,
-                                      trim(last_lines(emulated.log, 1)))});
+             (member.empty() ? binary : member) + " needs a later one"});
+    } else {
+        result.findings
+            .error(
+                rule::untried, "oldest-processor",
+                fmt::format("{} passed here, and under qemu as an {} processor {}", title_, processor->level,
+                            emulated.outcome.timed_out
+                                ? "ran out of time"
+                                : fmt::format("ended with status {}", emulated.outcome.status)),
+                "if the emulator is at fault, waive `untried` for the path oldest-processor")
+            .output = last_lines(emulated.log, 8).substr(0, longest_excerpt);
     }
 }
 

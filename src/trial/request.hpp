@@ -19,6 +19,7 @@ struct TrialSettings {
         lender;  // A Python of this machine, whose packages stand in for the dependencies.
     bool has_gpu = false;
     bool may_use_host = false;  // If no engine works.
+    bool is_release = false;    // Then a wheel for another kind of machine cannot go untried either.
     bool use_cache = true;
     unsigned jobs = 1;
 };
@@ -27,11 +28,14 @@ struct TrialSettings {
 struct Candidate {
     Verdict* verdict = nullptr;
     Expectations expected;
-    Strings cores;                    // The libraries to open.
-    Strings left_to_system;           // Globs of the libraries that the recipe expects users to have.
-    std::optional<Strings> compiled;  // The sources of its cores, where those are known.
-    TorchSource torch;
+    Strings cores;            // The libraries to open.
+    Strings left_to_system;   // Globs of the libraries that the recipe expects users to have.
+    Strings system_packages;  // From conda-forge: what its cores were built with, which has those.
+    std::optional<std::string> users_torch;  // A requirement for the torch that the recipe leaves to users.
+    std::optional<Strings> compiled;         // The sources of its cores, where those are known.
+    PackageSources dependencies_from;
     std::shared_ptr<const ArtifactFacts> sdist;  // If its cores were built from that.
+    Strings sources;                             // The project's files, where those are at hand.
     std::string project;                         // The folder of the sources that the sdist was made in.
 
     // Filled in by the trial.
@@ -52,8 +56,11 @@ struct TrialResult {
     std::vector<Tried> tried;
     std::map<std::string, Candidate::Load> loads;
     bool test_ran_on_gpu = false;
+    bool may_be_cached = true;  // Not if a step was skipped, or ran on this machine itself.
 
-    [[nodiscard]] bool ok() const { return count_of(findings.all, Severity::error) == 0; }
+    // Runs the step, whose name a waiver may give as its path. What it throws becomes an error of the rule
+    // `untried`, which says that relctl could not do `action`. Returns whether it ran to its end.
+    bool run_step(const std::string& step, const std::string& action, const std::function<void()>& work);
 };
 
 }  // namespace relctl

@@ -1,11 +1,9 @@
 #include "trial/trial.hpp"
 
-#include <fmt/format.h>
+#include <set>
 
-#include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
-#include "base/interrupt.hpp"
 #include "base/json.hpp"
 #include "base/lists.hpp"
 #include "base/parallel.hpp"
@@ -13,9 +11,11 @@
 #include "compile/project_sources.hpp"
 #include "compile/python_requirements.hpp"
 #include "packaging/pythons.hpp"
-#include "toolchain/python.hpp"
+#include "rules/trials.hpp"
+#include "toolchain/index_settings.hpp"
 #include "toolchain/system.hpp"
 #include "trial/left_out.hpp"
+#include "trial/packages.hpp"
 #include "trial/passes.hpp"
 #include "trial/pins.hpp"
 #include "trial/validators.hpp"
@@ -23,12 +23,6 @@
 
 namespace relctl {
 namespace {
-
-std::string reason_of(const Error& error) {
-    // uv wraps its reason over several lines, and adds advice on flags of its own.
-    const Strings words = split(split_once(error.problems()[0].output, "hint:").first, " \n");
-    return error.what() + (words.empty() ? "" : ": " + join(words, " "));
-}
 
 // This one, or one that can be emulated.
 std::optional<std::string> machine_to_try(const Verdict& wheel) {
@@ -50,79 +44,86 @@ public:
 
     void run() {
         for (Candidate& candidate : candidates_) plan_tasks(candidate);
-        parallel_for(tasks_.size(), settings_.jobs, [&](std::size_t index) { perform(tasks_[index]); });
+        for (const auto& [candidate, why] : out_of_reach_) add_out_of_reach(*candidate, why);
+        parallel_for(tasks_.size(), settings_.jobs, [&](std::size_t index) {
+            Task& task = tasks_[index];
+            task.result.run_step(task.step, task.action, [&] { task.work(task.result); });
+        });
         for (const Task& task : tasks_) record(task.result, *task.candidate);
-        for (const Candidate& candidate : candidates_) {
-            const bool all_load =
-                !candidate.loads.empty() && std::ranges::all_of(candidate.loads, [](const auto& each) {
-                    return !each.second.system.empty();
-                });
-            if (all_load)
-                std::erase_if(candidate.verdict->unproven, std::mem_fn(&Unproven::is_shown_by_loading));
-            sort_unique(candidate.verdict->unproven);
-            apply_waivers(candidate.verdict->findings, candidate.expected.waivers);
-        }
+        for (const Candidate& candidate : candidates_) conclude(candidate);
     }
 
 private:
     struct Task {
         Candidate* candidate = nullptr;
-        std::string claim;  // What stays unproven if it cannot be done.
+        std::string step;
+        std::string action;
         std::function<void(TrialResult&)> work;
         TrialResult result;
     };
 
     void plan_tasks(Candidate& candidate) {
-        if (candidate.expected.index == Index::pypi) {
-            tasks_.push_back({&candidate, "that PyPI's validators accept it", [&](TrialResult& result) {
-                                  run_validators(
-                                      candidate.facts(), [&] { return python_for_tools(); }, result.findings);
+        if (candidate.expected.index == Index::pypi && settings_.lender) {
+            candidate.verdict->unproven.push_back(
+                {"that PyPI's validators accept it", "--borrow-packages was given"});
+        } else if (candidate.expected.index == Index::pypi) {
+            tasks_.push_back({&candidate, "validators", "run PyPI's validators", [&](TrialResult& result) {
+                                  run_validators(candidate.facts(), result.findings);
                               }});
         }
         if (!candidate.facts().wheel_name) return;
         if (settings_.plan != nullptr && fs::is_directory(settings_.plan->recipe.source)) {
             if (!sources_) sources_ = list_sources(settings_.plan->recipe.source, settings_.outputs).files;
-            tasks_.push_back({&candidate, "that it has all its files", [&](TrialResult& result) {
-                                  check_left_out(candidate, *sources_, result.findings);
-                              }});
+            candidate.sources = *sources_;
+            tasks_.push_back({&candidate, "files", "compare it with the sources",
+                              [&](TrialResult& result) { check_left_out(candidate, result.findings); }});
         }
-        Strings pythons = pythons_to_try(candidate.facts());
+        candidate.dependencies_from.find_links = joined(settings_.find_links, sibling_folders(candidate));
+        // With no recipe, nothing says that the wheel is for PyPI.
+        candidate.dependencies_from.is_only_pypi =
+            candidate.expected.has_recipe && candidate.expected.index == Index::pypi;
+        std::vector<Strings> pythons = pythons_to_try(candidate.facts());
         const std::optional<std::string> machine = machine_to_try(*candidate.verdict);
         if (!machine || pythons.empty()) {
-            candidate.verdict->unproven.push_back(
-                {"that it installs and imports", machine ? "relctl has no Python for its tags"
-                                                         : "it is for " + candidate.verdict->claimed.at(0)});
+            out_of_reach_.emplace_back(&candidate, machine ? "relctl has no Python for its tags"
+                                                           : "it is for " + candidate.verdict->claimed.at(0));
             return;
         }
         if (settings_.lender) pythons.resize(1);
-        for (const std::string& python : pythons) {
+        for (const Strings& choices : pythons) {
             const WheelTrial trial{.candidate = candidate,
                                    .settings = settings_,
                                    .test = test_ ? &*test_ : nullptr,
-                                   .python = python,
+                                   .pythons = choices,
                                    .machine = *machine,
-                                   .is_first = python == pythons[0],
-                                   .find_links = joined(settings_.find_links, sibling_folders(candidate))};
-            tasks_.push_back({&candidate, fmt::format("that it works under Python {}", python),
+                                   .is_first = &choices == pythons.data()};
+            tasks_.push_back({&candidate, "install", "try it under Python " + choices[0],
                               [this, trial](TrialResult& result) { try_wheel(trial, result); }});
         }
     }
 
-    static void perform(Task& task) {
-        try {
-            task.work(task.result);
-        } catch (const Error& error) {
-            throw_if_interrupted();
-            task.result.findings.unproven.push_back({task.claim, reason_of(error)});
+    // `verify` may be given a folder that also has wheels for other systems.
+    void add_out_of_reach(const Candidate& candidate, const std::string& why) const {
+        if (settings_.is_release || !std::ranges::contains(tasks_, "install", &Task::step)) {
+            candidate.verdict->findings.push_back(
+                {.rule = &rule::untried,
+                 .path = "install",
+                 .message = "relctl could not try it here: " + why,
+                 .hint = "try it on such a machine, or waive `untried` with a reason"});
+        } else {
+            candidate.verdict->unproven.push_back(
+                {.what = "that it installs and imports", .why = why, .cause = Unproven::Cause::not_tried});
         }
     }
 
     void try_wheel(const WheelTrial& trial, TrialResult& result) {
         // What runs on this machine depends on all that is on it.
         const bool is_sealed = !settings_.lender && !(settings_.has_gpu && test_) && !engines_.is_host();
+        const bool uses_index = trial.candidate.facts().metadata().value().first("Requires-Dist") || test_ ||
+                                !trial.candidate.left_to_system.empty();
         const std::string key = key_of(trial);
         if (std::optional<TrialResult> pass =
-                is_sealed && settings_.use_cache ? load_pass(key) : std::nullopt) {
+                is_sealed && settings_.use_cache ? load_pass(key, uses_index) : std::nullopt) {
             result = std::move(*pass);
             return;
         }
@@ -138,13 +139,6 @@ private:
             if (!settings_.may_use_host) throw;
             return host_.get();
         }
-    }
-
-    HostPython python_for_tools() {
-        if (!engine().is_isolated()) return host_python(engine(), std::nullopt);
-        return {.program = obtain_system({{2, 28}}, default_python).root / system_python,
-                .identity = default_python + host_machine(),
-                .is_builders = true};
     }
 
     // Other projects of the same run, which it may require and which no index has yet.
@@ -169,17 +163,46 @@ private:
     std::string key_of(const WheelTrial& trial) {
         const Candidate& candidate = trial.candidate;
         Strings links;
-        for (const std::string& folder : trial.find_links) {
-            for (const std::string& name : expand_glob(folder, "*.whl"))
+        for (const std::string& folder : candidate.dependencies_from.find_links) {
+            for (const std::string& name :
+                 joined(expand_glob(folder, "*.whl"), expand_glob(folder, "*.tar.gz")))
                 links.push_back(hash_of(fs::path(folder) / name));
         }
         sort_unique(links);
+        const TorchSource& torch = candidate.dependencies_from.torch;
+        // Any change to relctl may change how it judges.
         return sha256(
-            to_text({RELCTL_VERSION, system_digest(), embedded_files().at("python/trial_probe.py"),
-                     candidate.facts().file_name, hash_of(candidate.facts().path), trial.python,
-                     candidate.cores, candidate.left_to_system, links, candidate.torch.index.value_or(""),
-                     candidate.torch.cuda_on_own_index.value_or(Version{}).text(), settings_.cpu.value_or(""),
-                     find_qemu().has_value(), test_ ? test_->digest() : ""}));
+            to_text({hash_of("/proc/self/exe"), index_digest(), candidate.facts().file_name,
+                     hash_of(candidate.facts().path), trial.pythons, trial.is_first, candidate.cores,
+                     candidate.left_to_system, candidate.system_packages, candidate.users_torch.value_or(""),
+                     modules_left_out(candidate.facts(), candidate.sources), links,
+                     candidate.dependencies_from.is_only_pypi, torch.index.value_or(""),
+                     torch.cuda_on_own_index.value_or(Version{}).text(), settings_.cpu.value_or(""),
+                     test_ ? test_->digest() : ""}));
+    }
+
+    static void conclude(const Candidate& candidate) {
+        Verdict& verdict = *candidate.verdict;
+        const bool all_load =
+            !candidate.loads.empty() && std::ranges::all_of(candidate.loads, [](const auto& each) {
+                return !each.second.system.empty();
+            });
+        if (all_load) std::erase_if(verdict.unproven, std::mem_fn(&Unproven::is_shown_by_loading));
+        apply_waivers(verdict.findings, candidate.expected.waivers);
+        // Each installation meets the same faults in the wheel's own files.
+        std::set<std::tuple<const Rule*, std::string, std::string>> told;
+        std::erase_if(verdict.findings, [&](const Finding& each) {
+            return !told.emplace(each.rule, each.path, each.message).second;
+        });
+        for (const Finding& finding : verdict.findings) {
+            if (finding.rule != &rule::untried || finding.waived.empty()) continue;
+            const bool is_whole = finding.path == "install" || finding.path == "import";
+            verdict.unproven.push_back(
+                {.what = "the step " + finding.path,
+                 .why = "it was waived",
+                 .cause = is_whole ? Unproven::Cause::not_tried : Unproven::Cause::other});
+        }
+        sort_unique(verdict.unproven);
     }
 
     static void record(const TrialResult& result, Candidate& candidate) {
@@ -202,6 +225,7 @@ private:
     std::optional<ProjectTest> test_;
     std::optional<Strings> sources_;
     std::vector<Task> tasks_;
+    std::vector<std::pair<const Candidate*, std::string>> out_of_reach_;
     std::mutex mutex_;
     std::map<fs::path, std::string> hashes_;
 };
@@ -224,7 +248,12 @@ void describe_cores(Candidate& candidate, const Plan& plan, const Strings& core_
     for (const std::string& id : core_ids) {
         const BuildSpec& core = plan.core(id);
         append(candidate.left_to_system, core.placement.external);
-        if (core.environment.torch || core.environment.torch_index) candidate.torch = torch_source(core);
+        if (!core.placement.external.empty()) append(candidate.system_packages, core.environment.packages);
+        if (core.environment.torch || core.environment.torch_index)
+            candidate.dependencies_from.torch = torch_source(core);
+        const bool leaves_torch = matches_any(candidate.left_to_system, "libtorch.so") ||
+                                  (core.environment.torch && !core.placement.derives_requirements);
+        if (leaves_torch) candidate.users_torch = torch_requirement_of(core);
     }
 }
 

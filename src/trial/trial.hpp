@@ -5,8 +5,8 @@
 
 namespace relctl {
 
-// Does with each file what its first user would, side by side, and adds the results to its verdict. What
-// cannot be fetched or started is unproven.
+// Does with each file what its first user would, side by side, and adds the results to its verdict. A step
+// that cannot run is an error of the rule `untried`.
 void run_trials(std::vector<Candidate>& candidates, const TrialSettings& settings, Engines& engines);
 
 // The settings that come from a recipe.

@@ -4,21 +4,20 @@
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "cache/work_folder.hpp"
+#include "helpers/programs.hpp"
 #include "rules/metadata.hpp"
-#include "toolchain/python.hpp"
 
 namespace relctl {
 namespace {
 
-std::string validators_answer(const std::string& metadata, const HostPython& python) {
-    const fs::path packages = python_packages(python, {"packaging>=26", "readme-renderer>=44"});
+std::string validators_answer(const std::string& metadata) {
+    const fs::path prefix = package_prefix({"python=3.12", "packaging>=26", "readme_renderer>=44"});
     const WorkFolder work("validate");
     write_file(work.path() / "METADATA", metadata);
     const Outcome outcome =
-        run({.arguments = {python.program.string(),
+        run({.arguments = {(prefix / "bin/python3").string(), "-I",
                            write_embedded("python/validate_metadata.py", work.path()).string(), "METADATA"},
              .folder = work.path(),
-             .environment = {{"PYTHONPATH", packages.string()}, {"PYTHONNOUSERSITE", "1"}},
              .inherit_environment = false,
              .separate_errors = true,
              .timeout_seconds = 300});
@@ -30,14 +29,13 @@ std::string validators_answer(const std::string& metadata, const HostPython& pyt
 
 }  // namespace
 
-void run_validators(const ArtifactFacts& artifact, const std::function<HostPython()>& python,
-                    Findings& findings) {
+void run_validators(const ArtifactFacts& artifact, Findings& findings) {
     const std::string metadata = artifact.metadata().value().text();
     const CacheEntry cached(
         Section::loads, sha256(std::string(embedded_files().at("python/validate_metadata.py")) + metadata));
     std::optional<std::string> answer = load_checked(cached.path());
     if (!answer) {
-        answer = validators_answer(metadata, python());
+        answer = validators_answer(metadata);
         save_checked(cached.claim(), *answer);
     }
     for (const Json& refusal : Json::parse(*answer)) {

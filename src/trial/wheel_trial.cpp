@@ -10,14 +10,14 @@
 #include "rules/trials.hpp"
 #include "toolchain/python.hpp"
 #include "toolchain/system.hpp"
+#include "trial/clashes.hpp"
 #include "trial/imports.hpp"
+#include "trial/oldest_processor.hpp"
 #include "trial/pins.hpp"
 #include "trial/plain_wheel.hpp"
 
 namespace relctl {
 namespace {
-
-Version usual_glibc() { return {{2, 28}}; }
 
 class TrialRun {
 public:
@@ -25,160 +25,198 @@ public:
         : trial_(trial), engine_(engine), result_(result) {}
 
     void run() {
-        choose_place(glibc_);
+        if (is_foreign() && !engine_.is_isolated()) {
+            throw Error(Exit::host, "it is for " + trial_.machine + ", and only a container can emulate that",
+                        "use another --engine");
+        }
+        if (!system_glibc_for(glibc_) && engine_.is_isolated())
+            throw Error(Exit::host, "it has no system with glibc " + glibc_.text(), "use --engine host");
         if (trial_.settings.lender) {
-            Installation installation(place_, resolver_);
-            installation.borrow_packages();
-            result_.findings.unproven.push_back(
-                {"that its declared dependencies suffice", "those of --python were borrowed"});
-            try_in(installation, {}, "borrowed");
+            try_with_borrowed_packages();
             return;
         }
-        const std::optional<Strings> highest = resolve_highest();
-        if (!highest) return;
-        std::optional<Strings> lowest;
-        {
-            Installation installation(place_, resolver_);
-            installation.install(*highest);
-            if (trial_.is_first) lowest = lowest_pins(wheel_, resolver_, installation.site_packages());
-            try_in(installation, *highest, "highest");
+        python_ = choose_python();
+        const std::vector<Solution> highest =
+            solve(resolver_in(place_for(oldest_system_)), users_torch(), [&](const Error& error) {
+                report(rule::dependency, "it cannot be installed under Python " + python_, error,
+                       trial_.candidate.dependencies_from.is_only_pypi
+                           ? "correct its requirements, which PyPI alone must meet; for a sibling "
+                             "that is not there yet, pass --find-links"
+                           : "correct its requirements; for a sibling that is not on the index "
+                             "yet, pass --find-links");
+            });
+        if (highest.empty()) return;
+        extras_.emplace(wheel_, highest[0].resolver, engine_);
+        if (trial_.is_first)
+            result_.run_step("extras", "resolve its extras", [&] { extras_->check(result_.findings); });
+        std::optional<Solution> lowest;
+        for (const Solution& solution : highest) {
+            Installation installation(place_for(solution.resolver.glibc), solution.resolver);
+            installation.install(solution.pins);
+            const bool is_first = trial_.is_first && &solution == highest.data();
+            if (is_first) lowest = lowest_solution(solution, installation);
+            if (!try_in(installation, solution.pins, "highest", is_first)) return;
         }
-        if (!lowest || lowest == highest || !result_.ok()) return;
-        Installation installation(place_, resolver_);
-        installation.install(*lowest);
-        try_in(installation, *lowest, "lowest");
+        if (!lowest) return;
+        Installation installation(place_for(lowest->resolver.glibc), lowest->resolver);
+        installation.install(lowest->pins);
+        try_in(installation, lowest->pins, "lowest", false);
     }
 
 private:
     [[nodiscard]] bool is_foreign() const { return trial_.machine != host_machine(); }
 
-    void choose_place(const Version& level) {
-        const std::optional<Version> glibc = system_glibc_for(level);
-        std::string python = trial_.python;
-        if (is_foreign() && !engine_.is_isolated())
-            throw Error(Exit::host,
-                        "it is for " + trial_.machine + ", and only a container can emulate that");
-        if (!engine_.is_isolated()) {
-            const std::optional<std::string> wanted =
-                wheel_.wheel_name.value().abis[0] == "none" ? std::nullopt : std::optional(python);
-            const fs::path program =
-                trial_.settings.lender
-                    ? find_program(*trial_.settings.lender).value_or(*trial_.settings.lender)
-                    : host_python(engine_, wanted).program;
-            place_ = {.engine = &engine_,
-                      .image = {.title = "this machine"},
-                      .program = program,
-                      .title = "this machine"};
-            python = version_of(program);
-        } else if (glibc) {
-            // Beside another processor's libraries it only lends its shell.
-            const Image system = obtain_system(is_foreign() ? usual_glibc() : *glibc, python);
-            place_ = {.engine = &engine_,
-                      .image = system,
-                      .program = system.root / system_python,
-                      .title = "glibc " + glibc->text() + (is_foreign() ? " under qemu" : "")};
-            if (is_foreign()) place_.foreign = obtain_foreign_system(trial_.machine, *glibc, python);
-        } else {
-            throw Error(Exit::host, "relctl has no system with glibc " + level.text());
+    [[nodiscard]] Place place_for(const Version& glibc) const {
+        if (engine_.is_isolated()) return system_place(engine_, python_, trial_.machine, glibc);
+        return host_place(engine_, python_on_host(python_, wheel_.wheel_name.value().abis[0] == "none"));
+    }
+
+    [[nodiscard]] Resolver resolver_in(const Place& place) const {
+        return {.program = place.program,
+                .python = place.python,
+                .machine = trial_.machine,
+                .glibc = oldest_system_,
+                .sources = trial_.candidate.dependencies_from};
+    }
+
+    // An abi3 wheel's tag allows Pythons that its dependencies have given up, or have yet to reach.
+    std::string choose_python() {
+        if (trial_.pythons.size() == 1) return python_;
+        Resolver resolver = resolver_in(place_for(oldest_system_));
+        resolver.glibc = system_glibcs().back();
+        for (const std::string& python : trial_.pythons) {
+            resolver.python = python;
+            if (python == trial_.pythons.back() || has_wheels_for_all(wheel_, resolver)) break;
+            result_.findings.unproven.push_back(
+                {"that it works under Python " + python, "its dependencies have no wheels for that"});
         }
-        resolver_ = {.program = place_.program,
-                     .python = python,
-                     .machine = trial_.machine,
-                     .glibc = glibc.value_or(level),
-                     .find_links = trial_.find_links,
-                     .torch = trial_.candidate.torch};
+        return resolver.python;
     }
 
-    static std::string version_of(const fs::path& python) {
-        const Outcome outcome =
-            relctl::run({.arguments = {python.string(), "-c",
-                                       "import sys; print('%d.%d' % sys.version_info[:2] + sys.abiflags)"},
-                         .separate_errors = true});
-        if (!outcome.ok()) throw Error(Exit::host, python.string() + " does not work");
-        return std::string(trim(outcome.output));
+    [[nodiscard]] Strings users_torch() const {
+        const std::optional<std::string>& torch = trial_.candidate.users_torch;
+        const auto required = requirement_for(declared_requirements(wheel_), "torch");
+        return torch && (!required || required->is_optional) ? Strings{*torch} : Strings();
     }
 
-    std::optional<Strings> resolve_highest() {
+    // Nothing if the requirements cannot be met, which `fail` is then told.
+    std::vector<Solution> solve(const Resolver& resolver, const Strings& more,
+                                const std::function<void(const Error&)>& fail) {
         try {
-            return highest_pins(wheel_, resolver_);
-        } catch (const NoSolution& error) {
-            // Many projects no longer publish wheels for the older levels.
-            if (resolver_.glibc < usual_glibc()) {
-                choose_place(usual_glibc());
-                return resolve_highest();
-            }
-            if (!error.is_conflict()) throw;
-            result_.findings.error(
-                rule::dependency, "",
-                fmt::format("it cannot be installed under Python {}: {}", trial_.python, error.what()),
-                "correct its requirements");
-            return std::nullopt;
+            return highest_solutions(wheel_, resolver, engine_, more);
+        } catch (const Error& error) {
+            if (error.exit() != Exit::rule) throw;
+            fail(error);
+            return {};
         }
     }
 
-    void try_in(Installation& installation, const Strings& pins, const std::string& versions) {
-        show_status(fmt::format("{}: trying it under Python {}, with the {} versions", wheel_.file_name,
-                                resolver_.python, versions));
-        if (const std::optional<std::string> complaint = installation.install_wheel(wheel_.path)) {
-            if (!engine_.is_isolated())
-                throw Error(Exit::host, "this machine's Python refuses it: " + join(split(*complaint), " "));
-            result_.findings
-                .error(rule::import_failure, "", "it does not install under Python " + resolver_.python,
-                       "correct what the installer names")
-                .output = *complaint;
-            return;
+    void report(const Rule& rule, const std::string& what, const Error& error, const std::string& hint) {
+        const Problem& problem = error.problems()[0];
+        result_.findings
+            .error(rule, "", what + ": " + problem.message, problem.hint.empty() ? hint : problem.hint)
+            .output = problem.output;
+        result_.findings.unproven.push_back(
+            {.what = &rule == &rule::dependency ? "that it installs and works" : "that its tests pass",
+             .why = "the requirements could not be met",
+             .cause = Unproven::Cause::not_tried});
+    }
+
+    [[nodiscard]] std::optional<Solution> lowest_solution(const Solution& highest,
+                                                          const Installation& installation) const {
+        const std::optional<Strings> pins =
+            lowest_pins(wheel_, highest.resolver, installation.site_packages(), users_torch());
+        if (!pins || pins == highest.pins) return std::nullopt;
+        return Solution{.resolver = highest.resolver, .pins = *pins};
+    }
+
+    void try_with_borrowed_packages() {
+        const Place place = host_place(engine_, trial_.settings.lender.value());
+        Installation installation(place, resolver_in(place));
+        installation.borrow_packages();
+        result_.findings.unproven.push_back(
+            {"that its declared dependencies suffice", "those of --python were borrowed"});
+        if (!wheel_.binaries().empty())
+            result_.findings.unproven.push_back(
+                {"that it imports on the oldest processor", "--borrow-packages was given"});
+        try_in(installation, {}, "borrowed", false);
+    }
+
+    // Whether the next step is worth running. A waived error does not stop it.
+    bool is_sound() {
+        apply_waivers(result_.findings.all, trial_.candidate.expected.waivers);
+        return std::ranges::none_of(result_.findings.all, [](const Finding& each) {
+            return each.severity == Severity::error && each.rule != &rule::dependency;
+        });
+    }
+
+    bool install_wheel(Installation& installation) {
+        const std::optional<std::string> complaint = installation.install_wheel(wheel_.path);
+        if (!complaint) return true;
+        if (!engine_.is_isolated()) {
+            throw Error(Exit::host, "this machine's Python refuses it: " + join(split(*complaint), " "),
+                        "name another --python, or use another --engine");
         }
-        result_.tried.push_back({.python = resolver_.python,
-                                 .system = place_.title,
+        result_.findings
+            .error(rule::import_failure, "", "it does not install under Python " + python_,
+                   "correct what the installer names")
+            .output = *complaint;
+        result_.findings.unproven.push_back(
+            {.what = "that it works", .why = "it does not install", .cause = Unproven::Cause::not_tried});
+        return false;
+    }
+
+    bool try_in(Installation& installation, const Strings& pins, const std::string& versions, bool is_first) {
+        const Place& place = installation.place();
+        show_status(fmt::format("{}: trying it under Python {}, with the {} versions", wheel_.file_name,
+                                place.python, versions));
+        if (!install_wheel(installation)) return false;
+        const bool is_on_own_glibc = engine_.is_isolated() && installation.resolver().glibc == glibc_;
+        if (!wheel_.binaries().empty() && !is_on_own_glibc && result_.tried.empty())
+            result_.findings.unproven.push_back(
+                {"that it runs on glibc " + glibc_.text(), "it was tried on " + place.title});
+        result_.tried.push_back({.python = place.python,
+                                 .system = place.title,
                                  .versions = versions,
                                  .packages = installed_versions(installation.site_packages())});
-        if (!wheel_.binaries().empty() && (!engine_.is_isolated() || resolver_.glibc != glibc_))
-            result_.findings.unproven.push_back(
-                {"that it runs on glibc " + glibc_.text(), "it was tried on " + place_.title});
-        const bool imports = try_imports(trial_.candidate, installation, result_);
-        if (!result_.ok()) return;
-        const Processor* processor =
-            trial_.is_first && versions == "highest" ? try_on_oldest(installation) : nullptr;
-        if (trial_.test == nullptr || !result_.ok()) return;
-        // Beside a GPU the tests run on this machine, which may have what the trial's system lacks.
-        if (!imports && (!trial_.settings.has_gpu || is_foreign())) {
-            result_.findings.unproven.push_back({"that its tests pass", "it could not be imported here"});
-            return;
+        check_clashes(wheel_, installation.site_packages(), result_.findings);
+        const std::optional<Unproven> obstacle = try_imports(trial_.candidate, trial_.settings, installation,
+                                                             extras_ ? &*extras_ : nullptr, result_);
+        if (!is_sound()) return false;
+        const Processor* processor = nullptr;
+        if (is_first && !processors_.empty() && !wheel_.binaries().empty()) {
+            result_.run_step("oldest-processor", "try it on an " + processors_[0].level + " processor", [&] {
+                processor = try_on_oldest(processors_, trial_.candidate, installation, result_);
+            });
         }
-        if (install_test_requirements(installation, pins))
+        if (trial_.test == nullptr || !is_sound()) return is_sound();
+        // Beside a GPU the tests run on this machine, which may have what the trial's system lacks.
+        if (obstacle && (!trial_.settings.has_gpu || is_foreign())) {
+            result_.findings.unproven.push_back(*obstacle);
+        } else if (install_test_requirements(installation, pins)) {
             trial_.test->run(trial_.candidate, installation, processor, result_);
+        }
+        return is_sound();
     }
 
     bool install_test_requirements(Installation& installation, const Strings& pins) {
         const Strings& needed = trial_.settings.test.value().requirements;
-        try {
-            if (!needed.empty() && !trial_.settings.lender)
-                installation.install(highest_pins(wheel_, resolver_, joined(pins, needed)));
-            return true;
-        } catch (const NoSolution& error) {
-            // No version of a test tool may fit an old dependency.
-            if (error.is_conflict() && result_.tried.back().versions != "lowest") {
-                result_.findings.error(
-                    rule::project_test, "",
-                    std::string("what the tests require cannot be installed: ") + error.what(),
-                    "correct `test.requires`");
-            } else {
-                result_.findings.unproven.push_back(
-                    {"that its tests pass, with the " + result_.tried.back().versions + " versions",
-                     error.what()});
-            }
-            return false;
-        }
-    }
-
-    const Processor* try_on_oldest(Installation& installation) {
-        if (processors_.empty() || wheel_.binaries().empty()) return nullptr;
-        if (is_foreign() || find_qemu())
-            return try_imports_on_oldest(processors_, trial_.candidate, installation, result_);
-        result_.findings.unproven.push_back(
-            {"that it imports on an " + processors_[0].level + " processor",
-             "qemu-" + host_machine() + " is not installed; its package is qemu-user"});
-        return nullptr;
+        if (needed.empty() || trial_.settings.lender) return true;
+        // The tests' own tools may come from any of the user's indexes.
+        Resolver resolver = installation.resolver();
+        resolver.sources.is_only_pypi = false;
+        const std::vector<Solution> solutions =
+            solve(resolver, joined(pins, needed), [&](const Error& error) {
+                report(rule::project_test,
+                       fmt::format("what the tests require cannot be installed beside the {} versions",
+                                   result_.tried.back().versions),
+                       error, "correct `test.requires`, or the floors of the wheel's own requirements");
+            });
+        if (solutions.empty()) return false;
+        Strings more = solutions[0].pins;
+        std::erase_if(more, [&](const std::string& pin) { return std::ranges::contains(pins, pin); });
+        installation.install(more, solutions[0].resolver);
+        return true;
     }
 
     const WheelTrial& trial_;
@@ -187,24 +225,14 @@ private:
     const WorkFolder work_{"wheel"};
     const ArtifactFacts wheel_ = as_plain_wheel(trial_.candidate.facts(), work_.path());
     const Version glibc_ = glibc_level_of(*trial_.candidate.verdict);
+    const Version oldest_system_ = system_glibc_for(glibc_).value_or(glibc_);
     const std::vector<Processor> processors_ =
-        processors_from(trial_.machine, trial_.settings.cpu, system_glibc_for(glibc_).value_or(glibc_));
-    Place place_;
-    Resolver resolver_;
+        processors_from(trial_.machine, trial_.settings.cpu, oldest_system_);
+    std::string python_ = trial_.pythons.at(0);
+    std::optional<Extras> extras_;
 };
 
 }  // namespace
-
-Version glibc_level_of(const Verdict& wheel) {
-    std::optional<Version> oldest;
-    for (const std::string& tag : wheel.claimed) {
-        if (const std::optional<Platform> platform = Platform::parse(tag))
-            oldest = std::min(oldest.value_or(platform->level), platform->level);
-    }
-    // A tag such as linux_x86_64 promises nothing.
-    return oldest.value_or(
-        std::max(usual_glibc(), Platform::parse(wheel.computed).value_or(Platform{}).level));
-}
 
 void WheelTrial::run(Engine& engine, TrialResult& result) const { TrialRun(*this, engine, result).run(); }
 

@@ -6,21 +6,17 @@
 namespace relctl {
 
 // Installs one wheel under one Python at both ends of its pins, and imports and tests it. The `first` Python
-// of a wheel also gets the lowest versions and the oldest processor. Throws Error for what could not be
-// fetched or started.
+// of a wheel also gets the extras, the lowest versions and the oldest processor. Throws Error for what could
+// not be fetched or started.
 struct WheelTrial {
     const Candidate& candidate;
     const TrialSettings& settings;
     ProjectTest* test = nullptr;
-    std::string python;
+    Strings pythons;  // The first is used, unless the dependencies have wheels only for a later one.
     std::string machine;
     bool is_first = true;
-    Strings find_links;
 
     void run(Engine& engine, TrialResult& result) const;
 };
-
-// The oldest glibc that the wheel's tags allow.
-Version glibc_level_of(const Verdict& wheel);
 
 }  // namespace relctl

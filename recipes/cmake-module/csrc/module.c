@@ -17,7 +17,12 @@ static PyObject* scale(PyObject* Py_UNUSED(self), PyObject* arguments) {
 
 static PyMethodDef methods[] = {
     {"runtime_version", version, METH_NOARGS}, {"scale", scale, METH_VARARGS}, {0}};
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_core", NULL, 0, methods};
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0}};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_core", NULL, 0, methods, slots};
 
 // NOLINTNEXTLINE(readability-identifier-naming, misc-use-internal-linkage): Python looks for this name
 PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }

@@ -110,6 +110,19 @@ Strings library_names_in(std::string_view strings) {
     return {names.begin(), names.end()};
 }
 
+void read_frameworks(std::string_view strings, ProcessEffects& effects) {
+    const auto has = [&](std::string_view text) { return search(strings, text) != std::string_view::npos; };
+    effects.uses_xla_ffi = has("XLA_FFI_CallFrame");
+    if (!has("_ARRAY_API")) return;
+    effects.knows_numpy_2 = has("numpy._core");
+    effects.uses_numpy = effects.knows_numpy_2 || has("numpy.core");
+    constexpr std::string_view before = "C-API version 0x%x (NumPy ";
+    if (const std::size_t at = search(strings, before); at != std::string_view::npos) {
+        const std::string_view rest = strings.substr(at + before.size(), 8);
+        effects.oldest_numpy = rest.substr(0, rest.find_first_not_of("0123456789."));
+    }
+}
+
 }  // namespace
 
 ProcessEffects read_process_effects(const ElfLayout& layout) {
@@ -118,8 +131,10 @@ ProcessEffects read_process_effects(const ElfLayout& layout) {
         if (segment.type == PT_LOAD) effects.largest_page = std::min(effects.largest_page, segment.alignment);
     }
     if (const ElfSection* data = layout.section(".rodata");
-        data != nullptr && data->content.size() <= most_searched_strings)
+        data != nullptr && data->content.size() <= most_searched_strings) {
         effects.named_libraries = library_names_in(as_text(data->content));
+        read_frameworks(as_text(data->content), effects);
+    }
     const bool is_x86 = layout.header.machine == EM_X86_64;
     if (!is_x86 && layout.header.machine != EM_AARCH64) return effects;
     effects.static_tls = static_tls_of(layout);

@@ -14,6 +14,10 @@ struct ProcessEffects {
     bool has_avx = false;
     bool asks_for_features = false;  // It asks the system whether AVX may be used.
     Strings named_libraries;         // Names such as libcudart.so among its strings.
+    bool uses_numpy = false;         // Its C interface, which it finds by the names of NumPy's modules.
+    bool knows_numpy_2 = false;      // If not, it reads NumPy 2's arrays wrongly.
+    std::string oldest_numpy;        // "1.23", where NumPy's headers have left that in it.
+    bool uses_xla_ffi = false;       // It has handlers for JAX.
 };
 
 ProcessEffects read_process_effects(const ElfLayout& layout);  // Throws Malformed.

@@ -52,9 +52,12 @@ struct Verification {
     Environment versions;
     std::vector<CoreTrials> cores;
     Strings tested_gpus;
-    Strings untested_gpus;  // Promised, and covered by rule only.
-    std::vector<Finding> findings;
+    Strings untested_gpus;          // Promised, and covered by rule only.
+    std::vector<Finding> findings;  // Of the smoke command.
 };
+
+// Python's, and those of the frameworks among the packages.
+Environment versions_of_note(const std::string& python, const std::map<std::string, std::string>& packages);
 
 std::vector<Verification> verify_wheels(const VerifyOptions& options);
 

@@ -1,13 +1,9 @@
-#include "verify/installed_cores.hpp"
+#include "trial/installed_cores.hpp"
 
 #include "artifact/sidecar.hpp"
 #include "base/paths.hpp"
 
 namespace relctl {
-
-std::string InstalledCore::path_in(const CleanEnvironment& environment) const {
-    return (environment.site_packages() / installed_path(trials.library)).string();
-}
 
 std::vector<InstalledCore> find_cores(const ArtifactFacts& wheel, const Expectations& expected,
                                       const std::optional<Plan>& plan) {

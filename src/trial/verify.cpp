@@ -1,4 +1,4 @@
-#include "verify/verify.hpp"
+#include "trial/verify.hpp"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "plan/expectations.hpp"
 #include "plan/planner.hpp"
 #include "plan/wheel_name.hpp"
+#include "trial/smoke.hpp"
 #include "trial/trial.hpp"
-#include "verify/smoke.hpp"
 
 namespace relctl {
 namespace {
@@ -21,14 +21,6 @@ Trial load_trial(const Candidate::Load& load) {
     if (load.obstacle.empty() && !load.system.empty())
         return {.result = Trial::Result::passed, .detail = "on " + load.system};
     return {.detail = load.obstacle};
-}
-
-Environment versions_of_note(const Tried& tried) {
-    Environment versions{{"python", tried.python}};
-    for (const auto& [name, version] : tried.packages) {
-        if (matches_any({"torch", "jax", "cupy*", "numpy", "triton"}, name)) versions[name] = version;
-    }
-    return versions;
 }
 
 class Verifier {
@@ -51,24 +43,35 @@ public:
         Engines engines(options_.engine);
         run_trials(candidates, settings, engines);
         for (Candidate& candidate : candidates) {
-            finish(candidate, *find_first(results, [&](const Verification& each) {
+            finish(candidate, settings, *find_first(results, [&](const Verification& each) {
                        return &each.verdict == candidate.verdict;
                    }));
         }
-        const bool is_sound =
-            std::ranges::all_of(results, [](const Verification& each) { return each.verdict.ok(); });
-        if (options_.require_gpu && is_sound &&
-            std::ranges::all_of(results, [](const Verification& each) { return each.tested_gpus.empty(); })) {
-            throw Error(Exit::host,
-                        fmt::format("no core could run on {} with driver {}", driver_.devices[0].name,
-                                    driver_.version),
-                        "use another GPU or a newer driver; without --require-gpu, the report says what "
-                        "stood in the way");
-        }
+        if (options_.require_gpu) require_each_ran(results);
         return results;
     }
 
 private:
+    // Each wheel that has GPU code must have run. Where none has any, one of them must.
+    void require_each_ran(const std::vector<Verification>& results) const {
+        Strings idle;
+        for (const Verification& each : results) {
+            if (!each.verdict.ok() || count_of(each.findings, Severity::error) != 0) return;
+            const ArtifactFacts& file = *each.verdict.artifact;
+            if (each.tested_gpus.empty() && std::ranges::any_of(file.members, &MemberFacts::has_kernels))
+                idle.push_back(file.file_name);
+        }
+        const bool has_any_run =
+            std::ranges::any_of(results, [](const Verification& each) { return !each.tested_gpus.empty(); });
+        if (has_any_run && idle.empty()) return;
+        throw Error(Exit::host,
+                    fmt::format("no core{} could run on {} with driver {}",
+                                has_any_run ? " of " + join_some(idle) : "", driver_.devices[0].name,
+                                driver_.version),
+                    "use another GPU or a newer driver, or name only the wheels for this one; without "
+                    "--require-gpu, the report says what stood in the way");
+    }
+
     [[nodiscard]] std::vector<fs::path> find_files() const {
         for (const std::string& path : options_.wheels) {
             if (!fs::is_directory(path) && !path.ends_with(".tar.gz") &&
@@ -134,14 +137,15 @@ private:
         return candidate;
     }
 
-    void finish(Candidate& candidate, Verification& result) const {
+    void finish(Candidate& candidate, const TrialSettings& settings, Verification& result) const {
         if (!candidate.facts().wheel_name) return;
-        if (!result.verdict.trials.empty()) result.versions = versions_of_note(result.verdict.trials[0]);
+        if (!result.verdict.trials.empty())
+            result.versions =
+                versions_of_note(result.verdict.trials[0].python, result.verdict.trials[0].packages);
         std::vector<InstalledCore> cores = find_cores(candidate.facts(), candidate.expected, plan_);
         for (InstalledCore& core : cores) core.trials.load = load_trial(candidate.loads[core.trials.library]);
         if (result.verdict.ok()) {
-            run_smoke_tests(std::move(cores), plan_, candidate.expected, options_, candidate.test_ran_on_gpu,
-                            result);
+            run_smoke_tests(std::move(cores), candidate, settings, options_, result);
         } else {
             result.cores = map_each(cores, std::mem_fn(&InstalledCore::trials));
         }
@@ -153,6 +157,14 @@ private:
 };
 
 }  // namespace
+
+Environment versions_of_note(const std::string& python, const std::map<std::string, std::string>& packages) {
+    Environment versions{{"python", python}};
+    for (const auto& [name, version] : packages) {
+        if (matches_any({"torch", "jax", "cupy*", "numpy", "triton"}, name)) versions[name] = version;
+    }
+    return versions;
+}
 
 std::vector<Verification> verify_wheels(const VerifyOptions& options) { return Verifier(options).run(); }
 

@@ -1,4 +1,4 @@
-#include "verify/smoke.hpp"
+#include "trial/smoke.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,11 @@
 #include "base/lists.hpp"
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
+#include "engine/host.hpp"
 #include "gpu/catalog.hpp"
-#include "packaging/pythons.hpp"
 #include "rules/trials.hpp"
-#include "toolchain/system.hpp"
+#include "toolchain/python.hpp"
+#include "trial/installation.hpp"
 #include "trial/pins.hpp"
 #include "trial/plain_wheel.hpp"
 
@@ -20,30 +21,25 @@ using Result = Trial::Result;
 
 constexpr int default_timeout = 1800;
 
-// This machine's if it can install the wheel, since that needs no download.
-std::string python_for(const ArtifactFacts& wheel) {
-    const Strings pythons = pythons_to_try(wheel);
-    if (pythons.empty()) return "python3";
-    if (find_program("python3")) {
-        const Outcome found =
-            run({.arguments = {"python3", "-c",
-                               "import sys; print('%d.%d' % sys.version_info[:2] + sys.abiflags)"}});
-        const std::string version(trim(found.output));
-        const std::string& abi = wheel.wheel_name.value().abis[0];
-        if (found.ok() && (abi == "none" || version == pythons[0] ||
-                           (abi == "abi3" && python_release(version) > python_release(pythons[0]))))
-            return "python3";
+// The command gets this process's variables, but for those that lead to another Python or its packages.
+Environment with_users_variables(Environment variables) {
+    for (const auto& variable : own_environment()) {
+        if (!matches_any(
+                split("PATH VIRTUAL_ENV PYTHONHOME PYTHONPATH PIP_TARGET PIP_PREFIX PIP_ROOT PIP_PYTHON "
+                      "PIP_USER PIP_REQUIRE_VIRTUALENV UV_SYSTEM_PYTHON UV_PYTHON LD_LIBRARY_PATH"),
+                variable.first))
+            variables.insert(variable);
     }
-    return (obtain_system({{2, 28}}, pythons[0]).root / system_python).string();
+    return variables;
 }
 
 class SmokeTests {
 public:
-    SmokeTests(const std::optional<Plan>& plan, const Expectations& expected, const VerifyOptions& options,
+    SmokeTests(const Candidate& candidate, const TrialSettings& settings, const VerifyOptions& options,
                Verification& result)
-        : plan_(plan), expected_(expected), options_(options), result_(result) {}
+        : candidate_(candidate), settings_(settings), options_(options), result_(result) {}
 
-    void run(std::vector<InstalledCore>& cores, bool test_ran_on_gpu) {
+    void run(std::vector<InstalledCore>& cores) {
         const bool has_gpu = !result_.driver.devices.empty();
         const bool can_run =
             has_gpu || cores.empty() ||
@@ -56,17 +52,10 @@ public:
             result_.cores = map_each(cores, std::mem_fn(&InstalledCore::trials));
             return;
         }
-        const WorkFolder work("wheel");
-        if (!smoke().empty() && can_run) {
-            say("installing " + wheel.file_name + " for the smoke command");
-            environment_.emplace(options_.python ? *options_.python : python_for(wheel),
-                                 as_plain_wheel(wheel, work.path()).path, options_.borrow_packages,
-                                 options_.find_links);
-            result_.versions = environment_->versions();
-        }
+        if (!smoke().empty() && can_run) install();
         for (InstalledCore& core : cores) {
             run_core(core);
-            core.trials.ran_on_gpu |= test_ran_on_gpu && !core.groups.empty() &&
+            core.trials.ran_on_gpu |= candidate_.test_ran_on_gpu && !core.groups.empty() &&
                                       fit_gpu(core.groups, gpu(), expected_.tables).runs();
             result_.cores.push_back(core.trials);
         }
@@ -74,34 +63,69 @@ public:
         for (const CoreTrials& core : result_.cores) {
             if (!smoke().empty() && core.native.result == Result::not_tested)
                 result_.verdict.unproven.push_back(
-                    {"that " + core.tag + " passes the smoke command", core.native.detail});
+                    {.what = "that " + core.tag + " passes the smoke command",
+                     .why = core.native.detail,
+                     .cause = has_gpu ? Unproven::Cause::other : Unproven::Cause::no_gpu});
         }
         apply_waivers(result_.findings, expected_.waivers);
         list_gpus();
     }
 
 private:
-    [[nodiscard]] Strings smoke() const { return plan_ ? plan_->recipe.verify.smoke : Strings(); }
+    [[nodiscard]] Strings smoke() const { return plan_ != nullptr ? plan_->recipe.verify.smoke : Strings(); }
+
+    [[nodiscard]] std::string python_for(const ArtifactFacts& wheel) const {
+        if (options_.python || settings_.lender) return options_.python.value_or("python3");
+        const std::vector<Strings> pythons = pythons_to_try(wheel);
+        return pythons.empty()
+                   ? "python3"
+                   : python_on_host(pythons[0].back(), wheel.wheel_name.value().abis[0] == "none");
+    }
+
+    void install() {
+        say("installing " + candidate_.facts().file_name + " for the smoke command");
+        const WorkFolder work("wheel");
+        const ArtifactFacts wheel = as_plain_wheel(candidate_.facts(), work.path());
+        const Place place = host_place(*host_, python_for(wheel));
+        Solution solution{.resolver = {.program = place.program,
+                                       .python = place.python,
+                                       .machine = host_machine(),
+                                       .glibc = std::max(usual_glibc(), glibc_level_of(result_.verdict)),
+                                       .sources = candidate_.dependencies_from}};
+        if (!settings_.lender) solution = highest_solutions(wheel, solution.resolver, *host_).front();
+        Installation& installation = installation_.emplace(place, solution.resolver);
+        installation.install(solution.pins);
+        if (const std::optional<std::string> complaint = installation.install_wheel(wheel.path)) {
+            throw Error(Problem{.exit = Exit::host,
+                                .message = wheel.file_name + " could not be installed",
+                                .hint = "for another Python's wheel, name that with --python",
+                                .output = *complaint});
+        }
+        if (settings_.lender) installation.borrow_packages();
+        result_.versions = versions_of_note(place.python, installed_versions(installation.site_packages()));
+    }
 
     // `mode` is set for that child alone, and whatever our own environment says of JIT is undone.
-    [[nodiscard]] Trial run_smoke(const InstalledCore& core, const std::string& mode) const {
+    [[nodiscard]] Trial run_smoke(const InstalledCore& core, const std::string& mode) {
+        Installation& installation = installation_.value();
         Environment variables{
             {"RELCTL_CORE", core.trials.tag},
-            {"RELCTL_CORE_LIBRARY", core.path_in(environment_.value())},
+            {"RELCTL_CORE_LIBRARY",
+             (installation.site_packages() / installed_path(core.trials.library)).string()},
             {"CUDA_FORCE_PTX_JIT", "0"},
             {"CUDA_FORCE_JIT", "0"},
             {"CUDA_DISABLE_PTX_JIT", "0"},
             {"CUDA_CACHE_DISABLE", "0"},
-            {"CUDA_CACHE_PATH",
-             (environment_.value().scratch() / ("jit-" + core.trials.tag + mode)).string()}};
+            {"CUDA_CACHE_PATH", (installation.scratch() / ("jit-" + core.trials.tag + mode)).string()}};
         if (!mode.empty()) variables[mode] = "1";
-        if (!plan_) return {};
         const Recipe& recipe = plan_->recipe;
         if (recipe.wheel.loader) variables[recipe.wheel.loader->variable] = core.trials.tag;
         show_status(fmt::format("{}: smoke command {}", core.trials.tag, mode));
         const Stopwatch watch;
-        const Outcome outcome = environment_.value().run(
-            recipe.verify.smoke, variables, recipe.verify.timeout_seconds.value_or(default_timeout));
+        const Outcome outcome =
+            installation.run({.arguments = recipe.verify.smoke,
+                              .timeout_seconds = recipe.verify.timeout_seconds.value_or(default_timeout),
+                              .variables = with_users_variables(variables)});
         if (outcome.ok()) return {.result = Result::passed, .seconds = watch.seconds()};
         return {.result = Result::failed,
                 .detail = outcome.timed_out
@@ -147,8 +171,7 @@ private:
 
     // A pure wheel leaves it to its loader to build a core.
     void run_without_cores() {
-        const bool wants_gpu =
-            plan_ && plan_->recipe.wheel.loader && plan_->recipe.wheel.loader->ships_sources;
+        const bool wants_gpu = plan_->recipe.wheel.loader && plan_->recipe.wheel.loader->ships_sources;
         InstalledCore core{
             .trials = {.tag = wants_gpu ? "local" : "", .native = {.detail = "there is no GPU"}}};
         if (!wants_gpu || !result_.driver.devices.empty()) {
@@ -228,19 +251,21 @@ private:
         }
     }
 
-    const std::optional<Plan>& plan_;
-    const Expectations& expected_;
+    const Candidate& candidate_;
+    const TrialSettings& settings_;
     const VerifyOptions& options_;
     Verification& result_;
-    std::optional<CleanEnvironment> environment_;
+    const Plan* plan_ = settings_.plan;
+    const Expectations& expected_ = candidate_.expected;
+    const std::unique_ptr<Engine> host_ = open_host();
+    std::optional<Installation> installation_;
 };
 
 }  // namespace
 
-void run_smoke_tests(std::vector<InstalledCore> cores, const std::optional<Plan>& plan,
-                     const Expectations& expected, const VerifyOptions& options, bool test_ran_on_gpu,
-                     Verification& result) {
-    SmokeTests(plan, expected, options, result).run(cores, test_ran_on_gpu);
+void run_smoke_tests(std::vector<InstalledCore> cores, const Candidate& candidate,
+                     const TrialSettings& settings, const VerifyOptions& options, Verification& result) {
+    SmokeTests(candidate, settings, options, result).run(cores);
 }
 
 }  // namespace relctl

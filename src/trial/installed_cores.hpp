@@ -1,16 +1,13 @@
 #pragma once
 
 #include "plan/plan.hpp"
-#include "verify/environment.hpp"
-#include "verify/verify.hpp"
+#include "trial/verify.hpp"
 
 namespace relctl {
 
 struct InstalledCore {
     CoreTrials trials;
     std::vector<CodeGroup> groups;
-
-    [[nodiscard]] std::string path_in(const CleanEnvironment& environment) const;
 };
 
 // With no recipe, a core is a library that a sidecar describes, or any where there is none.

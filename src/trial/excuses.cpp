@@ -1,0 +1,127 @@
+#include "trial/excuses.hpp"
+
+#include "base/lists.hpp"
+#include "dependencies/derive.hpp"
+#include "trial/packages.hpp"
+
+namespace relctl {
+namespace {
+
+using Part = LoadFailure::Kind;
+
+bool is_named_for_another_system(const std::string& module) {
+    static const Strings systems = split(
+        "aix android *bsd cocoa darwin emscripten ios jython mac macos macosx msvc* nt osx pyodide pypy "
+        "solaris "
+        "*sunos wasm win win32* win64 *windows");
+    return std::ranges::any_of(split(lower(split_once(module, ".").second), "._"),
+                               [](const std::string& word) { return matches_any(systems, word); });
+}
+
+// No package brings these back under their own names.
+bool was_removed_from_python(const std::string& module) {
+    static const Strings removed = split(
+        "aifc asynchat asyncore audioop cgi cgitb chunk crypt imghdr imp mailcap nntplib pipes smtpd sndhdr "
+        "sunau "
+        "telnetlib uu xdrlib");
+    return std::ranges::contains(removed, module);
+}
+
+bool lacks_other_package(const LoadFailure& failure) {
+    return !failure.missing_module.empty() && failure.missing_from.empty();
+}
+
+}  // namespace
+
+bool Excuses::is_entry_point(const LoadFailure& failure) const {
+    const std::string project = escaped_name(candidate_.facts().wheel_name.value().project);
+    return failure.kind == Part::command ||
+           (failure.kind == Part::package &&
+            (failure.target == project || !top_level_packages(candidate_.facts()).contains(project)));
+}
+
+std::optional<Excuse> Excuses::of(const LoadFailure& failure) const {
+    // Nobody can have such an installation in use.
+    if (failure.dependency_fails_alone && tried_.versions == "lowest") {
+        return Excuse{Excuse::Kind::unproven,
+                      failure.dependency + " does not import by itself, under Python " + tried_.python};
+    }
+    if (failure.is_at_exit || failure.company != LoadFailure::Company::alone) return std::nullopt;
+    if (const std::optional<std::string> lack = what_the_system_lacks(failure))
+        return Excuse{is_entry_point(failure) ? Excuse::Kind::untried : Excuse::Kind::unproven, *lack};
+    if (const std::optional<std::string> why = why_optional(failure))
+        return Excuse{Excuse::Kind::optional, *why};
+    if (failure.asked_for_gpu && failure.is_refusal && !has_gpu_) {
+        return Excuse{Excuse::Kind::no_gpu,
+                      "it asks for a GPU as it is imported, and gives up without one: " +
+                          split_once(failure.message, "\n").first};
+    }
+    if (failure.asked_for_compiler && failure.is_refusal) {
+        return Excuse{is_entry_point(failure) ? Excuse::Kind::untried : Excuse::Kind::unproven,
+                      "it looks for a compiler as it is imported, and the trial's system has none"};
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> Excuses::what_the_system_lacks(const LoadFailure& failure) const {
+    const bool is_absent = !failure.missing_library.empty() && !failure.library_is_installed;
+    if (is_absent && libraries_.includes(failure.missing_library))
+        return "it leaves " + failure.missing_library + " to the user's system";
+    if (failure.error_number == ENOEXEC && tried_.system.ends_with("qemu"))
+        return "it starts a program of its own, which qemu does not follow";
+    const MemberFacts* binary = candidate_.facts().member(failure.target);
+    if (binary != nullptr && binary->elf && uses_torch(*binary->elf) && !tried_.packages.contains("torch") &&
+        tried_.versions != "borrowed" && failure.kind == Part::core)
+        return "it leaves torch to the user";
+    if (tried_.versions != "borrowed" || failure.kind == Part::module) return std::nullopt;
+    if (lacks_other_package(failure))
+        return "the Python whose packages were borrowed has no " + failure.missing_module;
+    if (is_absent && supplier_of(failure.missing_library) != Supplier::unknown)
+        return "the Python whose packages were borrowed has no " + failure.missing_library;
+    return std::nullopt;
+}
+
+std::optional<std::string> Excuses::why_optional(const LoadFailure& failure) const {
+    if (failure.kind == Part::statement) return why_part_may_be_absent(failure);
+    if (failure.kind == Part::module) return why_module_is_optional(failure);
+    if (failure.kind == Part::package && is_entry_point(failure)) return std::nullopt;
+    if (lacks_other_package(failure) && extras_ != nullptr && extras_->bring(failure.missing_module))
+        return "it needs " + failure.missing_module + ", which comes with an extra";
+    if (failure.kind == Part::command || failure.kind == Part::package) return std::nullopt;
+    if (failure.loads_with_others && failure.module.contains("._"))
+        return "it is private, and loads after the module that imports it";
+    if (is_variant_build(failure.target) && !failure.missing_library.empty() && !failure.library_is_installed)
+        return "it is one of several builds, and is for a system that has " + failure.missing_library;
+    return std::nullopt;
+}
+
+std::optional<std::string> Excuses::why_module_is_optional(const LoadFailure& failure) const {
+    if (is_named_for_another_system(failure.module)) return "it is for another system";
+    if (failure.missing_from == "wheel") return why_part_may_be_absent(failure);
+    if (lacks_other_package(failure) &&
+        source_of_module(candidate_.facts(), candidate_.sources, failure.missing_module))
+        return std::nullopt;
+    if (lacks_other_package(failure) &&
+        (failure.is_conditional || !was_removed_from_python(failure.missing_module)))
+        return "it needs " + failure.missing_module;
+    if (!failure.absent_package.empty()) return "it needs " + failure.absent_package;
+    if (failure.is_exit) return "it is a program, which runs as it is imported";
+    if (failure.is_refusal && failure.is_import_error) return "it declines to be imported";
+    if (failure.loads_with_others && failure.module.contains("._"))
+        return "it is private, and loads after the module that imports it";
+    return std::nullopt;
+}
+
+// As for an extension module that only some builds have. Not if the project has it as Python code.
+std::optional<std::string> Excuses::why_part_may_be_absent(const LoadFailure& failure) const {
+    const std::string& missing = failure.missing_module;
+    if (missing.empty() || source_of_module(candidate_.facts(), candidate_.sources, missing))
+        return std::nullopt;
+    if (is_named_for_another_system(missing)) return missing + " is for another system";
+    const bool is_private = missing.at(missing.rfind('.') + 1) == '_';
+    if (failure.missing_is_conditional || (failure.is_conditional && is_private))
+        return "the wheel's code allows for the lack of " + missing;
+    return std::nullopt;
+}
+
+}  // namespace relctl
