@@ -7,24 +7,38 @@ from functools import partial
 
 from bench.tools import RELCTL, ROOT, download, fresh, heading, medians, row, run
 
-WHEELS = """aiohttp bcrypt cffi contourpy cryptography cupy-cuda12x duckdb grpcio h5py kiwisolver lxml markupsafe
-    matplotlib msgpack numpy orjson pandas pillow protobuf psutil pyarrow pydantic-core pyyaml pyzmq regex
-    safetensors scikit-learn scipy tokenizers torchvision ujson zstandard simsopt==1.11.0"""
-# Without the flag they are stopped, and rightly: their makers require SSE4.2.
-NEED_V2 = {"numpy", "pyarrow"}
+GENERAL = """aiohttp bcrypt black cffi contourpy cryptography duckdb greenlet grpcio h5py kiwisolver lxml lz4 markupsafe
+    matplotlib msgpack numexpr numpy opencv-python-headless orjson pandas pillow protobuf psutil pyarrow pydantic-core
+    pyyaml pyzmq rapidfuzz regex safetensors scikit-learn scipy shapely simsopt==1.11.0 sqlalchemy tokenizers tornado
+    ujson zstandard"""
+WITH_CUDA = """ctranslate2 cuda-bindings cufinufft cupy-cuda12x faiss-gpu-cu12 jax-cuda12-plugin kvikio-cu12==26.10.0
+    numba-cuda nvidia-cudnn-frontend nvmath-python onnxruntime-gpu pylibraft-cu12==26.10.0 pynvvideocodec
+    rmm-cu12==26.10.0 sweep-solver torchvision triton warp-lang xformers xgboost"""
+# Without the flag they are stopped, and rightly: their makers require SSE4.2 or AVX.
+PROCESSORS = {"numpy": "x86-64-v2", "pyarrow": "x86-64-v2", "jax-cuda12-plugin": "x86-64-v3"}
 
 
 def popular() -> None:
-    heading("wheel", "result", "installations", "seconds", "unproven")
-    for name in WHEELS.split():
-        wheel = download(name)
-        flags = ["--no-cache", "--format", "json", *(["--cpu", "x86-64-v2"] if name in NEED_V2 else [])]
-        done = run(RELCTL, "verify", wheel, *flags, cwd=fresh("empty"), statuses=(0, 1))
-        artifact = json.loads(done.out)["artifacts"][0]
-        errors = [each["message"] for each in artifact["findings"] if each["severity"] == "error"]
-        title = " ".join(wheel.name.split("-")[:2])
-        result = errors[0] if errors else "passed"
-        row(title, result, len(artifact.get("trials", [])), f"{done.seconds:.0f}", len(artifact["unproven"]))
+    heading("wheel", "verdict", "imports", "optional", "seconds", "errors")
+    for title, names in ("general", GENERAL.split()), ("with CUDA", WITH_CUDA.split()):
+        passed = 0
+        for name in names:
+            wheel = download(name)
+            flags = ["--no-cache", "--format", "json", *(["--cpu", PROCESSORS[name]] if name in PROCESSORS else [])]
+            done = run(RELCTL, "verify", wheel, *flags, cwd=fresh("empty"), statuses=(0, 1, 5))
+            artifact = json.loads(done.out)["artifacts"][0]
+            errors = [each["message"] for each in artifact["findings"] if each["severity"] == "error"]
+            first = artifact.get("trials", [{}])[0]
+            passed += artifact["ok"]
+            row(
+                " ".join(wheel.name.split("-")[:2]),
+                artifact["verdict"],
+                "".join(first.get("passed", [])[:1]),
+                len(first.get("optional_modules", [])),
+                f"{done.seconds:.0f}",
+                "; ".join(errors[:3]),
+            )
+        row(f"**{passed} of {len(names)} {title} pass**", *[""] * 5)
 
 
 def cost() -> None:

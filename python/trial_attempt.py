@@ -30,6 +30,7 @@ with open(PLAN_FILE, encoding="utf-8") as plan_text:
     PLAN = json.load(plan_text)
 
 MISSING_LIBRARY = re.compile(r"([\w.+-]+): cannot open shared object file")
+FROM_LOADER = re.compile("undefined symbol|cannot open shared object file|version `.*' not found")
 SECONDS_TO_EXIT = 60
 KEPT_OUTPUT = 4000
 
@@ -120,7 +121,7 @@ def describe(error: BaseException) -> Failure:
     while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
         chain.append(cause)
     texts = [f"{type(each).__name__}: {each}".strip() for each in chain]
-    from_loader = [text for text in texts if "undefined symbol" in text or MISSING_LIBRARY.search(text)]
+    from_loader = [text for text in texts if FROM_LOADER.search(text)]
     faults = [each for each in chain if isinstance(each, FAULTS) and not was_raised(each)]
     missing = absent_module(faults[0]) if faults else ""
     # The first module of a dependency that was entered, and never left.
@@ -129,7 +130,7 @@ def describe(error: BaseException) -> Failure:
         if is_own(frame.f_code.co_filename):
             module, dependency, file = "", "", frame.f_code.co_filename
         elif not dependency and frame.f_code.co_name == "<module>":
-            module, dependency = frame.f_globals["__name__"], dependency_with(frame.f_code.co_filename)
+            module, dependency = frame.f_globals.get("__name__", ""), dependency_with(frame.f_code.co_filename)
     message = from_loader[-1] if from_loader else texts[chain.index(faults[0]) if missing else 0]
     return {
         "message": message.replace(f"{SITE}/", "")[:KEPT_OUTPUT],
@@ -137,6 +138,7 @@ def describe(error: BaseException) -> Failure:
         "failing_file": file,
         "is_refusal": all(getattr(each, "filename", None) in ("nvidia-smi", "nvcc") for each in faults),
         "is_import_error": isinstance(error, ImportError),
+        "is_from_loader": bool(from_loader),
         "is_exit": isinstance(error, SystemExit),
         "error_number": getattr(faults[0], "errno", None) or 0 if faults else 0,
         "missing_module": missing,
@@ -195,7 +197,13 @@ def load(action: Callable[[], object], notes: Notes, seconds: int) -> bool:
         action()
         failure = {}
     except BaseException as error:
-        traceback.print_exc(file=sys.__stderr__)
+        lines = traceback.format_exception(type(error), error, error.__traceback__)
+        shown = [
+            line
+            for line in lines
+            if not re.match(r'  File "(<frozen |.*/(trial_\w+|importlib/__init__)\.py")', line)
+        ]
+        os.write(2, "".join(shown).replace(f"{SITE}/", "").encode(errors="replace"))
         failure = describe(error)
     if os.getpid() != process:
         os._exit(0)  # The module has forked.

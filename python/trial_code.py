@@ -16,8 +16,8 @@ from trial_attempt import OWN_FILES, PLAN, SITE, own_code, owners, place_of
 
 # Folders and modules that are run, copied or studied, and that no user imports.
 NOT_FOR_IMPORT = re.compile(
-    r"(^|\.)(_?tests?|test_\w+|\w+_tests?|unittests|conftest|examples?|samples|demos|benchmarks?|docs?"
-    r"|scripts|templates?|setup|__main__)(\.|$)"
+    r"(^|\.)((\w*_)?(tests?|benchmarks?|templates)|test_\w+|unittests|conftest|\w*doctest|testing\.\w+\.\w+"
+    r"|examples?|samples|demos|docs?|scripts|setup|__main__)(\.|$)"
 )
 NATIVE_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl")
 
@@ -29,6 +29,7 @@ class Import(NamedTuple):
     names: tuple[str, ...]  # After `from module import`.
     is_guarded: bool  # It stands under an `if`, or where its failure is caught.
     is_deferred: bool  # It stands in a function.
+    is_for_types: bool = False  # It stands under `if TYPE_CHECKING`, and never runs.
 
 
 def module_name(path: str) -> str | None:
@@ -55,7 +56,10 @@ def imports_in(body: list[ast.stmt], importer: str, package: str, *place: bool) 
             module = ".".join(filter(None, [base, node.module]))
             names = tuple(alias.name for alias in node.names if alias.name != "*")
             yield Import(importer, node.lineno, module, names, is_guarded, is_deferred)
-        elif not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test)):
+        elif isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test):
+            found = imports_in(node.body + node.orelse, importer, package, True, is_deferred)
+            yield from (each._replace(is_for_types=True) for each in found)
+        else:
             is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
             is_plain = is_function or isinstance(node, (ast.ClassDef, ast.For, ast.While))
             if isinstance(node, ast.With):
@@ -93,6 +97,7 @@ class Code:
         for module, path in self.paths.items():
             if is_for_import(module) or module.endswith((".conftest", ".__main__")):
                 self.read(module, path)
+        self.sites = self.find_sites()
         self.conditional = self.find_conditional()
 
     def read(self, module: str, path: str) -> None:
@@ -109,28 +114,41 @@ class Code:
         package = module if path.endswith("/__init__.py") else module.rpartition(".")[0]
         found = imports_in(tree.body, module, package, False, False)
         self.imports += [each for each in found if each.is_guarded or not module.endswith(".conftest")]
-        if re.search(rb"\.(cuh?|h|hpp|cpp|cc|c)['\">]", text):
+        if re.search(rb"\.(cuh?|h|hpp|cpp|cc|c|py)['\">]", text):
             for string in strings_in(tree):
                 self.named_files.update(re.findall(r"[\w.+*-]+\.\w+", string))
 
-    def find_conditional(self) -> set[str]:
-        """The modules that the wheel's code imports, but only under some condition."""
+    def find_sites(self) -> dict[str, list[Import]]:
+        """For each module, the statements outside it that import it, or one under it."""
         sites = defaultdict(list)
         for each in self.imports:
             for name in {each.module, *(f"{each.module}.{name}" for name in each.names)}:
                 while name and not f"{each.importer}.".startswith(f"{name}."):
                     sites[name].append(each)
                     name = name.rpartition(".")[0]
+        return dict(sites)
+
+    def find_conditional(self) -> set[str]:
+        """The modules that the wheel's code imports, but only under some condition."""
         found: set[str] = set()
         while more := {
             name
-            for name, imports in sites.items()
-            if name not in found
-            and all(each.is_guarded or is_within(each.importer, found) for each in imports)
+            for name in self.sites.keys() - found - set(PLAN["packages"])
+            if any(not each.is_for_types for each in self.sites[name])
+            and all(each.is_guarded or is_within(each.importer, found) for each in self.sites[name])
         }:
-            found |= more - set(PLAN["packages"])
-            sites = defaultdict(list, {name: sites[name] for name in sites.keys() - more})
+            found |= more
         return found
+
+    def is_unused(self, module: str) -> bool:
+        """Whether nothing imports it, and there is a sign that nothing is meant to."""
+        sites = self.sites.get(module, [])
+        if module not in self.paths or not all(each.is_for_types for each in sites):
+            return False
+        parent = module.rpartition(".")[0]
+        is_in_plain_folder = parent not in self.paths and is_within(parent, set(PLAN["packages"]))
+        is_read_as_file = os.path.basename(self.paths[module]) in self.named_files - {"__init__.py"}
+        return is_in_plain_folder or is_read_as_file or (bool(sites) and "._" in module)
 
     def is_conditional(self, module: str) -> bool:
         return is_within(module, self.conditional)

@@ -1,11 +1,12 @@
 """Repeats a failed load in a new interpreter, and watches what it looks for on the way.
 
-A failure is excused only by what the process was seen to do, never by the words of its message.
+A failure is excused only by what the process was seen to do, never by the words of its message alone.
 Usage, for trial_probe.py: trial_diagnosis.py PLAN TARGET DESCRIPTOR
 """
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
@@ -18,22 +19,38 @@ if TYPE_CHECKING:
     from trial_attempt import Failure
 
 DRIVER = re.compile(r"libcuda\.so|libnvidia-ml\.so")
-SOUGHT = {
-    "asked_for_gpu": re.compile(r"(^|[/ ])nvidia-smi\b|^/dev/nvidia|^/proc/driver/nvidia"),
-    "asked_for_compiler": re.compile(r"(^|[/ ])(nvcc|gcc|g\+\+|cc|c\+\+|ninja)($| )"),
+GPU_FILES = re.compile(r"(^|[/ ])nvidia-smi\b|^/dev/nvidia|^/proc/driver/nvidia")
+COMPILERS = re.compile(r"(^|[/ ])(nvcc|gcc|g\+\+|cc|c\+\+|ninja)($| )")
+
+# A search explains a failure if no import came between the two. An earlier one, whose answer may have been kept in
+# a variable, does so only if the failing code also speaks of its subject.
+SUBJECTS = {
+    "gpu": re.compile("gpu|cuda|device|driver|nvidia|nvml", re.I),
+    "compiler": re.compile("nvcc|compiler|cuda|toolkit|ninja", re.I),
 }
+LOADER_LOG = f"{os.environ['TMPDIR']}/loader"
 
 
-def watch(notes: Notes) -> None:
+def load_watched(target: dict[str, Any], notes: Notes) -> None:
+    """Notes each search, and each import, with the size that the loader's log has then."""
     absent: set[str] = set()
+    log = os.open(f"{LOADER_LOG}.{os.getpid()}", os.O_RDONLY)
+    watching = [True]
+    moments = itertools.count()
+
+    def note_moment(name: str) -> None:
+        if watching:
+            notes.add(**{name: [os.fstat(log).st_size, next(moments)]})
 
     def note_path(path: object) -> None:
-        for name, pattern in SOUGHT.items():
+        for subject, pattern in ("gpu", GPU_FILES), ("compiler", COMPILERS):
             if isinstance(path, (str, os.PathLike)) and pattern.search(str(path)):
-                notes.add(**{name: True})
+                note_moment(subject)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in ("open", "os.listdir"):
+        if event == "import":
+            note_moment("last_import")
+        elif event in ("open", "os.listdir"):
             note_path(arguments[0])
         elif event in ("subprocess.Popen", "os.system"):
             command = arguments[-1 if event == "os.system" else 1]
@@ -57,52 +74,58 @@ def watch(notes: Notes) -> None:
     sys.addaudithook(audit)
     os.stat = stat
     sys.meta_path.append(LastFinder)
+    try:
+        load_target(target)
+    finally:
+        watching.clear()
 
 
-def read_loader_log(lines: list[str]) -> tuple[bool, list[str]]:
-    """Whether the driver was asked for, and the libraries that were not found, from glibc's LD_DEBUG=files."""
-    asked, starting = False, ""
+def read_loader_log(log: str) -> tuple[int | None, list[str]]:
+    """Where the driver was last asked for, and the libraries that were not found, from glibc's LD_DEBUG=files."""
+    asked, starting = None, ""
     missing: dict[str, None] = {}
-    for line in lines:
-        if found := re.search(r"calling init: (.*)", line):
+    for line in re.finditer(".+", log):
+        is_question = False
+        if found := re.search(r"calling init: (.*)", line[0]):
             starting = found[1]
-        elif found := re.search(r"opening file=(\S+)", line):
-            asked = asked or (not starting and bool(DRIVER.search(found[1])))
-            starting = ""
-        elif found := re.search(r"file=(\S+) \[\d+\]; +(needed|dynamically loaded) by (.*) \[", line):
+        elif found := re.search(r"opening file=(\S+)", line[0]):
+            is_question, starting = not starting, ""
+        elif found := re.search(r"file=(\S+) \[\d+\]; +(needed|dynamically loaded) by (.*) \[", line[0]):
             missing[found[1]] = None
             # Some of NVIDIA's libraries look for the driver as they are loaded, as in every `import torch`.
             is_question = is_own(found[3]) or (found[2] != "needed" and not starting)
-            asked = asked or (is_question and bool(DRIVER.search(found[1])))
-        elif found := re.search(r"file=(\S+) \[\d+\]; +generating link map", line):
+        elif found := re.search(r"file=(\S+) \[\d+\]; +generating link map", line[0]):
             missing.pop(found[1], None)
+        if found and is_question and DRIVER.search(found[1]):
+            asked = line.end()
     return asked, [os.path.basename(name) for name in missing]
 
 
 def diagnose(target: dict[str, Any]) -> Failure:
-    log = f"{os.environ['TMPDIR']}/loader"
-
     def start(notes: Notes) -> bool:
         notes.add(process=os.getpid())
         os.set_inheritable(notes.descriptor, True)
         command = [sys.executable, __file__, PLAN_FILE, json.dumps(target), str(notes.descriptor)]
-        os.execve(sys.executable, command, {**os.environ, "LD_DEBUG": "files", "LD_DEBUG_OUTPUT": log})
+        os.execve(sys.executable, command, {**os.environ, "LD_DEBUG": "files", "LD_DEBUG_OUTPUT": LOADER_LOG})
 
     failure, noted = in_child(start)
     if not failure:
         return {}
-    with open(f"{log}.{noted['process']}", encoding="utf-8", errors="replace") as lines:
-        asked, missing = read_loader_log(lines.read().splitlines())
-    texts = failure.get("texts", "") + failure["output"]
-    library = next((name for name in reversed(missing) if name in texts), "")
+    with open(f"{LOADER_LOG}.{noted['process']}", encoding="latin-1") as log:
+        asked, missing = read_loader_log(log.read())
+    if asked is not None:
+        noted["gpu"] = max(noted.get("gpu", []), [asked, 0])
+    said = failure.get("texts", "") + re.sub(r'  File ".*', "", failure["output"])
+    for subject, words in SUBJECTS.items():
+        is_linked = subject in noted and (noted[subject] > noted.get("last_import", []) or words.search(said))
+        failure[f"asked_for_{subject}"] = bool(is_linked)
+    library = next((name for name in reversed(missing) if name in said), "")
     code = ""
     if failure.get("failing_file"):
         with open(failure["failing_file"], encoding="latin-1") as file:
             code = file.read().lower()
     return {
         **failure,
-        "asked_for_gpu": asked or noted.get("asked_for_gpu", False),
-        "asked_for_compiler": noted.get("asked_for_compiler", False),
         "missing_library": library,
         "library_is_installed": bool(library and installed_library(library)),
         "absent_package": next(
@@ -114,6 +137,5 @@ def diagnose(target: dict[str, Any]) -> Failure:
 if __name__ == "__main__":
     wanted, answer = json.loads(sys.argv[2]), Notes(int(sys.argv[3]))
     del sys.argv[1:], os.environ["LD_DEBUG"]
-    watch(answer)
-    load(lambda: load_target(wanted), answer, wanted.get("seconds", PLAN["seconds"]))
+    load(lambda: load_watched(wanted, answer), answer, wanted.get("seconds", PLAN["seconds"]))
     os._exit(0)

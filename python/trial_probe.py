@@ -106,6 +106,7 @@ class Probe:
             if not load(lambda: load_target(target), notes, target.get("seconds", PLAN["seconds"])):
                 return False
             notes.add(loaded=sorted(sys.modules.keys() - before))
+            watch_warnings(self.report, only_native=True)
             self.try_children(name)
             return is_first
 
@@ -220,7 +221,7 @@ class Probe:
 
     def try_again(self, failed: list[tuple[Target, Failure]]) -> None:
         for target, failure in failed:
-            may_be_order = "texts" in failure and not failure["missing_module"] and not failure["is_refusal"]
+            may_be_order = "texts" in failure and (failure["missing_from"] or not failure["missing_module"])
             if may_be_order and target["kind"] != "package" and not attempt(lambda: load_target(target)):  # noqa: B023
                 self.report.add(kind="loads_with_others", path=target["path"])
 
@@ -253,7 +254,7 @@ class Probe:
         # An attribute may be set later, or only on some systems. A name that no code defines cannot be.
         if name and loaded and self.code.defines(name):
             return {}
-        return failure if failure.get("is_import_error") and not failure.get("failing_file") else {}
+        return {} if failure.get("failing_file") or failure.get("is_from_loader") else failure
 
     def run(self) -> list[dict[str, Any]]:
         results = self.try_alone()
@@ -280,7 +281,9 @@ class Probe:
             if note.get("failure"):
                 self.add_circumstances(note["target"], note["failure"])
         for module, message in self.code.unparsed.items():
-            if is_for_import(module) and not self.code.is_conditional(module):
+            if is_for_import(module) and not (
+                self.code.is_conditional(module) or self.code.is_unused(module)
+            ):
                 notes.append({"kind": "syntax", "path": self.code.paths[module], "message": message})
         for path, header in self.code.missing_includes():
             notes.append({"kind": "include", "path": path, "message": header})
@@ -293,6 +296,7 @@ class Probe:
 
     def add_circumstances(self, target: Target, failure: Failure) -> None:
         failure["is_conditional"] = self.code.is_conditional(target["module"])
+        failure["is_unused"] = self.code.is_unused(target["module"])
         failure["missing_is_conditional"] = self.code.is_conditional(failure.get("missing_module", ""))
         if module := failure.get("dependency_module"):
             failure["dependency_fails_alone"] = fails_alone(module)

@@ -121,8 +121,6 @@ jobs:
           pattern: core-*
           merge-multiple: true
           path: ${{ runner.temp }}/cores
-      - name: Install qemu, to try the wheels on the oldest processor
-        run: sudo apt-get update && sudo apt-get install -y qemu-user
       - name: Assemble, check and try the wheels
         run: relctl assemble --recipe "$RECIPE" ${SAMPLE:+"$SAMPLE"} --cores "$RUNNER_TEMP/cores" --out dist --format github
       - name: Check that all of it can be published

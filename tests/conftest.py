@@ -2,8 +2,10 @@ import functools
 import json
 import shutil
 
+import bare_machine
 import pytest
 from support import CACHE, DATA, Project, in_builder, relctl
+from wheel_maker import Case
 
 # The tests of these files are the quick tier, but for those that ask for a builder.
 QUICK = [
@@ -27,6 +29,27 @@ def pytest_itemcollected(item):
     needs_builder = {"builder", "example_release"} & set(item.fixturenames)
     if item.path.stem.removeprefix("test_") in QUICK and not needs_builder:
         item.add_marker("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def machine_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("path")
+    bare_machine.enter(folder)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def return_lent_programs(machine_folder):
+    yield
+    for program in (machine_folder / "lent").iterdir():
+        program.unlink()
+
+
+@pytest.fixture
+def c(tmp_path):
+    """Makes small wheels. Those in its folder `index` stand in for an index."""
+    (tmp_path / "index").mkdir()
+    return Case(tmp_path, tmp_path)
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import bare_machine
 import pytest
 
 import yaml
@@ -93,14 +94,23 @@ def need(condition, what):
         (pytest.fail if os.environ.get("RELCTL_TEST_NO_SKIPS") else pytest.skip)(f"needs {what}")
 
 
+def need_program(name, lend=True):
+    """Its path. Unless every machine has it, it is on PATH only until the test ends."""
+    found = bare_machine.lend(name) if lend else bare_machine.on_machine(name)
+    need(found, name)
+    return found
+
+
 @functools.cache
 def working_engines():
     """An engine may be installed, and answer, and still be unable to start a container."""
-    return {each["name"] for each in relctl("doctor", "--format", "json").json["engines"] if each["works"]}
+    report = relctl("doctor", "--format", "json", env={"PATH": bare_machine.MACHINES_PATH}).json
+    return {each["name"] for each in report["engines"] if each["works"]}
 
 
 def need_engine(name):
     need(name in working_engines(), name)
+    bare_machine.lend(name)
 
 
 def write(folder, files):
@@ -297,7 +307,7 @@ def serving(folder):
 
 def in_browser(page, script, scratch):
     """What a function's body returns, given the loaded `page`. A frame lets it in, whatever the page allows."""
-    need(shutil.which("chromium"), "chromium")
+    need_program("chromium")
     run_it = f"document.body.textContent = encodeURIComponent(JSON.stringify((page => {{{script}}})(this.contentDocument)))"
     write(
         scratch,

@@ -368,7 +368,9 @@ def test_torch_is_pinned_by_what_the_module_imports(project, torch_index, tmp_pa
         }
     )
     extension(project, "libraries=['torch_cpu'], library_dirs=[__import__('torch').__path__[0] + '/lib']")
-    recipe(project, {"python": "3.12", "torch": "2.11"}, torch_index=torch_index.parents[1].as_uri())
+    # That drops the project's own requirement, and never the pin.
+    top = {"index": "other", "wheel": {"drop_requires": ["torch"] if "==" in pin else []}}
+    recipe(project, {"python": "3.12", "torch": "2.11"}, top, torch_index=torch_index.parents[1].as_uri())
     project.build()
     assert requirements(project.dist[0]) == [pin]
     assert int(answer(project.dist[0], install(torch_index, tmp_path / "site"))) > 0
@@ -379,6 +381,7 @@ def test_a_torch_for_another_cuda_is_refused_before_the_build(project, torch_ind
     recipe(
         project,
         {"python": "3.12", "torch": "2.11", "cuda": "12.9"},
+        {"index": "other"},
         torch_index=torch_index.parents[1].as_uri(),
     )
     result = project.build(status=2)

@@ -18,6 +18,7 @@ from support import (
     members,
     need,
     need_engine,
+    need_program,
     run,
     write,
 )
@@ -81,7 +82,7 @@ def worktree(project, tmp_path):
 
 
 def lfs(project, tmp_path):
-    need(shutil.which("git-lfs"), "git-lfs")
+    need_program("git-lfs")
     git(project.root, "lfs", "install", "--local")
     git(project.root, "lfs", "track", "*.bin")
     project.write({"src/demo/weights.bin": bytes(range(256))})

@@ -3,12 +3,11 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 
 import jsonschema
 import pytest
-from support import RELCTL, ROOT, environment, make_wheel, need, relctl, run, write
+from support import RELCTL, ROOT, environment, make_wheel, need_program, relctl, run, write
 
 import yaml
 
@@ -31,7 +30,7 @@ zpty -w shell "$1"$'\\t'; zpty -r shell seen '*got [a-z]*END*'; print -r -- ${se
     ],
 )
 def test_completions(tmp_path, shell, typed, word):
-    need(shutil.which(shell), shell)
+    need_program(shell)
     write(tmp_path, {"script": relctl("completions", shell).out.encode()})
     words = {"bash": [BASH, "bash"], "zsh": [ZSH, "zsh"], "fish": ["source ./script; complete -C $argv[1]"]}[
         shell

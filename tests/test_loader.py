@@ -2,10 +2,10 @@
 
 import importlib.util
 import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from bare_machine import on_machine
 from support import (
     KERNEL,
     ROOT,
@@ -149,7 +149,7 @@ def test_a_pure_wheel_builds_once_with_the_local_nvcc(project, builder, tmp_path
     assert outputs == ["42", "42", "demo: compiling for this GPU, once\n42"]
 
 
-HAS_GPU = bool(shutil.which("nvidia-smi"))
+HAS_GPU = bool(on_machine("nvidia-smi"))
 
 
 @pytest.mark.parametrize(("answer", "status"), [(42, 0), (41, 1)])

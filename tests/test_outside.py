@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import pytest
+from bare_machine import lend
 from support import (
     BUILD_LIBRARY,
     KERNEL,
@@ -193,7 +194,7 @@ print(cuda.cuInit(0))
 
 @pytest.mark.parametrize("driver", ["fake", pytest.param("real", marks=pytest.mark.gpu)])
 def test_the_loader_leaves_the_process_as_it_found_it(project, tmp_path, driver):
-    if driver == "real" and not shutil.which("nvidia-smi"):
+    if driver == "real" and not lend("nvidia-smi"):
         pytest.skip("needs a GPU")
     project.cuda(archs="7.5+PTX", top={"wheel": {"loader": "demo/_loader.py"}})
     project.build()

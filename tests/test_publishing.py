@@ -19,7 +19,7 @@ from support import (
     git,
     members,
     metadata_of,
-    need,
+    need_program,
     run,
     script,
     serving,
@@ -137,7 +137,7 @@ class Pipeline:
     """Runs a workflow's shell steps as written, each job in a clone of its own, but for those that install."""
 
     def __init__(self, project, folder):
-        need(shutil.which("jq"), "jq")
+        need_program("jq")
         project.relctl("init", "--ci", "github", "--package", "relctl @ https://example.org/relctl.whl")
         run("actionlint", cwd=project.root)
         self.workflow = yaml.safe_load((project.root / ".github/workflows/release.yml").read_text())

@@ -5,7 +5,6 @@ import json
 import os
 import pty
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -23,6 +22,7 @@ from support import (
     members,
     need,
     need_engine,
+    need_program,
     python_in,
     relctl,
     run,
@@ -290,7 +290,7 @@ def test_help_has_an_example_for_each_command():
 
 def test_an_ordinary_user_gets_the_same_wheel(example, example_release, tmp_path):
     """In a user namespace, relctl is user 1000, with none of root's powers."""
-    need(shutil.which("unshare"), "unshare")
+    need_program("unshare")
     run(
         "unshare",
         "--map-user=1000",

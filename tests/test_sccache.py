@@ -11,7 +11,7 @@ import sys
 import urllib.request
 
 import pytest
-from support import ROOT, check, need, relctl, run, wait_until, write
+from support import ROOT, check, need, need_program, relctl, run, wait_until, write
 from test_stages import COMPILE, own_build
 
 
@@ -31,7 +31,7 @@ def running(*command, **options):
 
 @pytest.mark.parametrize("kind", ["sources", "command"])
 def test_code_is_shared_through_redis(project, tmp_path, kind):
-    need(shutil.which("redis-server"), "redis-server")
+    need_program("redis-server")
     port = str(free_port())
     keys = {"launcher": "sccache", "network": True, "pass_env": ["SCCACHE_REDIS_ENDPOINT"]}
     project.cuda(**keys) if kind == "sources" else own_build(project, **keys)

@@ -1,51 +1,16 @@
 """The trial: each wheel is installed, imported and tested before it is released."""
 
 import re
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from support import PYPROJECT, install, make_library, make_wheel, need, need_engine, relctl, run
+from support import PYPROJECT, install, make_library, need_engine, run
+from trials import FAKE_DRIVER, NO_GPU, dependency, pure, release, unproven, verify
 from wheel_faults import CASES
-from wheel_maker import AFTER_TORCH, BINDING, CU13, MODULE, PLATFORM, Case, calls, defines, rpath
+from wheel_maker import AFTER_TORCH, BINDING, CU13, MODULE, PLATFORM, calls, defines, rpath
 
 ANSWER = "python -c 'import demo; assert demo.answer() == 42'"
-NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
-
-
-@pytest.fixture
-def c(tmp_path):
-    (tmp_path / "index").mkdir()
-    return Case(tmp_path, tmp_path)
-
-
-def verify(c, folder, *flags, status=0, engine="bwrap", **variables):
-    """Only the stand-ins can be installed."""
-    arguments = [c.out / folder, "--engine", engine, "--find-links", c.out / "index", "--format", "json"]
-    return relctl(
-        "verify", *arguments, *flags, status=status, cwd=c.out, env={"PIP_NO_INDEX": 1, **NO_GPU, **variables}
-    )
-
-
-def unproven(result):
-    return "\n".join(result.artifact["notes"])
-
-
-def pure(c, folder, code, **keys):
-    c.wheel(folder, {"demo/__init__.py": code}, "py3-none-any", **keys)
-
-
-def dependency(c, name, version, code=""):
-    c.wheel("index", {f"{name}/__init__.py": code}, "py3-none-any", name, version)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def validators(tmp_path_factory):
-    """Fetches them, before the tests switch the index off."""
-    need(shutil.which("qemu-x86_64") or shutil.which("qemu-x86_64-static"), "qemu")
-    wheel = make_wheel(tmp_path_factory.mktemp("first"), platform="any", metadata="Summary: first\n")
-    relctl("verify", wheel, "--engine", "bwrap")
 
 
 @pytest.mark.parametrize(
@@ -107,31 +72,6 @@ def test_an_old_dependency_that_is_broken_by_itself_is_no_fault_of_the_wheel(c):
     assert "helper 1.0 does not import by itself" in unproven(verify(c, "dist"))
 
 
-def test_what_cannot_be_fetched_is_unproven_and_a_conflict_is_an_error(c):
-    dependency(c, "helper", "1.0")
-    dependency(c, "helper", "2.0")
-    c.wheel("index", {"other.py": ""}, "py3-none-any", "other", requires=["helper==1.0"])
-    pure(c, "private", "import secret", requires=["secret"])
-    pure(c, "conflict", "", requires=["other", "helper==2.0"])
-    result = verify(c, "private")
-    assert "trials" not in result.artifact and "secret" in unproven(result)
-    assert verify(c, "conflict", status=1).rules() == {"dependency"}
-
-
-@pytest.mark.parametrize("requirement", ["helper>=99", "helper>=2,<1"])
-def test_a_requirement_that_no_version_meets(c, requirement):
-    dependency(c, "helper", "1.0")
-    pure(c, "dist", "", requires=[requirement])
-    assert verify(c, "dist", status=1).rules() == {"dependency"}
-
-
-def test_strict_fails_on_what_is_unproven(c):
-    pure(c, "private", "", requires=["secret"])
-    pure(c, "plain", "")
-    assert verify(c, "private", "--strict", status=1).rules() == set()
-    verify(c, "plain", "--strict")
-
-
 def test_a_dependency_that_was_built_again_is_installed_again(c):
     pure(c, "dist", "import helper", requires=["helper"])
     dependency(c, "helper", "1.0")
@@ -141,7 +81,7 @@ def test_a_dependency_that_was_built_again_is_installed_again(c):
 
 
 @pytest.mark.parametrize(
-    ("target", "status"), [("demo:main", 0), ("demo.cli:main", 1), ("demo:mian", 1), ("demo.gui:main", 0)]
+    ("target", "status"), [("demo:main", 0), ("demo.cli:main", 1), ("demo:mian", 1), ("demo.gui:main", 1)]
 )
 def test_each_command_leads_to_a_function(c, target, status):
     files = {
@@ -228,14 +168,25 @@ def test_a_library_is_left_to_the_system_or_missing_or_out_of_reach(c):
     assert unproven(verify(c, "sound")) == ""
 
 
-def test_a_toolkit_library_that_is_missed_in_pathfinders_words(c):
-    for folder, library in ("toolkit", "libcublasLt.so.12"), ("own", "libhelp.so.1"):
-        pure(c, folder, f"raise ImportError('Failure finding it: No such file: {library}')")
-    assert "leaves libcublasLt.so.12 to the user's system" in unproven(verify(c, "toolkit"))
+def test_a_toolkit_library_that_is_opened_by_name(c):
+    c.cudart(13)
+    opens = "import ctypes\ntry: ctypes.CDLL('{0}')\nexcept OSError: raise ImportError('No such file: {0}') from None"
+    for folder, library in (
+        ("brought", "libcudart.so.13"),
+        ("toolkit", "libcublasLt.so.12"),
+        ("own", "libhelp.so.1"),
+    ):
+        pure(c, folder, opens.format(library))
+    assert verify(c, "brought").artifact["verdict"] == "passed"
+    assert (
+        "leaves libcublasLt.so.12 to the user's system"
+        in verify(c, "toolkit", status=5).findings()[0]["message"]
+    )
     assert verify(c, "own", status=1).rules() == {"import"}
 
 
 def test_only_a_second_package_may_need_an_extra(c):
+    dependency(c, "my_helper", "1.0")
     extra = {"requires": ['my-helper; extra == "all"'], "fields": ["Provides-Extra: all"]}
     pure(c, "first", "import my_helper", **extra)
     c.wheel(
@@ -243,7 +194,7 @@ def test_only_a_second_package_may_need_an_extra(c):
     )
     assert verify(c, "first", status=1).rules() == {"import"}
     result = verify(c, "second", "--command", "python -c 'import demo'")
-    assert "may come with an extra" in unproven(result)
+    assert "comes with an extra" in result.artifact["trials"][0]["optional_modules"]["adapter"]
     assert "the command" in result.artifact["trials"][0]["passed"]
 
 
@@ -269,7 +220,6 @@ def test_whose_code_needed_a_later_processor(c):
     (finding,) = verify(c, "ours", status=1).findings("error")
     assert finding["rule"] == "isa-level" and MODULE in finding["message"]
     assert verify(c, "ours", "--cpu", "x86-64-v3").findings() == []
-    assert "qemu" in unproven(verify(c, "ours", PATH="/absent"))
 
 
 def test_many_wheels_and_one_that_is_for_another_machine(c):
@@ -298,7 +248,7 @@ def test_packages_that_the_lender_has_by_a_pth_file(c):
     files = {"demo/__init__.py": AFTER_TORCH, MODULE: c.module(calls("of_torch"), flags=["-l:libc10.so"])}
     c.wheel("dist", files, requires=["torch==2.11.*"])
     flags = ["--borrow-packages", "--python", c.out / "host/bin/python"]
-    assert "borrowed has no torch" in unproven(verify(c, "dist", *flags))
+    assert "borrowed has no torch" in verify(c, "dist", *flags, status=5).findings("error")[0]["message"]
     other = install(next(c.out.glob("index/torch*")), c.out / "dist-packages")
     next(c.out.glob("host/lib/*/site-packages")).joinpath("more.pth").write_text(str(other))
     assert "2 imports" in verify(c, "dist", *flags).artifact["trials"][0]["passed"]
@@ -331,23 +281,16 @@ def test_a_module_that_only_its_neighbour_can_import(c):
     """
     files = {"demo/__init__.py": "", "demo/front.py": "from ._core import answer"}
     c.wheel("dist", {**files, MODULE: c.module(binding=binding)})
-    assert "must be imported before it" in unproven(verify(c, "dist"))
+    assert "loads after" in verify(c, "dist").artifact["trials"][0]["optional_modules"][MODULE]
 
 
 class TestRelease:
-    def build(self, project, *flags, status=0, **variables):
-        return project.build("--format", "json", *flags, status=status, env={**NO_GPU, **variables})
-
     @pytest.mark.parametrize("code", ["import numpy", "import os; os.abort()", "import sys; sys.exit(0)"])
     def test_a_package_that_cannot_be_imported_stops_it(self, project, code):
         project.write({"src/demo/__init__.py": code})
-        assert self.build(project, status=1).rules() == {"import"}
+        assert release(project, status=1).rules() == {"import"}
         assert project.dist == []
-        assert "--no-test was given" in unproven(self.build(project, "--no-test"))
-
-    def test_a_package_that_asks_for_a_gpu_is_unproven(self, project):
-        project.write({"src/demo/__init__.py": "raise RuntimeError('No CUDA GPUs are available')"})
-        assert "asks for a GPU" in unproven(self.build(project))
+        assert "--no-test was given" in unproven(release(project, "--no-test"))
 
     def test_the_tests_see_the_installed_package_and_run_again_when_they_change(self, project):
         test = "import demo\ndef test_it(): assert 'site-packages' in demo.__file__ and {}"
@@ -358,11 +301,11 @@ class TestRelease:
             {"pyproject.toml": PYPROJECT + "[tool.setuptools]\npackages = ['demo']\npackage-dir = {'' = '.'}"}
         )
         project.recipe(test={"requires": ["pytest"], "command": "pytest {project}/tests"})
-        assert "the tests" in self.build(project).artifact["trials"][0]["passed"]
-        again = self.build(project)
+        assert "the tests" in release(project).artifact["trials"][0]["passed"]
+        again = release(project)
         assert again.artifact["trials"][0]["cached"] and "trying" not in again.err
         project.write({"tests/test_it.py": test.format("print('line\\n' * 100 + 'the ' + 'end')")})
-        (finding,) = self.build(project, status=1).findings("error")
+        (finding,) = release(project, status=1).findings("error")
         log = Path(re.search("log is (.*)", finding["hint"])[1]).read_text()
         assert "the end" in finding["output"] and finding["output"].count("line\n") < 100 <= log.count(
             "line\n"
@@ -371,17 +314,16 @@ class TestRelease:
     def test_what_the_tests_require_is_not_there_for_the_imports(self, project):
         project.write({"src/demo/__init__.py": "import pytest"})
         project.recipe(test={"requires": ["pytest"], "command": "true"})
-        assert self.build(project, status=1).rules() == {"import"}
+        assert release(project, status=1).rules() == {"import"}
 
     def test_the_time_limit(self, project):
         project.recipe(test={"command": "sleep 100", "timeout": "1 s"})
-        assert "ran out of time" in self.build(project, status=1).findings("error")[0]["message"]
+        assert "ran out of time" in release(project, status=1).findings("error")[0]["message"]
 
-    def test_with_no_index_a_sound_wheel_is_still_released(self, project):
-        project.write({"pyproject.toml": PYPROJECT + "dependencies = ['six']"})
-        self.build(project, "--no-test")
-        assert "six" in unproven(self.build(project, PIP_NO_INDEX=1))
-        assert self.build(project).artifact["trials"][0]["packages"].keys() == {"demo", "six"}
+    def test_a_dependency_that_no_index_has(self, project):
+        project.write({"pyproject.toml": PYPROJECT + "dependencies = ['six==1.61.0']"})
+        assert release(project, status=1).rules() == {"dependency"}
+        assert project.dist == []
 
     def test_a_file_that_the_wheel_lacks(self, project):
         files = ["kernel.cu", "table.json", "notes.txt", "compiled.cuh"]
@@ -389,19 +331,8 @@ class TestRelease:
             {f"src/demo/{name}": "" for name in files} | {"src/demo/__init__.py": "NAME = 'table.json'"}
         )
         project.write({"csrc/answer.c": '#include "../src/demo/compiled.cuh"\nint answer;'})
-        found = {each["path"] for each in self.build(project).findings("warning", "left-out")}
+        found = {each["path"] for each in release(project).findings("warning", "left-out")}
         assert found == {"src/demo/kernel.cu", "src/demo/table.json"}
-
-
-FAKE_DRIVER = """
-#include <string.h>
-int cuDriverGetVersion(int* version) { *version = %d; return 0; }
-int cuInit(unsigned flags) { return 0; }
-int cuDeviceGetCount(int* count) { *count = 1; return 0; }
-int cuDeviceGet(int* device, int index) { *device = 0; return 0; }
-int cuDeviceGetName(char* name, int size, int device) { strcpy(name, "Fake"); return 0; }
-int cuDeviceGetAttribute(int* value, int which, int device) { *value = which == 75 ? %d : 0; return 0; }
-"""
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ std::optional<std::string> likely_remedy(const BuildSpec& core, const std::strin
             line.contains("Dist currently only works with Git"))
             return "Meson makes an sdist from git's last commit: commit all, or remove `wheel.sdist`";
         if (line.contains("Multiple top-level packages"))
-            return R"(name your packages in pyproject.toml: [tool.setuptools] packages = ["demo"])";
+            return R"(name your packages in pyproject.toml: [tool.setuptools.packages.find] include = ["demo*"])";
         if (!matches_glob("*fatal error: *: No such file or directory", line)) continue;
         const std::string header = split_once(split_once(line, "fatal error: ").second, ":").first;
         if (const std::optional<std::string> part = toolkit_part_with(header);

@@ -89,7 +89,7 @@ const KeyTable<WheelSettings>& wheel_keys() {
          .fallback = "those of the cores, else one wheel made with 3.12"},
         {.name = "abi3",
          .value = field(&Wheel::abi3, oldest_python()),
-         .doc = "Tags the wheel abi3 from this version of Python on."},
+         .doc = "Tags the wheel abi3 from this version of Python on, and builds it with that one."},
         {.name = "split",
          .value = field(&Wheel::split, split_type()),
          .doc = "A wheel for each `variant`: `suffix` gives `demo-cu12`. With `index: other`, `local` gives "
@@ -108,7 +108,8 @@ const KeyTable<WheelSettings>& wheel_keys() {
          .doc = "A folder, such as `src`, to copy the cores under before the backend runs."},
         {.name = "drop_requires",
          .value = field(&Wheel::drop_requires, types::texts()),
-         .doc = "Globs of dependencies to remove, before the cores' `requires` are added."},
+         .doc = "Globs of dependencies to remove, before the cores' `requires` are added. A "
+ "[pin](matrix.md#dependencies) of torch, NumPy or JAX stays."},
         {.name = "config_settings",
          .value = field(&Wheel::config_settings, types::settings()),
          .doc = "Settings for the backend."},

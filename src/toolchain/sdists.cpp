@@ -12,6 +12,7 @@
 #include "helpers/programs.hpp"
 #include "toolchain/builder.hpp"
 #include "toolchain/index_settings.hpp"
+#include "toolchain/portable_program.hpp"
 
 namespace relctl {
 namespace {
@@ -83,6 +84,10 @@ Outcome SdistBuilder::run_inside(Command command, const WorkFolder& work) const 
         command.environment.emplace("NETRC", logins.string());
     add_certificates(command.environment);
     *(std::ranges::find(command.arguments, "--cache-dir") + 1) = (work.path() / "store").string();
+    if (engine_.is_isolated()) {
+        const std::string folder = inputs.path_in_job(portable_program(command.arguments[0]).string());
+        command.arguments[0] = folder + "/run";
+    }
     const std::string python = *(std::ranges::find(command.arguments, "--python") + 1);
 
     // A script keeps the index's token out of the engine's command line.

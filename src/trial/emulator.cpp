@@ -1,16 +1,12 @@
 #include "trial/emulator.hpp"
 
-#include <fmt/format.h>
-
 #include "base/embedded.hpp"
-#include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/markup.hpp"
-#include "base/paths.hpp"
 #include "base/process.hpp"
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
-#include "platform/policy.hpp"
+#include "toolchain/portable_program.hpp"
 
 namespace relctl {
 namespace {
@@ -32,19 +28,6 @@ fs::path fetch_qemu(const fs::path& folder) {
     throw Error(problem);
 }
 
-void copy_with_libraries(const fs::path& qemu, const fs::path& folder) {
-    write_file(folder / "qemu", read_bytes(qemu), true);
-    std::string loader;
-    // For a static one, ldd names no file.
-    for (const std::string& word : split(run({.arguments = {"ldd", qemu.string()}}).output)) {
-        if (!word.starts_with('/')) continue;
-        write_file(folder / base_name(word), read_bytes(word), true);
-        if (is_dynamic_loader(base_name(word)))
-            loader = fmt::format(R"("$here/{}" --library-path "$here" )", base_name(word));
-    }
-    write_file(folder / "run", "#!/bin/sh\nhere=${0%/*}\nexec " + loader + "\"$here/qemu\" \"$@\"\n", true);
-}
-
 }  // namespace
 
 std::vector<Processor> processors_from(const std::string& machine, const std::optional<std::string>& promised,
@@ -57,28 +40,25 @@ std::vector<Processor> processors_from(const std::string& machine, const std::op
                                      {.level = "x86-64-v3",
                                       .model = "Haswell-noTSX,check=off",
                                       .flags = second + " avx avx2 bmi1 bmi2 f16c fma abm movbe xsave"}};
-    // From manylinux_2_34 on, the system itself needs the second.
+    // The C library of the later systems needs these itself.
     const std::string oldest =
-        std::max<std::string>(promised.value_or(""), glibc >= Version{{2, 34}} ? "x86-64-v2" : "x86-64");
+        std::max<std::string>(promised.value_or(""), glibc >= Version{{2, 39}}   ? "x86-64-v3"
+                                                     : glibc >= Version{{2, 34}} ? "x86-64-v2"
+                                                                                 : "x86-64");
     return {std::ranges::find(all, oldest, &Processor::level), all.end()};
 }
 
-std::optional<fs::path> find_qemu() {
-    const std::optional<fs::path> found = find_program("qemu-" + host_machine() + "-static");
-    return found ? found : find_program("qemu-" + host_machine());
-}
-
 fs::path obtain_qemu() {
-    if (const std::optional<fs::path> qemu = find_qemu()) {
-        const std::string name =
-            sha256(fmt::format("{} {} {}", qemu->string(), fs::file_size(*qemu), fs::last_write_time(*qemu)));
-        return cached_folder(CacheEntry(Section::tools, "qemu-" + name.substr(0, 12)),
-                             [&](const fs::path& folder) { copy_with_libraries(*qemu, folder); });
+    for (const char* suffix : {"-static", ""}) {
+        if (const std::optional<fs::path> qemu = find_program("qemu-" + host_machine() + suffix))
+            return portable_program(*qemu);
     }
-    return cached_folder(CacheEntry(Section::tools, "qemu-from-apt"), [](const fs::path& folder) {
-        const WorkFolder work("qemu");
-        copy_with_libraries(fetch_qemu(work.path()), folder);
-    });
+    const fs::path folder =
+        cached_folder(CacheEntry(Section::tools, "qemu-from-apt"), [](const fs::path& fresh) {
+            const WorkFolder work("qemu");
+            fs::rename(fetch_qemu(work.path()), fresh / "qemu");
+        });
+    return portable_program(folder / "qemu");
 }
 
 }  // namespace relctl

@@ -16,9 +16,6 @@ struct Processor {
 std::vector<Processor> processors_from(const std::string& machine, const std::optional<std::string>& promised,
                                        const Version& glibc);
 
-// The one on PATH.
-std::optional<fs::path> find_qemu();
-
 // A cached folder in which `run` starts qemu on any system. It is the one on PATH, or else one from this
 // machine's apt sources. Throws if there is neither.
 fs::path obtain_qemu();

@@ -47,6 +47,9 @@ std::optional<Excuse> Excuses::of(const LoadFailure& failure) const {
                       failure.dependency + " does not import by itself, under Python " + tried_.python};
     }
     if (failure.is_at_exit || failure.company != LoadFailure::Company::alone) return std::nullopt;
+    if (supplier_of(failure.missing_library) == Supplier::driver && !has_gpu_)
+        return Excuse{Excuse::Kind::no_gpu,
+                      "it needs the driver's " + failure.missing_library + ", which has no stub"};
     if (const std::optional<std::string> lack = what_the_system_lacks(failure))
         return Excuse{is_entry_point(failure) ? Excuse::Kind::untried : Excuse::Kind::unproven, *lack};
     if (const std::optional<std::string> why = why_optional(failure))
@@ -71,7 +74,7 @@ std::optional<std::string> Excuses::what_the_system_lacks(const LoadFailure& fai
         return "it starts a program of its own, which qemu does not follow";
     const MemberFacts* binary = candidate_.facts().member(failure.target);
     if (binary != nullptr && binary->elf && uses_torch(*binary->elf) && !tried_.packages.contains("torch") &&
-        tried_.versions != "borrowed" && failure.kind == Part::core)
+        tried_.versions != "borrowed" && failure.kind >= Part::extension)
         return "it leaves torch to the user";
     if (tried_.versions != "borrowed" || failure.kind == Part::module) return std::nullopt;
     if (lacks_other_package(failure))
@@ -83,32 +86,36 @@ std::optional<std::string> Excuses::what_the_system_lacks(const LoadFailure& fai
 
 std::optional<std::string> Excuses::why_optional(const LoadFailure& failure) const {
     if (failure.kind == Part::statement) return why_part_may_be_absent(failure);
-    if (failure.kind == Part::module) return why_module_is_optional(failure);
     if (failure.kind == Part::package && is_entry_point(failure)) return std::nullopt;
+    const bool is_private = failure.kind != Part::command && failure.module.contains("._");
+    if (is_private && failure.loads_with_others)
+        return "it is private, and loads after the module that imports it";
+    if (failure.kind == Part::module) return why_module_is_optional(failure);
     if (lacks_other_package(failure) && extras_ != nullptr && extras_->bring(failure.missing_module))
         return "it needs " + failure.missing_module + ", which comes with an extra";
     if (failure.kind == Part::command || failure.kind == Part::package) return std::nullopt;
-    if (failure.loads_with_others && failure.module.contains("._"))
-        return "it is private, and loads after the module that imports it";
     if (is_variant_build(failure.target) && !failure.missing_library.empty() && !failure.library_is_installed)
         return "it is one of several builds, and is for a system that has " + failure.missing_library;
+    // Compiled code may import it only beside a later release, which no reading of the Python code shows.
+    if (is_private && tried_.versions == "lowest" && failure.is_import_error && !failure.is_from_loader)
+        return "it is private, its package imports without it, and it needs more than the lowest versions";
     return std::nullopt;
 }
 
 std::optional<std::string> Excuses::why_module_is_optional(const LoadFailure& failure) const {
     if (is_named_for_another_system(failure.module)) return "it is for another system";
     if (failure.missing_from == "wheel") return why_part_may_be_absent(failure);
-    if (lacks_other_package(failure) &&
-        source_of_module(candidate_.facts(), candidate_.sources, failure.missing_module))
-        return std::nullopt;
-    if (lacks_other_package(failure) &&
-        (failure.is_conditional || !was_removed_from_python(failure.missing_module)))
-        return "it needs " + failure.missing_module;
+    if (lacks_other_package(failure)) {
+        const bool is_fault =
+            source_of_module(candidate_.facts(), candidate_.sources, failure.missing_module) ||
+            (was_removed_from_python(failure.missing_module) && !failure.is_conditional);
+        return is_fault ? std::nullopt : std::optional("it needs " + failure.missing_module);
+    }
     if (!failure.absent_package.empty()) return "it needs " + failure.absent_package;
     if (failure.is_exit) return "it is a program, which runs as it is imported";
-    if (failure.is_refusal && failure.is_import_error) return "it declines to be imported";
-    if (failure.loads_with_others && failure.module.contains("._"))
-        return "it is private, and loads after the module that imports it";
+    if (failure.is_refusal && failure.is_import_error && !failure.asked_for_gpu)
+        return "it declines to be imported";
+    if (failure.is_unused) return "it is not meant to be imported";
     return std::nullopt;
 }
 

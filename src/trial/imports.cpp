@@ -20,11 +20,6 @@ using Kind = LoadFailure::Kind;
 // Each round may show one more library that is opened by name.
 constexpr int most_probes = 6;
 
-bool is_from_loader(const LoadFailure& failure) {
-    return !failure.missing_library.empty() ||
-           matches_any({"*undefined symbol*", "*version*not found*"}, failure.message);
-}
-
 // The first line, with the symbol as its source spells it.
 std::string message_of(const LoadFailure& failure) {
     const std::string line = split_once(failure.message, "\n").first;
@@ -109,8 +104,8 @@ private:
         std::vector<Finding> alone{finding};
         apply_waivers(alone, candidate_.expected.waivers);
         // One cause is one finding, but a waiver for one module does not cover the others.
-        if (failure.kind < Kind::extension && told_.contains(cause_of(failure))) return;
-        if (alone[0].waived.empty() || failure.kind >= Kind::extension) told_.insert(cause_of(failure));
+        if (told_.contains(cause_of(failure))) return;
+        if (alone[0].waived.empty()) told_.insert(cause_of(failure));
         result_.findings.all.push_back(std::move(finding));
     }
 
@@ -124,12 +119,12 @@ private:
         return {.rule = is_left_out                                 ? &rule::left_out
                         : is_core && failure.missing_module.empty() ? &rule::core_load
                                                                     : &rule::import_failure,
-                .path = failure.kind == Kind::command ? "" : failure.target,
+                .path = failure.target,
                 .message = fmt::format("{}{}{}, under Python {}: {}", what_failed(failure),
                                        failure.dependency.empty() ? "" : " in " + failure.dependency, when,
                                        tried_.python, message_of(failure)),
                 .hint = remedy(failure),
-                .output = is_from_loader(failure) || failure.kind == Kind::statement ? "" : failure.output};
+                .output = failure.is_from_loader || failure.kind == Kind::statement ? "" : failure.output};
     }
 
     static std::string what_failed(const LoadFailure& failure) {
@@ -181,7 +176,7 @@ private:
                          "*undefined symbol: _Z*5torch*"},
                         failure.message))
             return "require the torch that it was built with";
-        if (is_from_loader(failure))
+        if (failure.is_from_loader)
             return "link with -Wl,-z,defs to find what is missing, or require the version that has it";
         if (failure.message.contains("static TLS")) return "compile without -ftls-model=initial-exec";
         return "do nothing at load time that can fail on a machine with only the wheel and its dependencies";
@@ -254,8 +249,10 @@ std::optional<Unproven> try_imports(const Candidate& candidate, const TrialSetti
     const Place& place = installation.place();
     const bool has_gpu = settings.has_gpu && !place.foreign;
     if (has_gpu && place.engine->is_isolated() &&
-        std::ranges::any_of(probed.failures,
-                            [](const LoadFailure& each) { return each.asked_for_gpu && each.is_refusal; })) {
+        std::ranges::any_of(probed.failures, [](const LoadFailure& each) {
+            return (each.asked_for_gpu && each.is_refusal) ||
+                   supplier_of(each.missing_library) == Supplier::driver;
+        })) {
         probed = probe(candidate, installation, open_host().get());
         result.may_be_cached = false;
         result.tried.back().steps.emplace_back("imports beside the GPU");

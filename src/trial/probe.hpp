@@ -23,6 +23,7 @@ struct LoadFailure {
     bool is_refusal =
         false;  // Code raised it or left on purpose. It is no NameError, and no error of the loader.
     bool is_import_error = false;
+    bool is_from_loader = false;
     bool is_exit = false;     // It is a SystemExit.
     bool is_at_exit = false;  // The import worked, and the interpreter did not end well.
     bool is_illegal_instruction = false;
@@ -40,6 +41,8 @@ struct LoadFailure {
     // The wheel's code imports it, or the missing one, only under an `if` or a `try`.
     bool is_conditional = false;
     bool missing_is_conditional = false;
+    // No code imports it but for its types, and it is private, is read as a file, or lies in no package.
+    bool is_unused = false;
     bool loads_with_others = false;
 
     std::string dependency;  // "numpy 2.4.0", if it was that one's code.

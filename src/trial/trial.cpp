@@ -24,6 +24,11 @@
 namespace relctl {
 namespace {
 
+std::string without_python(const std::string& message) {
+    const auto [before, after] = split_once(message, "under Python ");
+    return before + split_once(after, ":").second;
+}
+
 // This one, or one that can be emulated.
 std::optional<std::string> machine_to_try(const Verdict& wheel) {
     std::optional<std::string> foreign;
@@ -189,10 +194,10 @@ private:
             });
         if (all_load) std::erase_if(verdict.unproven, std::mem_fn(&Unproven::is_shown_by_loading));
         apply_waivers(verdict.findings, candidate.expected.waivers);
-        // Each installation meets the same faults in the wheel's own files.
+        // Each Python meets the same faults.
         std::set<std::tuple<const Rule*, std::string, std::string>> told;
         std::erase_if(verdict.findings, [&](const Finding& each) {
-            return !told.emplace(each.rule, each.path, each.message).second;
+            return !told.emplace(each.rule, each.path, without_python(each.message)).second;
         });
         for (const Finding& finding : verdict.findings) {
             if (finding.rule != &rule::untried || finding.waived.empty()) continue;

@@ -183,12 +183,7 @@ private:
         const std::optional<Unproven> obstacle = try_imports(trial_.candidate, trial_.settings, installation,
                                                              extras_ ? &*extras_ : nullptr, result_);
         if (!is_sound()) return false;
-        const Processor* processor = nullptr;
-        if (is_first && !processors_.empty() && !wheel_.binaries().empty()) {
-            result_.run_step("oldest-processor", "try it on an " + processors_[0].level + " processor", [&] {
-                processor = try_on_oldest(processors_, trial_.candidate, installation, result_);
-            });
-        }
+        const Processor* processor = is_first ? try_oldest_processor(installation) : nullptr;
         if (trial_.test == nullptr || !is_sound()) return is_sound();
         // Beside a GPU the tests run on this machine, which may have what the trial's system lacks.
         if (obstacle && (!trial_.settings.has_gpu || is_foreign())) {
@@ -197,6 +192,24 @@ private:
             trial_.test->run(trial_.candidate, installation, processor, result_);
         }
         return is_sound();
+    }
+
+    const Processor* try_oldest_processor(Installation& installation) {
+        const std::optional<std::string>& cpu = trial_.settings.cpu;
+        const std::vector<Processor> promised = processors_from(trial_.machine, cpu, glibc_);
+        if (promised.empty() || wheel_.binaries().empty()) return nullptr;
+        processors_ = engine_.is_isolated()
+                          ? processors_from(trial_.machine, cpu, installation.resolver().glibc)
+                          : promised;
+        if (processors_[0].level != promised[0].level) {
+            result_.findings.unproven.push_back({"that it imports on an " + promised[0].level + " processor",
+                                                 installation.place().title + " itself needs a later one"});
+        }
+        const Processor* working = nullptr;
+        result_.run_step("oldest-processor", "try it on an " + processors_[0].level + " processor", [&] {
+            working = try_on_oldest(processors_, trial_.candidate, installation, result_);
+        });
+        return working;
     }
 
     bool install_test_requirements(Installation& installation, const Strings& pins) {
@@ -226,8 +239,7 @@ private:
     const ArtifactFacts wheel_ = as_plain_wheel(trial_.candidate.facts(), work_.path());
     const Version glibc_ = glibc_level_of(*trial_.candidate.verdict);
     const Version oldest_system_ = system_glibc_for(glibc_).value_or(glibc_);
-    const std::vector<Processor> processors_ =
-        processors_from(trial_.machine, trial_.settings.cpu, oldest_system_);
+    std::vector<Processor> processors_;
     std::string python_ = trial_.pythons.at(0);
     std::optional<Extras> extras_;
 };
