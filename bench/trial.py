@@ -24,7 +24,12 @@ def popular() -> None:
         passed = 0
         for name in names:
             wheel = download(name)
-            flags = ["--no-cache", "--format", "json", *(["--cpu", PROCESSORS[name]] if name in PROCESSORS else [])]
+            flags = [
+                "--no-cache",
+                "--format",
+                "json",
+                *(["--cpu", PROCESSORS[name]] if name in PROCESSORS else []),
+            ]
             done = run(RELCTL, "verify", wheel, *flags, cwd=fresh("empty"), statuses=(0, 1, 5))
             artifact = json.loads(done.out)["artifacts"][0]
             errors = [each["message"] for each in artifact["findings"] if each["severity"] == "error"]

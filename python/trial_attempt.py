@@ -130,7 +130,10 @@ def describe(error: BaseException) -> Failure:
         if is_own(frame.f_code.co_filename):
             module, dependency, file = "", "", frame.f_code.co_filename
         elif not dependency and frame.f_code.co_name == "<module>":
-            module, dependency = frame.f_globals.get("__name__", ""), dependency_with(frame.f_code.co_filename)
+            module, dependency = (
+                frame.f_globals.get("__name__", ""),
+                dependency_with(frame.f_code.co_filename),
+            )
     message = from_loader[-1] if from_loader else texts[chain.index(faults[0]) if missing else 0]
     return {
         "message": message.replace(f"{SITE}/", "")[:KEPT_OUTPUT],

@@ -28,7 +28,7 @@ def test_modern_cxx_stays_within_manylinux_2_28(project, builder, level):
 
 
 @pytest.fixture(scope="module")
-def pytorch_like(builder):
+def image_like_pytorchs(builder):
     """CUDA under /usr/local/cuda-13.0 and off PATH, a compiler that only ENV finds, an entry point, no ninja."""
     need_engine("docker")
     name = "localhost/relctl-test-pytorch-like"
@@ -48,7 +48,14 @@ def pytorch_like(builder):
     )
     assert tar.wait() <= 1  # 1 when another builder links to the same files meanwhile.
     yield name
+    need_engine("docker")
     run("docker", "rmi", "--force", name)
+
+
+@pytest.fixture
+def pytorch_like(image_like_pytorchs):
+    need_engine("docker")
+    return image_like_pytorchs
 
 
 @pytest.mark.xdist_group("image")

@@ -311,6 +311,7 @@ def test_make_decides_as_it_does_in_the_checkout(project, engine, newer, answer)
     keys = {**BUILD_LIBRARY, "command": "make"}
     if engine == "remote":
         need(os.environ.get("RELCTL_TEST_SECOND_DOCKER"), "a second Docker daemon")
+        need_engine("docker")
         keys["docker_host"], engine = os.environ["RELCTL_TEST_SECOND_DOCKER"], "docker"
     project.recipe({"cpu": keys})
     project.build("--core", "cpu", engine=engine)

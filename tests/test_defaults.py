@@ -88,7 +88,7 @@ def test_a_backends_own_tag_is_kept_if_it_is_true(project, uses_python):
 def test_a_meson_project_with_no_module_gets_one_wheel(project):
     with_backend(project, "meson-python", "mesonpy")
     build = """project('demo', 'c')
-        py = import('python').find_installation(pure: false)
+        py = import('python').find_installation()
         py.install_sources('src/demo/__init__.py', subdir: 'demo')
         executable('demo-tool', 'csrc/tool.c', install: true)"""
     project.write({"meson.build": build, "csrc/tool.c": "int main(void) { return 0; }"})
@@ -208,7 +208,7 @@ def test_each_string_abi_gets_its_own_torch(project):
         {"python": "3.12", "torch": "2.6", "cuda": "12.9", "cxx11abi": ["TRUE", "FALSE"]},
         {"index": "other"},
     )
-    builds = {core["cell"]["cxx11abi"]: json.dumps(core["torch"]) for core in plan(project).json["cores"]}
+    builds = {core["cell"]["cxx11abi"]: core["torch_build"] for core in plan(project).json["cores"]}
     assert "12.6" in builds["TRUE"] and "12.4" in builds["FALSE"]
 
 
@@ -287,7 +287,9 @@ def test_build_requirements_follow_the_index_and_the_constraints(project, tmp_pa
         files = {f"{name}.h": f"int answer(void) {{ return {value}; }}".encode()}
         make_wheel(tmp_path / folder, files, platform="any", name=name, version=version)
         shutil.rmtree(tmp_path / folder / "simple", ignore_errors=True)
-        return as_index(tmp_path / folder)
+        as_index(tmp_path / folder)
+        # The server tells a changed page by its time, in whole seconds.
+        os.utime(tmp_path / folder / "simple" / name / "index.html", (value, value))
 
     def answer(index, *flags, **variables):
         project.build(

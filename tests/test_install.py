@@ -9,7 +9,7 @@ import sys
 import threading
 
 import pytest
-from support import ROOT, check, digest, environment, in_builder, need_engine, run, write
+from support import ROOT, check, digest, environment, in_builder, need_engine, need_program, run, write
 
 GET_MICROMAMBA = ROOT / "scripts/get-micromamba"
 
@@ -19,8 +19,9 @@ def bare_path(tmp_path):
     """A PATH with the usual tools, and no micromamba, conda or mamba."""
     folder = tmp_path / "bin"
     folder.mkdir()
-    for tool in ["bash", "chmod", "cp", "curl", "mkdir", "mktemp", "mv", "rm", "sha256sum", "uname"]:
+    for tool in ["bash", "chmod", "cp", "mkdir", "mktemp", "mv", "rm", "sha256sum", "uname"]:
         (folder / tool).symlink_to(shutil.which(tool))
+    (folder / "curl").symlink_to(need_program("curl", lend=False))
     return folder
 
 
@@ -68,7 +69,9 @@ def test_micromamba_comes_from_mamba_where_that_is_installed(tmp_path, bare_path
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
-    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--wheel-dir", folder / "dist", ROOT)
+    (folder / "micromamba").symlink_to(ROOT / "build/helpers/micromamba")
+    variables = {**os.environ, "PATH": f"{os.environ['PATH']}:{folder}"}
+    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--wheel-dir", folder / "dist", ROOT, env=variables)
     return next(folder.glob("dist/relctl-*-py3-none-manylinux_2_28_x86_64.whl"))
 
 

@@ -142,26 +142,27 @@ def test_an_abi3_wheel_is_built_once(project, plan, files, wheel):
     ],
 )
 def test_where_torch_comes_from(plan, cell, build):
-    assert plan(cell)["cores"][0]["torch_build"] == build
+    assert plan(cell, index="other")["cores"][0]["torch_build"] == build
 
 
 def test_cells_that_cannot_exist_are_skipped(plan):
-    planned = plan({"python": ["3.10", "3.14t"], "torch": ["2.8", "2.15"], "cuda": ["12.9", "13.0"]})
-    assert names(planned) == ["demo_cu12torch2_8-1.0-cp310-cp310"]
+    planned = plan({"python": ["3.10", "3.14t"], "torch": ["2.8", "2.15"], "cuda": ["12.9", "13.2"]})
+    assert names(planned) == ["demo_cu12torch2_8-1.0-cp310-cp310", "demo_cu13torch2_15-1.0-cp314-cp314t"]
     assert reasons(planned) == {
         "torch 2.8 has no build for Python 3.14t",
         "torch 2.8 has no build for CUDA 13",
         "torch 2.15 has no build for Python 3.10",
         "torch 2.15 has no build for CUDA 12",
-        "torch 2.15 needs at least CUDA 13.2 on x86_64",
     }
+    (problem,) = plan({"torch": ["2.11", "2.15"], "cuda": "13.0"}, status=2)["error"]["problems"]
+    assert "torch 2.15 needs at least CUDA 13.2 on x86_64" in problem["message"]
 
 
 def test_a_recipe_can_know_more_of_torch(plan):
     row = {"torch": "2.30", "pythons": ["3.12"], "pypi": {"x86_64": "13.0"}}
     assert plan({"torch": "2.30", "cuda": "13.0"}, tables={"torch": [row]})["skipped"] == []
     elsewhere = {"torch_index": "https://example.org/cu{cuda_major}"}
-    (core,) = plan({"torch": "2.8", "cuda": "13.0"}, defaults=elsewhere)["cores"]
+    (core,) = plan({"torch": "2.8", "cuda": "13.0"}, defaults=elsewhere, index="other")["cores"]
     assert core["torch_build"] == "2.8, from https://example.org/cu13"
 
 
@@ -175,7 +176,10 @@ def test_requires_python_agrees_with_packaging(project, plan, specifiers):
     allowed = [
         each for each in pythons if any(f"{each}.{patch}" in SpecifierSet(specifiers) for patch in (0, 9))
     ]
-    assert [wheel["python"] for wheel in plan({"python": pythons})["wheels"]] == allowed
+    assert [wheel["python"] for wheel in plan({"python": allowed})["wheels"]] == allowed
+    problems = plan({"python": pythons}, status=2)["error"]["problems"]
+    refused = [re.search(r"would have python ([\d.]+)", each["message"])[1] for each in problems]
+    assert refused == [each for each in pythons if each not in allowed]
 
 
 @pytest.mark.parametrize(
@@ -223,8 +227,11 @@ def test_each_cell_is_a_wheel_of_its_own_name_or_is_skipped(plan, seed):
         "kind": ["a", "b.c"],
     }
     axes = {name: choose.sample(each, choose.randint(2, len(each))) for name, each in values.items()}
+    # With these, every value has some cell.
+    for name, needed in {"python": ["3.12"], "cuda": ["12.9", "13.2"], "torch": ["2.11"]}.items():
+        axes[name] = sorted({*axes[name], *needed})
     excluded = {name: choose.choice(axes[name]) for name in choose.sample(sorted(axes), 2)}
-    planned = plan({**axes, "exclude": [excluded]}, index=choose.choice(["pypi", "other"]))
+    planned = plan({**axes, "exclude": [excluded]}, index="other")
     cells = [each["cell"] for each in planned["wheels"] + planned["skipped"]]
     assert sorted(tuple(cell[name] for name in axes) for cell in cells) == sorted(
         itertools.product(*axes.values())
@@ -246,7 +253,7 @@ def test_each_cell_is_a_wheel_of_its_own_name_or_is_skipped(plan, seed):
     ],
 )
 def test_cores_are_chosen_by_glob_or_by_part_of_a_cell(project, plan, name, words):
-    plan({"python": ["3.12", "3.13"], "torch": ["2.8", "2.11"], "cuda": ["12.9", "13.0"]})
+    plan({"python": ["3.12", "3.13"], "torch": ["2.8", "2.11"], "cuda": ["12.9", "13.0"]}, index="other")
     assert words in project.relctl("shell", "--core", name, status=2).err
 
 

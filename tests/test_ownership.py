@@ -1,9 +1,7 @@
 """relctl deletes or replaces only what carries its mark."""
 
 import json
-import shutil
 import sys
-import zlib
 
 import pytest
 from support import PYPROJECT, make_library, members, relctl, run, snapshot, write
@@ -44,24 +42,11 @@ def test_a_helper_is_not_fetched_over_a_folder_of_the_users(project, tmp_path):
     assert (tmp_path / "cache/tools/sccache/mine.txt").read_text() == "mine"
 
 
-def remove_marks(cache):
-    """And uv's store, which no cache without marks had."""
-    for folder in [*cache.glob("*/.relctl"), *(tag.parent for tag in cache.glob("python/*/CACHEDIR.TAG"))]:
-        shutil.rmtree(folder)
-    for member in cache.glob("deflated/*"):  # Each ended in the sum of all before it.
-        member.write_bytes((stream := member.read_bytes()[:-8]) + b"%08x" % zlib.crc32(stream))
-
-
-def test_a_cache_with_no_marks_is_used_counted_and_pruned(project, tmp_path):
-    """relctl 0.1.0 left the same entries, and no marks."""
+def test_all_of_the_cache_is_counted_and_pruned(project, tmp_path):
     cache = tmp_path / "cache"
     private = {"env": {"RELCTL_CACHE_DIR": cache}}
     project.write({"csrc/big.c": "const char big[400000] = {1};"})
     project.build("--no-test", **private)
-    remove_marks(cache)
-    assert "making" not in project.build("--no-cache", "--no-test", **private).err
-    remove_marks(cache)
-
     counted = sum(each["bytes"] for each in relctl("cache", "--format", "json", **private).json["sections"])
     assert counted == pytest.approx(int(run("du", "-sB1", cache).split()[0]), rel=0.01)
     relctl("cache", "prune", "--all", **private)

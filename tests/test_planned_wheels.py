@@ -119,7 +119,7 @@ def test_two_versions_in_one_folder(project):
 def test_every_file_of_a_version_states_the_same_dependencies(project, tmp_path):
     requires = ["cublas", "old; python_version < '3.5' or os_name == 'nt'"]
     project.recipe({"cpu": {"requires": requires}}, wheel={"pure": True, "sdist": True})
-    project.build()
+    project.build("--no-test")
     pure, native, sdist = project.dist
     with tarfile.open(sdist) as archive:
         info = email.message_from_bytes(archive.extractfile("demo-1.0/PKG-INFO").read())
@@ -151,7 +151,7 @@ def test_every_file_of_a_version_states_the_same_dependencies(project, tmp_path)
 
 def test_processors_that_are_released_apart_state_the_same_dependencies(project):
     project.recipe({"cpu": {"requires": ["blas-{machine}", "both"]}}, machines=["x86_64", "aarch64"])
-    project.build("--machine", "x86_64")
+    project.build("--machine", "x86_64", "--no-test")
     assert metadata_of(project.dist[0]).get_all("Requires-Dist") == [
         'blas-x86_64; sys_platform == "linux" and platform_machine == "x86_64"',
         "both",

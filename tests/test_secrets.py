@@ -108,7 +108,7 @@ def test_a_smoke_commands_output_is_hidden(project, secret):
 @pytest.mark.parametrize(
     ("passed", "status"),
     [
-        ({"GIT_AUTHOR_NAME": "auto"}, 0),
+        ({"GIT_AUTHOR_NAME": "auto"}, 3),
         ({"CACHE_KEY": "public"}, 0),
         ({"CACHE_KEY": "auto"}, 3),
         ({"DEPLOY": "secret"}, 3),

@@ -214,7 +214,7 @@ def test_the_source_audit(project):
 def test_a_flat_layout_that_setuptools_refuses_gets_its_remedy(project):
     (project.root / "src/demo").rename(project.root / "demo")
     (project.root / "src").rmdir()
-    assert "[tool.setuptools] packages" in project.build(status=3).err
+    assert "[tool.setuptools.packages.find]" in project.build(status=3).err
     project.write({"pyproject.toml": PYPROJECT + '    [tool.setuptools]\n    packages = ["demo"]\n'})
     project.build()
     assert "demo/__init__.py" in members(project.dist[0])

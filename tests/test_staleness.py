@@ -127,16 +127,16 @@ def test_the_hosts_own_headers_count(project, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("keys", "words"),
+    ("keys", "words", "status"),
     [
-        ({"c_flags": ["-march=native"]}, "depends on the machine"),
-        ({"defines": ["WHEN=__TIMESTAMP__"]}, "time of a file"),
+        ({"c_flags": ["-march=native"]}, "depends on the machine", 1),
+        ({"defines": ["WHEN=__TIMESTAMP__"]}, "time of a file", 0),
     ],
 )
-def test_what_comes_from_no_file_is_not_cached(project, keys, words):
+def test_what_comes_from_no_file_is_not_cached(project, keys, words, status):
     project.recipe({"cpu": keys})
     for _ in range(2):
-        assert words in project.build("--core", "cpu").err
+        assert words in project.build("--core", "cpu", status=status).err
 
 
 def test_where_tracing_is_not_allowed_nothing_is_cached(project, tmp_path):

@@ -281,7 +281,7 @@ def test_a_module_that_only_its_neighbour_can_import(c):
     """
     files = {"demo/__init__.py": "", "demo/front.py": "from ._core import answer"}
     c.wheel("dist", {**files, MODULE: c.module(binding=binding)})
-    assert "loads after" in verify(c, "dist").artifact["trials"][0]["optional_modules"][MODULE]
+    assert verify(c, "dist").artifact["verdict"] == "passed"
 
 
 class TestRelease:

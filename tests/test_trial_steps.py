@@ -18,6 +18,7 @@ from support import (
     need_engine,
     need_program,
     relctl,
+    run,
     serving,
 )
 from trials import (
@@ -365,11 +366,13 @@ def test_a_test_cannot_change_the_store(c, engine, size):
 def test_a_test_that_prints_without_end(project):
     project.recipe(test={"command": "yes " + "x" * 999, "timeout": "3 s"})
     release(project, "--no-test")
-    command = [RELCTL, "build", "--engine", "bwrap"]
-    with subprocess.Popen(
-        command, cwd=project.root, env=environment(), stdout=subprocess.PIPE, text=True
-    ) as child:
-        said = child.stdout.read()
-        peak = os.wait4(child.pid, 0)[2].ru_maxrss << 10
+    # A child of this process would start with its peak.
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:]);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss << 10)"
+    )
+    command = [sys.executable, "-c", measure, RELCTL, "build", "--engine", "bwrap"]
+    said = run(*command, cwd=project.root, env=environment())
+    peak = int(said.split()[-1])
     assert "ran out of time" in said and len(said) < 10000 and peak < 400 << 20
     assert os.path.getsize(said.split("log is ")[1].split()[0]) < 9 << 20

@@ -9,7 +9,6 @@
 #include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "cache/unmarked.hpp"
 #include "cache/work_folder.hpp"
 
 namespace relctl {
@@ -73,15 +72,8 @@ FileLock use_cache_alone() {
 std::vector<CacheEntry> CacheEntry::all_in(Section section) {
     const Strings marked = names_if_any(section_folder(section) / marks_folder);
     std::vector<CacheEntry> entries;
-    UnmarkedEntries unmarked;
     for (const std::string& name : names_if_any(section_folder(section))) {
-        CacheEntry entry(section, name);
-        if (!std::ranges::binary_search(marked, name)) {
-            if (!unmarked.was_made_by_relctl(entry)) continue;
-            // A read-only cache can still be listed.
-            if (access(section_folder(section).c_str(), W_OK) == 0) write_file(entry.mark(), "");
-        }
-        entries.push_back(std::move(entry));
+        if (std::ranges::binary_search(marked, name)) entries.emplace_back(section, name);
     }
     return entries;
 }
@@ -95,8 +87,7 @@ bool CacheEntry::is_marked() const { return fs::exists(mark()); }
 fs::path CacheEntry::claim() const {
     if (is_marked()) return path();
     // The other sections name their entries by digests, which nobody chooses by chance.
-    if (section_ == Section::tools && fs::exists(fs::symlink_status(path())) &&
-        !UnmarkedEntries().was_made_by_relctl(*this)) {
+    if (section_ == Section::tools && fs::exists(fs::symlink_status(path()))) {
         throw Error(Exit::usage, path().string() + " is in the way of the cache, and relctl did not make it",
                     other_place);
     }

@@ -14,6 +14,10 @@ struct BuildSpec : CoreSettings {
     bool required = true;
 
     [[nodiscard]] const std::string& machine() const { return cell.at("machine"); }
+    // For a build that has a Python. An older one than this may build an abi3 wheel.
+    [[nodiscard]] const std::string& python_of_wheel() const {
+        return cell.contains("python") ? cell.at("python") : environment.python.value();
+    }
     [[nodiscard]] std::optional<Version> cuda_version() const {
         return cuda.transform([](const Cuda& each) { return each.version; });
     }

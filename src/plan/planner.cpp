@@ -264,7 +264,7 @@ private:
             has_backend = has_backend || core.backend() != nullptr;
             const auto variant = plan_.split == Split::none ? std::nullopt : core.placement.variant;
             Strings& pythons = variant == in_every_wheel ? shared_pythons : pythons_by_variant[variant];
-            if (core.environment.python) pythons.push_back(core.cell.at("python"));
+            if (core.environment.python) pythons.push_back(core.python_of_wheel());
         }
         if (!is_built) return;
         if (pythons_by_variant.empty()) pythons_by_variant.try_emplace(std::nullopt);
@@ -298,7 +298,7 @@ private:
             if (core.machine() != wheel.machine || !fits_variant) continue;
             const auto serves = [&](const BuildSpec& build) {
                 return build.tag == core.tag && build.machine() == core.machine() &&
-                       (!build.environment.python || build.cell.at("python") == wheel.python);
+                       (!build.environment.python || build.python_of_wheel() == wheel.python);
             };
             if (serves(core)) {
                 add_to(wheel, core);
@@ -318,7 +318,7 @@ private:
         wheel.cores.push_back(core.id);
         wheel.is_for_one_python = wheel.is_for_one_python || core.cell.contains("python");
         if (core.backend() == nullptr) return;
-        wheel.abi3 = abi3_floor(recipe_, plan_.project, core.cell.at("python"));
+        wheel.abi3 = abi3_floor(recipe_, plan_.project, core.python_of_wheel());
         if (plan_.project.serves_any_python()) wheel.is_for_one_python = false;
     }
 

@@ -357,7 +357,8 @@ const std::vector<CoreKey>& core_keys() {
         {
             .name = "pass_env",
             .value = setting(&BuildEnvironment::passed, types::passed_variables()),
-            .doc = "Names of variables to pass in. Each is a [secret](sources.md#secrets), unless it is `public`.",
+            .doc = "Names of variables to pass in. Each is a [secret](sources.md#secrets), unless it is "
+                   "`public`.",
         },
         {
             .name = "network",

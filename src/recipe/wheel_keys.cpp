@@ -109,7 +109,7 @@ const KeyTable<WheelSettings>& wheel_keys() {
         {.name = "drop_requires",
          .value = field(&Wheel::drop_requires, types::texts()),
          .doc = "Globs of dependencies to remove, before the cores' `requires` are added. A "
- "[pin](matrix.md#dependencies) of torch, NumPy or JAX stays."},
+                "[pin](matrix.md#dependencies) of torch, NumPy or JAX stays."},
         {.name = "config_settings",
          .value = field(&Wheel::config_settings, types::settings()),
          .doc = "Settings for the backend."},

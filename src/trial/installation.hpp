@@ -50,7 +50,7 @@ private:
     void protect_store(Job& job, bool is_isolated);
     void point_at_python(const Engine& engine, const std::string& prefix) const;
     void emulate(Job& job, const Engine& engine, const Processor& processor, const std::string& prefix) const;
-    [[nodiscard]] Mount tools() const { return {.host = work_.path() / "tools", .guest = "/relctl"}; }
+    [[nodiscard]] Mount tools() const { return {.host = work_.path() / "tools", .guest = "/trial"}; }
 
     Place place_;
     Resolver resolver_;
