@@ -112,7 +112,11 @@ def test_variants_that_no_installer_can_tell_apart_are_refused(project):
             "only one can have the plain name",
         ),
         (
-            {"wheel": {"pypi": "cuda=12"}, "matrix": {"cuda": ["12.9", "13.0"], "torch": "2.11"}},
+            {
+                "index": "other",
+                "wheel": {"pypi": "cuda=12"},
+                "matrix": {"cuda": ["12.9", "13.0"], "torch": "2.11"},
+            },
             "whose torch is for another CUDA",
         ),
     ],

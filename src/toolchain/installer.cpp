@@ -29,7 +29,7 @@ Command pip_command(const HostPython& python, const TorchSource& torch, const fs
 }  // namespace
 
 void install_python_packages(const HostPython& python, const Strings& requirements, const TorchSource& torch,
-                             const fs::path& folder) {
+                             const fs::path& folder, bool use_cache) {
     const std::string wanted = hide_addresses(join(requirements));
     say("fetching " + wanted);
     const WorkFolder work("install");
@@ -37,6 +37,8 @@ void install_python_packages(const HostPython& python, const Strings& requiremen
     Command command = uv ? uv_command(*uv, "install", python.program, {.torch = torch}, work.path())
                          : pip_command(python, torch, work.path());
     if (uv) append(command.arguments, {"--python-platform", python.machine + "-manylinux_2_28"});
+    // uv keeps an index's pages for as long as their headers allow, where pip asks each time.
+    if (uv && !use_cache) command.arguments.emplace_back("--refresh");
     append(command.arguments, joined({"--target", folder.string(), "--"}, requirements));
     if (const Outcome outcome = run_installer(command, join_some(requirements), work.path()); !outcome.ok()) {
         throw Error(Problem{

@@ -18,6 +18,6 @@ struct HostPython {
 
 // The files are hard links into one store, so a package takes its space once, whichever folders hold it.
 void install_python_packages(const HostPython& python, const Strings& requirements, const TorchSource& torch,
-                             const fs::path& folder);
+                             const fs::path& folder, bool use_cache = true);
 
 }  // namespace relctl

@@ -47,11 +47,12 @@ std::string digest_of_set(const fs::path& folder) {
     return hasher.hex();
 }
 
-fs::path install_set(const HostPython& python, const Strings& requirements, const TorchSource& torch) {
+fs::path install_set(const HostPython& python, const Strings& requirements, const TorchSource& torch,
+                     bool use_cache) {
     const WorkFolder work("packages");
     const fs::path fresh = work.path() / "set";
     fs::create_directory(fresh);
-    if (!requirements.empty()) install_python_packages(python, requirements, torch, fresh);
+    if (!requirements.empty()) install_python_packages(python, requirements, torch, fresh, use_cache);
     const auto finish = [&](const fs::path& folder) {
         fs::rename(fresh, folder);
         if (python.machine != host_machine()) use_native_tools(python, folder);
@@ -111,7 +112,7 @@ fs::path python_packages(const HostPython& python, Strings requirements, const T
     const bool may_use = is_whole_set(known.path()) && (use_cache || last.value("run", "") == this_run);
     if (!may_use || std::time(nullptr) - last.value("time", std::time_t{}) > day) {
         try {
-            const fs::path folder = install_set(python, requirements, torch);
+            const fs::path folder = install_set(python, requirements, torch, use_cache);
             save_checked(file, to_text({{"folder", folder.filename().string()},
                                         {"time", std::time(nullptr)},
                                         {"run", this_run}}));
