@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import gc
 import importlib
 import json
 import opcode
@@ -31,6 +32,10 @@ with open(PLAN_FILE, encoding="utf-8") as plan_text:
 
 MISSING_LIBRARY = re.compile(r"([\w.+-]+): cannot open shared object file")
 FROM_LOADER = re.compile("undefined symbol|cannot open shared object file|version `.*' not found")
+# What the interpreter says of a name that these modules have only on some systems.
+OF_OTHER_SYSTEM = re.compile(
+    r"module '(ctypes|select)' has no attribute|cannot import name '\w+' from '(ctypes|select)'"
+)
 SECONDS_TO_EXIT = 60
 KEPT_OUTPUT = 4000
 
@@ -107,9 +112,11 @@ def absent_module(error: BaseException) -> str:
 
 
 def home_of(module: str) -> str:
-    """Where a module that is missing should have been: in the wheel, in a dependency, or elsewhere."""
+    """Where a module that is missing should have been: in the wheel, in a dependency, in Python, or elsewhere."""
     parent = sys.modules.get(module.rpartition(".")[0])
     if file := getattr(parent, "__file__", None):
+        if not is_own(file) and not dependency_with(file):
+            return "python"
         return "wheel" if is_own(file) else "dependency"
     is_inside = any(module.startswith(f"{name}.") for name in PLAN["roots"])
     return "wheel" if is_inside else ""
@@ -143,6 +150,7 @@ def describe(error: BaseException) -> Failure:
         "is_import_error": isinstance(error, ImportError),
         "is_from_loader": bool(from_loader),
         "is_exit": isinstance(error, SystemExit),
+        "lacks_system_call": bool(faults and OF_OTHER_SYSTEM.match(str(faults[0]))),
         "error_number": getattr(faults[0], "errno", None) or 0 if faults else 0,
         "missing_module": missing,
         "missing_from": home_of(missing) if missing else "",
@@ -302,16 +310,38 @@ def preload(name: str) -> bool:
     return True
 
 
+def import_extension(module: str, path: str) -> None:
+    try:
+        with_preloading(lambda: importlib.import_module(module))
+    except ImportError:
+        # Its package may have loaded it under another name, as OpenCV does.
+        modules = (each for each in gc.get_objects() if type(each) is type(sys))
+        if not any(
+            vars(each).get("__file__") == place_of(path) and each.__name__ != module for each in modules
+        ):
+            raise
+
+
+def check_command(function: Any, name: str) -> None:
+    if not callable(function):
+        raise TypeError(f"{name} is not a function")
+    if type(function) is type(check_command):
+        needed = function.__code__.co_argcount - len(function.__defaults__ or ())
+        if needed > 0:
+            raise TypeError(f"{name} needs an argument, and a command is called with none")
+
+
 def load_target(target: dict[str, Any]) -> None:
     """A target has a `module` to import, a `binary` to open after it, or a command's `attributes`."""
     module, binary = target.get("module"), target.get("binary")
     if target.get("is_extension"):
-        with_preloading(lambda: importlib.import_module(target["module"]))
+        import_extension(target["module"], target["path"])
         return
     found = importlib.import_module(module) if module else None
     if binary:
         with_preloading(lambda: ctypes.CDLL(place_of(binary), os.RTLD_NOW))
     if "attributes" in target:
         function = functools.reduce(getattr, filter(None, target["attributes"].split(".")), found)
-        if not callable(function):
-            raise TypeError(f"{module}:{target['attributes']} is not a function")
+        check_command(function, f"{module}:{target['attributes']}")
+        for name in target["imports"]:
+            importlib.import_module(name)

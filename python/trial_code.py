@@ -3,33 +3,49 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import fnmatch
 import os
 import re
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from trial_attempt import OWN_FILES, PLAN, SITE, own_code, owners, place_of
 
 # Folders and modules that are run, copied or studied, and that no user imports.
 NOT_FOR_IMPORT = re.compile(
-    r"(^|\.)((\w*_)?(tests?|benchmarks?|templates)|test_\w+|unittests|conftest|\w*doctest|testing\.\w+\.\w+"
+    r"(^|\.)((\w*_)?(tests?|benchmarks?)|(\w*_)?templates\.\w+|test_\w+|unittests|conftest|\w*doctest|testing\.\w+\.\w+"
     r"|examples?|samples|demos|docs?|scripts|setup|__main__)(\.|$)"
 )
 NATIVE_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl")
 
 
+# In the dump of a test: it asks which system or which Python this is.
+ABOUT_SYSTEM = re.compile(
+    r"(id|attr)='(\w*platform|\w*version_info|_?(is_)?win(32|dows)?)'|id='os'[^']*'name'", re.I
+)
+
+
 class Import(NamedTuple):
+    """A statement, or its place alone."""
+
     importer: str
-    line: int
-    module: str
-    names: tuple[str, ...]  # After `from module import`.
-    is_guarded: bool  # It stands under an `if`, or where its failure is caught.
-    is_deferred: bool  # It stands in a function.
+    path: str
+    line: int = 0
+    module: str = ""
+    names: tuple[str, ...] = ()  # After `from module import`.
+    function: str = ""  # The outermost that it stands in.
+    is_under_if: bool = False
+    is_caught: bool = False  # Its failure is.
+    is_for_system: bool = False  # An `if` above it asks for the system or the Python.
     is_for_types: bool = False  # It stands under `if TYPE_CHECKING`, and never runs.
+
+    @property
+    def is_guarded(self) -> bool:
+        return self.is_under_if or self.is_caught
 
 
 def module_name(path: str) -> str | None:
@@ -45,37 +61,84 @@ def is_for_import(module: str) -> bool:
     return not NOT_FOR_IMPORT.search(module[len(top) :])
 
 
-def imports_in(body: list[ast.stmt], importer: str, package: str, *place: bool) -> Iterator[Import]:
-    is_guarded, is_deferred = place
+def catches(node: ast.stmt, place: Import) -> bool:
+    """A module that raises again at once has only reworded its failure."""
+    if isinstance(node, ast.With):
+        return "suppress" in ast.dump(node.items[0])
+    handlers = getattr(node, "handlers", [])
+    return any(place.function or not isinstance(handler.body[-1], ast.Raise) for handler in handlers)
+
+
+def place_inside(node: ast.stmt, place: Import) -> Import:
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+        return place._replace(function=place.function or node.name)
+    if isinstance(node, ast.If) or hasattr(node, "cases"):
+        test = ast.dump(getattr(node, "test", None) or node.subject)  # type: ignore[union-attr]
+        return place._replace(
+            is_under_if=True,
+            is_for_system=place.is_for_system or bool(ABOUT_SYSTEM.search(test)),
+            is_for_types=place.is_for_types or "TYPE_CHECKING" in test,
+        )
+    return place._replace(is_caught=True) if catches(node, place) else place
+
+
+def module_imported_by(node: ast.stmt) -> str | None:
+    """In `import_module("a.b")`, if that is the statement's whole value."""
+    call = getattr(node, "value", None)
+    if not isinstance(call, ast.Call) or len(call.args) != 1 or call.keywords:
+        return None
+    is_import = "import_module" in (getattr(call.func, "id", ""), getattr(call.func, "attr", ""))
+    name = call.args[0].value if isinstance(call.args[0], ast.Constant) else None
+    return name if is_import and isinstance(name, str) else None
+
+
+def imports_in(body: list[ast.stmt], package: str, place: Import) -> Iterator[Import]:
     for node in body:
         if isinstance(node, ast.Import):
-            for alias in node.names:
-                yield Import(importer, node.lineno, alias.name, (), is_guarded, is_deferred)
+            yield from (place._replace(line=node.lineno, module=alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             base = package.rsplit(".", node.level - 1)[0] if node.level else ""
-            module = ".".join(filter(None, [base, node.module]))
             names = tuple(alias.name for alias in node.names if alias.name != "*")
-            yield Import(importer, node.lineno, module, names, is_guarded, is_deferred)
-        elif isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test):
-            found = imports_in(node.body + node.orelse, importer, package, True, is_deferred)
-            yield from (each._replace(is_for_types=True) for each in found)
-        else:
-            is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
-            is_plain = is_function or isinstance(node, (ast.ClassDef, ast.For, ast.While))
-            if isinstance(node, ast.With):
-                is_plain = "suppress" not in ast.dump(node.items[0])
+            yield place._replace(
+                line=node.lineno, module=".".join(filter(None, [base, node.module])), names=names
+            )
+        elif module := module_imported_by(node):
+            yield place._replace(line=node.lineno, module=module)
+        elif hasattr(node, "body") or hasattr(node, "cases"):
+            inside = place_inside(node, place)
             for part in [node, *getattr(node, "handlers", []), *getattr(node, "cases", [])]:
                 inner = [each for name in ("body", "orelse", "finalbody") for each in getattr(part, name, [])]
-                yield from imports_in(
-                    inner, importer, package, is_guarded or not is_plain, is_deferred or is_function
-                )
+                yield from imports_in(inner, package, inside)
             # What follows `if not available: return` is under that condition too.
             if (
-                is_deferred
+                place.function
                 and isinstance(node, ast.If)
                 and isinstance(node.body[-1], (ast.Return, ast.Raise))
             ):
-                is_guarded = True
+                place = inside._replace(is_for_types=place.is_for_types)
+
+
+def imports_outside_modules(path: str) -> Iterator[Import]:
+    """Those of a script, of a .pth file, and of the entry points that other programs load."""
+    is_script, is_pth = path.startswith("/bin/"), path.endswith(".pth") and "/" not in path
+    if not (is_script or is_pth or path.endswith(".dist-info/entry_points.txt")):
+        return
+    with open(place_of(path), encoding="latin-1") as file:
+        first = file.readline(4096)
+        text = first + file.read() if not is_script or first.startswith("#!") else ""
+    if is_script:
+        code = text if "python" in first else ""
+    else:
+        lines, is_command = [], False
+        for line in text.splitlines():
+            is_command = line.strip().endswith("_scripts]") if line.startswith("[") else is_command
+            named = None if is_pth or is_command else re.search(r"= *([\w.]+) *(:|\[|$)", line)
+            lines.append(
+                line if is_pth and line.startswith("import ") else f"import {named[1]}" if named else ""
+            )
+        code = "\n".join(lines)
+    with contextlib.suppress(SyntaxError, ValueError):
+        yield from imports_in(ast.parse(code).body, "", Import("__main__", path))
 
 
 def strings_in(tree: ast.AST) -> Iterator[str]:
@@ -98,7 +161,10 @@ class Code:
             if is_for_import(module) or module.endswith((".conftest", ".__main__")):
                 self.read(module, path)
         self.sites = self.find_sites()
-        self.conditional = self.find_conditional()
+        self.conditional = self.find_conditional(lambda each: each.is_guarded)
+        self.for_other_systems = self.find_conditional(lambda each: each.is_for_system and not each.function)
+        for path in PLAN["files"]:
+            self.imports += imports_outside_modules(path)
 
     def read(self, module: str, path: str) -> None:
         with open(place_of(path), "rb") as file:
@@ -112,7 +178,7 @@ class Code:
             self.unparsed[module] = f"under Python {oldest[0]}.{oldest[1]}: {error}"
             return
         package = module if path.endswith("/__init__.py") else module.rpartition(".")[0]
-        found = imports_in(tree.body, module, package, False, False)
+        found = imports_in(tree.body, package, Import(module, path))
         self.imports += [each for each in found if each.is_guarded or not module.endswith(".conftest")]
         if re.search(rb"\.(cuh?|h|hpp|cpp|cc|c|py)['\">]", text):
             for string in strings_in(tree):
@@ -128,14 +194,17 @@ class Code:
                     name = name.rpartition(".")[0]
         return dict(sites)
 
-    def find_conditional(self) -> set[str]:
-        """The modules that the wheel's code imports, but only under some condition."""
+    def find_conditional(self, is_guarded: Callable[[Import], bool]) -> set[str]:
+        """The modules that the wheel's code imports, but only under such a condition."""
         found: set[str] = set()
         while more := {
             name
             for name in self.sites.keys() - found - set(PLAN["packages"])
             if any(not each.is_for_types for each in self.sites[name])
-            and all(each.is_guarded or is_within(each.importer, found) for each in self.sites[name])
+            and all(
+                is_guarded(each) or each.is_for_types or is_within(each.importer, found)
+                for each in self.sites[name]
+            )
         }:
             found |= more
         return found
@@ -152,6 +221,14 @@ class Code:
 
     def is_conditional(self, module: str) -> bool:
         return is_within(module, self.conditional)
+
+    def is_for_other_system(self, module: str) -> bool:
+        return is_within(module, self.for_other_systems)
+
+    def imports_of_command(self, module: str, function: str) -> list[str]:
+        """What its function always imports."""
+        mine = (each for each in self.imports if (each.importer, each.function) == (module, function))
+        return [each.module for each in mine if function and not each.is_guarded]
 
     def defines(self, name: str) -> bool:
         """Whether any of the wheel's code seems to give that name a value."""

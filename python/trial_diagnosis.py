@@ -13,7 +13,20 @@ import re
 import sys
 from typing import TYPE_CHECKING, Any
 
-from trial_attempt import PLAN, PLAN_FILE, Notes, in_child, installed_library, is_own, load, load_target
+from trial_attempt import (
+    OWN_FILES,
+    PLAN,
+    PLAN_FILE,
+    Notes,
+    in_child,
+    installed_library,
+    is_own,
+    load,
+    load_target,
+    was_raised,
+)
+from trial_code import ABOUT_SYSTEM
+from trial_guard import guard_of
 
 if TYPE_CHECKING:
     from trial_attempt import Failure
@@ -22,12 +35,13 @@ DRIVER = re.compile(r"libcuda\.so|libnvidia-ml\.so")
 GPU_FILES = re.compile(r"(^|[/ ])nvidia-smi\b|^/dev/nvidia|^/proc/driver/nvidia")
 COMPILERS = re.compile(r"(^|[/ ])(nvcc|gcc|g\+\+|cc|c\+\+|ninja)($| )")
 
-# A search explains a failure if no import came between the two. An earlier one, whose answer may have been kept in
-# a variable, does so only if the failing code also speaks of its subject.
+# A search explains a failure if it was a part of the test that decided on it. An earlier one, whose answer may
+# have been kept in a variable, does so only if the failing code also speaks of its subject.
 SUBJECTS = {
     "gpu": re.compile("gpu|cuda|device|driver|nvidia|nvml", re.I),
     "compiler": re.compile("nvcc|compiler|cuda|toolkit|ninja", re.I),
 }
+RUNS_AS_PROGRAM = re.compile(r"argv|argparse|optparse|click|main\(")
 LOADER_LOG = f"{os.environ['TMPDIR']}/loader"
 
 
@@ -38,9 +52,19 @@ def load_watched(target: dict[str, Any], notes: Notes) -> None:
     watching = [True]
     moments = itertools.count()
 
+    lines: dict[tuple[str, int], list[int]] = {}
+
+    def now() -> list[int]:
+        return [os.fstat(log).st_size, next(moments)]
+
     def note_moment(name: str) -> None:
         if watching:
-            notes.add(**{name: [os.fstat(log).st_size, next(moments)]})
+            notes.add(**{name: now()})
+
+    def note_line(frame: Any, event: str, _: object) -> Any:
+        if event == "line":
+            lines.setdefault((frame.f_code.co_filename, frame.f_lineno), now())
+        return note_line if frame.f_code.co_filename in OWN_FILES else None
 
     def note_path(path: object) -> None:
         for subject, pattern in ("gpu", GPU_FILES), ("compiler", COMPILERS):
@@ -74,8 +98,17 @@ def load_watched(target: dict[str, Any], notes: Notes) -> None:
     sys.addaudithook(audit)
     os.stat = stat
     sys.meta_path.append(LastFinder)
+    sys.settrace(note_line)
     try:
         load_target(target)
+    except BaseException as error:
+        sys.settrace(None)
+        watching.clear()
+        if guard := guard_of(error):
+            notes.add(guard=guard.text, decision=lines.get((guard.file, guard.line), now()))
+        elif was_raised(error):
+            notes.add(decision=now())
+        raise
     finally:
         watching.clear()
 
@@ -116,8 +149,10 @@ def diagnose(target: dict[str, Any]) -> Failure:
     if asked is not None:
         noted["gpu"] = max(noted.get("gpu", []), [asked, 0])
     said = failure.get("texts", "") + re.sub(r'  File ".*', "", failure["output"])
+    guard = noted.get("guard", "")
+    decision = noted.get("decision", noted.get("last_import", []))  # A process that died has told no more.
     for subject, words in SUBJECTS.items():
-        is_linked = subject in noted and (noted[subject] > noted.get("last_import", []) or words.search(said))
+        is_linked = subject in noted and (noted[subject] > decision or words.search(said + guard))
         failure[f"asked_for_{subject}"] = bool(is_linked)
     library = next((name for name in reversed(missing) if name in said), "")
     code = ""
@@ -126,6 +161,8 @@ def diagnose(target: dict[str, Any]) -> Failure:
             code = file.read().lower()
     return {
         **failure,
+        "asked_for_system": bool(ABOUT_SYSTEM.search(guard)),
+        "is_program": bool(failure.get("is_exit") and RUNS_AS_PROGRAM.search(code)),
         "missing_library": library,
         "library_is_installed": bool(library and installed_library(library)),
         "absent_package": next(

@@ -13,6 +13,7 @@ import contextlib
 import functools
 import importlib
 import importlib.machinery
+import importlib.util
 import json
 import os
 import re
@@ -21,8 +22,8 @@ import warnings
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from trial_attempt import PLAN, SITE, Notes, attempt, in_child, is_own, load, load_target, owners
-from trial_code import Code, is_for_import
+from trial_attempt import PLAN, SITE, Notes, attempt, in_child, is_own, load, load_target, own_code, owners
+from trial_code import Code, Import, is_for_import
 from trial_diagnosis import diagnose
 
 if TYPE_CHECKING:
@@ -38,6 +39,10 @@ SECONDS_FOR_INNER_MODULE = 120
 
 def is_private(module: str) -> bool:
     return "._" in module
+
+
+def is_inside(module: str) -> bool:
+    return any(f"{module}.".startswith(f"{name}.") for name in PLAN["roots"])
 
 
 def watch_warnings(report: Notes, *, only_native: bool) -> None:
@@ -153,6 +158,8 @@ class Probe:
                     in_child(functools.partial(self.try_children_of_import, name))
                 elif failure and target["kind"] == "package" and not failure.get("is_at_exit"):
                     self.open_binaries_under(name)
+                    if failure.get("asked_for_gpu"):
+                        self.read_imports_under(name)
             done = len(notes)
         return results
 
@@ -226,21 +233,43 @@ class Probe:
                 self.report.add(kind="loads_with_others", path=target["path"])
 
     def try_deferred_imports(self, working: set[str]) -> None:
-        """Those in functions, which would fail only at a call."""
+        """Those in functions and scripts, which would fail only at a call."""
         tried: dict[tuple[str, str], Failure] = {}
         for each in self.code.imports:
-            is_inside = any(f"{each.module}.".startswith(f"{name}.") for name in PLAN["roots"])
-            is_used = each.importer in working or each.importer.endswith(".__main__")
-            is_pending = each.is_deferred or each.importer not in working
-            if each.is_guarded or not (is_inside and is_used and is_pending):
+            is_used = each.importer in working or each.importer.endswith("__main__")
+            is_pending = each.function or each.importer not in working
+            if each.is_caught or each.is_for_system or each.is_for_types:
+                continue
+            if not (is_inside(each.module) and is_used and is_pending):
                 continue
             for name in each.names or ("",):
                 if (each.module, name) not in tried:
                     tried[each.module, name] = self.try_import(each.module, name)
-                if failure := tried[each.module, name]:
-                    path = self.code.paths[each.importer]
-                    target = {"kind": "statement", "module": each.importer, "path": path, "line": each.line}
-                    self.report.add(kind="deferred", target=target, failure=failure)
+                failure = tried[each.module, name]
+                if failure and (not each.is_under_if or failure.get("missing_module")):
+                    self.report_statement(each, {**failure, "is_under_if": each.is_under_if})
+
+    def report_statement(self, statement: Import, failure: Failure) -> None:
+        target = {"kind": "statement", "module": statement.importer, "path": statement.path}
+        self.report.add(kind="deferred", target={**target, "line": statement.line}, failure=failure)
+
+    def read_imports_under(self, package: str) -> None:
+        """Of a package that stops for want of a GPU, those that would fail with one too."""
+        for each in self.code.imports:
+            if each.is_guarded or not f"{each.importer}.".startswith(f"{package}."):
+                continue
+            parent, top = each.module.rpartition(".")[0], each.module.split(".")[0]
+            if is_inside(each.module):
+                folder = each.module.replace(".", "/")
+                is_there = any(path.startswith((f"{folder}/", f"{folder}.")) for path in PLAN["files"])
+                is_package = self.code.paths.get(parent, "").endswith("__init__.py")
+                missing = "" if is_there or not is_package or "sys.modules[" in own_code() else each.module
+            else:
+                is_needed = each.importer == package and not each.function
+                missing = top if is_needed and importlib.util.find_spec(top) is None else ""
+            if missing:
+                failure = {"missing_module": missing, "missing_from": "wheel" if is_inside(missing) else ""}
+                self.report_statement(each, {**failure, "message": f"No module named '{missing}'"})
 
     def try_import(self, module: str, name: str) -> Failure:
         """Only what is absent counts here. A module that is there has been tried by itself."""
@@ -260,6 +289,7 @@ class Probe:
         results = self.try_alone()
         for name, (module, attributes) in PLAN["commands"].items():
             target = {"kind": "command", "module": module, "attributes": attributes, "path": name}
+            target["imports"] = self.code.imports_of_command(module, attributes)
             results.append((target, self.confirmed(target, attempt(functools.partial(load_target, target)))))
         failed = [(target, failure) for target, failure in results if failure]
         working = [
@@ -296,8 +326,11 @@ class Probe:
 
     def add_circumstances(self, target: Target, failure: Failure) -> None:
         failure["is_conditional"] = self.code.is_conditional(target["module"])
+        failure["is_for_other_system"] = self.code.is_for_other_system(target["module"])
         failure["is_unused"] = self.code.is_unused(target["module"])
-        failure["missing_is_conditional"] = self.code.is_conditional(failure.get("missing_module", ""))
+        failure["missing_is_conditional"] = failure.get("is_under_if") or self.code.is_conditional(
+            failure.get("missing_module", "")
+        )
         if module := failure.get("dependency_module"):
             failure["dependency_fails_alone"] = fails_alone(module)
 

@@ -136,6 +136,13 @@ def test_a_secret_that_a_shell_or_python_has_quoted(project):
     assert "demo/config.py in " in project.build(env=variables, status=3).err
 
 
+def test_a_secret_in_an_address(project):
+    code = "import os, urllib.parse; print(urllib.parse.quote(os.environ['API_TOKEN'], safe=''))"
+    project.recipe({"cpu": {**command(f'python -c "{code}"; false')["cpu"], "python": "3.12"}})
+    said = project.build(env={"API_TOKEN": "a-long/secret+1"}, status=3).text
+    assert "***" in said and "a-long" not in said
+
+
 def test_a_secret_in_a_wheels_name_is_not_blamed_on_its_members(project):
     project.recipe({"cpu": {"pass_env": ["API_TOKEN"]}})
     assert ".dist-info/WHEEL in " in project.build(env={"API_TOKEN": "manylinux_2_28"}, status=3).err

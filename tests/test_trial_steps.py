@@ -174,11 +174,20 @@ def test_a_full_disk(c, tmp_path):
         ASKS_FOR_GPU + "import decimal\nraise RuntimeError('the table is too short')",
         ASKS_FOR_GPU + "try: from . import _gone\nexcept ImportError: raise RuntimeError('no GPU')",
         ASKS_FOR_GPU + "open(__path__[0] + '/gpus.json')",
+        ASKS_FOR_GPU + "assert __name__ == 'other', 'the extension is out of date'",
+        ASKS_FOR_GPU + "if __name__:\n    raise RuntimeError('tables.bin is missing')",
+        "import json\n" + ASKS_FOR_GPU + "json.loads('{')",
+        ASKS_FOR_GPU + "assert has_gpu\nimport undeclared",
     ],
 )
 def test_no_message_is_an_excuse(c, code):
     pure(c, "dist", code)
     assert verify(c, "dist", status=1).rules() == {"import"}
+
+
+def test_a_missing_module_is_found_though_the_package_needs_a_gpu(c):
+    pure(c, "dist", ASKS_FOR_GPU + "assert has_gpu", {"demo/io.py": "from ._gone import x"})
+    assert only_error(verify(c, "dist", status=1))["path"] == "demo/io.py"
 
 
 def test_a_dependency_that_looks_for_the_driver_as_it_loads_is_no_excuse(c):
@@ -196,6 +205,8 @@ def test_a_dependency_that_looks_for_the_driver_as_it_loads_is_no_excuse(c):
         ASKS_FOR_GPU + "import decimal\nassert has_gpu",
         "import shutil\nif not shutil.which('nvidia-smi'): raise SystemExit('nein')",
         "import subprocess; subprocess.run(['nvidia-smi'])",
+        "import os\nfound = os.path.exists('/dev/nv' + 'idia0')\nif not found:\n    raise OSError('nein')",
+        "import os, sys\ndef stop(): sys.exit(3)\nif not os.path.exists('/dev/nv' + 'idia0'): stop()",
     ],
 )
 def test_what_needs_a_gpu_is_unproven_in_every_format_and_never_cached(c, code):

@@ -32,6 +32,20 @@ def second_module(c, start):
         ({"engine.py": "class A:\n    def run(self):\n        import demo.blocks.table"}, "left-out"),
         ({"engine.py": "def run():\n    from . import blocks"}, "left-out"),
         ({"__main__.py": "from .cli import main"}, "left-out"),
+        ({"engine.py": "def run():\n    try: from .blocks import table\n    finally: pass"}, "left-out"),
+        (
+            {"engine.py": "import importlib\ndef run():\n    return importlib.import_module('demo.blocks')"},
+            "left-out",
+        ),
+        (
+            {"engine.py": "try: from ._io import x\nexcept ImportError: raise ImportError('not built')"},
+            "import",
+        ),
+        ({"sliding_windows.py": "from ._gone import x"}, "import"),
+        ({"sliding_windows.py": "from collections import Mapping"}, "import"),
+        ({"templates/__init__.py": "from .base import T"}, "import"),
+        ({"engine.py": "import annotationlib"}, "import"),
+        ({"engine.py": "import sys\nif __file__: sys.exit('the table is missing')"}, "import"),
         ({"engine.py": "def run():\n    from .util import gone", "util.py": ""}, "import"),
     ],
 )
@@ -47,6 +61,9 @@ def test_modules_that_are_not_meant_to_work_here(c):
         "soft.py": "try: import torch\nexcept ImportError: torch = None\nclass Layer(torch.nn.Module): pass",
         "backend_win32.py": "import ctypes; ctypes.windll",
         "_posix_or_not.py": "from . import _native_for_others",
+        "_console.py": "import sys\nassert sys.platform == 'win32'",
+        "queues.py": "import select; select.KQ_FILTER_VNODE",
+        "_before_await.py": "import asyncio; asyncio.coroutine",
         "_types.py": "from numbers import _OnlyInStubs",
         "kernels/template.py": "TILE = filled_in_later",
         "moved.py": "raise ImportError('use demo.plot')",
@@ -61,9 +78,54 @@ def test_modules_that_are_not_meant_to_work_here(c):
         "def alias():\n    from demo.virtual import sep",
     }
     init = "import os, sys\nsys.modules['demo.virtual'] = os\nif sys.platform == 'other': from . import _posix_or_not"
+    init += "\nif sys.version_info < (3, 5): from . import _before_await"
     pure(c, "dist", init, {f"demo/{name}": code for name, code in (modules | unread).items()})
     result = verify(c, "dist", "--strict")
     assert result.artifact["trials"][0]["optional_modules"].keys() == {f"demo/{name}" for name in modules}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("demo-1.0.dist-info/entry_points.txt", "[pytest11]\ndemo = demo.%s\n"),
+        ("demo-1.0.data/scripts/demo", "#!python\nimport demo.%s\n"),
+        ("demo.pth", "import demo.%s\n"),
+    ],
+)
+def test_what_other_files_import(c, path, text):
+    for twin, module in ("faulty", "gone"), ("sound", "hook"):
+        pure(c, twin, "", {"demo/hook.py": "", path: text % module})
+    assert only_error(verify(c, "faulty", status=1))["path"] == path
+    verify(c, "sound")
+
+
+def test_an_import_under_if_of_a_subpackage_that_was_not_packed(project):
+    code = "def load(kind='disk'):\n    if kind == 'disk':\n        from .store import X"
+    project.write({"src/demo/__init__.py": code})
+    release(project)
+    packages = '    [tool.setuptools]\n    packages = ["demo"]\n    package-dir = {"" = "src"}\n'
+    project.write({"src/demo/store/__init__.py": "X = 1", "pyproject.toml": PYPROJECT + packages})
+    assert only_error(release(project, status=1))["rule"] == "left-out"
+
+
+def test_an_extension_that_its_package_loads_under_another_name(c):
+    binding = BINDING.replace(
+        "{ return PyModule",
+        '{ if (!PySys_GetObject("by_package")) return PyErr_Format(PyExc_ImportError, "no"); return PyModule',
+    )
+    init = """import importlib, sys
+sys.by_package = True
+sys.path.insert(0, __path__[0])
+native = importlib.import_module("_core")
+del sys.path[0], sys.by_package"""
+    c.wheel("dist", {MODULE: c.module(binding=binding), "demo/__init__.py": init})
+    verify(c, "dist")
+
+
+def test_an_extra_that_names_one_that_is_not_there(c):
+    fields = ["Provides-Extra: plots", "Provides-Extra: all"]
+    pure(c, "dist", "", requires=['demo[plot]; extra == "all"'], fields=fields)
+    assert only_error(verify(c, "dist", status=1))["path"] == "[plot]"
 
 
 def test_code_that_its_oldest_python_cannot_parse(c):
@@ -79,6 +141,9 @@ def test_code_that_its_oldest_python_cannot_parse(c):
         ("import gone", 1),
         ("undefined_name", 1),
         ("main = 5", 1),
+        ("def main(argv): pass", 1),
+        ("def main():\n    import gone", 1),
+        ("def main(argv=None):\n    if argv: import gone", 0),
         ("import yaml_of_extra\ndef main(): pass", 0),
     ],
 )

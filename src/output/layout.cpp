@@ -223,7 +223,8 @@ std::string text_of(const Tried& tried) {
     const std::string optional =
         tried.optional_modules.empty()
             ? ""
-            : "; " + counted(tried.optional_modules.size(), "optional module") + " left";
+            : "; left as optional: " +
+                  join_some(map_each(tried.optional_modules, [](const auto& each) { return each.first; }));
     return fmt::format("Python {} on {}{}: {}{}{}", tried.python, tried.system, versions,
                        join(joined({"installed"}, tried.steps)), optional,
                        tried.was_cached ? " (cached)" : "");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fmt/format.h>
 
 #include "base/host.hpp"
 
@@ -15,6 +16,16 @@ constexpr std::size_t shortest_secret = 6;
 std::string login_of(const std::string& value) {
     const std::string authority = split_once(split_once(value, "://").second, "/").first;
     return authority.contains('@') ? authority.substr(0, authority.rfind('@')) : "";
+}
+
+// As in an address. Some programs leave a slash as it is.
+std::string percent_encoded(std::string_view text, std::string_view kept) {
+    std::string encoded;
+    for (const char each : text) {
+        const bool is_plain = std::isalnum(static_cast<unsigned char>(each)) != 0 || kept.contains(each);
+        encoded += is_plain ? std::string(1, each) : fmt::format("%{:02X}", static_cast<unsigned char>(each));
+    }
+    return encoded;
 }
 
 }  // namespace
@@ -31,11 +42,12 @@ void Secrets::add(const Strings& names, const std::map<std::string, bool>& decla
             if (text.size() >= shortest_secret) forms_.push_back({std::string(text), name, is_proof});
         };
         add_form(value, true);
-        // `set -x`, JSON and Python each quote it in their own way.
+        // `set -x`, JSON, Python and addresses each quote it in their own way.
         const std::string escaped = replace_all(value, "\\", "\\\\");
         for (const std::string& quoted :
              {replace_all(value, "'", R"('\'')"), escaped, replace_all(escaped, "\"", "\\\""),
-              replace_all(escaped, "'", "\\'")}) {
+              replace_all(escaped, "'", "\\'"), percent_encoded(value, "-._~"),
+              percent_encoded(value, "-._~/")}) {
             if (quoted != value) add_form(quoted, true);
         }
         for (const std::string& line : split(value, "\r\n")) add_form(line, !line.starts_with("-----"));

@@ -18,13 +18,14 @@ bool is_named_for_another_system(const std::string& module) {
                                [](const std::string& word) { return matches_any(systems, word); });
 }
 
-// No package brings these back under their own names.
-bool was_removed_from_python(const std::string& module) {
-    static const Strings removed = split(
+// Only older or newer Pythons have these, and no package brings them under their own names.
+bool is_of_other_pythons(const std::string& module) {
+    static const Strings modules = split(
+        "annotationlib compression graphlib tomllib zoneinfo "
         "aifc asynchat asyncore audioop cgi cgitb chunk crypt imghdr imp mailcap nntplib pipes smtpd sndhdr "
         "sunau "
         "telnetlib uu xdrlib");
-    return std::ranges::contains(removed, module);
+    return std::ranges::contains(modules, module);
 }
 
 bool lacks_other_package(const LoadFailure& failure) {
@@ -103,16 +104,19 @@ std::optional<std::string> Excuses::why_optional(const LoadFailure& failure) con
 }
 
 std::optional<std::string> Excuses::why_module_is_optional(const LoadFailure& failure) const {
-    if (is_named_for_another_system(failure.module)) return "it is for another system";
+    if (failure.is_for_other_system || failure.lacks_system_call ||
+        (failure.asked_for_system && failure.is_refusal) ||
+        (failure.missing_from.empty() && is_named_for_another_system(failure.module)))
+        return "it is for another system";
     if (failure.missing_from == "wheel") return why_part_may_be_absent(failure);
     if (lacks_other_package(failure)) {
         const bool is_fault =
             source_of_module(candidate_.facts(), candidate_.sources, failure.missing_module) ||
-            (was_removed_from_python(failure.missing_module) && !failure.is_conditional);
+            (is_of_other_pythons(failure.missing_module) && !failure.is_conditional);
         return is_fault ? std::nullopt : std::optional("it needs " + failure.missing_module);
     }
     if (!failure.absent_package.empty()) return "it needs " + failure.absent_package;
-    if (failure.is_exit) return "it is a program, which runs as it is imported";
+    if (failure.is_program) return "it is a program, which runs as it is imported";
     if (failure.is_refusal && failure.is_import_error && !failure.asked_for_gpu)
         return "it declines to be imported";
     if (failure.is_unused) return "it is not meant to be imported";

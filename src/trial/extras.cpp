@@ -29,7 +29,22 @@ std::optional<Strings> Extras::pins_from_wheels(const Strings& extras) const {
     }
 }
 
+// Installers only warn of such an extra, and install nothing for it.
+void Extras::check_own_names(Findings& findings) const {
+    const Strings known = map_each(names_, escaped_name);
+    for (const DeclaredRequirement& each : requirements_under(wheel_, resolver_)) {
+        if (each.key != escaped_name(wheel_.wheel_name.value().project)) continue;
+        for (const std::string& extra : each.extras) {
+            if (std::ranges::contains(known, escaped_name(extra))) continue;
+            findings.error(rule::dependency, "[" + extra + "]",
+                           fmt::format("it requires its own extra [{}], which it does not have", extra),
+                           "name one of " + join(names_));
+        }
+    }
+}
+
 void Extras::check(Findings& findings) const {
+    check_own_names(findings);
     if (std::ranges::none_of(requirements_under(wheel_, resolver_), &DeclaredRequirement::is_optional) ||
         pins_from_wheels(names_))
         return;

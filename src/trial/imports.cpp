@@ -160,6 +160,9 @@ private:
             return "include " + failure.missing_module + " in the wheel, or correct the import";
         if (tried_.versions == "lowest")
             return "raise the floor of the one at fault; these were installed: " + floors();
+        if (failure.missing_from == "python")
+            return "this Python has no " + failure.missing_module +
+                   ": do without it, or narrow `requires-python`";
         if (failure.missing_from == "dependency")
             return "require the versions that have " + failure.missing_module;
         if (!failure.missing_module.empty())

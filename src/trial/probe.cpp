@@ -19,12 +19,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(LoadFailure::Kind, {{LoadFailure::Kind::dependency,
                                                  {LoadFailure::Kind::extension, "extension"},
                                                  {LoadFailure::Kind::core, "core"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LoadFailure, message, output, is_refusal, is_import_error,
-                                                is_from_loader, is_exit, is_at_exit, is_illegal_instruction,
-                                                timed_out, error_number, missing_library,
-                                                library_is_installed, missing_module, missing_from,
-                                                absent_package, asked_for_gpu, asked_for_compiler,
-                                                is_conditional, missing_is_conditional, is_unused, dependency,
-                                                dependency_fails_alone)
+                                                is_from_loader, is_program, is_at_exit,
+                                                is_illegal_instruction, timed_out, error_number,
+                                                missing_library, library_is_installed, missing_module,
+                                                missing_from, absent_package, asked_for_gpu,
+                                                asked_for_compiler, asked_for_system, lacks_system_call,
+                                                is_for_other_system, is_conditional, missing_is_conditional,
+                                                is_unused, dependency, dependency_fails_alone)
 
 namespace {
 

@@ -24,7 +24,7 @@ struct LoadFailure {
         false;  // Code raised it or left on purpose. It is no NameError, and no error of the loader.
     bool is_import_error = false;
     bool is_from_loader = false;
-    bool is_exit = false;     // It is a SystemExit.
+    bool is_program = false;  // It exits, and its code reads a command line.
     bool is_at_exit = false;  // The import worked, and the interpreter did not end well.
     bool is_illegal_instruction = false;
     bool timed_out = false;
@@ -33,10 +33,13 @@ struct LoadFailure {
     std::string missing_library;        // The loader looked for it in vain.
     bool library_is_installed = false;  // Somewhere that the loader did not look.
     std::string missing_module;
-    std::string missing_from;    // "wheel" or "dependency", if its package is installed.
+    std::string missing_from;    // "wheel", "dependency" or "python", if its package is installed.
     std::string absent_package;  // The failing file names it, and the wheel's code had looked for it in vain.
     bool asked_for_gpu = false;
     bool asked_for_compiler = false;
+    bool asked_for_system = false;     // The test that made it fail asks which system or Python this is.
+    bool lacks_system_call = false;    // Such as ctypes.WinDLL.
+    bool is_for_other_system = false;  // The wheel's code imports it only after such a test.
 
     // The wheel's code imports it, or the missing one, only under an `if` or a `try`.
     bool is_conditional = false;
