@@ -2,10 +2,9 @@
 // and then runs the scripts that relctl answers with. So a compiler is found by whatever path it is run,
 // and the build sees the same paths as without relctl. src/stages/caller.cpp is the other side.
 //
-// To relctl: the root folder as a descriptor; then, each with a zero byte, the step's name, the program's
-// file, the path that it was run by, the working folder, each argument after `a`, each variable after `v`,
-// and an empty text. Later, "STATUS PEAK_KIB SCRIPT" for each script that ends.
-// From relctl: "rSCRIPT" to run one, "xSTATUS" to exit, and "p" to let the program go on as it is.
+// To relctl: the root folder as a descriptor; then texts that each end in a zero byte: "pPROGRAM", "fFOLDER",
+// "aARGUMENT" and "vVARIABLE", and an empty one. Later, "STATUS PEAK_KIB SCRIPT" for each script that ends.
+// From relctl: "rSCRIPT" to run one, "xSTATUS" to exit, "eMESSAGE" to fail, and "g" to go on as it is.
 //
 // It is compiled in the build's own image, so it uses nothing newer than glibc 2.17.
 
@@ -14,6 +13,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,19 +64,16 @@ static void send_root(int line) {
     if (root >= 0) close(root);
 }
 
-static void send_call(int line, const char* step, const char* program) {
+static void send_call(int line, const char* program, char** arguments) {
     char folder[PATH_MAX];
-    dprintf(line, "%s%c%s%c%s%c%s%c", step != NULL ? step : "", 0, program, 0,
-            (const char*)getauxval(AT_EXECFN), 0,  // NOLINT(performance-no-int-to-ptr)
-            getcwd(folder, sizeof folder) != NULL ? folder : "", 0);
-    FILE* arguments = fopen("/proc/self/cmdline", "re");
-    char* argument = NULL;
-    for (size_t size = 0; arguments != NULL && getdelim(&argument, &size, 0, arguments) > 0;)
-        dprintf(line, "a%s%c", argument, 0);
-    free(argument);
-    if (arguments != NULL) fclose(arguments);
-    for (char** variable = environ; *variable != NULL; ++variable) dprintf(line, "v%s%c", *variable, 0);
-    dprintf(line, "%c", 0);
+    FILE* out = fdopen(dup(line), "w");
+    if (out == NULL) _exit(126);
+    fprintf(out, "p%s%cf%s%ca%s%c", program, 0, getcwd(folder, sizeof folder) != NULL ? folder : "", 0,
+            (const char*)getauxval(AT_EXECFN), 0);  // NOLINT(performance-no-int-to-ptr)
+    while (*arguments != NULL && *++arguments != NULL) fprintf(out, "a%s%c", *arguments, 0);
+    for (char** variable = environ; *variable != NULL; ++variable) fprintf(out, "v%s%c", *variable, 0);
+    fputc(0, out);
+    fclose(out);
 }
 
 // Several run at once, so each has a process that waits for it.
@@ -85,11 +82,8 @@ static void start_script(int line, const char* script) {
     if (waiter < 0) dprintf(line, "126 0 %s%c", script, 0);
     if (waiter != 0) return;
     signal(SIGCHLD, SIG_DFL);
-    const pid_t child = fork();
-    if (child == 0) {
-        execl("/bin/sh", "sh", "-e", script, (char*)NULL);
-        _exit(127);
-    }
+    pid_t child = -1;
+    if (posix_spawn(&child, "/bin/sh", NULL, NULL, (char*[]){"sh", "-e", (char*)script, NULL}, environ) != 0) child = -1;
     int status = 0;
     struct rusage usage = {0};
     if (child < 0 || wait4(child, &status, 0, &usage) != child) status = 126 << 8;
@@ -107,21 +101,27 @@ static void forget(const char* start) {
     *kept = NULL;
 }
 
-__attribute__((constructor)) static void hand_over(void) {
+// AddressSanitizer would stop a program that has another library before its own. This one replaces nothing.
+const char* __asan_default_options(void) {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming,cert-*,misc-use-internal-linkage)
+    return "verify_asan_link_order=0";
+}
+
+// glibc gives a constructor the arguments of main().
+__attribute__((constructor)) static void hand_over(__attribute__((unused)) int count, char** arguments) {
     const char* folder = getenv("RELCTL_CALLS");
-    const char* step = getenv("RELCTL_STEP");
     char program[PATH_MAX] = "";
     if (folder == NULL || readlink("/proc/self/exe", program, sizeof program - 1) < 0) return;
-    const int line = step != NULL || is_compiler(program) ? connect_in(folder) : -1;
+    const int line = getenv("RELCTL_MAKES_CALLS") != NULL || is_compiler(program) ? connect_in(folder) : -1;
     FILE* answers = line >= 0 ? fdopen(line, "r") : NULL;
     if (answers == NULL) return;
     forget("RELCTL_CALLS=");  // What this call starts is a part of it.
     send_root(line);
-    send_call(line, step, program);
+    send_call(line, program, arguments);
     char* answer = NULL;
     for (size_t size = 0;;) {
         if (getdelim(&answer, &size, 0, answers) <= 0) _exit(126);
         if (answer[0] == 'x') _exit((int)strtol(answer + 1, NULL, 10));
+        if (answer[0] == 'e') _exit(dprintf(2, "%s", answer + 1) < 0 ? 126 : 1);
         if (answer[0] != 'r') break;
         start_script(line, answer + 1);
     }

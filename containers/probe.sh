@@ -15,7 +15,7 @@ shift 2
 
 show machine "$(uname -m)"
 echo "path=$PATH"
-for tool in "cc ${CC:-gcc}" "cxx ${CXX:-g++}" "clang clang++" "ninja ninja" "sccache sccache" "cmake cmake"; do
+for tool in "cc ${CC:-gcc}" "cxx ${CXX:-g++}" "clang clang++" "sccache sccache" "cmake cmake"; do
     found=$(command -v "${tool#* }") || continue
     echo "${tool%% *}=$found"
     show "${tool%% *}_version" "$("$found" --version 2>&1 | { read -r line && echo "$line"; })"

@@ -1,8 +1,9 @@
 #!/bin/sh
 # Usage: with-helpers.sh COMPILER COMMAND...
 #
-# Makes `trace` and `call.so` beside this script, once, and runs the command. If trace.c does not compile,
-# `trace` only runs what it is given, and relctl caches nothing. Without call.so, compilers run as they are.
+# Makes `trace` and `call.so` beside this script, once, and runs the command. If relctl listens, call.so is
+# preloaded. Without it, compilers run as they are. If tracing does not work, `trace` only runs what it is
+# given, and relctl caches nothing.
 here=$(dirname "$0")
 cc=${CC_FOR_BUILD:-$1}
 if [ ! -x "$here/trace" ]; then
@@ -11,7 +12,12 @@ if [ ! -x "$here/trace" ]; then
         printf '#!/bin/sh\nshift\nexec "$@"\n' >"$here/trace"
         chmod +x "$here/trace"
     fi
+    "$here/trace" "$here/can-trace" /bin/sh -c :
+    [ -s "$here/can-trace" ] || rm -f "$here/can-trace"
     wait
+fi
+if [ -e "$here/call.so" ] && [ -S "$here/calls/socket" ]; then
+    export RELCTL_CALLS="$here/calls" LD_PRELOAD="$here/call.so${LD_PRELOAD:+ $LD_PRELOAD}"
 fi
 shift
 exec "$@"

@@ -27,7 +27,7 @@ endfunction()
 
 # These hold the heavy headers, and stay units of their own.
 set_source_files_properties(base/process.cpp commands/parser.cpp formats/elf/dynamic.cpp packaging/pyproject.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    stages/caller.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_folder(base LINKS Boost::process OpenSSL::Crypto)
 add_folder(yaml USES base LINKS yaml-cpp::yaml-cpp)
@@ -54,9 +54,10 @@ add_folder(vendor USES base helpers formats/zip platform packaging artifact)
 add_folder(repair USES base cache platform packaging artifact dependencies rules check vendor)
 add_folder(sources USES base cache helpers engine)
 add_folder(survey USES base packaging dependencies recipe plan sources)
-add_folder(stages USES base cache secrets engine sources)
+add_folder(compilers USES base)
+add_folder(stages USES base cache secrets sources compilers LINKS Boost::process)
 add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
-    toolchain sources stages)
+    toolchain sources compilers stages)
 add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
     compile)
 add_folder(trial USES base cache helpers formats/zip formats/elf gpu platform packaging artifact dependencies rules plan

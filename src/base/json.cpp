@@ -3,12 +3,21 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 
 namespace relctl {
 
 std::string to_text(const Json& value) {
     return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
+
+std::string to_bytes(const Json& value) {
+    std::string bytes;
+    Json::to_cbor(value, bytes);
+    return bytes;
+}
+
+std::string digest_of(const Json& value) { return sha256(to_bytes(value)); }
 
 Json parse_json_object(std::string_view text) {
     const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {

@@ -123,16 +123,17 @@ std::vector<fs::path> cache_paths() {
     return paths;
 }
 
-void save_checked(const fs::path& path, const std::string& text) {
-    write_file(path, sha256(text) + "\n" + text);
+void save_checked(const fs::path& path, const Json& value) {
+    const std::string bytes = to_bytes(value);
+    write_file(path, sha256(bytes) + " " + bytes);
 }
 
-std::optional<std::string> load_checked(const fs::path& path) {
+Json load_checked(const fs::path& path) {
     try {
-        const auto [digest, text] = split_once(fs::exists(path) ? read_text(path) : "", "\n");
-        return digest == sha256(text) ? std::optional(text) : std::nullopt;
+        const auto [digest, bytes] = split_once(fs::exists(path) ? read_text(path) : "", " ");
+        return digest == sha256(bytes) ? Json::from_cbor(bytes) : Json();
     } catch (const Error&) {
-        return std::nullopt;
+        return {};
     }
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/files.hpp"
+#include "base/json.hpp"
 
 namespace relctl {
 
@@ -76,10 +77,9 @@ private:
 // The files and folders that the cache consists of, for a cache that lies inside a project.
 std::vector<fs::path> cache_paths();
 
-// Text that is stored after its own hash. One that is damaged, absent or was pruned just now reads as
-// nothing.
-void save_checked(const fs::path& path, const std::string& text);
-std::optional<std::string> load_checked(const fs::path& path);
+// A value that is stored after its own hash. One that is damaged, absent or was pruned just now reads as null.
+void save_checked(const fs::path& path, const Json& value);
+Json load_checked(const fs::path& path);
 
 // An entry that is a folder. It is made once, under a lock, and appears whole. `make` fills the
 // folder that it is given. One that fails `is_intact` is made again.

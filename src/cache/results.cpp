@@ -11,12 +11,12 @@ namespace {
 // Every edit of a source adds a result under the same key, and a miss reads them all.
 constexpr std::size_t most_results_of_a_key = 32;
 
-}  // namespace
-
 bool has_blob(const std::string& digest) {
     const fs::path path = CacheEntry(Section::blobs, digest).path();
     return fs::is_regular_file(path) && sha256_of_file(path) == digest;
 }
+
+}  // namespace
 
 void store_blob(const std::string& digest, const fs::path& file) {
     const CacheEntry blob(Section::blobs, digest);
@@ -24,10 +24,12 @@ void store_blob(const std::string& digest, const fs::path& file) {
     blob.touch();
 }
 
-void restore_blob(const std::string& digest, const fs::path& file, bool executable) {
+bool restore_blob(const std::string& digest, const fs::path& file, bool executable) {
+    if (!has_blob(digest)) return false;
     const CacheEntry blob(Section::blobs, digest);
     blob.touch();
     write_file(file, MappedFile(blob.path()).bytes(), executable);
+    return true;
 }
 
 std::vector<fs::path> ResultSet::files() const {
@@ -47,13 +49,13 @@ void ResultSet::touch(const fs::path& file) const {
     fs::last_write_time(file, std::time(nullptr), gone);
 }
 
-fs::path ResultSet::add(const std::string& name, const std::string& text) const {
+fs::path ResultSet::add(const std::string& name, const Json& result) const {
     for (const fs::path& file : files() | std::views::drop(most_results_of_a_key - 1)) {
         boost::system::error_code gone;
         fs::remove(file, gone);
     }
     fs::path file = entry_.claim() / name;
-    save_checked(file, text);
+    save_checked(file, result);
     return file;
 }
 

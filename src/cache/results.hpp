@@ -5,9 +5,8 @@
 namespace relctl {
 
 // Files by their hash. One that is damaged counts as absent.
-bool has_blob(const std::string& digest);
 void store_blob(const std::string& digest, const fs::path& file);
-void restore_blob(const std::string& digest, const fs::path& file, bool executable = false);
+bool restore_blob(const std::string& digest, const fs::path& file, bool executable = false);
 
 // The results of one key, each from other inputs. Read them with load_checked().
 class ResultSet {
@@ -18,7 +17,7 @@ public:
     void touch(const fs::path& file) const;
 
     // Also drops the least recently used, if there are too many.
-    fs::path add(const std::string& name, const std::string& text) const;  // NOLINT(modernize-use-nodiscard)
+    fs::path add(const std::string& name, const Json& result) const;  // NOLINT(modernize-use-nodiscard)
 
 private:
     CacheEntry entry_;

@@ -49,7 +49,7 @@ protected:
     }
 
     std::optional<Problem> collect(const fs::path& copy, const Outcome& /*outcome*/,
-                                   StepResult& result) override {
+                                   BuildResult& result) override {
         const fs::path out = scratch_ / "out";
         const Strings wheels = expand_glob(out, "*.whl");
         if (wheels.size() != 1) {

@@ -38,7 +38,7 @@ protected:
     }
 
     std::optional<Problem> collect(const fs::path& copy, const Outcome& /*outcome*/,
-                                   StepResult& result) override {
+                                   BuildResult& result) override {
         Problem problem{.message = collect_outputs(copy, result),
                         .hint = "make `outputs` name what the command writes, relative to the source folder"};
         if (problem.message.empty()) {
@@ -56,7 +56,7 @@ protected:
 
 private:
     // Returns what is wrong, if anything.
-    std::string collect_outputs(const fs::path& copy, StepResult& result) const {
+    std::string collect_outputs(const fs::path& copy, BuildResult& result) const {
         std::map<std::string, std::string> origins;
         for (const std::string& pattern : outputs_) {
             Strings matches = files_matching(copy, {pattern});

@@ -8,8 +8,7 @@
 
 namespace relctl {
 
-// Builds a core from its `sources`. The intermediate files that it keeps are in the scratch folder, under
-// keep/<unit>.
+// Builds a core from its `sources`.
 BuildOutput compile_core(const BuildSpec& core, const ProjectSources& sources, const BuildOptions& options,
                          Sandbox& sandbox, Pool& pool);
 

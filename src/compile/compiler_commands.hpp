@@ -10,7 +10,7 @@ namespace relctl {
 
 struct TranslationUnit {
     std::string source;
-    std::string name;  // Safe in a shell and in ninja, and the same whatever else the core holds.
+    std::string name;  // Safe in a shell, and the same whatever else the core holds.
     const SourceGroup* group = nullptr;
 
     [[nodiscard]] bool is_cuda() const { return source.ends_with(".cu"); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/output.hpp"
-#include "compile/sandbox.hpp"
+#include "plan/build_spec.hpp"
 
 namespace relctl {
 
@@ -14,6 +14,6 @@ struct KeptFile {
 };
 
 // Those that were compiled for the core's own `archs`, with no device link.
-std::vector<KeptFile> kept_files(const BuildSpec& core, const BuildOutput& output, const Sandbox& sandbox);
+std::vector<KeptFile> kept_files(const BuildSpec& core, const BuildOutput& output);
 
 }  // namespace relctl

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/embedded.hpp"
+#include "base/hash.hpp"
+#include "base/host.hpp"
 
 namespace relctl {
 
@@ -10,6 +12,19 @@ Job with_sccache(Job job, const Sandbox& sandbox) {
     // Containers that share the host's network would otherwise find each other's servers.
     job.environment["SCCACHE_SERVER_UDS"] = sandbox.scratch_in_job() + "/sccache.socket";
     job.environment["SCCACHE_IDLE_TIMEOUT"] = "0";
+    // With no other storage it keeps its results on disk. relctl's cache must not get one that holds a secret.
+    std::optional<fs::path> folder;
+    if (std::erase(job.passed, "SCCACHE_DIR") > 0) folder = environment_variable("SCCACHE_DIR");
+    if (!folder && job.secrets.empty() && !job.environment.contains("SCCACHE_DIR")) {
+        const CacheEntry entry(Section::results, sha256("sccache"));
+        folder = entry.claim();
+        entry.touch();
+    }
+    if (folder && sandbox.shares_files()) {
+        fs::create_directories(*folder);
+        job.environment["SCCACHE_DIR"] = sandbox.engine().path_of(job.mounts.emplace_back(
+            Mount{.host = fs::absolute(*folder), .guest = "/relctl/sccache-dir", .writable = true, .is_live = true}));
+    }
     const std::string script(embedded_files().at("containers/with-sccache.sh"));
     job.arguments.insert(job.arguments.begin(),
                          {"/bin/sh", "-c", script, sandbox.tools().sccache.value().path});

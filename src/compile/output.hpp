@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sources/facts.hpp"
-#include "stages/call_server.hpp"
+#include "stages/call_run.hpp"
 
 namespace relctl {
 
@@ -13,9 +13,9 @@ struct BuildOutput {
     std::map<std::string, std::string> python_packages;  // The version of each that the build had.
     std::string native_flag;  // Such as -march=native, if it was compiled with that.
     SourceFacts inputs;
-    Json seconds = Json::object();  // For each source, what each of its steps took.
+    Json seconds = Json::object();  // What each step took.
     bool was_cached = false;
-    std::vector<KeptCall> kept;  // An own build's, if intermediate files were asked for.
+    std::vector<KeptCall> kept;  // If intermediate files were asked for.
 };
 
 }  // namespace relctl

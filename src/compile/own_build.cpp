@@ -9,7 +9,7 @@
 #include "compile/command_variables.hpp"
 #include "compile/failure.hpp"
 #include "compile/launcher.hpp"
-#include "compile/own_calls.hpp"
+#include "compile/job_calls.hpp"
 #include "compile/remedies.hpp"
 #include "compile/step_graph.hpp"
 #include "formats/elf/layout.hpp"
@@ -46,8 +46,8 @@ BuildOutput OwnBuildRun::run(Pool& pool) {
     const Json key = cache_key();
     const std::optional<std::string> untraced = untraced_input();
     std::string reason = untraced.value_or("");
-    std::optional<StepResult> result =
-        untraced ? std::nullopt : cache.restore(step_name, key, scratch_, reason);
+    std::optional<BuildResult> result =
+        untraced ? std::nullopt : cache.restore(key, scratch_, reason);
     BuildOutput output{.was_cached = result.has_value()};
     if (!result) {
         say(fmt::format("{}: running {}, because {}", core_.id, its(), reason));
@@ -57,7 +57,7 @@ BuildOutput OwnBuildRun::run(Pool& pool) {
     for (const auto& [name, digest] : result->outputs) {
         refuse_secrets(scratch_ / name, split_once(name, "/").second, sandbox_.secrets());
     }
-    if (!output.was_cached && !untraced) cache.store(step_name, key, *result, scratch_);
+    if (!output.was_cached && !untraced) cache.store(key, *result, scratch_);
     output.inputs = snapshot_.facts;
     output.inputs.history = result->inputs.history;
     output.seconds[step_name] = result->seconds;
@@ -174,7 +174,7 @@ Job OwnBuildRun::as_whole_job(const Job& job) const {
     return core_.environment.uses_sccache ? with_sccache(job, sandbox_) : job;
 }
 
-StepResult OwnBuildRun::build(Pool& pool) {
+BuildResult OwnBuildRun::build(Pool& pool) {
     const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
     const Stopwatch watch;
     Job job;
@@ -187,7 +187,7 @@ StepResult OwnBuildRun::build(Pool& pool) {
         throw Error(Exit::usage, fmt::format("{}: {}", core_.id, last_lines(outcome.output, 1)),
                     "name a fitting torch in `pip`, or change `torch` or `cuda`");
     }
-    StepResult result{.inputs = snapshot_.facts, .seconds = {{"all", watch.seconds()}}};
+    BuildResult result{.inputs = snapshot_.facts, .seconds = {{"all", watch.seconds()}}};
     // A build that never asks git need not run again after a commit or a tag.
     const bool saw_our_copy = !job.may_change_image && sandbox_.shares_files();
     if (saw_our_copy && !copy.history_was_read()) result.inputs.history.clear();
@@ -202,7 +202,6 @@ StepResult OwnBuildRun::build(Pool& pool) {
         write_file(scratch_ / "native-flag", native_flag_);
         result.outputs["native-flag"] = sha256_of_file(scratch_ / "native-flag");
     }
-    if (core_.environment.uses_sccache) say(fmt::format("{}: {}", core_.id, sccache_summary(outcome.output)));
     if (const std::optional<fs::path>& packages = sandbox_.python_folder()) {
         write_file(scratch_ / "packages.json", to_text(installed_versions(*packages)));
         result.outputs["packages.json"] = sha256_of_file(scratch_ / "packages.json");
@@ -233,14 +232,14 @@ Problem OwnBuildRun::failure_of(const Outcome& outcome, const Job& job) const {
 
 Outcome OwnBuildRun::run_job(const Job& job, Pool& pool) {
     try {
-        OwnBuildEnding ending = run_taking_calls(job, core_, sandbox_, pool, options_.keeps_intermediates);
+        OwnBuildEnding ending = run_own_build(job, core_, sandbox_, pool, options_.keeps_intermediates);
         kept_ = std::move(ending.kept);
         if (!ending.native_flag.empty()) native_flag_ = ending.native_flag;
         return std::move(ending.outcome);
     } catch (const Error&) {
         if (interrupt_signal() != 0) {
             say(fmt::format("{}: {} was stopped, and will start from the beginning{}", core_.id, its(),
-                            takes_calls(core_, sandbox_) ? "; what it has compiled is kept" : ""));
+                            takes_calls(sandbox_) ? "; what it has compiled is kept" : ""));
         }
         throw;
     }
@@ -251,7 +250,7 @@ bool OwnBuildRun::is_native_code(const fs::path& path) {
            (path.extension() == ".whl" || has_elf_magic(MappedFile(path).bytes()));
 }
 
-void OwnBuildRun::keep(const fs::path& file, const std::string& name, StepResult& result) const {
+void OwnBuildRun::keep(const fs::path& file, const std::string& name, BuildResult& result) const {
     copy_contents(file, scratch_ / name);
     result.outputs[name] = sha256_of_file(file);
     if (is_executable(file)) result.executables.insert(name);
@@ -259,7 +258,7 @@ void OwnBuildRun::keep(const fs::path& file, const std::string& name, StepResult
 
 // The tree is gone by the time of a cache hit.
 void OwnBuildRun::keep_libraries_to_vendor(const fs::path& tree, const Strings& except,
-                                           StepResult& result) const {
+                                           BuildResult& result) const {
     for (const std::string& file : core_.placement.vendor.empty() ? Strings() : list_files(tree)) {
         const std::string name = base_name(file);
         if (name.contains(".so") && matches_any(core_.placement.vendor, name) &&

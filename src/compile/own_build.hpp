@@ -41,11 +41,11 @@ protected:
 
     // Puts what was built into the scratch folder with keep(). Returns what is wrong, if anything.
     virtual std::optional<Problem> collect(const fs::path& copy, const Outcome& outcome,
-                                           StepResult& result) = 0;
+                                           BuildResult& result) = 0;
 
     // As outputs/NAME if it is the core's, and built/NAME if it may be vendored.
-    void keep(const fs::path& file, const std::string& name, StepResult& result) const;
-    void keep_libraries_to_vendor(const fs::path& tree, const Strings& except, StepResult& result) const;
+    void keep(const fs::path& file, const std::string& name, BuildResult& result) const;
+    void keep_libraries_to_vendor(const fs::path& tree, const Strings& except, BuildResult& result) const;
 
     static bool is_native_code(const fs::path& path);
 
@@ -59,7 +59,7 @@ private:
     void require_whole_project(const fs::path& wheel) const;
     Job make_job(const PrivateCopy& copy);
     Outcome run_job(const Job& job, Pool& pool);
-    StepResult build(Pool& pool);
+    BuildResult build(Pool& pool);
     [[nodiscard]] Job as_whole_job(const Job& job) const;
     [[nodiscard]] Problem failure_of(const Outcome& outcome, const Job& job) const;
 

@@ -116,8 +116,10 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
         {"TZ", "UTC"},
         {"LC_ALL", "C"},
         {"SOURCE_DATE_EPOCH", std::to_string(release_time())}};
-    if (core.compiled() != nullptr) bring("ninja", tools_.ninja);
-    if (core.environment.uses_sccache) bring("sccache", tools_.sccache);
+    if (core.environment.uses_sccache && !tools_.sccache) {
+        const Mount& mount = job_.mounts.emplace_back(Mount{.host = tool_prefix("sccache"), .guest = "/relctl/sccache"});
+        tools_.sccache = Program{.path = engine_.path_of(mount) + "/bin/sccache"};
+    }
     if (core.cuda && tools_.cmake && ignores_cudaarchs(*tools_.cmake)) {
         add_command("cmake", std::string(embedded_files().at("containers/old-cmake.sh")));
     }
@@ -131,14 +133,6 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
                       {"toolchain", tools_.digest},
                       {"variables", {engine_.image_variables(), digests_of_passed(core)}},
                       {"Python packages", python_folder_ ? python_folder_->filename().string() : ""}});
-}
-
-// Mounts a program from conda-forge, unless the image has it.
-void Sandbox::bring(const std::string& name, std::optional<Program>& program) {
-    if (program) return;
-    const Mount& mount =
-        job_.mounts.emplace_back(Mount{.host = tool_prefix(name), .guest = "/relctl/" + name});
-    program = Program{.path = engine_.path_of(mount) + "/bin/" + name};
 }
 
 void Sandbox::add_command(const std::string& name, const std::string& script) const {
@@ -172,16 +166,6 @@ Job Sandbox::job() const {
     Job job = job_;
     for (const auto& [name, value] : core_.environment.env) job.environment[name] = value;
     return job;
-}
-
-CallSettings Sandbox::call_settings(const fs::path& folder, const std::string& folder_in_job) const {
-    return {.core = core_.id,
-            .scratch = folder,
-            .scratch_in_job = folder_in_job,
-            .secrets = secrets(),
-            .memory = core_.environment.memory,
-            .launcher =
-                core_.environment.uses_sccache ? std::optional(tools_.sccache.value().path) : std::nullopt};
 }
 
 void Sandbox::fail(Problem problem, const std::string& log, const Job& repeat) {

@@ -5,7 +5,6 @@
 #include "compile/project_sources.hpp"
 #include "engine/engines.hpp"
 #include "plan/plan.hpp"
-#include "stages/call_run.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace relctl {
@@ -33,9 +32,6 @@ public:
     [[nodiscard]] fs::path scratch() const { return work_.path() / "build"; }
     [[nodiscard]] std::string scratch_in_job() const { return engine_.path_of(scratch_mount()); }
 
-    // For a CallServer that keeps its files in that folder.
-    [[nodiscard]] CallSettings call_settings(const fs::path& folder, const std::string& folder_in_job) const;
-
     // Labelled facts that every cache key of this core starts from.
     [[nodiscard]] const Json& identity() const { return identity_; }
 
@@ -53,7 +49,6 @@ private:
     [[nodiscard]] Mount scratch_mount() const {
         return {.host = scratch(), .guest = scratch_in_image, .writable = true};
     }
-    void bring(const std::string& name, std::optional<Program>& program);
     void add_command(const std::string& name, const std::string& script) const;
     void add_python_commands(const std::string& python) const;
 

@@ -10,7 +10,7 @@ namespace relctl {
 // and so is the splitting of an nvcc call, since only that nvcc can list its stages.
 
 struct Step {
-    std::string name;  // Safe in a shell and in ninja.
+    std::string name;  // Safe in a shell.
     std::string
         title;      // For people, and unique in its core: a source's path, "link", "command" or "backend".
     Strings after;  // The names of steps.

@@ -12,7 +12,7 @@
 #include "base/lists.hpp"
 #include "compile/core_build.hpp"
 #include "compile/kept_files.hpp"
-#include "compile/own_calls.hpp"
+#include "compile/job_calls.hpp"
 #include "formats/elf/layout.hpp"
 #include "formats/fatbin/fatbin.hpp"
 
@@ -55,15 +55,12 @@ public:
         for (const KeptFile& unit : units_) measure(unit);
     }
 
-    // `seconds` has each source's stages.
-    Advice advise(const Json& seconds) {
+    Advice advise(const std::vector<Spent>& ran) {
         Advice advice{.core = core_.id, .archs = core_.archs()};
-        for (const auto& [source, stages] : seconds.items()) {
-            const bool is_tuned = std::ranges::contains(units_, source, &KeptFile::source);
-            for (const auto& [stage, taken] : stages.items()) {
-                advice.seconds += taken.get<double>();
-                if (is_tuned) measured_.seconds[stage] += taken.get<double>();
-            }
+        for (const Spent& spent : ran) {
+            advice.seconds += spent.cost.seconds;
+            if (std::ranges::contains(units_, spent.name.file, &KeptFile::source))
+                measured_.seconds[spent.name.stage] += spent.cost.seconds;
         }
         for (const auto& [target, bytes] : measured_.bytes) advice.bytes += bytes;
         for (const auto& [target, digests] : measured_.cubins) {
@@ -118,7 +115,7 @@ private:
             const std::string script =
                 replace_all(unit.assemblers.at(target), ptx_of(unit, target.arch).second, file);
             Job job = sandbox_.job();
-            if (core_.own_build() != nullptr) job.mounts.push_back(calls_mount(sandbox_));
+            job.mounts.push_back(calls_mount(sandbox_));
             job.arguments = {"/bin/sh", "-ec", script.substr(0, script.rfind(" -o ")) + " -o shared.cubin"};
             const Outcome outcome = sandbox_.engine().run(job);
             if (outcome.ok()) {
@@ -223,25 +220,17 @@ Advice tune_core(const BuildSpec& core, const Plan& plan, const BuildOptions& op
         return {.core = core.id, .skipped = *reason};
     const ProjectSources sources = ProjectSources::of(plan, options.out);
     Sandbox sandbox(core, plan, sources, engines, options);
-    if (core.own_build() != nullptr && !takes_calls(core, sandbox))
+    if (!takes_calls(sandbox))
         return {.core = core.id, .skipped = "its compiler calls cannot be followed on this engine"};
     // A pool of its own: a stage that came from another cell would seem to take no time.
     Pool pool(sources.root, options.jobs, false);
     const BuildOutput output = build_core(core, plan, sources, options, sandbox, pool);
-    std::vector<KeptFile> files = kept_files(core, output, sandbox);
-    Json seconds = output.seconds;
-    if (core.own_build() != nullptr) {
-        if (files.empty()) {
-            return {.core = core.id,
-                    .skipped =
-                        "its build has nvcc compile no file for just its `archs`, with no device link; set "
-                        "`force_archs`"};
-        }
-        seconds = Json::object();
-        for (const Spent& spent : pool.account().ran)
-            seconds[spent.name.file][spent.name.stage] = spent.cost.seconds;
+    std::vector<KeptFile> files = kept_files(core, output);
+    if (files.empty()) {
+        return {.core = core.id,
+                .skipped = "its build has nvcc compile no file for just its `archs`, with no device link; set `force_archs`"};
     }
-    return Tuner(core, plan.recipe.tables, sandbox, std::move(files)).advise(seconds);
+    return Tuner(core, plan.recipe.tables, sandbox, std::move(files)).advise(pool.account().ran);
 }
 
 }  // namespace

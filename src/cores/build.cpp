@@ -8,7 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
 #include "compile/core_build.hpp"
-#include "compile/own_calls.hpp"
+#include "compile/job_calls.hpp"
 #include "cores/built_tags.hpp"
 #include "cores/folder.hpp"
 
@@ -27,8 +27,7 @@ constexpr unsigned most_own_builds_at_once = 8;
 // The others have all the processors to themselves. A timeout should not run out while other cores compile,
 // and what sccache is handed directly takes no turn.
 bool takes_turns(const BuildSpec& core, const Sandbox& sandbox) {
-    if (core.compiled() != nullptr) return sandbox.shares_files();
-    return takes_calls(core, sandbox) && !core.environment.timeout_seconds && !core.environment.uses_sccache;
+    return takes_calls(sandbox) && !core.environment.timeout_seconds && !core.environment.uses_sccache;
 }
 
 struct Prepared {

@@ -33,6 +33,23 @@ Strings time_row(const std::string& title, Times times, const Times& total) {
     return row;
 }
 
+// A line for each reason. Every build links, so that is no news.
+std::string uncached_text(const TimeAccount& account) {
+    std::map<Reason::Kind, std::pair<std::size_t, Strings>> counts;
+    for (const Spent& spent : account.ran) {
+        if (!spent.not_cached || spent.not_cached->kind == Reason::Kind::links) continue;
+        auto& [count, subjects] = counts[spent.not_cached->kind];
+        ++count;
+        subjects.push_back(spent.not_cached->subject.empty() ? spent.name.file : spent.not_cached->subject);
+    }
+    std::string text;
+    for (auto& [kind, each] : counts) {
+        sort_unique(each.second);
+        text += fmt::format("{} not cached, because {}: {}\n", each.first, Reason{kind}.text(), printable(join_some(each.second)));
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string time_text(const TimeAccount& account) {
@@ -42,10 +59,10 @@ std::string time_text(const TimeAccount& account) {
         by_file[spent.name.file].add(spent);
         total.add(spent);
     }
-    if (account.reused == 0 && total.all < least_seconds_for_table) return {};
+    if (account.reused == 0 && total.all < least_seconds_for_table) return uncached_text(account);
     std::string text =
         fmt::format("compilers ran for {:.1f} s, in {}; {} more came from the cache or another cell\n",
-                    total.all, counted(account.ran.size(), "stage"), account.reused);
+                    total.all, counted(account.ran.size(), "stage"), account.reused) + uncached_text(account);
     if (total.all < least_seconds_for_table) return text;
     std::vector<std::pair<std::string, Times>> files(by_file.begin(), by_file.end());
     std::ranges::stable_sort(files, std::greater(), [](const auto& file) { return file.second.all; });
@@ -61,11 +78,13 @@ std::string time_text(const TimeAccount& account) {
 
 Json time_json(const TimeAccount& account) {
     const auto stage_json = [](const Spent& spent) {
-        return Json{{"core", spent.core},
+        Json json{{"core", spent.core},
                     {"file", spent.name.file},
                     {"stage", spent.name.stage},
                     {"seconds", spent.cost.seconds},
                     {"memory", spent.cost.memory}};
+        if (spent.not_cached) json["not_cached"] = {{"reason", spent.not_cached->name()}, {"subject", spent.not_cached->subject}};
+        return json;
     };
     return {{"ran", map_each(account.ran, stage_json)}, {"reused", account.reused}};
 }

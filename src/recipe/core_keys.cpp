@@ -299,8 +299,7 @@ const std::vector<CoreKey>& core_keys() {
             .name = "image",
             .value = setting(&BuildEnvironment::image, types::parsed(parse_image)),
             .affects = build,
-            .doc = "A manylinux image with that CUDA. relctl finds its toolkit, and brings ninja if it has "
-                   "none.",
+            .doc = "A manylinux image with that CUDA. relctl finds its toolkit.",
             .fallback = "the built-in builder",
         },
         {

@@ -68,10 +68,10 @@ private:
         const bool may_cache = engine_.is_isolated();
         const ResultCache cache(
             [this](const SourceFacts& then) { return changes_between(then, snapshot_.facts); },
-            plan_.recipe.source.string(), options_.use_cache && may_cache);
+            plan_.recipe.source.string() + request_.kind, options_.use_cache && may_cache);
         const Json key = key_for(extra);
         std::string reason;
-        if (const std::optional<StepResult> result = cache.restore(request_.kind, key, folder, reason)) {
+        if (const std::optional<BuildResult> result = cache.restore(key, folder, reason)) {
             return folder / result->outputs.begin()->first;
         }
         say(extra.empty() ? fmt::format("running {} for the {}", plan_.project.backend, request_.kind)
@@ -88,7 +88,7 @@ private:
         }
         refuse_secrets(folder / name, name, secrets_);
         if (may_cache) {
-            cache.store(request_.kind, key,
+            cache.store(key,
                         {.inputs = snapshot_.facts, .outputs = {{name, sha256_of_file(folder / name)}}},
                         folder);
         }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include "base/hash.hpp"
 
@@ -41,14 +40,17 @@ std::string hash_of_source(const fs::path& path) {
     return fs::is_symlink(path, error) ? sha256("link to " + fs::read_symlink(path).string()) : "";
 }
 
-PathState state_of(const fs::path& path) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) != 0) return {};
+PathState state_of(const struct stat& status) {
     if (S_ISDIR(status.st_mode)) return {.kind = PathState::Kind::folder};
     if (!S_ISREG(status.st_mode)) return {.kind = PathState::Kind::other};
-    return {.kind = PathState::Kind::file,
-            .stamp = fmt::format("{}:{}:{}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                                 status.st_ctim.tv_nsec)};
+    std::string stamp = fmt::format("{}:{}:{}.{}:", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    if (status.st_nlink == 1) stamp += fmt::format("{}.{}:", status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    return {.kind = PathState::Kind::file, .stamp = stamp};
+}
+
+PathState state_of(const fs::path& path) {
+    struct stat status{};
+    return stat(path.c_str(), &status) == 0 ? state_of(status) : PathState();
 }
 
 SourceView::SourceView(fs::path root) : root_(std::move(root)) { clock_gettime(CLOCK_REALTIME, &start_); }
@@ -94,7 +96,8 @@ bool SourceView::is_since_start(const std::timespec& time) const {
 
 bool SourceView::was_written(const std::string& path) const {
     struct stat status{};
-    return stat(fs::absolute(path, root_).c_str(), &status) == 0 && is_since_start(status.st_ctim);
+    return stat(fs::absolute(path, root_).c_str(), &status) == 0 &&
+ is_since_start(status.st_nlink == 1 ? status.st_ctim : status.st_mtim);
 }
 
 bool SourceView::may_have_moved(const std::string& path) const {

@@ -2,6 +2,7 @@
 
 #include <ctime>
 #include <map>
+#include <sys/stat.h>
 #include <unordered_map>
 
 #include "base/files.hpp"
@@ -42,11 +43,16 @@ struct PathState {
     enum class Kind : std::uint8_t { absent, file, folder, other };
 
     Kind kind = Kind::absent;
-    std::string stamp;  // Of a file: its size and time of change, as containers/trace.c prints them.
+    // Of a file, as containers/trace.c prints it: its inode, size and time of writing. Then the time of any
+    // change, unless the file has several names: making or removing one changes that time too.
+    std::string stamp;
 
-    bool operator==(const PathState&) const = default;
+    bool operator==(const PathState& other) const {
+        return kind == other.kind && (stamp.starts_with(other.stamp) || other.stamp.starts_with(stamp));
+    }
 };
 
+PathState state_of(const struct stat& status);
 PathState state_of(const fs::path& path);
 
 // The sources as one build sees them. Each path is looked at, and each file hashed, once.

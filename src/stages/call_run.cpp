@@ -1,291 +1,171 @@
-// Runs a compiler call stage by stage, each from the cache if it can be.
-//
-// A stage's key is its script, its variables and the intermediate files that it is given. All else that it
-// reads is traced, and checked before its result is used again. So nothing ties a result to an image, a
-// Python or a torch but the files themselves: the same PTX gives the same cubin in every cell.
-
 #include "stages/call_run.hpp"
 
 #include <fmt/format.h>
 
-#include "base/hash.hpp"
 #include "base/lists.hpp"
-#include "base/parallel.hpp"
 #include "base/paths.hpp"
-#include "secrets/scan.hpp"
-#include "stages/nvcc_listing.hpp"
+#include "compilers/nvcc.hpp"
+#include "stages/stage_runner.hpp"
 
 namespace relctl {
 namespace {
 
-// A stage is given only what compilers read, so that a cell's other variables need not be in its key.
-Environment compiler_variables(Environment variables) {
-    static const Strings read = split(
-        "PATH LD_LIBRARY_PATH LANG LC_* TZ CPATH *_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_* CCC_* "
-        "CLANG_* "
-        "NVCC_* NVVM* LIBNVVM* CICC_* CUDAFE_* PTXAS_* CCACHE_* CONDA_BUILD_SYSROOT");
-    std::erase_if(variables, [](const auto& variable) { return !matches_any(read, variable.first); });
-    return variables;
-}
-
-// cicc leaves these too, and nothing reads them.
-bool is_unused(const std::string& name) {
-    return matches_any({"*.cudafe1.c", "*.cudafe1.gpu", "*.fatbin"}, name);
-}
-
-std::vector<double> chain_seconds(const CallPlan& plan,
-                                  const std::function<double(const CallStage&)>& seconds_of) {
-    std::vector<double> chains(plan.stages.size());
-    for (std::size_t index = chains.size(); index-- > 0;) {
-        chains[index] += seconds_of(plan.stages[index]);
-        for (const std::size_t earlier : plan.stages[index].after)
-            chains[earlier] = std::max(chains[earlier], chains[index]);
+class CallRun {
+public:
+    CallRun(Call call, const std::string& log_in_job, Caller& caller, Pool& pool, const CallSettings& settings)
+        : call_(std::move(call)),
+          redirection_(log_in_job.empty() ? "" : fmt::format("exec >>{} 2>&1\n", shell_quote(log_in_job))),
+          pool_(pool),
+          settings_(settings),
+          executor_(pool, {.core = settings.core,
+                           // A launcher's server compiles, perhaps on another machine.
+                           .memory = settings.launcher ? settings.memory.value_or(0) : settings.memory,
+                           .folder = settings.scratch / folder_,
+                           .folder_in_job = settings.scratch_in_job + "/" + folder_,
+                           .tracer = settings.scratch_in_job + "/trace",
+                           .shell = [&caller](const std::string& script) { return caller.run(script); }}),
+          files_{.root = caller.root(), .folder = call_.folder, .intermediates = executor_.intermediates(), .memo = pool.hashes} {}
+    CallRun(const CallRun&) = delete;
+    CallRun& operator=(const CallRun&) = delete;
+    ~CallRun() {
+        if (!settings_.keeps_files) remove_tree(settings_.scratch / folder_);
     }
-    return chains;
-}
+
+    CallEnd run(const StageName& name) {
+        const OrReason<CallPlan> plan = make_plan();
+        if (plan && settings_.on_plan) settings_.on_plan(name.file, *plan);
+        if (plan && settings_.launcher) {
+            run_whole(joined({*settings_.launcher}, call_.words), {name.file, "sccache"}, std::nullopt);
+        } else if (const std::optional<Reason> reason = plan ? run_split(*plan, name.file) : plan.error()) {
+            run_whole(call_.words, name, reason);
+        }
+        return std::move(end_);
+    }
+
+private:
+    OrReason<CallPlan> make_plan() {
+        const auto noted = [this](std::optional<std::string> flags) {
+            if (flags) end_.flags.push_back(*flags);
+            return flags;
+        };
+        noted(join(call_.words, " "));
+        const CallSite site{.read = [&](const std::string& path) { return noted(files_.read(path)); },
+                            .dry_run = [&](const Strings& words) { return noted(dry_run(words)); }};
+        std::shared_ptr<const Compiler> compiler;
+        try {
+            compiler = files_.look_at(call_.program).content.compiler;
+        } catch (const Error& error) {
+            return because(Reason::Kind::untraced, error.what());
+        }
+        if (!compiler) return because(Reason::Kind::unknown_program, base_name(call_.program));
+        append(call_.words, compiler->added_flags(call_, site));
+        return compiler->plan(call_, site);
+    }
+
+    [[nodiscard]] std::string traced() const { return settings_.lists_accesses ? "$traced " : ""; }
+
+    void add_accesses(const std::optional<std::vector<Access>>& accesses) {
+        if (accesses && end_.accesses) append(*end_.accesses, *accesses);
+        if (!accesses) end_.accesses.reset();
+    }
+
+    std::optional<std::string> dry_run(const Strings& words) {
+        const ToolEnd end = executor_.run_script(fmt::format(
+            "exec {}{} --dryrun --keep --keep-dir $files >$log.out 2>&1 </dev/null\n", traced(), shell_join(words)));
+        add_accesses(end.accesses);
+        if (end.status != 0) return std::nullopt;
+        return replace_all(end.printed, executor_.intermediates_in_job() + "/", call_folder);
+    }
+
+    void run_whole(const Strings& words, const StageName& name, std::optional<Reason> reason) {
+        const ToolEnd end = executor_.run_script(
+            fmt::format("{}status=0\n{}{} 2>$log.err 9<&- || status=$?\n[ ! -s $log.err ] || cat $log.err >&2\nexit $status\n",
+                        redirection_, traced(), shell_join(words)),
+            name, pool_.forecast.cost_of(name).seconds);
+        add_accesses(end.accesses);
+        end_.status = end.status;
+        if (end.status == 0) note_ran(name, end.cost, std::move(reason));
+    }
+
+    void note_ran(const StageName& name, Cost cost, std::optional<Reason> not_cached) {
+        if (not_cached) not_cached->subject = settings_.secrets.hide(not_cached->subject);
+        pool_.note_ran({settings_.core, name, cost, std::move(not_cached)});
+        const std::scoped_lock lock(mutex_);
+        end_.seconds += cost.seconds;
+    }
+
+    [[nodiscard]] StageName name_of(const CallStage& stage) const {
+        return {shown_path(stage.file, call_, settings_), stage.name};
+    }
+
+    void note_stage(const CallStage& stage, const StageReport& report) {
+        const StageName name = name_of(stage);
+        pool_.forecast.settle(settings_.core, name);
+        if (report.was_reused) pool_.note_reused();
+        if (report.cost.seconds > 0)
+            note_ran({name.file, report.was_reused ? "preprocessor" : name.stage}, report.cost, report.not_stored);
+    }
+
+    // A reason means that it must run whole after all.
+    std::optional<Reason> run_split(const CallPlan& plan, const std::string& file) {
+        if (!fs::exists(settings_.scratch / "can-trace")) return Reason{Reason::Kind::untraced, "ptrace"};
+        const OrReason<StagesEnd> stages = run_stages(
+            plan, call_,
+            {.store = *pool_.store,
+             .locks = pool_.key_locks,
+             .executor = executor_,
+             .files = files_,
+             .secrets = settings_.secrets,
+             .lists_accesses = settings_.lists_accesses,
+             .name_of = std::bind_front(&CallRun::name_of, this),
+             .expected_seconds = [this](const CallStage& stage) { return pool_.forecast.expect(settings_.core, name_of(stage)); },
+             .on_done = std::bind_front(&CallRun::note_stage, this)});
+        if (!stages) return stages.error();
+        add_accesses(stages->accesses);
+        end_.status = stages->status;
+        if (plan.depfile) {
+            write_file(files_.intermediates / "depfile", format_depfile(*plan.depfile, plan.stages[0].file, stages->markers));
+        }
+        // If an output cannot be written, the compiler has its own words for that.
+        if (end_.status == 0 && executor_.run_script("exec 2>/dev/null\n" + plan.delivery).status != 0)
+            return Reason{Reason::Kind::stage_failed};
+        std::string script = end_.status == 0 ? plan.link : "";
+        if (!stages->printed.empty() || !stages->warned.empty()) {
+            write_file(files_.intermediates / "printed", stages->printed);
+            write_file(files_.intermediates / "warned", stages->warned);
+            script.insert(0, "cat $files/printed\ncat $files/warned >&2\n");
+        }
+        if (!script.empty()) end_.status = std::max(end_.status, executor_.run_script(redirection_ + script).status);
+        if (settings_.keeps_files) end_.kept = {plan, file, files_.intermediates, executor_.intermediates_in_job()};
+        return std::nullopt;
+    }
+
+    static inline std::atomic<std::size_t> calls = 0;
+
+    Call call_;
+    const std::string redirection_;
+    Pool& pool_;
+    const CallSettings& settings_;
+    const std::string folder_ = fmt::format("calls/{}", ++calls);
+    JobExecutor executor_;
+    const JobFiles files_;
+    std::mutex mutex_;
+    CallEnd end_{.accesses = std::vector<Access>()};
+};
 
 }  // namespace
 
-// A stage's preprocessor, or the rest of it.
-struct CallRun::Part {
-    const CallStage& stage;
-    std::string name;  // Of its script and its logs.
-    std::string script;
-    bool is_preprocessor = false;
-    double chain_seconds = 0;
-    Strings files = intermediates_in(script);
-    Strings given;  // Those of the files that earlier stages made.
-    Cost& cost;
-};
-
-CallRun::CallRun(Caller& caller, Pool& pool, const CallSettings& settings, std::size_t number)
-    : caller_(caller),
-      pool_(pool),
-      settings_(settings),
-      folder_(settings.scratch / "calls" / std::to_string(number)),
-      folder_in_job_(fmt::format("{}/calls/{}", settings.scratch_in_job, number)),
-      files_{.root = caller.root(),
-             .folder = caller.call().folder,
-             .intermediates = folder_ / "files",
-             .memo = pool.hashes} {
-    fs::create_directories(files_.intermediates);
-    const Environment& environment = caller.call().environment;
-    if (environment.contains("SOURCE_DATE_EPOCH")) time_ = environment.at("SOURCE_DATE_EPOCH");
+CallEnd run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
+                 Pool& pool, const CallSettings& settings) {
+    return CallRun(call, log_in_job, caller, pool, settings).run(name);
 }
 
-CallRun::~CallRun() {
-    if (!settings_.keeps_files) remove_tree(folder_);
-}
-
-std::string CallRun::shown(const std::string& path) const {
-    std::string whole = fs::absolute(path, files_.folder).lexically_normal().string();
-    for (const std::string& folder : settings_.source_folders) {
-        if (whole.starts_with(folder + "/")) return settings_.secrets.hide(whole.substr(folder.size() + 1));
+std::string shown_path(const std::string& path, const Call& call, const CallSettings& settings) {
+    std::string whole = fs::absolute(path, call.folder).lexically_normal().string();
+    for (const std::string& folder : settings.source_folders) {
+        if (whole.starts_with(folder + "/")) return settings.secrets.hide(whole.substr(folder.size() + 1));
     }
-    return settings_.secrets.hide(std::move(whole));
-}
-
-std::string CallRun::write_script(const std::string& name, const std::string& script) const {
-    write_file(folder_ / name,
-               fmt::format("call={}\nexec 9<\"$call/files\"\n{}", shell_quote(folder_in_job_), script));
-    return folder_in_job_ + "/" + name;
-}
-
-std::optional<std::string> CallRun::ask_nvcc() {
-    const std::string script =
-        fmt::format("exec {} --dryrun --keep --keep-dir \"$call/files\" >\"$call/listing\" 2>&1 </dev/null\n",
-                    shell_join(caller_.call().words));
-    if (caller_.run(write_script("ask", script)).status != 0) return std::nullopt;
-    return replace_all(read_text(folder_ / "listing"), folder_in_job_ + "/files/", call_folder);
-}
-
-int CallRun::run_whole(const Strings& words, const StageName& name) {
-    const std::string script = fmt::format(
-        "status=0\n{} 2>\"$call/errors\" 9<&- || status=$?\ncat \"$call/errors\" >&2\nexit $status\n",
-        shell_join(words));
-    const ErrandEnd end =
-        pool_.run(caller_, {.core = settings_.core,
-                            .name = name,
-                            .script_in_job = write_script("whole", script),
-                            .errors = folder_ / "errors",
-                            .chain_seconds = pool_.forecast.cost_of(name).seconds,
-                            // A launcher's server compiles, perhaps on another machine.
-                            .memory = settings_.launcher ? settings_.memory.value_or(0) : settings_.memory});
-    if (end.status == 0) pool_.note_ran({settings_.core, name, end.cost});
-    return end.status;
-}
-
-std::optional<int> CallRun::run_stages(const CallPlan& plan) {
-    variables_ = plan.variables;
-    variables_.merge(compiler_variables(caller_.call().environment));
-    variables_["TMPDIR"] = call_folder;
-    holds_secret_ =
-        settings_.secrets.find_in(join(caller_.call().words, " ") + export_all(variables_)).has_value();
-    const std::vector<double> chains = chain_seconds(plan, [&](const CallStage& stage) {
-        pool_.forecast.expect(settings_.core, {shown(stage.file), stage.name});
-        return pool_.forecast.cost_of({shown(stage.file), stage.name}).seconds;
-    });
-    std::vector<std::shared_future<bool>> outcomes;
-    for (std::size_t index = 0; index < plan.stages.size(); ++index) {
-        const auto earlier =
-            map_each(plan.stages[index].after, [&](std::size_t each) { return outcomes[each]; });
-        outcomes.emplace_back(std::async(std::launch::async, [&, index, earlier] {
-            return std::ranges::all_of(earlier, [](const auto& each) { return each.get(); }) &&
-                   run_stage(plan, index, chains[index]);
-        }));
-    }
-    for (const auto& outcome : outcomes) outcome.wait();
-    const bool is_done = std::ranges::all_of(outcomes, [](const auto& outcome) { return outcome.get(); });
-    // The compiler's own word on a failure is the right one. But one that was killed twice would be again.
-    if (!is_done && !failure_.value().was_killed) return std::nullopt;
-    std::string printed;
-    std::string warned;
-    for (const auto& [index, log] : logs_) {
-        printed += log.first;
-        warned += log.second;
-    }
-    if (!is_done) warned += "relctl: a compiler died due to signal 9\n";
-    write_file(folder_ / "printed", printed);
-    write_file(folder_ / "warned", warned);
-    const std::string replay = std::string(printed.empty() ? "" : "cat \"$call/printed\"\n") +
-                               (warned.empty() ? "" : "cat \"$call/warned\" >&2\n");
-    return caller_.run(write_script("ending", replay + (is_done ? plan.ending : "exit 137\n"))).status;
-}
-
-// nvcc names a file by its target only where there are several, so names count by their place.
-std::string CallRun::key_of(const Part& part, const std::string& script) const {
-    std::string key = script;
-    for (std::size_t place = 0; place < part.files.size(); ++place) {
-        const std::string& name = part.files[place];
-        const bool is_given = std::ranges::contains(part.given, name) && name != part.stage.preprocessed;
-        key = replace_all(
-            key, std::string(call_folder) + name + "\"",
-            fmt::format("<{} {}>\"", place, is_given ? sha256_of_file(files_.intermediates / name) : ""));
-    }
-    return export_all(variables_) + key;
-}
-
-bool CallRun::run_stage(const CallPlan& plan, std::size_t index, double chain_seconds) {
-    const CallStage& stage = plan.stages[index];
-    Cost cost;
-    const auto part_of = [&](const std::string& script, bool is_preprocessor) {
-        Part part{.stage = stage,
-                  .name = fmt::format("{}{}", index, is_preprocessor ? ".pre" : ""),
-                  .script = script,
-                  .is_preprocessor = is_preprocessor,
-                  .chain_seconds = chain_seconds,
-                  .cost = cost};
-        std::ranges::copy_if(part.files, std::back_inserter(part.given), [&](const std::string& name) {
-            return (!is_preprocessor && name == stage.preprocessed) ||
-                   std::ranges::any_of(stage.after, [&](std::size_t earlier) {
-                       return std::ranges::contains(intermediates_in(plan.stages[earlier].script), name);
-                   });
-        });
-        return part;
-    };
-    const Part preprocessor = part_of(stage.preprocessor.value_or(""), true);
-    const Part rest = part_of(stage.script, false);
-    std::optional<StageResult> first = StageResult();
-    if (stage.preprocessor) {
-        const StageCache::Claim claim(pool_.cache,
-                                      files_.folder + "\n" + key_of(preprocessor, preprocessor.script));
-        first = claim.restore(files_, preprocessor.files, time_).or_else([&] {
-            return execute(preprocessor, &claim);
-        });
-        if (!first) return false;
-    }
-    const StageCache::Claim claim(pool_.cache,
-                                  first->digest + "\n" + key_of(rest, stage.key.value_or(stage.script)));
-    std::optional<StageResult> second = claim.restore(files_, rest.files, time_);
-    const bool is_reused = second.has_value();
-    if (!second) {
-        const bool needs_text =
-            stage.preprocessor && !stage.key && !fs::exists(files_.intermediates / stage.preprocessed);
-        const std::optional<StageResult> again = needs_text ? execute(preprocessor, nullptr) : first;
-        second = again ? execute(rest, again->digest == first->digest ? &claim : nullptr) : std::nullopt;
-        if (!second) return false;
-    }
-    const StageName name{shown(stage.file), stage.name};
-    pool_.forecast.settle(settings_.core, name);
-    if (is_reused) pool_.note_reused();
-    if (!is_reused || cost.seconds > 0)
-        pool_.note_ran({settings_.core, {name.file, is_reused ? "preprocessor" : name.stage}, cost});
-    const std::scoped_lock lock(mutex_);
-    logs_[index] = {first->printed + second->printed, first->warned + second->warned};
-    return true;
-}
-
-bool CallRun::holds_secret(const fs::path& file) {
-    // From here on it would be in forms that no search finds, such as the numbers of an array in PTX.
-    if (!settings_.secrets.empty() && find_secret(file, "", settings_.secrets)) holds_secret_ = true;
-    return holds_secret_;
-}
-
-std::optional<StageInputs> CallRun::traced_inputs(const Part& part) const {
-    const fs::path log = folder_ / (part.name + ".trace");
-    auto accesses = fs::exists(log) ? parse_trace(as_text(MappedFile(log).bytes())) : std::nullopt;
-    if (!accesses || (part.is_preprocessor && matches_any({"*__DATE__*", "*__TIME*"}, part.script)))
-        return std::nullopt;
-    return inputs_of({.accesses = std::move(*accesses),
-                      .own_folder = folder_in_job_,
-                      .keyed = part.files,
-                      .is_preprocessor = part.is_preprocessor,
-                      .time = time_},
-                     files_);
-}
-
-std::optional<StageResult> CallRun::execute(const Part& part, const StageCache::Claim* claim) {
-    if (const std::scoped_lock lock(mutex_); failure_) return std::nullopt;
-    // With no SHELL, bash reads /etc/passwd, which Podman writes for each container.
-    Strings command{"env", "-i", "SHELL=/bin/sh"};
-    for (const auto& [name, value] : variables_) command.push_back(fmt::format("{}={}", name, value));
-    if (!time_.empty()) command.push_back("SOURCE_DATE_EPOCH=" + time_);
-    const std::string path = folder_in_job_ + "/" + part.name;
-    append(command, {settings_.scratch_in_job + "/trace", path + ".trace", "/bin/sh", "-e", path + ".sh"});
-    write_file(folder_ / (part.name + ".sh"), part.script);
-    const std::string script = fmt::format("exec {0} >\"$call/{1}.out\" 2>\"$call/{1}.err\" </dev/null\n",
-                                           shell_join(command), part.name);
-    const ErrandEnd end = pool_.run(caller_, {.core = settings_.core,
-                                              .name = {shown(part.stage.file), part.stage.name},
-                                              .script_in_job = write_script(part.name, script),
-                                              .errors = folder_ / (part.name + ".err"),
-                                              .chain_seconds = part.chain_seconds,
-                                              .memory = settings_.memory});
-    if (end.status != 0) {
-        const std::scoped_lock lock(mutex_);
-        if (!failure_) failure_ = end;
-        return std::nullopt;
-    }
-    part.cost = {.seconds = part.cost.seconds + end.cost.seconds,
-                 .memory = std::max(part.cost.memory, end.cost.memory)};
-    StageResult result{.printed = read_text(folder_ / (part.name + ".out")),
-                       .warned = read_text(folder_ / (part.name + ".err"))};
-    std::optional<StageInputs> inputs = traced_inputs(part);
-    for (std::size_t place = 0; place < part.files.size(); ++place) {
-        const std::string& name = part.files[place];
-        const fs::path file = files_.intermediates / name;
-        if (std::ranges::contains(part.given, name) || is_unused(name) || !fs::exists(file)) continue;
-        const MappedFile content(file);
-        const auto holds = [&](std::string_view text) {
-            return search(as_text(content.bytes()), text) != std::string_view::npos;
-        };
-        if (holds_secret(file)) inputs.reset();
-        if (name != part.stage.preprocessed) {
-            result.outputs[std::to_string(place)] = sha256(content.bytes());
-            if (inputs && holds(files_.folder)) inputs->folder = files_.folder;
-        } else {
-            // The assembler looks for these files by the flags that this text stands for.
-            result.digest =
-                sha256(content.bytes()) + (holds(".incbin") || holds(".include ") ? sha256(part.script) : "");
-        }
-    }
-    if (inputs) result.inputs = std::move(*inputs);
-    // The entry also lists the paths that were read.
-    if (claim != nullptr && inputs && !holds_secret_ &&
-        (settings_.secrets.empty() ||
-         !settings_.secrets.find_in(result.printed + result.warned + to_text(result.inputs))))
-        claim->store(result, files_, part.files);
-    return result;
+    return settings.secrets.hide(std::move(whole));
 }
 
 }  // namespace relctl

@@ -1,78 +1,34 @@
 #pragma once
 
-#include <condition_variable>
-#include <future>
-#include <list>
-#include <set>
-#include <thread>
+#include <memory>
 
-#include "base/process.hpp"
+#include "compilers/compiler.hpp"
 
 namespace relctl {
-
-// A program of a job that containers/call.c has stopped before its main().
-struct Call {
-    std::string step;     // Its name, if it is a step of relctl's own graph and no compiler.
-    std::string program;  // The file, with links followed.
-    std::string folder;
-    Strings words;  // The first is the path that it was run by.
-    Environment environment;
-};
 
 struct ScriptEnd {
     int status = 0;
     std::uint64_t peak_bytes = 0;  // Of its largest process.
 };
 
-// The line to that program. Each method throws if the program is gone.
+// The connection to a program of a job, which containers/call.c has stopped before its main(). Each method
+// throws if the program is gone.
 class Caller {
 public:
-    explicit Caller(int line);
+    virtual ~Caller() = default;
 
-    [[nodiscard]] const Call& call() const { return call_; }
-    [[nodiscard]] const Descriptor& root() const { return root_; }  // The folder `/`, as the program sees it.
+    [[nodiscard]] virtual const Call& call() const = 0;
+    [[nodiscard]] virtual const Descriptor& root() const = 0;  // The folder `/`, as the program sees it.
 
     // Has it run a script, on its own streams. Several threads may do so at once.
-    ScriptEnd run(const std::string& script_in_job);
-
-    void go_on() const { send("p"); }
-    void exit(int status) const { send("x" + std::to_string(status)); }
-
-private:
-    void send(const std::string& text) const;
-    std::string receive();
-
-    int line_;
-    Descriptor root_;
-    Call call_;
-    std::string received_;
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    bool is_being_read_ = false;
-    bool is_gone_ = false;
-    std::map<std::string, ScriptEnd> ends_;
+    virtual ScriptEnd run(const std::string& script_in_job) = 0;
 };
 
-// Answers each call on a thread of its own, until it is destroyed.
-class CallListener {
-public:
-    CallListener(const fs::path& folder, std::function<void(Caller&)> answer);
-    CallListener(const CallListener&) = delete;
-    CallListener& operator=(const CallListener&) = delete;
-    ~CallListener();
+// Gives the status for the program to exit with, or nothing to let it go on as it is. If it throws, the program
+// prints the error and fails.
+using CallHandler = std::function<std::optional<int>(Caller&)>;
 
-private:
-    void accept_calls();
-    void serve(const Descriptor& line);
-
-    fs::path path_;
-    std::function<void(Caller&)> answer_;
-    Descriptor socket_;
-    std::mutex mutex_;
-    std::set<int> lines_;
-    bool is_closing_ = false;
-    std::list<std::future<void>> answers_;
-    std::jthread accepter_;
-};
+// Answers calls at the socket in `folder` until the result is destroyed. Beyond `most` at once, they wait.
+std::shared_ptr<void> listen_for_calls(const fs::path& folder, unsigned most, CallHandler handler);
 
 }  // namespace relctl

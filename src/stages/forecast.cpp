@@ -15,7 +15,7 @@ std::string kind_of(const std::string& stage) { return split_once(stage, "_").fi
 
 Forecast::Forecast(const fs::path& project)
     : entry_(Section::history, sha256("costs 1 " + project.string())) {
-    const Json stored = Json::parse(load_checked(entry_.path()).value_or("null"));
+    const Json stored = load_checked(entry_.path());
     if (stored.is_null()) return;
     stored.at("needed").get_to(last_needed_);
     for (const auto& [name, cost] : stored.at("costs").get<decltype(costs_)>())
@@ -50,10 +50,11 @@ void Forecast::expect(const std::string& core) {
     pending_[core] = last_needed_[core];
 }
 
-void Forecast::expect(const std::string& core, const StageName& name) {
+double Forecast::expect(const std::string& core, const StageName& name) {
     const std::scoped_lock lock(mutex_);
     pending_[core].emplace(name.file, name.stage);
     needed_[core].emplace(name.file, name.stage);
+    return cost_unlocked({name.file, name.stage}).seconds;
 }
 
 void Forecast::settle(const std::string& core, const StageName& name) {
@@ -66,7 +67,7 @@ void Forecast::finish(const std::string& core) {
     pending_.erase(core);
     if (needed_[core].empty()) return;
     last_needed_[core] = needed_[core];
-    save_checked(entry_.claim(), to_text({{"needed", last_needed_}, {"costs", costs_}}));
+    save_checked(entry_.claim(), {{"needed", last_needed_}, {"costs", costs_}});
 }
 
 double Forecast::seconds_left() const {

@@ -33,7 +33,7 @@ public:
 
     // A core starts, and is likely to need what it needed last time.
     void expect(const std::string& core);
-    void expect(const std::string& core, const StageName& name);
+    double expect(const std::string& core, const StageName& name);  // Returns its likely seconds.
     void settle(const std::string& core, const StageName& name);  // It ran, or came from the cache.
     void finish(const std::string& core);
 

@@ -3,21 +3,20 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "compilers/compiler.hpp"
 #include "sources/facts.hpp"
 
 namespace relctl {
 
-// Where a stage finds its call's intermediate files. Each call has a folder of its own, open as descriptor
-// 9, so that its commands and its output are the same whichever folder that is.
-constexpr std::string_view call_folder = "/proc/self/fd/9/";
-
-// The hashes of files that have not changed since they were read. Any thread may use it.
+// What was learnt of files that have not changed since they were read. Any thread may use it.
 class FileHashMemo {
 public:
     struct Content {
         std::string hash;
-        bool names_date = false;       // __DATE__ or __TIME__, in text.
+        bool names_date = false;       // __DATE__ or __TIME__
         bool names_timestamp = false;  // __TIMESTAMP__
+        bool is_elf = false;
+        std::shared_ptr<const Compiler> compiler;
     };
 
     Content content_of(const Descriptor& file);
@@ -27,7 +26,8 @@ private:
     std::unordered_map<std::string, Content> known_;
 };
 
-// Files as one compiler call sees them: those of its image, its mounts and its /tmp alike.
+// Files as one compiler call sees them: those of its image, its mounts and its /tmp alike. Each method throws
+// if the path cannot be looked at, as on Linux before 5.6.
 struct JobFiles {
     const Descriptor& root;
     std::string folder;      // What a relative path starts from.
@@ -36,11 +36,19 @@ struct JobFiles {
 
     struct Seen {
         PathState state;
-        FileHashMemo::Content content;  // For a path that ends in `/`, the hash of the folder's names.
+        FileHashMemo::Content content;
+        std::string inode;
     };
 
-    // Throws if the path cannot be looked at, as on Linux before 5.6.
     [[nodiscard]] Seen look_at(const std::string& path) const;
+
+    // These give nothing if no such thing is there.
+    [[nodiscard]] std::optional<std::string> read(const std::string& path) const;
+    [[nodiscard]] std::optional<std::string> link_target(const std::string& path) const;
+    [[nodiscard]] std::optional<std::string> hash_of_names(const std::string& path) const;
+
+private:
+    [[nodiscard]] Descriptor find(const std::string& path, int flags = 0) const;
 };
 
 }  // namespace relctl

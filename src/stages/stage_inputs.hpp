@@ -5,27 +5,43 @@
 
 namespace relctl {
 
-// What a stage read, beyond the files that its key has: the compiler's own programs among them.
+// Where and when a tool runs, as far as its key does not say.
+struct ToolSetting {
+    const JobFiles& files;
+    const ToolCommand& command;
+    std::string time;         // SOURCE_DATE_EPOCH
+    std::string folder_name;  // PWD, which may lead through a link.
+};
+
+// What a tool was seen to depend on, beyond its key: the compiler's own programs among them.
 struct StageInputs {
-    // A file's hash, "-" for nothing and "d" for a folder. A path that ends in `/` has the hash of its names.
-    std::map<std::string, std::string> paths;
-    std::string time;    // SOURCE_DATE_EPOCH, if a source may compile the date in.
-    std::string folder;  // The working folder, if the output names it.
+    enum class Question : std::uint8_t {
+        content,        // Of a path: a file's hash, "d" for a folder, and "-" for nothing.
+        in_search_folder,  // The same for "N/name", in whichever folder is the Nth on the search path.
+        link_target,
+        names_in_folder,
+        search_folder,  // The Nth itself, since something was found in it.
+        time,
+        working_folder
+    };
 
-    [[nodiscard]] bool still_hold(const JobFiles& files, const std::string& time_now) const;
+    // Each question, with its subject, and the answer when the tool ran.
+    std::map<std::pair<Question, std::string>, std::string> answers;
+
+    // The first `most` of those that now have another answer, each with it.
+    [[nodiscard]] Strings changes(const ToolSetting& setting, std::size_t most) const;
+
+    // As if the tool had just run.
+    [[nodiscard]] std::vector<Access> accesses(const ToolSetting& setting) const;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageInputs, paths, time, folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageInputs, answers)
 
-struct TracedRun {
-    std::vector<Access> accesses;
-    std::string own_folder;  // The call's, in the job. It holds the scripts, and `call_folder` as `files`.
-    Strings keyed;           // Intermediates that the key has.
-    bool is_preprocessor = false;
-    std::string time;
-};
+// Why the tool may not have done what the call alone would: it ran a wrapper, or read what it was not given.
+std::optional<Reason> reason_to_distrust(const std::vector<Access>& accesses, const JobFiles& files);
 
-// Nothing if its result cannot be used again: a file changed meanwhile, or it left one elsewhere.
-std::optional<StageInputs> inputs_of(const TracedRun& run, const JobFiles& files);
+// `keyed` are the intermediate files that the key has. `is_in_output` searches the outputs and the messages.
+OrReason<StageInputs> inputs_of(const std::vector<Access>& accesses, const ToolSetting& setting,
+                                const Strings& keyed, const std::function<bool(const std::string&)>& is_in_output);
 
 }  // namespace relctl

@@ -3,34 +3,30 @@
 #include "base/lists.hpp"
 
 namespace relctl {
-namespace {
 
-// Drops `.` and doubled slashes. `..` stays, since the part before it may be a link.
 std::string without_dots(std::string_view path) {
     Strings parts = split(path, "/");
     std::erase(parts, ".");
-    return (path.starts_with('/') ? "/" : "") + join(parts, "/");
+    return (path.starts_with('/') ? "/" : parts.empty() ? "." : "") + join(parts, "/");
 }
-
-}  // namespace
 
 std::optional<std::vector<Access>> parse_trace(std::string_view log) {
     constexpr std::string_view end_mark("\0E\0", 3);
+    constexpr std::string_view kinds = "LXRWN";  // In the order of Access::Kind,
+    constexpr std::string_view states = "AFDO";  // and of PathState::Kind.
     if (!log.ends_with(end_mark)) return std::nullopt;
     log.remove_suffix(end_mark.size());
     Strings records = split(log, std::string_view("\0", 1));
     sort_unique(records);
     std::vector<Access> accesses;
     for (const std::string& record : records) {
-        const auto [kind, rest] = split_once(record, " ");
-        const auto [stamp, path] = split_once(rest, " ");
-        if (!std::ranges::contains(Strings{"A", "D", "F", "L", "W"}, kind) || !path.starts_with('/'))
+        const auto [start, path] = split_once(record, " ");
+        if (start.size() < 2 || !kinds.contains(start[0]) || !states.contains(start[1]) || path.empty())
             return std::nullopt;
-        Access& access = accesses.emplace_back(Access{.path = without_dots(path)});
-        if (kind == "F") access.state = {.kind = PathState::Kind::file, .stamp = stamp};
-        if (kind == "D") access.state.kind = PathState::Kind::folder;
-        if (kind == "L") access.kind = Access::Kind::listed;
-        if (kind == "W") access.kind = Access::Kind::wrote;
+        accesses.push_back({.kind = static_cast<Access::Kind>(kinds.find(start[0])),
+                            .path = without_dots(path),
+                            .state = {.kind = static_cast<PathState::Kind>(states.find(start[1])),
+                                      .stamp = start.substr(2)}});
     }
     return accesses;
 }

@@ -104,18 +104,19 @@ fs::path python_packages(const HostPython& python, Strings requirements, const T
     // It names the folder that these requirements last gave.
     const CacheEntry answer(
         Section::python,
-        sha256(to_text({python.identity, source, requirements, index_digest()})).substr(0, 16));
+        digest_of({python.identity, source, requirements, index_digest()}).substr(0, 16));
     const fs::path file = answer.claim();
     const FileLock lock = answer.lock("fetching Python packages");
-    const Json last = Json::parse(load_checked(file).value_or("{}"));
+    Json last = load_checked(file);
+    if (last.is_null()) last = Json::object();
     const CacheEntry known(Section::python, last.value("folder", "none"));
     const bool may_use = is_whole_set(known.path()) && (use_cache || last.value("run", "") == this_run);
     if (!may_use || std::time(nullptr) - last.value("time", std::time_t{}) > day) {
         try {
             const fs::path folder = install_set(python, requirements, torch, use_cache);
-            save_checked(file, to_text({{"folder", folder.filename().string()},
+            save_checked(file, {{"folder", folder.filename().string()},
                                         {"time", std::time(nullptr)},
-                                        {"run", this_run}}));
+                                        {"run", this_run}});
             return folder;
         } catch (const Error& error) {
             throw_if_interrupted();

@@ -32,7 +32,6 @@ Toolchain parse_answer(const std::string& answer) {
                     .cxx = program("cxx"),
                     .clang = program("clang"),
                     .cmake = program("cmake"),
-                    .ninja = program("ninja"),
                     .sccache = program("sccache"),
                     .python = program("python")};
     if (lines.contains("cuda_home")) {
@@ -50,8 +49,8 @@ Toolchain parse_answer(const std::string& answer) {
     }
     tools.cudnn =
         Version::parse(lines["CUDNN_MAJOR"] + "." + lines["CUDNN_MINOR"] + "." + lines["CUDNN_PATCHLEVEL"]);
-    for (const char* incidental : {"ninja", "ninja_version", "path"}) lines.erase(incidental);
-    tools.digest = sha256(to_text(lines));
+    lines.erase("path");
+    tools.digest = digest_of(lines);
     return tools;
 }
 
@@ -64,9 +63,9 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
             .timeout_seconds = 300};
     append(job.arguments, query.cuda_homes);
     const CacheEntry cached(Section::probes,
-                            sha256(image.identity + to_text(image.variables) + shell_join(job.arguments)));
-    std::string answer = engine.is_isolated() ? load_checked(cached.path()).value_or("") : "";
-    if (answer.empty()) {
+                            digest_of({image.identity, image.variables, job.arguments}));
+    Json answer = engine.is_isolated() ? load_checked(cached.path()) : Json();
+    if (answer.is_null()) {
         const Outcome outcome = engine.run(job);
         if (!outcome.output.contains("\npath=") || !outcome.ok()) {
             throw Error(Problem{.exit = Exit::host,
@@ -77,7 +76,7 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
         answer = outcome.output;
         if (engine.is_isolated()) save_checked(cached.claim(), answer);
     }
-    return parse_answer(answer);
+    return parse_answer(answer.get<std::string>());
 }
 
 }  // namespace relctl

@@ -32,7 +32,6 @@ struct Toolchain {
     std::optional<Program> cxx;
     std::optional<Program> clang;
     std::optional<Program> cmake;
-    std::optional<Program> ninja;
     std::optional<Program> sccache;
     std::optional<Program> python;
     std::optional<Nvcc> nvcc;

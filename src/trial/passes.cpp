@@ -15,9 +15,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate::Load, system, failure, obstacle)
 std::optional<TrialResult> load_pass(const std::string& key, bool uses_index) {
     constexpr std::time_t day = 86400;
     const CacheEntry entry(Section::loads, key);
-    const std::optional<std::string> text = load_checked(entry.path());
-    if (!text) return std::nullopt;
-    const Json stored = Json::parse(*text);
+    const Json stored = load_checked(entry.path());
+    if (stored.is_null()) return std::nullopt;
     TrialResult result{.findings = {.unproven = stored.at("unproven")},
                        .tried = stored.at("tried"),
                        .loads = stored.at("loads")};
@@ -29,10 +28,10 @@ std::optional<TrialResult> load_pass(const std::string& key, bool uses_index) {
 
 void save_pass(const std::string& key, const TrialResult& result) {
     if (!result.findings.all.empty() || !result.may_be_cached) return;
-    save_checked(CacheEntry(Section::loads, key).claim(), to_text({{"time", std::time(nullptr)},
+    save_checked(CacheEntry(Section::loads, key).claim(), {{"time", std::time(nullptr)},
                                                                    {"unproven", result.findings.unproven},
                                                                    {"tried", result.tried},
-                                                                   {"loads", result.loads}}));
+                                                                   {"loads", result.loads}});
 }
 
 }  // namespace relctl

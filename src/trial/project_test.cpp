@@ -42,9 +42,9 @@ ProjectTest::ProjectTest(const TrialSettings& settings)
 }
 
 std::string ProjectTest::digest() const {
-    return sha256(to_text({test_.command, test_.requirements, test_.timeout_seconds.value_or(0),
+    return digest_of({test_.command, test_.requirements, test_.timeout_seconds.value_or(0),
                            settings_.test_is_short,
-                           sources_ ? Json{sources_->facts.files, sources_->facts.executables} : Json()}));
+                           sources_ ? Json{sources_->facts.files, sources_->facts.executables} : Json()});
 }
 
 ProjectTest::Ending ProjectTest::run_once(const Candidate& candidate, Installation& installation,

@@ -33,12 +33,12 @@ void run_validators(const ArtifactFacts& artifact, Findings& findings) {
     const std::string metadata = artifact.metadata().value().text();
     const CacheEntry cached(
         Section::loads, sha256(std::string(embedded_files().at("python/validate_metadata.py")) + metadata));
-    std::optional<std::string> answer = load_checked(cached.path());
-    if (!answer) {
-        answer = validators_answer(metadata);
-        save_checked(cached.claim(), *answer);
+    Json answer = load_checked(cached.path());
+    if (answer.is_null()) {
+        answer = Json::parse(validators_answer(metadata));
+        save_checked(cached.claim(), answer);
     }
-    for (const Json& refusal : Json::parse(*answer)) {
+    for (const Json& refusal : answer) {
         const std::string message = refusal.at("message");
         if (refusal.at("kind") == "description") {
             findings.error(rule::metadata, "",

@@ -1,6 +1,7 @@
-#include "stages/nvcc_listing.hpp"
+#include "compilers/nvcc_listing.hpp"
 
-#include <fmt/format.h>
+#include <mutex>
+#include <wordexp.h>
 
 #include "base/paths.hpp"
 
@@ -19,11 +20,9 @@ NvccListing::Tool tool_of(const std::string& line) {
 
 }  // namespace
 
-std::string NvccListing::Line::word_after(std::string_view flag) const {
-    return split_once(split_once(text, flag).second, " ").first;
+std::string NvccListing::Line::arch() const {
+    return split_once(split_once(text, tool == Tool::cicc ? " -arch " : " -arch=").second, " ").first;
 }
-
-std::string NvccListing::Line::arch() const { return word_after(tool == Tool::cicc ? " -arch " : " -arch="); }
 
 // --image3=kind=elf,sm=90,file=... and, from an older nvcc, --image=profile=sm_90,file=...
 Strings NvccListing::Line::targets() const {
@@ -44,7 +43,10 @@ Strings NvccListing::Line::targets() const {
 NvccListing NvccListing::parse(const std::string& printed) {
     NvccListing listing;
     for (std::string line : split_lines(printed)) {
-        if (!line.starts_with("#$ ")) continue;
+        if (!line.starts_with("#$ ")) {
+            listing.warnings += line + "\n";
+            continue;
+        }
         line.erase(0, 3);
         if (const auto [variable, value] = split_once(line, "="); is_word(variable, "_")) {
             listing.variables[variable] = value;
@@ -57,11 +59,15 @@ NvccListing NvccListing::parse(const std::string& printed) {
     return listing;
 }
 
-std::string export_all(const Environment& variables) {
-    std::string script;
-    for (const auto& [name, value] : variables)
-        script += fmt::format("export {}={}\n", name, shell_quote(value));
-    return script;
+std::optional<Strings> shell_words(const std::string& text) {
+    if (text.find_first_of("$`*?") != std::string::npos || text.contains(" ~")) return std::nullopt;
+    static std::mutex mutex;  // wordexp() is not safe in threads.
+    const std::scoped_lock lock(mutex);
+    wordexp_t expansion{};
+    if (wordexp(replace_all(text, "\n", " ").c_str(), &expansion, WRDE_NOCMD) != 0) return std::nullopt;
+    Strings words(expansion.we_wordv, expansion.we_wordv + expansion.we_wordc);
+    wordfree(&expansion);
+    return words;
 }
 
 }  // namespace relctl

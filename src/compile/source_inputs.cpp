@@ -1,10 +1,10 @@
-#include "compile/trace.hpp"
+#include "compile/source_inputs.hpp"
 
 #include <set>
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
-#include "stages/host_call.hpp"
+#include "compilers/flags.hpp"
 
 namespace relctl {
 namespace {
@@ -12,14 +12,14 @@ namespace {
 using Kind = PathState::Kind;
 
 // A compiler also takes things from outside any file: the date, and the processor that it runs on.
-void note_other_inputs(std::string_view text, bool may_be_flags, StepInputs& inputs) {
+void note_other_inputs(std::string_view text, bool may_be_flags, SourceInputs& inputs) {
     if (text.contains("__DATE__") || text.contains("__TIME__")) inputs.names_the_date = true;
     if (text.contains("__TIMESTAMP__")) inputs.why_not_cached = "__TIMESTAMP__ is the time of a file";
     if (const std::optional<std::string> flag = may_be_flags ? native_flag_in(text) : std::nullopt)
         inputs.why_not_cached = *flag + " depends on the machine";
 }
 
-void note_gap(std::string reason, StepInputs& inputs) {
+void note_gap(std::string reason, SourceInputs& inputs) {
     inputs.is_complete = false;
     inputs.why_not_cached = std::move(reason);
 }
@@ -27,24 +27,25 @@ void note_gap(std::string reason, StepInputs& inputs) {
 }  // namespace
 
 // The path as SourceView takes it, or nothing for one that does not matter.
-std::optional<std::string> InputFinder::path_of(const std::string& seen) const {
+std::optional<std::string> InputFinder::path_of(const std::string& given) const {
+    const std::string seen = without_dots(given.starts_with('/') ? given : root_in_job + "/" + given);
     const auto inside = [](const std::string& path, const std::string& folder) -> std::optional<std::string> {
         if (path == folder) return "";
         return path.starts_with(folder + "/") ? std::optional(path.substr(folder.size() + 1)) : std::nullopt;
     };
     if (const auto inner = inside(seen, root_in_job);
-        inner && stays_inside(*inner) && !inside(seen, scratch_in_job)) {
+        inner && stays_inside(*inner) && !inside(seen, scratch_in_job) && !inside(seen, helpers_in_job)) {
         return inner;
     }
     const std::string normal = normal_path(seen);
-    for (const std::string& folder : Strings{scratch_in_job, "/proc", "/sys", "/dev"}) {
+    for (const std::string& folder : Strings{scratch_in_job, helpers_in_job, "/proc", "/sys", "/dev"}) {
         if (inside(normal, folder)) return std::nullopt;
     }
     if (auto inner = inside(normal, root_in_job)) return inner;
     return is_on_host ? std::optional(seen) : std::nullopt;
 }
 
-void InputFinder::add(const std::string& path, const PathState& seen, StepInputs& inputs) const {
+void InputFinder::add(const std::string& path, const PathState& seen, SourceInputs& inputs) const {
     const PathState& ours = sources.state(path);
     const bool is_written = ours.kind == Kind::file && sources.was_written(path);
     // Stamps also differ where a file system shows a container other numbers, so that alone is no proof.
@@ -72,32 +73,28 @@ void InputFinder::add(const std::string& path, const PathState& seen, StepInputs
     }
 }
 
-StepInputs InputFinder::find(const std::vector<fs::path>& traces, const Strings& words) const {
-    StepInputs inputs;
-    std::vector<Access> accesses;
-    for (const fs::path& trace : traces) {
-        const auto parsed =
-            fs::exists(trace) ? parse_trace(as_text(MappedFile(trace).bytes())) : std::nullopt;
-        if (parsed) {
-            append(accesses, *parsed);
-        } else {
-            note_gap("what its compiler reads could not be traced, which takes ptrace", inputs);
-        }
+SourceInputs InputFinder::find(const std::optional<std::vector<Access>>& accesses, const std::string& flags) const {
+    SourceInputs inputs;
+    if (!accesses) {
+        note_gap("what its compilers read could not be traced, which takes ptrace", inputs);
+        return inputs;
     }
     std::set<std::string> written;
-    for (const Access& access : accesses) {
+    for (const Access& access : *accesses) {
         if (access.kind == Access::Kind::wrote) written.insert(access.path);
     }
-    for (const Access& access : accesses) {
+    for (const Access& access : *accesses) {
         const std::optional<std::string> path = path_of(access.path);
         if (!path || written.contains(access.path)) continue;
-        if (access.kind == Access::Kind::looked) {
-            if (!path->empty()) add(*path, access.state, inputs);
-        } else if (stays_inside(*path)) {
-            note_gap("its compiler lists the folder " + (path->empty() ? "." : *path), inputs);
+        if (access.kind == Access::Kind::listed) {
+            if (stays_inside(*path)) note_gap("its compiler lists the folder " + (path->empty() ? "." : *path), inputs);
+        } else if (access.kind == Access::Kind::followed_link && access.state.kind == Kind::folder) {
+            inputs.facts.files.emplace(*path, sources.hash(*path));
+        } else if (!path->empty()) {
+            add(*path, access.state, inputs);
         }
     }
-    for (const std::string& word : words) note_other_inputs(word, true, inputs);
+    note_other_inputs(flags, true, inputs);
     sort_unique(inputs.facts.absent);
     sort_unique(inputs.facts.folders);
     return inputs;

@@ -22,17 +22,18 @@ struct NvccListing {
         Tool tool = Tool::other;
         std::string text;  // For sh, unless it is a thing that nvcc does itself.
 
-        [[nodiscard]] std::string word_after(std::string_view flag) const;
         [[nodiscard]] std::string arch() const;  // "compute_80" of cicc, and "sm_86" of ptxas.
         [[nodiscard]] Strings targets() const;   // Of fatbinary.
     };
 
     Environment variables;
     std::vector<Line> lines;
+    std::string warnings;  // All else that it printed.
 
     static NvccListing parse(const std::string& printed);
 };
 
-std::string export_all(const Environment& variables);
+// Nothing for text that needs a shell for more than its quotes.
+std::optional<Strings> shell_words(const std::string& text);
 
 }  // namespace relctl

@@ -1,0 +1,31 @@
+#include "compilers/call_plan.hpp"
+
+#include <fmt/format.h>
+
+namespace relctl {
+
+Strings intermediates_in(std::string_view line) {
+    Strings names;
+    for (std::size_t start = 0; (start = line.find(call_folder, start)) != std::string_view::npos;) {
+        start += call_folder.size();
+        std::string name(line.substr(start, line.find('"', start) - start));
+        if (!std::ranges::contains(names, name)) names.push_back(std::move(name));
+    }
+    return names;
+}
+
+std::string intermediate(const std::string& name) { return fmt::format("\"{}{}\"", call_folder, name); }
+
+std::string deliver(const std::string& source, const std::string& target) {
+    // A compiler also replaces a link, and does not write through it.
+    return fmt::format("[ ! -f {1} ] || rm -f -- {1}\n{0} >{1}\n", source, shell_quote(target));
+}
+
+std::string export_all(const Environment& variables) {
+    std::string script;
+    for (const auto& [name, value] : variables)
+        script += fmt::format("export {}={}\n", name, shell_quote(value));
+    return script;
+}
+
+}  // namespace relctl

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "secrets/secrets.hpp"
+#include "stages/executor.hpp"
+#include "stages/key_locks.hpp"
+#include "stages/store.hpp"
+
+namespace relctl {
+
+struct StageReport {
+    bool was_reused = false;
+    Cost cost;  // Of a stage that was reused, that of its preprocessor if it had to run.
+    std::optional<Reason> not_stored;
+};
+
+struct StageServices {
+    Store& store;
+    KeyLocks& locks;
+    Executor& executor;
+    const JobFiles& files;
+    const Secrets& secrets;
+    bool lists_accesses = false;
+    std::function<StageName(const CallStage&)> name_of;
+    std::function<double(const CallStage&)> expected_seconds;
+    std::function<void(const CallStage&, const StageReport&)> on_done;
+};
+
+struct StagesEnd {
+    int status = 0;  // Only a lack of memory fails here. For any other failure, the call runs whole.
+    std::string printed;
+    std::string warned;
+    Strings markers;
+    std::vector<Access> accesses;
+};
+
+// Leaves the plan's outputs among the intermediate files. A reason means that the call must run whole.
+OrReason<StagesEnd> run_stages(const CallPlan& plan, const Call& call, const StageServices& services);
+
+}  // namespace relctl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "stages/stage_inputs.hpp"
+
+namespace relctl {
+
+struct StageResult {
+    StageInputs inputs;
+    FileHashes outputs;  // By their place among the intermediate files that the command names.
+    std::string printed;
+    std::string warned;
+    // Of preprocessed text, which is not stored: its hash, and the line markers that enter a file.
+    std::string digest;
+    Strings markers;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, printed, warned, digest, markers)
+
+// Keeps the results of stages. A key is a hash, and may have several results, each from other inputs.
+// Any thread may use it. What is damaged or gone counts as absent.
+class Store {
+public:
+    virtual ~Store() = default;
+
+    // Offers the key's results, the latest first, until one is accepted.
+    virtual std::optional<StageResult> find(const std::string& key,
+                                            const std::function<bool(const StageResult&)>& accept) = 0;
+
+    // Writes the output that has this hash, if it is there.
+    virtual bool fetch(const std::string& digest, const fs::path& file) = 0;
+
+    // `files` are the result's outputs, by their hashes. Throws if it cannot.
+    virtual void save(const std::string& key, const StageResult& result,
+                      const std::map<std::string, fs::path>& files) = 0;
+};
+
+}  // namespace relctl
