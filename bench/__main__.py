@@ -1,8 +1,9 @@
 """Usage: ./dev bench [NAME]..."""
 
+import os
 import sys
 
-from bench import archives, growth, limits, own_builds, popular, published, release, scale, site, trial
+from bench import archives, compiling, growth, limits, own_builds, popular, published, release, scale, site, trial
 
 BENCHMARKS = {
     "check": archives.check,
@@ -12,6 +13,9 @@ BENCHMARKS = {
     "pythons": own_builds.pythons,
     "cell": own_builds.one_cell,
     "unchanged": own_builds.unchanged,
+    "overhead": compiling.overhead,
+    "differential": compiling.differential,
+    "faults": compiling.faults,
     "trial": trial.cost,
     "growth": growth.main,
     "limits": limits.main,
@@ -27,6 +31,7 @@ BENCHMARKS = {
 names = sys.argv[1:] or list(BENCHMARKS)[:-6]
 if not set(names) <= set(BENCHMARKS):
     sys.exit(f"{__doc__}\nThe names: {' '.join(BENCHMARKS)}")
+os.environ["RELCTL_CACHE_SIZE"] = "none"  # What one benchmark has fetched, the next may need.
 for name in names:
     print(f"\n## {name}\n", flush=True)
     BENCHMARKS[name]()

@@ -3,11 +3,9 @@
 import heapq
 import json
 import os
-import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
 
 from bench.tools import RELCTL, ROOT, WORK, Run, fresh, heading, medians, pyproject, row, run, write
 
@@ -96,7 +94,7 @@ def gpu_bytes(folder: Path) -> int:
 
 
 def compiled(result: Run) -> int:
-    return len(re.findall(r"\] csrc/\S+ front end", result.err))
+    return sum(stage["stage"] == "host code" for stage in json.loads(result.out)["time"]["ran"])
 
 
 def simulate(steps: dict[str, tuple[float, list[str]]], processors: int) -> float:
@@ -112,24 +110,26 @@ def simulate(steps: dict[str, tuple[float, list[str]]], processors: int) -> floa
     return now
 
 
-def schedules(times: dict[str, dict[str, Any]]) -> None:
-    """From each step's measured time. The baseline runs a file's steps in a row, and a core at a time."""
+def schedules(result: Run) -> None:
+    """From each stage's measured time. The baseline runs a file's stages in a row, and a core at a time."""
+    times: dict[str, dict[str, dict[str, float]]] = {}
+    for ran in json.loads(result.out)["time"]["ran"]:
+        times.setdefault(ran["core"], {}).setdefault(ran["file"], {})[ran["stage"]] = ran["seconds"]
     ours: dict[str, tuple[float, list[str]]] = {}
     theirs: dict[str, tuple[float, list[str]]] = {}
     earlier: list[str] = []
     for tag, files in times.items():
-        sources = [name for name in files if name != "link"]
-        for source in sources:
+        link = files.pop("libload.so")["link"]
+        for source, stages in files.items():
             unit = f"{tag} {source} "
-            for step, seconds in files[source].items():
-                others = [each for each in files[source] if each != "host"]
-                after = {"front": [], "host": others}.get(
-                    step, [step.replace("sm", "compute") if step.startswith("sm") else "front"]
-                )
-                ours[unit + step] = (seconds, [unit + each for each in after])
-            theirs[unit] = (sum(files[source].values()), earlier)
-        ours[tag] = (files["link"]["all"], [f"{tag} {source} host" for source in sources])
-        theirs[tag] = (files["link"]["all"], [f"{tag} {source} " for source in sources])
+            after = {stage: [stage.replace("sm", "compute")] for stage in stages if stage.startswith("sm")}
+            after["fat binary"] = [stage for stage in stages if stage.startswith(("sm", "compute"))]
+            after["host code"] = ["front end", "fat binary"]
+            for stage, seconds in stages.items():
+                ours[unit + stage] = (seconds, [unit + each for each in after.get(stage, []) if each in stages])
+            theirs[unit] = (sum(stages.values()), earlier)
+        ours[tag] = (link, [f"{tag} {source} host code" for source in files])
+        theirs[tag] = (link, [f"{tag} {source} " for source in files])
         earlier = [tag]
     print()
     heading("processors, simulated", "baseline", "relctl", "ratio")
@@ -168,10 +168,13 @@ def main() -> None:
         },
     )
     build(project, "--recipe", "warm.yaml")
-    slow, cold = medians(lambda: baseline(project), lambda: build(project, "--no-cache").seconds)
-    times = {
-        tag: json.loads((project / f".relctl/cores/{tag}/build.json").read_text())["seconds"] for tag in CORES
-    }
+    runs = []
+
+    def build_cold() -> float:
+        runs.append(build(project, "--no-cache"))
+        return runs[-1].seconds
+
+    slow, cold = medians(lambda: baseline(project), build_cold)
     heading("case", "time", "result")
     row("the baseline, cold", f"{slow:.1f} s", "")
     row("cold, same flags", f"{cold:.1f} s", f"{cold / slow:.2f} of the baseline's time")
@@ -198,7 +201,7 @@ def main() -> None:
         f"{small.seconds:.1f} s",
         f"{gpu_bytes(project / 'dist') / gpu_bytes(WORK / 'baseline/dist'):.2f} of the baseline's GPU bytes",
     )
-    schedules(times)
+    schedules(runs[-1])
     print(
         "\nThe lists from `tune`:",
         *(f"{core['id']}: {core['cheapest']['archs']}" for core in advice),

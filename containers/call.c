@@ -1,6 +1,6 @@
 // Preloaded into every program of a build. In a compiler it hands the call to relctl before main() starts,
 // and then runs the scripts that relctl answers with. So a compiler is found by whatever path it is run,
-// and the build sees the same paths as without relctl. src/stages/caller.cpp is the other side.
+// and the build sees the same paths as without relctl. src/2-build/stages/caller.cpp is the other side.
 //
 // To relctl: the root folder as a descriptor; then texts that each end in a zero byte: "pPROGRAM", "fFOLDER",
 // "aARGUMENT" and "vVARIABLE", and an empty one. Later, "STATUS PEAK_KIB SCRIPT" for each script that ends.
@@ -83,7 +83,8 @@ static void start_script(int line, const char* script) {
     if (waiter != 0) return;
     signal(SIGCHLD, SIG_DFL);
     pid_t child = -1;
-    if (posix_spawn(&child, "/bin/sh", NULL, NULL, (char*[]){"sh", "-e", (char*)script, NULL}, environ) != 0) child = -1;
+    if (posix_spawn(&child, "/bin/sh", NULL, NULL, (char*[]){"sh", "-e", (char*)script, NULL}, environ) != 0)
+        child = -1;
     int status = 0;
     struct rusage usage = {0};
     if (child < 0 || wait4(child, &status, 0, &usage) != child) status = 126 << 8;
@@ -102,7 +103,8 @@ static void forget(const char* start) {
 }
 
 // AddressSanitizer would stop a program that has another library before its own. This one replaces nothing.
-const char* __asan_default_options(void) {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming,cert-*,misc-use-internal-linkage)
+const char* __asan_default_options(
+    void) {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming,cert-*,misc-use-internal-linkage)
     return "verify_asan_link_order=0";
 }
 

@@ -7,8 +7,8 @@
 // With -i the command gets only the variables that follow.
 //
 // Each record has a letter for what was done, one for what is there, a file's stamp, a space, the path and a
-// zero byte; src/stages/trace_log.cpp reads them. The last is "E", and only a log that has it is whole.
-// Where tracing is not allowed, the command runs without.
+// zero byte; src/2-build/stages/trace_log.cpp reads them. The last is "E", and only a log that has it is
+// whole. Where tracing is not allowed, the command runs without.
 //
 // It is compiled in the build's own image, so it uses nothing newer than glibc 2.17.
 
@@ -45,25 +45,18 @@ struct Call {
 
 static const struct Call calls[] = {
 #ifdef __x86_64__
-    {SYS_open, 'L', 0, 1, 2},
-    {SYS_stat, 'L', 0, 1, 0},
-    {SYS_access, 'L', 0, 1, 0},
-    {SYS_readlink, 'R', 0, 1, 0},
-    {SYS_getdents, 'N', 1, 0, 0},
-    {332, 'L', 1, 2, 0},  // statx
+    {SYS_open, 'L', 0, 1, 2},      {SYS_stat, 'L', 0, 1, 0},
+    {SYS_access, 'L', 0, 1, 0},    {SYS_readlink, 'R', 0, 1, 0},
+    {SYS_getdents, 'N', 1, 0, 0},  {332, 'L', 1, 2, 0},  // statx
 #else
     {291, 'L', 1, 2, 0},  // statx
 #endif
-    {SYS_openat, 'L', 1, 2, 3},
-    {SYS_newfstatat, 'L', 1, 2, 0},
-    {SYS_faccessat, 'L', 1, 2, 0},
-    {SYS_readlinkat, 'R', 1, 2, 0},
-    {SYS_execve, 'X', 0, 1, 0},
-    {SYS_getdents64, 'N', 1, 0, 0},
+    {SYS_openat, 'L', 1, 2, 3},    {SYS_newfstatat, 'L', 1, 2, 0},
+    {SYS_faccessat, 'L', 1, 2, 0}, {SYS_readlinkat, 'R', 1, 2, 0},
+    {SYS_execve, 'X', 0, 1, 0},    {SYS_getdents64, 'N', 1, 0, 0},
     {437, 'L', 1, 2, 0},  // openat2
     {439, 'L', 1, 2, 0},  // faccessat2
-    {SYS_write, 'W', 0, 0, 0},
-    {SYS_writev, 'W', 0, 0, 0},
+    {SYS_write, 'W', 0, 0, 0},     {SYS_writev, 'W', 0, 0, 0},
     {SYS_pwrite64, 'W', 0, 0, 0},
 };
 
@@ -131,7 +124,7 @@ static int read_folder(pid_t child, int descriptor, char* folder) {
     return length > 0;
 }
 
-// The stamp is as in src/sources/facts.cpp.
+// The stamp is as in src/2-build/sources/facts.cpp.
 static void log_state(FILE* log, char kind, const char* path) {
     struct stat status;
     if (kind == 'R' && (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))) return;
@@ -142,7 +135,8 @@ static void log_state(FILE* log, char kind, const char* path) {
     } else {
         fprintf(log, "%cF%lu:%ld:%ld.%ld:", kind, (unsigned long)status.st_ino, (long)status.st_size,
                 (long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-        if (status.st_nlink == 1) fprintf(log, "%ld.%ld:", (long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+        if (status.st_nlink == 1)
+            fprintf(log, "%ld.%ld:", (long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     }
     fprintf(log, " %s%c", path, 0);
 }
@@ -161,7 +155,8 @@ static int log_call(FILE* log, pid_t child, struct Call call, const struct user_
     if (name[0] != '/' && !read_folder(child, descriptor, folder)) return 0;
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s%s%s", folder, name[0] != '/' ? "/" : "", name);
-    const int writes = call.flags != 0 && (argument(registers, call.flags) & (O_TRUNC | O_EXCL | O_WRONLY)) != 0;
+    const int writes =
+        call.flags != 0 && (argument(registers, call.flags) & (O_TRUNC | O_EXCL | O_WRONLY)) != 0;
     log_state(log, writes ? 'W' : call.kind, path);
     return 1;
 }

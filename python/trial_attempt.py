@@ -1,6 +1,6 @@
 """Loads one part of an installed wheel in a child process, and describes how that failed.
 
-It is a part of trial_probe.py, and src/trial/probe.hpp explains the fields of a failure.
+It is a part of trial_probe.py, and src/3-check/trial/probe.hpp explains the fields of a failure.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """Imports an installed wheel's modules, opens its binaries and loads its commands, as its users will.
 
-Usage: trial_probe.py PLAN.json. It prints one JSON object for each thing that it saw, and src/trial/probe.cpp reads
+Usage: trial_probe.py PLAN.json. It prints one JSON object for each thing that it saw, and src/3-check/trial/probe.cpp reads
 them. It runs under every Python from 3.8 on.
 
 A package is imported once, and each of its modules in a fork of that process. A failure there is then repeated in a

@@ -16,7 +16,7 @@ from pathlib import Path
 # Only source files of that folder may include these: they are slow to compile, or may be replaced.
 KEPT_INSIDE = {
     "boost/process": "base",
-    "boost/asio": "base",
+    "boost/asio": "base stages",
     "openssl/": "base",
     "yaml-cpp/": "yaml",
     "LIEF/": "formats/elf",
@@ -51,7 +51,7 @@ def passes(*command: str) -> bool:
 
 def folder_graph() -> dict[str, list[str]]:
     """The folders of src/ in the order of its CMakeLists.txt, each with those that it names."""
-    calls = re.findall(r"^add_folder\((\S+)(.*?)\)", Path("src/CMakeLists.txt").read_text(), re.M | re.S)
+    calls = re.findall(r"^add_folder\(\S+ (\S+)(.*?)\)", Path("src/CMakeLists.txt").read_text(), re.M | re.S)
     return {folder: rest.partition("LINKS")[0].split()[1:] for folder, rest in calls}
 
 
@@ -59,19 +59,20 @@ def layout_faults() -> Iterator[str]:
     graph = folder_graph()
     used: dict[str, set[str]] = {folder: set() for folder in graph}
     for name in files("src/*/*pp"):
-        path = Path(name).relative_to("src")
+        path = Path(*Path(name).parts[2:])
         folder = str(path.parent)
         if folder not in graph:
             yield f"{name}: src/CMakeLists.txt does not name its folder"
             continue
         includes = re.findall(r'^#include ([<"])(.+)[>"]', Path(name).read_text(), re.M)
-        if path.suffix == ".cpp" and includes[0][1] != str(path.with_suffix(".hpp")):
+        has_header = path.suffix == ".cpp" and Path(name).with_suffix(".hpp").exists()
+        if has_header and includes[0][1] != str(path.with_suffix(".hpp")):
             yield f"{name}: its first include must be the header of its own name"
         for quote, header in includes:
             if quote == '"':
                 used[folder].add(str(Path(header).parent))
             for library, home in KEPT_INSIDE.items():
-                if header.startswith(library) and (folder != home or path.suffix == ".hpp"):
+                if header.startswith(library) and (folder not in home.split() or path.suffix == ".hpp"):
                     yield f"{name}: {header} belongs in a source file of {home}"
     for place, (folder, named) in enumerate(graph.items()):
         for other in sorted((used[folder] - {folder}) ^ set(named)):

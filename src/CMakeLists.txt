@@ -1,19 +1,20 @@
 # What every folder uses, precompiled once.
 file(GENERATE OUTPUT common.cpp CONTENT "")
 add_library(relctl_common STATIC "${CMAKE_CURRENT_BINARY_DIR}/common.cpp")
-target_include_directories(relctl_common PUBLIC .)
+target_include_directories(relctl_common PUBLIC 1-plan 2-build 3-check 4-release cli lib)
 target_compile_definitions(relctl_common PUBLIC RELCTL_VERSION="${PROJECT_VERSION}" _GLIBCXX_USE_CXX11_ABI=1)
 target_link_libraries(relctl_common PUBLIC Boost::filesystem fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(relctl_common PRIVATE
     <boost/filesystem/directory.hpp> <boost/filesystem/operations.hpp> <fmt/format.h> <nlohmann/json.hpp>
     <condition_variable> <functional> <map> <optional> <set> <span>)
 
-# One library for each folder. USES names every folder that it includes from, which scripts/lint.py checks,
+# One library for each folder, which includes name without its group.
+# USES names every folder that it includes from, which scripts/lint.py checks,
 # and each must stand above it. LINKS names the libraries that its sources keep to themselves.
-function(add_folder folder)
+function(add_folder group folder)
     cmake_parse_arguments(FOLDER "" "" "USES;LINKS" ${ARGN})
     string(REPLACE / _ name relctl_${folder})
-    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+    file(GLOB sources CONFIGURE_DEPENDS "${group}/${folder}/*.cpp")
     add_library(${name} STATIC ${sources})
     list(TRANSFORM FOLDER_USES REPLACE / _)
     list(TRANSFORM FOLDER_USES PREPEND relctl_)
@@ -26,47 +27,47 @@ function(add_folder folder)
 endfunction()
 
 # These hold the heavy headers, and stay units of their own.
-set_source_files_properties(base/process.cpp commands/parser.cpp formats/elf/dynamic.cpp packaging/pyproject.cpp
-    stages/caller.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(lib/base/process.cpp cli/commands/parser.cpp lib/formats/elf/dynamic.cpp lib/packaging/pyproject.cpp
+    2-build/stages/caller.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_folder(base LINKS Boost::process OpenSSL::Crypto)
-add_folder(yaml USES base LINKS yaml-cpp::yaml-cpp)
-add_folder(cache USES base)
-add_folder(helpers USES base cache)
-add_folder(formats/zip USES base LINKS libdeflate::libdeflate_shared zlib-ng::zlib)
-add_folder(formats/tar USES base LINKS ${ARCHIVE_LIBRARY} ZLIB::ZLIB iconv)
-add_folder(formats/elf USES base LINKS LIEF::LIEF)
-add_folder(formats/pe USES base)
-add_folder(gpu USES base yaml LINKS ${CMAKE_DL_LIBS})
-add_folder(formats/fatbin USES base formats/elf gpu LINKS zstd::libzstd_shared ${LZ4_LIBRARY})
-add_folder(platform USES base yaml formats/elf)
-add_folder(packaging USES base cache formats/zip LINKS tomlplusplus::tomlplusplus)
-add_folder(artifact USES base formats/zip formats/tar formats/elf formats/pe gpu formats/fatbin platform packaging)
-add_folder(dependencies USES base yaml formats/zip platform packaging artifact)
-add_folder(rules USES base yaml gpu platform packaging artifact dependencies)
-add_folder(secrets USES base formats/zip formats/tar formats/elf formats/fatbin)
-add_folder(recipe USES base yaml gpu packaging artifact dependencies rules)
-add_folder(plan USES base platform packaging dependencies rules secrets recipe)
-add_folder(engine USES base cache helpers formats/tar secrets)
-add_folder(toolchain USES base yaml cache helpers packaging engine)
-add_folder(check USES base cache gpu packaging artifact dependencies rules plan toolchain)
-add_folder(vendor USES base helpers formats/zip platform packaging artifact)
-add_folder(repair USES base cache platform packaging artifact dependencies rules check vendor)
-add_folder(sources USES base cache helpers engine)
-add_folder(survey USES base packaging dependencies recipe plan sources)
-add_folder(compilers USES base)
-add_folder(stages USES base cache secrets sources compilers LINKS Boost::process)
-add_folder(compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
+add_folder(lib base LINKS Boost::process OpenSSL::Crypto)
+add_folder(lib yaml USES base LINKS yaml-cpp::yaml-cpp)
+add_folder(lib cache USES base)
+add_folder(lib helpers USES base cache)
+add_folder(lib formats/zip USES base LINKS libdeflate::libdeflate_shared zlib-ng::zlib)
+add_folder(lib formats/tar USES base LINKS ${ARCHIVE_LIBRARY} ZLIB::ZLIB iconv)
+add_folder(lib formats/elf USES base LINKS LIEF::LIEF)
+add_folder(lib formats/pe USES base)
+add_folder(lib gpu USES base yaml LINKS ${CMAKE_DL_LIBS})
+add_folder(lib formats/fatbin USES base formats/elf gpu LINKS zstd::libzstd_shared ${LZ4_LIBRARY})
+add_folder(lib platform USES base yaml formats/elf)
+add_folder(lib packaging USES base cache formats/zip LINKS tomlplusplus::tomlplusplus)
+add_folder(3-check artifact USES base formats/zip formats/tar formats/elf formats/pe gpu formats/fatbin packaging)
+add_folder(3-check dependencies USES base yaml formats/zip platform packaging artifact)
+add_folder(3-check rules USES base yaml gpu platform packaging artifact dependencies)
+add_folder(lib secrets USES base formats/zip formats/tar formats/elf formats/fatbin)
+add_folder(1-plan recipe USES base yaml gpu packaging artifact dependencies rules)
+add_folder(1-plan plan USES base platform packaging dependencies rules secrets recipe)
+add_folder(2-build engine USES base cache helpers formats/tar secrets)
+add_folder(2-build toolchain USES base yaml cache helpers packaging engine)
+add_folder(3-check check USES base cache gpu packaging artifact dependencies rules plan toolchain)
+add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact)
+add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check vendor)
+add_folder(2-build sources USES base cache helpers engine)
+add_folder(1-plan survey USES base packaging dependencies recipe plan sources)
+add_folder(2-build compilers USES base)
+add_folder(2-build stages USES base cache secrets sources compilers LINKS Boost::process)
+add_folder(2-build compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources compilers stages)
-add_folder(cores USES base platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
+add_folder(2-build cores USES base platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
     compile)
-add_folder(trial USES base cache helpers formats/zip formats/elf gpu platform packaging artifact dependencies rules plan
+add_folder(3-check trial USES base cache helpers formats/elf gpu platform packaging artifact dependencies rules plan
     check engine toolchain sources compile)
-add_folder(release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
+add_folder(4-release release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources compile cores trial)
-add_folder(site USES base gpu platform packaging artifact dependencies rules check)
-add_folder(output USES base gpu rules check stages)
-add_folder(commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
+add_folder(4-release site USES base gpu platform packaging artifact dependencies rules check)
+add_folder(cli output USES base gpu rules check stages)
+add_folder(cli commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
     sources survey compile cores trial release site output LINKS CLI11::CLI11)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"

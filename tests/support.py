@@ -26,7 +26,6 @@ from pathlib import Path
 
 import bare_machine
 import pytest
-
 import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -65,7 +64,12 @@ class Result:
 
 
 def environment(**extra):
-    return {**os.environ, "RELCTL_CACHE_DIR": str(CACHE), **{k: str(v) for k, v in extra.items()}}
+    return {
+        **os.environ,
+        "RELCTL_CACHE_DIR": str(CACHE),
+        "RELCTL_CACHE_SIZE": "none",
+        **{k: str(v) for k, v in extra.items()},
+    }
 
 
 def relctl(*arguments, status=0, cwd=None, env=None, **options):

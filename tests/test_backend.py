@@ -7,6 +7,7 @@ import tarfile
 import zipfile
 
 import pytest
+import yaml
 from support import (
     CACHE,
     KERNEL,
@@ -27,8 +28,6 @@ from support import (
     relctl,
     run,
 )
-
-import yaml
 
 MODULE = """
     #include <Python.h>

@@ -3,9 +3,8 @@
 import shutil
 
 import pytest
-from support import KERNEL, PYPROJECT, ROOT, SETUP_EXTENSION, relctl
-
 import yaml
+from support import KERNEL, PYPROJECT, ROOT, SETUP_EXTENSION, relctl
 
 
 def init(folder):

@@ -84,8 +84,16 @@ def missing_from_reference(pattern, *globs):
 @pytest.mark.quick
 def test_the_reference_has_every_variable_and_field():
     assert missing_from_reference(r'environment_variable\("(\w+)"\)', "src/**/*.cpp") == set()
-    assert missing_from_reference(r'[{[]"([A-Z_]{2,})"[],]', "src/compile/command_variables.cpp") == set()
-    sources = ["src/output/json.cpp", "src/output/time.cpp", "src/output/release.cpp", "src/commands/*.cpp"]
+    assert (
+        missing_from_reference(r'[{[]"([A-Z_]{2,})"[],]', "src/2-build/compile/command_variables.cpp")
+        == set()
+    )
+    sources = [
+        "src/cli/output/json.cpp",
+        "src/cli/output/time.cpp",
+        "src/cli/output/release.cpp",
+        "src/cli/commands/*.cpp",
+    ]
     labels = ["run", "waiver"]  # Of rows in text.
     subscript = r'(?:json|result|toolkit)\[(?="\w+"\])'
     pair = r'(?:Json\{|json = \{|update\(\{|_back\(\s*\{|return \{\s*|\},\s+)\{(?="\w+",)'

@@ -7,11 +7,10 @@ import re
 
 import jsonschema
 import pytest
+import yaml
 from packaging.specifiers import SpecifierSet
 from packaging.utils import parse_wheel_filename
 from support import PLATFORM, PYPROJECT, ROOT, SETUP_EXTENSION, make_wheel, relctl
-
-import yaml
 
 
 @pytest.fixture

@@ -5,9 +5,8 @@ import re
 
 import jsonschema
 import pytest
-from support import DATA, ROOT, relctl
-
 import yaml
+from support import DATA, ROOT, relctl
 
 EXAMPLE = (DATA / "example/release.yaml").read_text()
 

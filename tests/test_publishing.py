@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from support import (
     KERNEL,
     RELCTL,
@@ -24,8 +25,6 @@ from support import (
     script,
     serving,
 )
-
-import yaml
 
 
 def test_uv_picks_the_variant_for_each_driver_and_gpu(project, tmp_path):

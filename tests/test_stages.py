@@ -8,6 +8,7 @@ import subprocess
 from collections import Counter
 
 import pytest
+import yaml
 from support import (
     CACHE,
     RELCTL,
@@ -20,8 +21,6 @@ from support import (
     run,
     wait_until,
 )
-
-import yaml
 
 NVCC = "$CUDA_HOME/bin/nvcc $RELCTL_GENCODE -Xcompiler=-fPIC"
 LINK = "$CC -shared -s *.o -L$CUDA_HOME/lib64 -lcudart_static -lstdc++ -lrt -lpthread -ldl -o libdemo.so"

@@ -4,9 +4,8 @@ import json
 import shutil
 
 import pytest
-from support import KERNEL, ROOT, check, relctl, run, write
-
 import yaml
+from support import KERNEL, ROOT, check, relctl, run, write
 
 
 def test_aarch64_wheels_from_cross_built_cores(project):

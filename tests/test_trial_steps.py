@@ -9,6 +9,7 @@ import sys
 import threading
 
 import pytest
+import yaml
 from support import (
     CACHE,
     PYPROJECT,
@@ -35,8 +36,6 @@ from trials import (
     verify,
 )
 from wheel_maker import MODULE, defines
-
-import yaml
 
 BROKEN = "raise RuntimeError('broken')"
 ONLINE = {"PIP_NO_INDEX": 0, "PIP_FIND_LINKS": "", "UV_HTTP_RETRIES": 0}

@@ -5,7 +5,8 @@ import re
 import pytest
 from support import ROOT, run
 
-SUITES = sorted(set(re.findall(r"^TEST\((\w+)", (ROOT / "tests/native/units.cpp").read_text(), re.M)))
+SOURCES = "".join((ROOT / "tests/native" / name).read_text() for name in ("units.cpp", "stages.cpp"))
+SUITES = sorted(set(re.findall(r"^TEST(?:_F)?\((\w+)", SOURCES, re.M)))
 
 
 @pytest.mark.parametrize("suite", SUITES)

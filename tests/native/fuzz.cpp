@@ -11,7 +11,8 @@
 #include "base/paths.hpp"
 #include "check/check.hpp"
 #include "check/file.hpp"
-#include "compile/trace.hpp"
+#include "compilers/gcc.hpp"
+#include "compilers/nvcc.hpp"
 #include "formats/zip/deflate.hpp"
 #include "gpu/arch_parser.hpp"
 #include "gpu/catalog.hpp"
@@ -20,8 +21,7 @@
 #include "plan/planner.hpp"
 #include "recipe/core_keys.hpp"
 #include "site/pages.hpp"
-#include "stages/host_call.hpp"
-#include "stages/nvcc_call.hpp"
+#include "stages/trace_log.hpp"
 
 namespace relctl {
 namespace {
@@ -166,7 +166,7 @@ bool fuzz_archs(Bytes input) {
 
 bool fuzz_trace(Bytes input) {
     for (const Access& access : parse_trace(as_text(input)).value_or(std::vector<Access>())) {
-        insist(access.path.starts_with('/'), "every path of a trace is absolute");
+        insist(access.path == without_dots(access.path), "every path of a trace is in its normal form");
     }
     insist(
         input.empty() || !parse_trace(as_text(input)) || !parse_trace(as_text(input.first(input.size() - 1))),
@@ -177,13 +177,15 @@ bool fuzz_trace(Bytes input) {
 // The first line is a call, and the rest what nvcc lists for it.
 bool fuzz_call(Bytes input) {
     const auto [line, listing] = split_once(as_text(input), "\n");
-    const Strings words = split("cc " + line);
-    const std::optional<CallPlan> plan =
-        listing.empty() ? HostCall::parse(words).transform(&HostCall::plan) : plan_nvcc_call(words, listing);
+    const Call call{.words = split("cc " + line)};
+    const CallSite site{.read = [&](const std::string& /*path*/) { return line; },
+                        .dry_run = [&](const Strings& /*words*/) { return listing; }};
+    const OrReason<CallPlan> plan =
+        listing.empty() ? GccDriver().plan(call, site) : NvccDriver(true).plan(call, site);
     for (std::size_t index = 0; plan && index < plan->stages.size(); ++index) {
         for (const std::size_t earlier : plan->stages[index].after)
             insist(earlier < index, "a stage waits only for earlier ones");
-        intermediates_in(plan->stages[index].script);
+        intermediates_in(plan->stages[index].command.line);
     }
     return plan.has_value();
 }

@@ -4,7 +4,6 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/quantity.hpp"
-#include "compile/nvcc_stages.hpp"
 #include "gpu/arch_parser.hpp"
 #include "gpu/catalog.hpp"
 #include "gpu/loading.hpp"
@@ -37,26 +36,6 @@ std::string fit(const Strings& lists, std::string_view gpu) {
     }
     const GpuFit result = fit_gpu(groups, find_gpu(tables, gpu), tables);
     return static_cast<char>(result.grade) + (" " + join(target_names(result.loads), " "));
-}
-
-// What nvcc 13 lists for `-gencode arch=compute_80,code=[sm_80,sm_86]`, with most flags left out.
-constexpr const char* listing = R"(#$ TOP=/cuda/bin/..
-#$ "/bin"/g++ -E -x c++ a.cu -o "a.cpp4.ii"
-#$ cudafe++ --gen_module_id_file "a.cpp4.ii"
-#$ "/bin"/g++ -D__CUDA_ARCH__=800 -E -x c++ a.cu -o "a.cpp1.ii"
-#$ "$CICC_PATH/cicc" -arch compute_80 "a.cpp1.ii" -o "a.ptx"
-#$ ptxas -arch=sm_80 "a.ptx" -o "a.sm_80.cubin"
-#$ ptxas -arch=sm_86 "a.ptx" -o "a.sm_86.cubin"
-#$ fatbinary --embedded-fatbin="a.fatbin.c"
-#$ rm a.fatbin
-#$ "/bin"/g++ -c -x c++ "a.cudafe1.cpp" -o "a.o"
-)";
-
-// Each step as "name<what it waits for".
-std::string outline(const std::string& text) {
-    return join(map_each(split_nvcc_call(text, "a", "a.cu"),
-                         [](const auto& step) { return step.name + "<" + join(step.after, ","); }),
-                " ");
 }
 
 }  // namespace
@@ -168,20 +147,5 @@ TEST(Loading, PtxServesLaterGpusUnlessItIsSpecific) {
 }
 
 TEST(Loading, EachSourceFileIsJudgedAlone) { EXPECT_EQ(fit({"8.0", "9.0"}, "9.0"), "D sm_90"); }
-
-TEST(NvccListing, EachTargetIsAStepOfItsOwn) {
-    EXPECT_EQ(outline(listing),
-              "a.front< a.compute_80<a.front a.sm_80<a.compute_80 a.sm_86<a.compute_80 "
-              "a.host<a.front,a.compute_80,a.sm_80,a.sm_86");
-    const auto steps = split_nvcc_call(listing, "a", "a.cu");
-    EXPECT_TRUE(steps.at(1).script.starts_with("export TOP=/cuda/bin/..\n\"/bin\"/g++ -D__CUDA_ARCH__=800"));
-    EXPECT_EQ(steps.back().script.find("\nrm "), std::string::npos);
-}
-
-TEST(NvccListing, OneOfAnUnknownFormIsNotSplit) {
-    EXPECT_EQ(outline(""), "");
-    EXPECT_EQ(outline(listing + std::string("#$ -- Filter Dependencies -- > a.d\n")), "");
-    EXPECT_EQ(outline(replace_all(listing, "-arch=sm_86", "-arch=sm_80")), "");
-}
 
 }  // namespace relctl

@@ -1,0 +1,97 @@
+"""The compile engine beside the plain compiler: what a call costs, and whether it gives the same."""
+
+import json
+import re
+import shlex
+import statistics
+import sys
+from pathlib import Path
+
+from bench import random_calls
+from bench.release import CACHE
+from bench.tools import RELCTL, ROOT, Run, fresh, heading, row, run, write
+
+# Each takes a part out of the key, or out of what is checked beside it: a file, its text, and the replacement.
+FAULTS = {
+    "the variables": ("stage_runner", r'\{"variables", variables_\}', '{"variables", 0}'),
+    "the macros": ("gcc", r"command\.key \+= ", "if (flag.role != FlagRole::macro) command.key += "),
+    "the other flags": ("gcc", r"command\.key \+= ", "if (flag.role != FlagRole::plain) command.key += "),
+    "the files' content": ("stage_inputs", r"return seen\.content\.hash;", 'return "file";'),
+    "the files that were absent": ("stage_inputs", r"now != then\)", 'now != then && then != "-")'),
+    "the search folders": ("stage_inputs", r"inputs\.answers\[\{Question::search_folder, number\}\] = given;", ""),
+    "the date": ("stage_inputs", r'if \(names_date\) ask\(Question::time, ""\);', ""),
+    "the working folder": ("stage_inputs", r'ask\(Question::working_folder, ""\);', "{}"),
+    "the list of safe flags": ("flags", r"flag\.role == FlagRole::unknown", "false"),
+    "nvcc's preprocessed text": ("stage_runner", r'\{"preprocessed", preprocessed\}', '{"preprocessed", 0}'),
+    "nvcc's earlier stages": ("stage_runner", r"is_hashed \?", "false ?"),
+}
+
+
+def build(project: Path, program: Path = RELCTL) -> Run:
+    flags = ["--core=*", "--engine=bwrap", "--format=json"]
+    return run(program, "build", *flags, cwd=project, RELCTL_CACHE_DIR=str(CACHE))
+
+
+def overhead() -> None:
+    """Each call is made plain, cold and warm in turn, within one job."""
+    project = fresh("overhead")
+    script = """
+        for number in $(seq 200); do
+            echo "int f${number}_$$_$(date +%N)() { return 1; }" >unit.cpp
+            for way in plain cold warm; do (
+                if [ $way = plain ]; then unset RELCTL_CALLS LD_PRELOAD; fi
+                start=$EPOCHREALTIME; $CXX -O2 -fPIC -c unit.cpp; echo $way $start $EPOCHREALTIME >>times
+            ) done
+        done
+        $CXX -shared unit.o -o libunit.so
+    """
+    core = {"command": "bash -e run.sh", "outputs": ["libunit.so", "times"], "dest": "demo"}
+    write(project, {"run.sh": script, "release.yaml": json.dumps({"version": 1, "cores": {"cpu": core}})})
+    run(RELCTL, "build", "--core=cpu", "--engine=bwrap", "--no-cache", cwd=project, RELCTL_CACHE_DIR=str(CACHE))
+    lines = [line.split() for line in (project / ".relctl/cores/cpu/times").read_text().splitlines()]
+    plain, cold, warm = (
+        1000 * statistics.median(float(end) - float(start) for way, start, end in lines if way == wanted)
+        for wanted in ("plain", "cold", "warm")
+    )
+    heading("plain", "cold", "overhead", "ratio", "warm")
+    row(f"{plain:.1f} ms", f"{cold:.1f} ms", f"{cold - plain:.1f} ms", f"{cold / plain:.2f}", f"{warm:.1f} ms")
+
+
+def compare(compiler: str, seed: int, count: int, program: Path = RELCTL) -> tuple[list[str], int]:
+    project = fresh("differential")
+    random_calls.write_project(project, compiler, seed, count)
+    reused = json.loads(build(project, program).out)["time"]["reused"]
+    return random_calls.differences(project), reused
+
+
+def differential() -> None:
+    heading("compiler", "calls", "stages from the cache", "differences")
+    for seed, compiler in enumerate(random_calls.COMPILERS, 2):
+        count = 100 if compiler.startswith("nvcc") else 1000
+        found, reused = compare(compiler, seed, count)
+        row(compiler, count, reused, len(found))
+        print(*found[:5], sep="\n", end="", file=sys.stderr)
+
+
+def with_fault(name: str, pattern: str, replacement: str) -> Path:
+    """relctl, linked with a changed copy of one file in front of its own."""
+    folder = fresh("faulty")
+    text, count = re.subn(pattern, replacement, next(ROOT.glob(f"src/2-build/*/{name}.cpp")).read_text())
+    if count != 1:
+        sys.exit(f"{name}.cpp has {count} places like {pattern}")
+    write(folder, {"changed.cpp": text})
+    *_, compile_main, link = run("ninja", "-C", RELCTL.parent, "-t", "commands", "relctl").out.splitlines()
+    compiler, *flags = shlex.split(compile_main.partition(" -MD ")[0])
+    run(compiler, *flags, "-O0", "-c", "changed.cpp", cwd=folder)
+    first = f" {folder}/changed.o -Wl,--allow-multiple-definition -o {folder}/relctl "
+    run("sh", "-c", re.sub(r"\S*--dependency-file=\S+", "", link.replace(" -o relctl ", first)), cwd=RELCTL.parent)
+    (folder / "helpers").symlink_to(RELCTL.parent / "helpers")
+    return folder / "relctl"
+
+
+def faults() -> None:
+    """Whether the walks that `./dev test` runs would notice a key that lacks a part."""
+    heading("left out", "results that differ")
+    for part, fault in FAULTS.items():
+        compiler = "nvcc 13" if part.startswith("nvcc") else "gcc"
+        row(part, len(compare(compiler, 1, random_calls.QUICK[compiler], with_fault(*fault))[0]))

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "packaging/names.hpp"
+#include "packaging/pyproject.hpp"
+#include "plan/build_spec.hpp"
+#include "secrets/secrets.hpp"
+
+namespace relctl {
+
+struct WheelSpec {
+    std::optional<std::string> python;   // The one that the backend runs under. Nothing for relctl's choice.
+    std::optional<std::string> machine;  // Nothing for the pure wheel.
+    std::optional<std::string> variant;  // Its name suffix or local version.
+    Strings cores;                       // The ids of their builds.
+    bool is_for_one_python = false;
+    std::optional<std::string> abi3;  // The oldest Python that it serves, if it is to be abi3.
+    Cell cell;                        // The values that all of its cores have.
+    WheelName name;                   // With `*` for what only the backend knows.
+    Index index = Index::pypi;
+    std::optional<std::string> copy_of;  // The variant whose cores it has, under the plain name.
+
+    [[nodiscard]] bool is_pure() const { return !machine; }
+};
+
+struct SkippedCell {
+    enum class Cause : std::uint8_t { excluded, impossible, served };  // The last by another cell's wheel.
+
+    Cell cell;
+    std::string reason;
+    Cause cause = Cause::excluded;
+};
+
+// A wheel of the release, on any processor, and what its cores require.
+struct WheelNeeds {
+    WheelSpec wheel;
+    Strings requirements;
+};
+
+// All that a release consists of, as plain values. planner.hpp makes one.
+struct Plan {
+    Recipe recipe;
+    Pyproject project;
+    std::vector<BuildSpec> cores;
+    std::vector<BuildSpec> unsampled;  // Those that --sample leaves out.
+    std::vector<WheelSpec> wheels;
+    std::vector<WheelNeeds> whole_release;  // With --machine, other runs write some of these.
+    std::vector<SkippedCell> skipped;
+    Split split = Split::none;
+
+    [[nodiscard]] bool needs_some_core() const { return recipe.require == Strings{"any"}; }
+
+    [[nodiscard]] const BuildSpec& core(const std::string& id) const;
+
+    // Every tag and id, sorted.
+    [[nodiscard]] Strings core_names() const;
+
+    // Those that any of the names selects; all of them for no names. Throws if one selects none.
+    [[nodiscard]] std::vector<const BuildSpec*> select(const Strings& names) const;
+};
+
+// `name` is an id, a tag, a glob of either, or a part of a cell: "python=3.12,cuda=13.0".
+bool selects(const std::string& name, const BuildSpec& core);
+
+// Those of the whole recipe: a secret that is meant for one core must not ship through another.
+Secrets secrets_of(const Plan& plan);
+
+}  // namespace relctl

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compile/output.hpp"
+#include "compile/sandbox.hpp"
+
+namespace relctl {
+
+// The build of one core, by whichever method its recipe names.
+class CoreBuild {
+public:
+    virtual ~CoreBuild() = default;
+
+    // Builds, unless the cache has the result.
+    virtual BuildOutput run(Pool& pool) = 0;
+
+    // Sets all up as for a build, and hands over the job in place of running it.
+    virtual void prepare(const std::function<void(const Job&)>& use) = 0;
+};
+
+std::unique_ptr<CoreBuild> core_build(Sandbox& sandbox, const ProjectSources& sources,
+                                      const BuildOptions& options);
+
+// relctl compiles the core's `sources`.
+std::unique_ptr<CoreBuild> build_by(const CompileSettings& method, Sandbox& sandbox,
+                                    const ProjectSources& sources, const BuildOptions& options);
+
+// The core's `command` compiles.
+std::unique_ptr<CoreBuild> build_by(const CommandSettings& method, Sandbox& sandbox,
+                                    const ProjectSources& sources, const BuildOptions& options);
+
+// The project's PEP 517 backend compiles, and makes a whole wheel.
+std::unique_ptr<CoreBuild> build_by(const BackendSettings& method, Sandbox& sandbox,
+                                    const ProjectSources& sources, const BuildOptions& options);
+
+}  // namespace relctl

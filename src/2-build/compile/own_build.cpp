@@ -1,0 +1,267 @@
+#include "compile/own_build.hpp"
+
+#include <fmt/format.h>
+
+#include "base/embedded.hpp"
+#include "base/interrupt.hpp"
+#include "base/paths.hpp"
+#include "base/progress.hpp"
+#include "compile/command_variables.hpp"
+#include "compile/failure.hpp"
+#include "compile/job_calls.hpp"
+#include "compile/launcher.hpp"
+#include "compile/remedies.hpp"
+#include "compile/step_graph.hpp"
+#include "formats/elf/layout.hpp"
+#include "packaging/mentions.hpp"
+#include "packaging/wheel_draft.hpp"
+#include "secrets/scan.hpp"
+#include "sources/gaps.hpp"
+#include "sources/version_variables.hpp"
+#include "toolchain/index_settings.hpp"
+#include "toolchain/python.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr const char* step_name = "command";
+constexpr int torch_refused = 97;  // As in python/check_torch.py.
+
+}  // namespace
+
+OwnBuildRun::OwnBuildRun(std::string its, const OwnBuild& settings, Sandbox& sandbox,
+                         const ProjectSources& sources, const BuildOptions& options)
+    : sandbox_(sandbox),
+      sources_(sources),
+      options_(options),
+      settings_(settings),
+      its_(std::move(its)),
+      version_variables_(core_.makes_wheel() ? version_variables(snapshot_) : Environment()) {}
+
+BuildOutput OwnBuildRun::run(Pool& pool) {
+    warn_of_gaps(snapshot_);
+    if (core_.makes_wheel()) require_project_files(snapshot_, sources_.python_project);
+    const ResultCache cache(
+        [this](const SourceFacts& then) { return changes_between(then, snapshot_.facts); },
+        root_.string() + core_.id, options_.use_cache);
+    const Json key = cache_key();
+    const std::optional<std::string> untraced = untraced_input();
+    std::string reason = untraced.value_or("");
+    std::optional<BuildResult> result = untraced ? std::nullopt : cache.restore(key, scratch_, reason);
+    BuildOutput output{.was_cached = result.has_value()};
+    if (!result) {
+        say(fmt::format("{}: running {}, because {}", core_.id, its_, reason));
+        result = build(pool);
+    }
+    // The secrets may be others than when it was cached.
+    for (const auto& [name, digest] : result->outputs) {
+        refuse_secrets(scratch_ / name, split_once(name, "/").second, sandbox_.secrets());
+    }
+    if (!output.was_cached && !untraced) cache.store(key, *result, scratch_);
+    output.inputs = snapshot_.facts;
+    output.inputs.history = result->inputs.history;
+    output.seconds[step_name] = result->seconds;
+    output.kept = std::move(kept_);
+
+    for (const auto& [name, digest] : result->outputs) {
+        const auto [folder, inner] = split_once(name, "/");
+        if (folder == "source") output.sdist = scratch_ / name;
+        if (name == "native-flag") output.native_flag = read_text(scratch_ / name);
+        if (name == "packages.json")
+            parse_json_object(read_text(scratch_ / name)).get_to(output.python_packages);
+        if (folder != "outputs") continue;
+        if (!inner.ends_with(".whl") || inner.contains('/')) {
+            output.files[inner] = scratch_ / name;
+        } else if (const fs::path other = std::exchange(output.wheel, scratch_ / name); !other.empty()) {
+            throw Error(Exit::build,
+                        fmt::format("{}: its command left two wheels, {} and {}", core_.id,
+                                    other.filename().string(), inner),
+                        "make `outputs` name the project's own");
+        }
+    }
+    if (!output.wheel.empty()) require_whole_project(output.wheel);
+    return output;
+}
+
+void OwnBuildRun::prepare(const std::function<void(const Job&)>& use) {
+    const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
+    use(as_whole_job(make_job(copy)));
+}
+
+// What the build may read that nothing here can follow.
+std::optional<std::string> OwnBuildRun::untraced_input() const {
+    if (core_.environment.network) return "what it fetches over the network cannot be traced";
+    if (!sandbox_.engine().is_isolated()) return "what it reads of this machine cannot be traced";
+    return std::nullopt;
+}
+
+Json OwnBuildRun::cache_key() const {
+    Json key = sandbox_.identity();
+    key.update(settings_of(core_, Affects::build));
+    key["repository"] = map_each(snapshot_.histories, [&](const History& history) {
+        return fs::relative(history.top, root_).string();
+    });
+    key["SOURCE_DATE_EPOCH"] = release_time();
+    key["version"] = version_variables_;
+    // What a backend asks for beyond its stated requirements is known only once it runs.
+    if (core_.backend() != nullptr) key["index"] = index_digest();
+    return key;
+}
+
+// A build that compiles is too slow to run twice, so it is not asked what it would pack. What counts are
+// modules, files that the wheel's code opens, and those of a kind that the project's settings name.
+void OwnBuildRun::require_whole_project(const fs::path& wheel) const {
+    if (!core_.makes_wheel()) {
+        if (settings_.inputs.empty()) return;
+        throw Error(Exit::usage,
+                    core_.id + ": its command makes a wheel, which needs all of the Python project",
+                    "name the wheel in `outputs` by a pattern that ends in .whl");
+    }
+    std::vector<WithheldFile> files;
+    Mentions mentions;
+    try {
+        files = withheld_files(snapshot_, sources_.python_project, WheelDraft(wheel).member_names(),
+                               sources_.outputs);
+        if (!files.empty()) mentions = mentions_in_code(wheel);
+    } catch (const Malformed&) {
+        return;  // write_core_folder() reports an unsound wheel.
+    }
+    const Strings settings = map_each(Strings{"pyproject.toml", "setup.py", "setup.cfg", "MANIFEST.in"},
+                                      [&](const std::string& name) {
+                                          const fs::path file = root_ / sources_.python_project / name;
+                                          return fs::is_regular_file(file) ? read_text(file) : "";
+                                      });
+    std::erase_if(files, [&](const WithheldFile& file) {
+        if (file.path.ends_with(".py")) return !fs::exists(root_ / folder_of(file.path) / "__init__.py");
+        const std::string pattern = "*" + fs::path(file.path).extension().string();
+        const bool is_data = !matches_any({"*.c", "*.cpp"}, file.path) && pattern != "*" &&
+                             !file.may_be_litter &&
+                             std::ranges::any_of(settings, [&](const std::string& text) {
+                                 return text.contains(pattern) || text.contains(base_name(file.path));
+                             });
+        return !is_data && !mentions.opened_files.contains(base_name(file.path));
+    });
+    report_withheld(files);
+}
+
+Job OwnBuildRun::make_job(const PrivateCopy& copy) {
+    const Step step = plan_steps(core_, sandbox_.tools(), sandbox_.scratch_in_job()).at(0);
+    Job job = sandbox_.job();
+    job.folder = copy.mount_in(job);
+    job.environment.insert(step.variables.begin(), step.variables.end());
+    for (const char* name : {"MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"})
+        job.environment.emplace(name, std::to_string(options_.jobs));
+    for (const auto& [name, value] : version_variables_) {
+        if (!core_.environment.env.contains(name)) job.environment[name] = value;
+    }
+    job.may_change_image = core_.environment.image && !settings_.setup.empty();
+    write_file(scratch_ / "command.sh", step.script());
+    if (settings_.torch) write_embedded("python/check_torch.py", scratch_);
+    if (const std::optional<std::string> warning = torch_list_warning(core_)) warn(*warning);
+    job.arguments = {"/bin/sh", "-e", sandbox_.scratch_in_job() + "/command.sh"};
+    if (settings_.forces_archs)
+        write_file(scratch_ / "force-archs.sh", embedded_files().at("containers/force-archs.sh"), true);
+    set_up(copy.root(), job);
+    job.on_line = [this](const std::string& line) {
+        if (!trim(line).empty())
+            show_status(fmt::format("{}: {}", core_.id, sandbox_.secrets().hide(line).substr(0, 400)));
+    };
+    return job;
+}
+
+// To be run by hand, with no relctl to take its calls.
+Job OwnBuildRun::as_whole_job(const Job& job) const {
+    return core_.environment.uses_sccache ? with_sccache(job, sandbox_) : job;
+}
+
+BuildResult OwnBuildRun::build(Pool& pool) {
+    const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
+    const Stopwatch watch;
+    Job job;
+    const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy), pool); });
+    if (outcome.status == torch_refused && settings_.torch) {
+        throw Error(Exit::usage, fmt::format("{}: {}", core_.id, last_lines(outcome.output, 1)),
+                    "name a fitting torch in `pip`, or change `torch` or `cuda`");
+    }
+    BuildResult result{.inputs = snapshot_.facts, .seconds = {{"all", watch.seconds()}}};
+    // A build that never asks git need not run again after a commit or a tag.
+    const bool saw_our_copy = !job.may_change_image && sandbox_.shares_files();
+    if (saw_our_copy && !copy.history_was_read()) result.inputs.history.clear();
+    std::optional<Problem> problem = outcome.ok() ? collect(copy.root(), result) : failure_of(outcome, job);
+    if (problem) {
+        problem->exit = problem->exit == Exit::usage ? Exit::build : problem->exit;
+        problem->output = last_lines(outcome.output);
+        sandbox_.fail(*problem, outcome.output, as_whole_job(job));
+    }
+    if (!native_flag_.empty()) {
+        write_file(scratch_ / "native-flag", native_flag_);
+        result.outputs["native-flag"] = sha256_of_file(scratch_ / "native-flag");
+    }
+    if (const std::optional<fs::path>& packages = sandbox_.python_folder()) {
+        write_file(scratch_ / "packages.json", to_text(installed_versions(*packages)));
+        result.outputs["packages.json"] = sha256_of_file(scratch_ / "packages.json");
+    }
+    return result;
+}
+
+Problem OwnBuildRun::failure_of(const Outcome& outcome, const Job& job) const {
+    Problem problem{
+        .message = fmt::format("{}: {} failed{}", core_.id, its_,
+                               outcome.timed_out ? "" : fmt::format(" with status {}", outcome.status)),
+        .hint = fmt::format(
+            "it sees {}, {}",
+            settings_.inputs.empty() ? "the files that git does not ignore" : "only the files in `inputs`",
+            core_.environment.network ? "and the variables in `env` and `pass_env`"
+                                      : "and has no network unless `network` is true")};
+    // Later errors often only follow from it.
+    const Strings lines = split_lines(outcome.output);
+    const std::string* first =
+        find_first(lines, [](const std::string& line) { return line.contains(": error: "); });
+    if (first != nullptr && !last_lines(outcome.output).contains(*first))
+        problem.notes.push_back("first error: " + first->substr(0, 400));
+    if (const std::optional<std::string> remedy = likely_remedy(core_, outcome.output))
+        problem.hint = *remedy;
+    explain_ending(problem, outcome, job, "timeout", options_.jobs);
+    return problem;
+}
+
+Outcome OwnBuildRun::run_job(const Job& job, Pool& pool) {
+    try {
+        OwnBuildEnding ending = run_own_build(job, sandbox_, pool, options_.keeps_intermediates);
+        kept_ = std::move(ending.kept);
+        if (!ending.native_flag.empty()) native_flag_ = ending.native_flag;
+        return std::move(ending.outcome);
+    } catch (const Error&) {
+        if (interrupt_signal() != 0) {
+            say(fmt::format("{}: {} was stopped, and will start from the beginning{}", core_.id, its_,
+                            takes_calls(sandbox_) ? "; what it has compiled is kept" : ""));
+        }
+        throw;
+    }
+}
+
+bool OwnBuildRun::is_native_code(const fs::path& path) {
+    return fs::is_regular_file(path) &&
+           (path.extension() == ".whl" || has_elf_magic(MappedFile(path).bytes()));
+}
+
+void OwnBuildRun::keep(const fs::path& file, const std::string& name, BuildResult& result) const {
+    copy_contents(file, scratch_ / name);
+    result.outputs[name] = sha256_of_file(file);
+    if (is_executable(file)) result.executables.insert(name);
+}
+
+// The tree is gone by the time of a cache hit.
+void OwnBuildRun::keep_libraries_to_vendor(const fs::path& tree, const Strings& except,
+                                           BuildResult& result) const {
+    for (const std::string& file : core_.placement.vendor.empty() ? Strings() : list_files(tree)) {
+        const std::string name = base_name(file);
+        if (name.contains(".so") && matches_any(core_.placement.vendor, name) &&
+            !std::ranges::contains(except, name) && is_within(tree / file, tree) &&
+            is_native_code(tree / file)) {
+            keep(tree / file, "built/" + name, result);
+        }
+    }
+}
+
+}  // namespace relctl

@@ -1,0 +1,63 @@
+#include "compile/python_requirements.hpp"
+
+#include <fmt/format.h>
+
+namespace relctl {
+namespace {
+
+std::string name_in(const std::string& requirement) {
+    return lower(requirement.substr(0, requirement.find_first_of(" \t[(<>=!~;@")));
+}
+
+}  // namespace
+
+Strings python_requirements(const BuildSpec& core, const ProjectSources& sources) {
+    const BuildEnvironment& environment = core.environment;
+    Strings requirements = environment.pip;
+    if (core.backend() != nullptr) append(requirements, sources.project.build_requires);
+    const auto names = [](const Strings& list, const std::string& name) {
+        return std::ranges::contains(list, name, name_in);
+    };
+    // An image may bring its own torch.
+    if (environment.torch || (core.oldest_torch() && !names(requirements, "torch") && !environment.image))
+        requirements.push_back(torch_requirement_of(core));
+    // Projects count on it, as every manylinux image has one.
+    if (core.backend() != nullptr && !environment.image && sources.needs().has_cmake_lists &&
+        !names(joined(requirements, environment.packages), "cmake")) {
+        requirements.emplace_back("cmake");
+    }
+    return requirements;
+}
+
+std::string torch_requirement_of(const BuildSpec& core) {
+    if (const std::optional<Torch>& torch = core.environment.torch)
+        return "torch==" + torch->version.text() + (torch->version.parts.size() == 2 ? ".*" : "");
+    const std::string* stated =
+        find_first(core.environment.pip, [](const std::string& text) { return name_in(text) == "torch"; });
+    if (stated != nullptr) return *stated;
+    return "torch" + (core.oldest_torch() ? ">=" + core.oldest_torch()->text() : "");
+}
+
+TorchSource torch_source(const BuildSpec& core) {
+    const std::optional<Torch>& torch = core.environment.torch;
+    return {.index = core.environment.torch_index,
+            .cuda_on_own_index = torch && !torch->build.is_on_pypi ? torch->build.cuda : std::nullopt};
+}
+
+void require_fitting_torch(const BuildSpec& core, const fs::path& packages) {
+    if (!core.cuda || !fs::exists(packages / "torch/version.py")) return;
+    std::optional<Version> cuda;
+    for (const std::string& line : split_lines(read_text(packages / "torch/version.py"))) {
+        if (matches_glob("cuda[ :]*=*", line))
+            cuda = Version::parse(trim(split_once(line, "=").second, " '\""));
+    }
+    if (cuda && cuda->part(0) == core.cuda->version.part(0)) return;
+    throw Error(Exit::usage,
+                fmt::format("{}: its torch was built for {}, but the toolkit is CUDA {}", core.id,
+                            cuda ? "CUDA " + cuda->text() : "no CUDA", core.cuda->version.text()),
+                core.environment.torch
+                    ? "set `torch_index` to an index that has this torch for that CUDA major"
+                    : "name the releases under `torch` in `matrix`, and relctl fetches builds that fit");
+}
+
+}  // namespace relctl

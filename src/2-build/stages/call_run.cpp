@@ -1,0 +1,184 @@
+#include "stages/call_run.hpp"
+
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "compilers/nvcc.hpp"
+#include "stages/stage_runner.hpp"
+
+namespace relctl {
+namespace {
+
+class CallRun {
+public:
+    CallRun(Call call, const std::string& log_in_job, Caller& caller, Pool& pool,
+            const CallSettings& settings)
+        : call_(std::move(call)),
+          redirection_(log_in_job.empty() ? "" : fmt::format("exec >>{} 2>&1\n", shell_quote(log_in_job))),
+          pool_(pool),
+          settings_(settings),
+          executor_(pool, {.core = settings.core,
+                           // A launcher's server compiles, perhaps on another machine.
+                           .memory = settings.launcher ? settings.memory.value_or(0) : settings.memory,
+                           .folder = settings.scratch / folder_,
+                           .folder_in_job = settings.scratch_in_job + "/" + folder_,
+                           .tracer = settings.scratch_in_job + "/trace",
+                           .shell = [&caller](const std::string& script) { return caller.run(script); }}),
+          files_{.root = caller.root(),
+                 .folder = call_.folder,
+                 .intermediates = executor_.intermediates(),
+                 .memo = pool.hashes} {}
+    CallRun(const CallRun&) = delete;
+    CallRun& operator=(const CallRun&) = delete;
+    ~CallRun() {
+        if (!settings_.keeps_files) remove_tree(settings_.scratch / folder_);
+    }
+
+    CallEnd run(const StageName& name) {
+        const OrReason<CallPlan> plan = make_plan();
+        if (plan && settings_.on_plan) settings_.on_plan(name.file, *plan);
+        if (plan && settings_.launcher) {
+            run_whole(joined({*settings_.launcher}, call_.words), {name.file, "sccache"}, std::nullopt);
+        } else if (const std::optional<Reason> reason = plan ? run_split(*plan, name.file) : plan.error()) {
+            run_whole(call_.words, name, reason);
+        }
+        return std::move(end_);
+    }
+
+private:
+    OrReason<CallPlan> make_plan() {
+        const auto noted = [this](std::optional<std::string> flags) {
+            if (flags) end_.flags.push_back(*flags);
+            return flags;
+        };
+        noted(join(call_.words, " "));
+        const CallSite site{.read = [&](const std::string& path) { return noted(files_.read(path)); },
+                            .dry_run = [&](const Strings& words) { return noted(dry_run(words)); }};
+        std::shared_ptr<const Compiler> compiler;
+        try {
+            compiler = files_.look_at(call_.program).content.compiler;
+        } catch (const Error& error) {
+            return because(Reason::Kind::untraced, error.what());
+        }
+        if (!compiler) return because(Reason::Kind::unknown_program, base_name(call_.program));
+        append(call_.words, compiler->added_flags(call_, site));
+        return compiler->plan(call_, site);
+    }
+
+    [[nodiscard]] std::string traced() const { return settings_.lists_accesses ? "$traced " : ""; }
+
+    void add_accesses(const std::optional<std::vector<Access>>& accesses) {
+        if (accesses && end_.accesses) append(*end_.accesses, *accesses);
+        if (!accesses) end_.accesses.reset();
+    }
+
+    std::optional<std::string> dry_run(const Strings& words) {
+        const ToolEnd end = executor_.run_script(
+            fmt::format("exec {}{} --dryrun --keep --keep-dir $files >$log.out 2>&1 </dev/null\n", traced(),
+                        shell_join(words)));
+        add_accesses(end.accesses);
+        if (end.status != 0) return std::nullopt;
+        return replace_all(end.printed, executor_.intermediates_in_job() + "/", call_folder);
+    }
+
+    void run_whole(const Strings& words, const StageName& name, std::optional<Reason> reason) {
+        const ToolEnd end =
+            executor_.run_script(fmt::format("{}status=0\n{}{} 2>$log.err 9<&- || status=$?\n[ ! -s $log.err "
+                                             "] || cat $log.err >&2\nexit $status\n",
+                                             redirection_, traced(), shell_join(words)),
+                                 name, pool_.forecast.cost_of(name).seconds);
+        add_accesses(end.accesses);
+        end_.status = end.status;
+        if (end.status == 0) note_ran(name, end.cost, std::move(reason));
+    }
+
+    void note_ran(const StageName& name, Cost cost, std::optional<Reason> not_cached) {
+        if (not_cached) not_cached->subject = settings_.secrets.hide(not_cached->subject);
+        pool_.note_ran({settings_.core, name, cost, std::move(not_cached)});
+        const std::scoped_lock lock(mutex_);
+        end_.seconds += cost.seconds;
+    }
+
+    [[nodiscard]] StageName name_of(const CallStage& stage) const {
+        return {shown_path(stage.file, call_, settings_), stage.name};
+    }
+
+    void note_stage(const CallStage& stage, const StageReport& report) {
+        const StageName name = name_of(stage);
+        pool_.forecast.settle(settings_.core, name);
+        if (report.was_reused) pool_.note_reused();
+        if (report.cost.seconds > 0)
+            note_ran({name.file, report.was_reused ? "preprocessor" : name.stage}, report.cost,
+                     report.not_stored);
+    }
+
+    // A reason means that it must run whole after all.
+    std::optional<Reason> run_split(const CallPlan& plan, const std::string& file) {
+        if (!fs::exists(settings_.scratch / "can-trace")) return Reason{Reason::Kind::untraced, "ptrace"};
+        const OrReason<StagesEnd> stages =
+            run_stages(plan, call_,
+                       {.store = *pool_.store,
+                        .locks = pool_.key_locks,
+                        .executor = executor_,
+                        .files = files_,
+                        .secrets = settings_.secrets,
+                        .lists_accesses = settings_.lists_accesses,
+                        .name_of = std::bind_front(&CallRun::name_of, this),
+                        .expected_seconds =
+                            [this](const CallStage& stage) {
+                                return pool_.forecast.expect(settings_.core, name_of(stage));
+                            },
+                        .on_done = std::bind_front(&CallRun::note_stage, this)});
+        if (!stages) return stages.error();
+        add_accesses(stages->accesses);
+        end_.status = stages->status;
+        if (plan.depfile) {
+            write_file(files_.intermediates / "depfile",
+                       format_depfile(*plan.depfile, plan.stages[0].file, stages->markers));
+        }
+        // If an output cannot be written, the compiler has its own words for that.
+        if (end_.status == 0 && executor_.run_script("exec 2>/dev/null\n" + plan.delivery).status != 0)
+            return Reason{Reason::Kind::stage_failed};
+        std::string script = end_.status == 0 ? plan.link : "";
+        if (!stages->printed.empty() || !stages->warned.empty()) {
+            write_file(files_.intermediates / "printed", stages->printed);
+            write_file(files_.intermediates / "warned", stages->warned);
+            script.insert(0, "cat $files/printed\ncat $files/warned >&2\n");
+        }
+        if (!script.empty())
+            end_.status = std::max(end_.status, executor_.run_script(redirection_ + script).status);
+        if (settings_.keeps_files)
+            end_.kept = {plan, file, files_.intermediates, executor_.intermediates_in_job()};
+        return std::nullopt;
+    }
+
+    static inline std::atomic<std::size_t> calls = 0;
+
+    Call call_;
+    const std::string redirection_;
+    Pool& pool_;
+    const CallSettings& settings_;
+    const std::string folder_ = fmt::format("calls/{}", ++calls);
+    JobExecutor executor_;
+    const JobFiles files_;
+    std::mutex mutex_;
+    CallEnd end_{.accesses = std::vector<Access>()};
+};
+
+}  // namespace
+
+CallEnd run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
+                 Pool& pool, const CallSettings& settings) {
+    return CallRun(call, log_in_job, caller, pool, settings).run(name);
+}
+
+std::string shown_path(const std::string& path, const Call& call, const CallSettings& settings) {
+    std::string whole = fs::absolute(path, call.folder).lexically_normal().string();
+    for (const std::string& folder : settings.source_folders) {
+        if (whole.starts_with(folder + "/")) return settings.secrets.hide(whole.substr(folder.size() + 1));
+    }
+    return settings.secrets.hide(std::move(whole));
+}
+
+}  // namespace relctl

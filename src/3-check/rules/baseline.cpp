@@ -1,0 +1,139 @@
+#include "rules/baseline.hpp"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+#include "artifact/sidecar.hpp"
+#include "base/paths.hpp"
+#include "gpu/catalog.hpp"
+#include "rules/changes.hpp"
+#include "rules/judge.hpp"
+
+namespace relctl {
+namespace rule {
+
+const Rule baseline({
+    .name = "baseline",
+    .topic = Topic::release,
+    .finds = "A lost GPU, core or C symbol, or a higher driver or glibc floor. Warns of growth above 10%, of "
+             "a GPU that now needs PTX, and of newer symbols under an unchanged tag.",
+    .why = "Users of the last release lose something when they upgrade.",
+    .remedy = "Restore it, or waive the rule.",
+});
+
+}  // namespace rule
+
+namespace {
+
+constexpr const char* intended_hint =
+    "restore it; if this is intended, waive `baseline` in the recipe or move the baseline";
+
+std::optional<Platform> oldest_of(const Strings& tags) {
+    std::optional<Platform> oldest;
+    for (const std::string& tag : tags) {
+        const std::optional<Platform> platform = Platform::parse(tag);
+        if (platform && (!oldest || platform->level < oldest->level)) oldest = platform;
+    }
+    return oldest;
+}
+
+bool report_rise(const Strings& before, const Strings& now, Severity severity, std::string_view what,
+                 Findings& findings) {
+    const std::optional<Platform> old_floor = oldest_of(before);
+    const std::optional<Platform> new_floor = oldest_of(now);
+    if (!old_floor || !new_floor || old_floor->libc != new_floor->libc ||
+        new_floor->level <= old_floor->level) {
+        return false;
+    }
+    findings.add(
+        severity, rule::baseline, "",
+        fmt::format("the {} floor of {} rose from {} to {}", new_floor->libc == Libc::musl ? "musl" : "glibc",
+                    what, old_floor->level.text(), new_floor->level.text()),
+        intended_hint);
+    return true;
+}
+
+void compare_gpus(const MemberFacts& before, const MemberFacts& now, const Verdict& verdict,
+                  Findings& findings) {
+    Strings lost;
+    Strings slower;
+    std::map<std::pair<int, int>, Strings> raised;
+    for (const Gpu& gpu : verdict.gpus()) {
+        const GpuFit had = fit_gpu(before.elf->gpu.groups, gpu, verdict.tables);
+        const GpuFit has_now = fit_gpu(now.elf->gpu.groups, gpu, verdict.tables);
+        if (had.grade == Grade::f) continue;
+        if (has_now.grade == Grade::f || (had.runs() && !has_now.runs())) {
+            lost.push_back(gpu_title(gpu));
+        } else if (has_now.need.driver > had.need.driver) {
+            raised[{had.need.driver, has_now.need.driver}].push_back(gpu_title(gpu));
+        } else if (had.grade != Grade::b && had.runs() && has_now.grade == Grade::b) {
+            slower.push_back(gpu_title(gpu));
+        }
+    }
+    if (!lost.empty()) {
+        std::vector<Target> dropped;
+        std::ranges::set_difference(before.elf->gpu.kernel_targets(), now.elf->gpu.kernel_targets(),
+                                    std::back_inserter(dropped));
+        findings.error(
+            rule::baseline, now.name,
+            fmt::format("it no longer runs on {}{}", join(lost, "; "),
+                        dropped.empty() ? "" : ": the baseline had " + join(target_names(dropped))),
+            intended_hint);
+    }
+    for (const auto& [drivers, gpus] : raised) {
+        findings.error(rule::baseline, now.name,
+                       fmt::format("the driver floor rose from {} to {} on {}", drivers.first, drivers.second,
+                                   join(gpus, "; ")),
+                       intended_hint);
+    }
+    if (!slower.empty()) {
+        findings.warning(rule::baseline, now.name,
+                         fmt::format("{} must now compile PTX at load time", join(slower, "; ")),
+                         intended_hint);
+    }
+}
+
+}  // namespace
+
+void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& findings) {
+    // Under an unchanged tag, newer symbols cost no user anything yet.
+    if (!report_rise(before.claimed, now.claimed, Severity::error, "the tag", findings)) {
+        report_rise({before.computed}, {now.computed}, error_if(!oldest_of(now.claimed)), "the binaries",
+                    findings);
+    }
+    std::map<std::string, const MemberFacts*> current;
+    for (const MemberFacts* binary : now.artifact->binaries()) current[lasting_name(now, *binary)] = binary;
+    const Roles roles = roles_of(before.artifact->binaries());
+    for (const MemberFacts* old : before.artifact->binaries()) {
+        if (roles.at(old->name) == Role::vendored) continue;
+        const auto found = current.find(lasting_name(before, *old));
+        const MemberFacts* same_path = now.artifact->member(old->name);
+        const MemberFacts* binary = same_path != nullptr && same_path->elf ? same_path
+                                    : found != current.end()               ? found->second
+                                                                           : nullptr;
+        if (binary == nullptr) {
+            const bool is_core = old->has_kernels() || before.artifact->member(join_path(
+                                                           folder_of(old->name), sidecar_name)) != nullptr;
+            findings.add(error_if(is_core), rule::baseline, old->name,
+                         fmt::format("the baseline had this {}, and it is gone", is_core ? "core" : "binary"),
+                         intended_hint);
+            continue;
+        }
+        compare_gpus(*old, *binary, now, findings);
+        Strings lost;
+        std::ranges::set_difference(old->elf->c_exports, binary->elf->c_exports, std::back_inserter(lost));
+        if (!lost.empty()) {
+            findings.error(rule::baseline, binary->name, "it no longer exports " + join_some(lost, 8),
+                           intended_hint);
+        }
+    }
+    const std::uint64_t old_size = before.artifact->size;
+    if (now.artifact->size > old_size + (old_size / 10)) {
+        findings.warning(rule::baseline, "",
+                         fmt::format("the file grew in size from {} to {}", format_size(old_size),
+                                     format_size(now.artifact->size)),
+                         "`relctl inspect` shows where the bytes go");
+    }
+}
+
+}  // namespace relctl

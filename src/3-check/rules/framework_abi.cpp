@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include "rules/checks.hpp"
+
+namespace relctl {
+namespace rule {
+
+const Rule numpy_abi({
+    .name = "numpy-abi",
+    .topic = Topic::native_code,
+    .finds =
+        "A binary that was built for NumPy 1, where NumPy 2 is allowed. Warns if NumPy is only optional.",
+    .why = "The import fails, or arrays come back with wrong values.",
+    .remedy = "Build with NumPy 2 and pybind11 2.12 or later, or require `numpy<2`.",
+});
+
+const Rule jax_abi({
+    .name = "jax-abi",
+    .topic = Topic::native_code,
+    .finds = "A binary with handlers for JAX, where any release of JAX is allowed.",
+    .why = "A release that is older than the one it was built with refuses the handlers, and then starts no "
+           "backend.",
+    .remedy = "Require at least the `jaxlib` that it was built with.",
+});
+
+}  // namespace rule
+
+namespace {
+
+void check_numpy(const CheckContext& context, const MemberFacts& binary, Findings& findings) {
+    const std::optional<DeclaredRequirement> numpy = requirement_for(context.requirements, "numpy");
+    const bool allows_second =
+        std::ranges::any_of(split("2.0 2.1 2.2 2.3 2.4 2.5 2.99"),
+                            [&](const std::string& release) { return !numpy || numpy->allows(release); });
+    if (!allows_second) return;
+    findings.add(error_if(numpy && !numpy->is_optional), rule::numpy_abi, binary.name,
+                 fmt::format("it was built for NumPy 1, and {} NumPy 2",
+                             numpy ? "`" + numpy->text + "` allows" : "nothing keeps its users from"),
+                 "build it with NumPy 2 and pybind11 2.12 or later, or require numpy<2");
+}
+
+void check_jax(const CheckContext& context, const MemberFacts& binary, Findings& findings) {
+    DeclaredRequirements jaxes = context.requirements;
+    std::erase_if(jaxes,
+                  [](const DeclaredRequirement& each) { return !matches_any({"jax", "jaxlib"}, each.key); });
+    const auto has_floor = [](const DeclaredRequirement& each) { return !each.allows("0.0.1"); };
+    if (jaxes.empty() || std::ranges::any_of(jaxes, has_floor)) return;
+    findings.add(
+        error_if(!std::ranges::all_of(jaxes, &DeclaredRequirement::is_optional)), rule::jax_abi, binary.name,
+        fmt::format("it has handlers for JAX, and `{}` allows releases that refuse them", jaxes[0].text),
+        "require at least the jaxlib that it was built with");
+}
+
+}  // namespace
+
+void check_framework_abi(const CheckContext& context, Findings& findings) {
+    for (const MemberFacts* binary : context.binaries()) {
+        const ProcessEffects& effects = binary->elf->effects;
+        if (effects.uses_numpy && !effects.knows_numpy_2) check_numpy(context, *binary, findings);
+        if (effects.uses_xla_ffi) check_jax(context, *binary, findings);
+    }
+}
+
+}  // namespace relctl

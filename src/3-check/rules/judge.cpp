@@ -1,0 +1,167 @@
+#include "rules/judge.hpp"
+
+#include "base/lists.hpp"
+#include "dependencies/nvidia_wheels.hpp"
+#include "platform/symbols.hpp"
+#include "rules/baseline.hpp"
+#include "rules/changes.hpp"
+#include "rules/checks.hpp"
+#include "rules/metadata.hpp"
+#include "rules/trials.hpp"
+
+namespace relctl {
+namespace {
+
+std::string machine_of(const ArtifactFacts& artifact, const Expectations& expected) {
+    for (const std::string& tag : artifact.wheel_name ? artifact.wheel_name->platforms : Strings()) {
+        if (const std::optional<std::string> machine = linux_machine(tag)) return *machine;
+    }
+    if (expected.policy && !expected.policy->machine.empty()) return expected.policy->machine;
+    const std::vector<const MemberFacts*> binaries = artifact.binaries();
+    return binaries.empty() ? "" : binaries[0]->elf->machine;
+}
+
+std::optional<Policy> strictest_claim(const Strings& claimed, const Expectations& expected,
+                                      const std::string& machine) {
+    std::optional<Platform> oldest;
+    std::vector<std::optional<Platform>> claims = map_each(claimed, Platform::parse);
+    claims.push_back(expected.policy);
+    for (const std::optional<Platform>& claim : claims) {
+        if (claim && (!oldest || (claim->libc == oldest->libc && claim->level < oldest->level))) {
+            oldest = claim;
+        }
+    }
+    if (!oldest) return std::nullopt;
+    oldest->machine = machine;
+    return policy_of(*oldest);
+}
+
+void apply_rules(const CheckContext& context, Findings& findings) {
+    const ArtifactFacts& artifact = context.artifact;
+    if (artifact.kind == ArtifactKind::wheel || artifact.kind == ArtifactKind::sdist) {
+        check_archive(context, findings);
+    }
+    if (!artifact.unreadable.empty()) return;
+    if (artifact.kind == ArtifactKind::sdist) {
+        check_sdist_metadata(context, findings);
+        check_sdist_has_no_core(context, findings);
+        return;
+    }
+    if (artifact.kind == ArtifactKind::wheel) {
+        check_wheel_metadata(context, findings);
+        check_record(context, findings);
+        check_top_level(context, findings);
+        check_wheel_variant(context, findings);
+    }
+    if (artifact.is_for_another_system()) {
+        check_windows_code(context, findings);
+        return;
+    }
+    check_platform(context, findings);
+    check_libraries(context, findings);
+    check_binaries(context, findings);
+    check_process(context, findings);
+    // The cores alone lack the metadata, the Python code and the other binaries that these go by.
+    if (artifact.kind != ArtifactKind::cores) check_symbols(context, findings);
+    if (context.is_wheel()) {
+        check_dependencies(context, findings);
+        check_python_abi(context, findings);
+        check_module_files(context, findings);
+        check_torch_abi(context, findings);
+        check_framework_abi(context, findings);
+    }
+    check_gpu_code(context, findings);
+    check_cores(context, findings);
+}
+
+}  // namespace
+
+void Verdict::relocate(const fs::path& path) {
+    ArtifactFacts moved = *artifact;
+    moved.path = path.string();
+    artifact = std::make_shared<const ArtifactFacts>(std::move(moved));
+}
+
+Exit Verdict::exit() const {
+    const bool is_untried = std::ranges::any_of(findings, [](const Finding& each) {
+        return each.rule == &rule::untried && each.severity == Severity::error;
+    });
+    if (is_untried) return Exit::host;
+    return ok() ? Exit::ok : Exit::rule;
+}
+
+std::vector<Gpu> Verdict::gpus() const {
+    std::vector<Gpu> all = tables.gpus;
+    for (const Gpu& gpu : promised) {
+        if (!std::ranges::contains(map_each(all, std::mem_fn(&Gpu::capability)), gpu.capability))
+            all.push_back(gpu);
+    }
+    std::ranges::sort(all, {}, &Gpu::capability);
+    return all;
+}
+
+void load_rule_tables() {
+    load_pypi_tables();
+    known_pythons();
+    glibc_release_with("");
+    nvidia_libraries(0);
+}
+
+Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline) {
+    Verdict verdict{.artifact = std::make_shared<const ArtifactFacts>(std::move(artifact)),
+                    .tables = expected.tables,
+                    .promised = expected.promise.gpus,
+                    .index = expected.index};
+    const ArtifactFacts& facts = *verdict.artifact;
+    for (const CoreExpectation& core : expected.cores) append(verdict.promised, core.promise.gpus);
+    if (facts.wheel_name) verdict.claimed = facts.wheel_name->platforms;
+    verdict.gpu_code = general_code(facts.binaries(), expected);
+    CheckContext context{.artifact = facts,
+                         .expected = expected,
+                         .dependencies = resolve_dependencies(facts),
+                         .roles = expected.roles_in(facts),
+                         .machine = machine_of(facts, expected),
+                         .requirements = declared_requirements(facts),
+                         .loading = facts.loading()};
+    context.policy = strictest_claim(verdict.claimed, expected, context.machine);
+
+    Findings findings;
+    apply_rules(context, findings);
+    if (facts.is_for_another_system()) {
+        findings.unproven.push_back({"that its binaries load", "this wheel is not for Linux"});
+    } else if (facts.kind != ArtifactKind::sdist && facts.unreadable.empty()) {
+        verdict.computed = computed_platform(context);
+        if (!context.policy && !expected.policy && facts.kind == ArtifactKind::library) {
+            findings.unproven.push_back(
+                {"its platform", "a bare library claims none; pass --policy to hold it to one"});
+        }
+    }
+    if (baseline != nullptr && facts.unreadable.empty()) {
+        compare_with_baseline(*baseline, verdict, findings);
+        verdict.changes = changes_since(*baseline, verdict);
+    }
+    sort_unique(findings.unproven);
+    verdict.unproven = std::move(findings.unproven);
+    verdict.findings = std::move(findings.all);
+    apply_waivers(verdict.findings, expected.waivers);
+    return verdict;
+}
+
+void apply_waivers(std::vector<Finding>& findings, const std::vector<Waiver>& waivers) {
+    for (Finding& finding : findings) {
+        const Waiver* waiver = find_first(waivers, [&](const Waiver& each) {
+            return each.rule == finding.rule && matches_glob(each.path, finding.path);
+        });
+        if (waiver == nullptr || !finding.rule->is_waivable || !finding.is_waivable) continue;
+        finding.severity = Severity::warning;
+        finding.waived = waiver->reason;
+    }
+    std::ranges::stable_sort(findings, {}, &Finding::severity);
+}
+
+bool is_damage(const Finding& finding) {
+    return finding.rule == &rule::elf_damaged ||
+           (finding.rule == &rule::zip_structure && !finding.is_waivable);
+}
+
+}  // namespace relctl

@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include "base/lists.hpp"
+#include "commands/all.hpp"
+#include "output/layout.hpp"
+
+namespace relctl {
+namespace {
+
+std::string topic_name(Topic topic) {
+    return std::array{"Native code", "The archive", "GPU code", "The release"}.at(std::to_underlying(topic));
+}
+
+Json json_of(const Rule* rule) {
+    return {{"name", rule->name},
+            {"topic", topic_name(rule->topic)},
+            {"waivable", rule->is_waivable},
+            {"finds", rule->finds},
+            {"why", rule->why},
+            {"remedy", rule->remedy}};
+}
+
+Report list_rules() {
+    Table rows = map_each(all_rules(), [](const Rule* rule) {
+        return Strings{std::string(rule->name), topic_name(rule->topic)};
+    });
+    return {.text = format_table(rows, ""), .json = {{"rules", map_each(all_rules(), json_of)}}};
+}
+
+Report explain(const std::string& name) {
+    const Rule* rule = find_rule(name);
+    if (rule == nullptr)
+        throw Error(Exit::usage, fmt::format("there is no rule `{}`", name), suggest(name, rule_names()));
+    const Table rows{{"finds", std::string(rule->finds)},
+                     {"why", std::string(rule->why)},
+                     {"remedy", std::string(rule->remedy)},
+                     {"waiver", rule->is_waivable ? fmt::format("waive: [{{rule: {}, reason: ...}}]", name)
+                                                  : "It cannot be waived."}};
+    return {.text = name + "\n" + format_table(rows), .json = {{"rules", Json::array({json_of(rule)})}}};
+}
+
+}  // namespace
+
+Subcommand explain_command() {
+    const auto flags = std::make_shared<std::optional<std::string>>();
+    return {.name = "explain",
+            .summary = "Say what a rule finds, why it matters, and its remedy",
+            .example = "gpu-coverage",
+            .flags = {{.names = "RULE",
+                       .target = flags.get(),
+                       .help = "As a finding names it; with none, every rule is listed"}},
+            .run = [flags] { return *flags ? explain(**flags) : list_rules(); }};
+}
+
+}  // namespace relctl

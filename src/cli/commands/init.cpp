@@ -1,0 +1,108 @@
+#include "commands/all.hpp"
+#include "plan/planner.hpp"
+#include "recipe/recipe_file.hpp"
+#include "sources/git.hpp"
+#include "survey/backend_matrix.hpp"
+#include "survey/separate_cores.hpp"
+#include "survey/workflow.hpp"
+
+namespace relctl {
+namespace {
+
+struct InitFlags {
+    std::string recipe = "release.yaml";
+    std::string ci;  // Empty, or "github".
+    std::optional<std::string> package;
+    bool force = false;
+};
+
+// For editors. git ignores it, as it belongs to this version of relctl.
+void write_schema(const fs::path& folder) {
+    write_file(folder / "schema.json", to_text(recipe_schema()));
+    if (!fs::exists(folder / ".gitignore")) write_file(folder / ".gitignore", "*\n");
+}
+
+// Returns its notes.
+Strings write_recipe(const fs::path& file) {
+    const SurveyedProject project(fs::weakly_canonical(fs::absolute(file)).parent_path());
+    const Draft draft =
+        backend_compiles(project) ? draft_backend_matrix(project) : draft_separate_cores(project);
+    write_schema(file.parent_path() / ".relctl");
+    std::string text =
+        "# yaml-language-server: $schema=.relctl/schema.json\n"
+        "# relctl's recipe. `relctl plan` shows what it means, and `relctl build` releases it.\n";
+    for (const std::string& note : draft.notes) text += "# " + printable(note) + "\n";
+    write_file(file, text + "version: 1\n" + draft.text);
+    return draft.notes;
+}
+
+fs::path write_workflow(const Plan& plan, const std::string& package, bool force) {
+    const fs::path& recipe = plan.recipe.file;
+    const fs::path folder = fs::canonical(recipe).parent_path();
+    const fs::path top = find_repository(folder).value_or(folder);
+    fs::path file = top / ".github/workflows/release.yml";
+    if (fs::exists(file) && !force) {
+        throw Error(Exit::usage, file.string() + " exists already", "pass --force to replace it");
+    }
+    write_file(file, github_workflow(plan, fs::relative(fs::canonical(recipe), top).string(), package));
+    return file;
+}
+
+// Writes a recipe for the project beside it, and on request a CI pipeline.
+Report initialise(const InitFlags& options) {
+    const bool exists = fs::exists(options.recipe);
+    if (exists && options.ci.empty() && !options.force) {
+        throw Error(Exit::usage, options.recipe + " exists already", "pass --force to replace it");
+    }
+    Strings files;
+    Strings notes;
+    if (!exists || options.ci.empty()) {
+        notes = write_recipe(options.recipe);
+        files.push_back(options.recipe);
+    }
+    const Plan plan = load_plan(options.recipe);
+    if (!options.ci.empty()) {
+        const std::optional<std::string> package = options.package.or_else(own_requirement);
+        files.push_back(
+            write_workflow(plan, package.value_or("relctl==" RELCTL_VERSION), options.force).string());
+        if (!package) {
+            notes.emplace_back(
+                "this relctl came from a local file, so the workflow installs relctl==" RELCTL_VERSION
+                " from pip's index; if yours does not have it, pass --package with its address");
+        }
+    }
+    Report report{.json = {{"files", files}, {"notes", notes}}};
+    for (const std::string& file : files) report.text += "wrote " + printable(file) + "\n";
+    for (const std::string& note : notes) report.text += "  " + printable(note) + "\n";
+    return report;
+}
+
+}  // namespace
+
+Subcommand init_command() {
+    const auto flags = std::make_shared<InitFlags>();
+    return {.name = "init",
+            .summary = "Write a recipe for the project in this folder",
+            .example = "--ci github",
+            .flags =
+                {
+                    {.names = "--recipe",
+                     .target = &flags->recipe,
+                     .value_name = "FILE",
+                     .help = "The file to write",
+                     .shows_default = true},
+                    {.names = "--ci",
+                     .target = &flags->ci,
+                     .help = "Also write a release pipeline",
+                     .choices = {"github"}},
+                    {.names = "--package",
+                     .target = &flags->package,
+                     .value_name = "SPEC",
+                     .help = "What the pipeline installs for relctl; default: what this one came from",
+                     .needs = "--ci"},
+                    {.names = "--force", .target = &flags->force, .help = "Replace the file if it exists"},
+                },
+            .run = [flags] { return initialise(*flags); }};
+}
+
+}  // namespace relctl

@@ -1,0 +1,230 @@
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
+#include "base/progress.hpp"
+#include "commands/all.hpp"
+#include "commands/recipe_flags.hpp"
+#include "compile/sandbox.hpp"
+#include "compile/step_graph.hpp"
+#include "gpu/catalog.hpp"
+#include "output/layout.hpp"
+#include "packaging/requirement.hpp"
+#include "plan/jobs.hpp"
+
+namespace relctl {
+namespace {
+
+constexpr std::size_t most_cores_in_full = 4;
+
+struct PlanFlags : RecipeFlags {
+    bool verbose = false;
+};
+
+Json dialects_of(const ArchList& archs) {
+    Json spellings = Json::object();
+    for (const Dialect dialect : all_dialects) {
+        const std::optional<std::string> text = format_archs(archs, dialect);
+        spellings[lower(dialect_name(dialect))] = text ? Json(*text) : Json();
+    }
+    return spellings;
+}
+
+std::string torch_text(const BuildSpec& core) {
+    const std::optional<Torch>& torch = core.environment.torch;
+    if (!torch) return {};
+    return fmt::format(
+        "{}{}, from {}", torch->version.text(),
+        torch->build.cuda ? " for CUDA " + torch->build.cuda->text() : "",
+        core.environment.torch_index.value_or(torch->build.is_on_pypi ? "PyPI" : "PyTorch's index"));
+}
+
+Json core_json(const BuildSpec& core, const CudaTables& tables) {
+    Json result = settings_of(core);
+    result.update({{"id", core.id},
+                   {"cell", core.cell},
+                   {"required", core.required},
+                   {"targets", target_names(core.archs().targets())},
+                   {"image", core.environment.image},
+                   {"cuda", core.cuda ? Json(core.cuda->version.text()) : Json()},
+                   {"archs", dialects_of(core.archs())},
+                   {"gpus", Json::object()}});
+    if (core.environment.torch) result["torch_build"] = torch_text(core);
+    for (const Gpu& gpu : core.cuda ? core.promise.gpus : std::vector<Gpu>()) {
+        result["gpus"][capability_text(gpu.capability)] =
+            fit_json(fit_gpu(predicted_binary(core).groups, gpu, tables));
+    }
+    return result;
+}
+
+std::string core_text(const BuildSpec& core, const CudaTables& tables) {
+    Table rows;
+    const auto add = [&](const std::string& label, const std::string& value) {
+        if (!value.empty()) rows.push_back({label, value});
+    };
+    add("builder",
+        core.environment.image.value_or("built-in" + (core.environment.packages.empty()
+                                                          ? ""
+                                                          : ", with " + join(core.environment.packages))));
+    add("python", core.environment.python.value_or(""));
+    add("torch", torch_text(core));
+    for (const SourceGroup& group : core.groups) {
+        add("targets", join(target_names(group.archs.targets()), " "));
+        add("sources", join(group.sources, " "));
+        add("defines", shell_join(group.defines));
+        add("nvcc flags", shell_join(group.nvcc_flags));
+        add("C++ flags", shell_join(group.cxx_flags));
+    }
+    const Json spellings = dialects_of(core.archs());
+    for (const auto& [dialect, text] : spellings.items()) {
+        add("as " + dialect, text.is_string() ? text.get<std::string>() : "");
+    }
+    add("GPU code", core.environment.compress ? "compressed for size" : "");
+    if (const CompileSettings* compile = core.compiled()) {
+        add("device link", compile->lto ? "with LTO" : (compile->rdc ? "yes" : ""));
+    } else if (const CommandSettings* command = core.command()) {
+        add("command", script_of(command->command));
+        add("outputs", join(command->outputs, " "));
+    }
+    add("in the wheel", core.placement.library_path().value_or(core.placement.dest));
+    for (const Gpu& gpu : core.cuda ? core.promise.gpus : std::vector<Gpu>()) {
+        const GpuFit fit = fit_gpu(predicted_binary(core).groups, gpu, tables);
+        add(gpu_title(gpu), fit.runs() ? fit_text(fit) : "left to another core");
+    }
+    return fmt::format("{}: {}, {}, {}\n{}\n", core.id,
+                       core.cuda ? "CUDA " + core.cuda->version.text() : "CPU", core.machine(),
+                       core.required ? "required" : "optional", format_table(rows));
+}
+
+// The text is a shell script. It names the usual tools, as an image's own are known only once it is made.
+void add_steps(const BuildSpec& core, Report& report) {
+    Json& steps = report.json["cores"].back()["steps"];
+    for (const Step& step : plan_steps(core, usual_toolchain(core), scratch_in_image)) {
+        std::string text = "# " + step.title +
+                           (step.after.empty() ? "" : ", after " + counted(step.after.size(), "step")) + "\n";
+        for (const auto& [name, value] : step.variables)
+            text += fmt::format("export {}={}\n", name, shell_quote(value));
+        for (const std::string& line : split_lines(text + step.script()))
+            report.text += "    " + printable(line) + "\n";
+        steps.push_back({{"name", step.name},
+                         {"title", step.title},
+                         {"after", step.after},
+                         {"variables", step.variables},
+                         {"script", step.script()}});
+    }
+    report.text += "\n";
+}
+
+// Those that are known before the binaries are.
+Strings pins_of(const Plan& plan, const WheelSpec& wheel) {
+    Strings pins;
+    for (const std::string& id : wheel.cores) {
+        const BuildSpec& core = plan.core(id);
+        append(pins, core.placement.requirements);
+        const auto names_torch = [](const std::string& text) {
+            return Requirement::parse(text).name == "torch";
+        };
+        if (core.environment.torch && core.placement.derives_requirements &&
+            std::ranges::none_of(core.placement.requirements, names_torch) &&
+            !matches_any(plan.recipe.wheel.drop_requires, "torch")) {
+            pins.push_back("torch==" + core.environment.torch->version.first(2).text() + ".*");
+        }
+    }
+    sort_unique(pins);
+    return pins;
+}
+
+void add_wheels(const Plan& plan, Report& report) {
+    Table table{{"wheel", "cores", "pins", "targets"}};
+    for (const WheelSpec& wheel : plan.wheels) {
+        std::vector<Target> targets;
+        for (const std::string& id : wheel.cores) append(targets, shipped_targets(plan.core(id).archs()));
+        sort_unique(targets);
+        const Strings pins = pins_of(plan, wheel);
+        table.push_back({wheel.name.file_name(), join(wheel.cores, " "), join(pins, " "),
+                         join(target_names(targets), " ")});
+        for (std::string& text : table.back()) text = text.empty() ? "none" : text;
+        report.json["wheels"].push_back({{"variant", wheel.variant.value_or("")},
+                                         {"python", wheel.python.value_or("")},
+                                         {"platform", wheel.name.platforms.at(0)},
+                                         {"filename", wheel.name.file_name()},
+                                         {"cell", wheel.cell},
+                                         {"index", index_name(wheel.index)},
+                                         {"pins", pins},
+                                         {"targets", target_names(targets)},
+                                         {"cores", wheel.cores}});
+    }
+    report.text += format_table(table, "") + "\n" + counted(plan.wheels.size(), "wheel") +
+                   (plan.recipe.wheel.sdist ? " and an sdist" : "") + ", from " +
+                   counted(plan.cores.size(), "build") + ".";
+    const bool derives = std::ranges::any_of(plan.cores, [](const BuildSpec& core) {
+        return core.placement.derives_requirements && (core.cuda || core.environment.torch);
+    });
+    report.text += derives ? " The binaries decide the final pins.\n" : "\n";
+}
+
+std::string runner_for(const BuildSpec& core) {
+    return core.machine() == "aarch64" ? "ubuntu-24.04-arm" : "ubuntu-24.04";
+}
+
+Json job_json(const std::vector<const BuildSpec*>& cores) {
+    const BuildSpec& first = *cores.at(0);
+    return {
+        {"name", cores.size() == 1 ? first.id : fmt::format("{} and {} more", first.id, cores.size() - 1)},
+        {"cores", map_each(cores, std::mem_fn(&BuildSpec::id))},
+        {"family", sha256(join({first.name, kernel_family(first)})).substr(0, 12)},
+        {"machine", first.machine()},
+        {"required", first.required},
+        {"runner", runner_for(first)}};
+}
+
+Report report_plan(const Plan& plan, bool verbose) {
+    const Recipe& recipe = plan.recipe;
+    Report report;
+    report.json = {{"recipe", recipe.file.string()},
+                   {"source", recipe.source.string()},
+                   {"policy", recipe.policy.policy()},
+                   {"index", index_name(recipe.index)},
+                   {"sdist", recipe.wheel.sdist},
+                   {"warnings", Json::array()},
+                   {"support",
+                    {{"gpus", map_each(recipe.support.gpus.value_or(std::vector<Gpu>()),
+                                       [](const Gpu& gpu) { return capability_text(gpu.capability); })},
+                     {"driver", recipe.support.driver}}},
+                   {"limits", {{"core", recipe.limits.core}, {"wheel", recipe.limits.wheel}}}};
+    for (const BuildSpec& core : plan.cores) {
+        if (verbose || (!recipe.matrix && plan.cores.size() <= most_cores_in_full))
+            report.text += core_text(core, recipe.tables);
+        // It is no error, since the plan does not know the engine.
+        if (const std::optional<std::string> lack = why_builder_cannot(core)) {
+            const std::string warning = *lack + "; name an `image`, or build with --engine host";
+            warn(warning);
+            report.json["warnings"].push_back(warning);
+        }
+        report.json["cores"].push_back(core_json(core, recipe.tables));
+        if (verbose) add_steps(core, report);
+        report.json["matrix"]["include"].push_back(
+            {{"core", core.id}, {"machine", core.machine()}, {"runner", runner_for(core)}});
+    }
+    report.json["jobs"]["include"] = map_each(jobs_of(plan), job_json);
+    add_wheels(plan, report);
+    add_skipped_cells(plan, report);
+    return report;
+}
+
+}  // namespace
+
+Subcommand plan_command() {
+    const auto flags = std::make_shared<PlanFlags>();
+    return {.name = "plan",
+            .summary = "Show what build would do",
+            .example = "--format json",
+            .flags = joined(flags->for_planning(),
+                            {
+                                {.names = "-v,--verbose",
+                                 .target = &flags->verbose,
+                                 .help = "Also show each core, and each step's commands"},
+                            }),
+            .run = [flags] { return report_plan(plan_of(*flags), flags->verbose); }};
+}
+
+}  // namespace relctl
