@@ -3,7 +3,19 @@
 import os
 import sys
 
-from bench import archives, compiling, growth, limits, own_builds, popular, published, release, scale, site, trial
+from bench import (
+    archives,
+    compiling,
+    growth,
+    limits,
+    own_builds,
+    popular,
+    published,
+    release,
+    scale,
+    site,
+    trial,
+)
 
 BENCHMARKS = {
     "check": archives.check,

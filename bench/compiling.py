@@ -18,7 +18,11 @@ FAULTS = {
     "the other flags": ("gcc", r"command\.key \+= ", "if (flag.role != FlagRole::plain) command.key += "),
     "the files' content": ("stage_inputs", r"return seen\.content\.hash;", 'return "file";'),
     "the files that were absent": ("stage_inputs", r"now != then\)", 'now != then && then != "-")'),
-    "the search folders": ("stage_inputs", r"inputs\.answers\[\{Question::search_folder, number\}\] = given;", ""),
+    "the search folders": (
+        "stage_inputs",
+        r"inputs\.answers\[\{Question::search_folder, number\}\] = given;",
+        "",
+    ),
     "the date": ("stage_inputs", r'if \(names_date\) ask\(Question::time, ""\);', ""),
     "the working folder": ("stage_inputs", r'ask\(Question::working_folder, ""\);', "{}"),
     "the list of safe flags": ("flags", r"flag\.role == FlagRole::unknown", "false"),
@@ -47,14 +51,24 @@ def overhead() -> None:
     """
     core = {"command": "bash -e run.sh", "outputs": ["libunit.so", "times"], "dest": "demo"}
     write(project, {"run.sh": script, "release.yaml": json.dumps({"version": 1, "cores": {"cpu": core}})})
-    run(RELCTL, "build", "--core=cpu", "--engine=bwrap", "--no-cache", cwd=project, RELCTL_CACHE_DIR=str(CACHE))
+    run(
+        RELCTL,
+        "build",
+        "--core=cpu",
+        "--engine=bwrap",
+        "--no-cache",
+        cwd=project,
+        RELCTL_CACHE_DIR=str(CACHE),
+    )
     lines = [line.split() for line in (project / ".relctl/cores/cpu/times").read_text().splitlines()]
     plain, cold, warm = (
         1000 * statistics.median(float(end) - float(start) for way, start, end in lines if way == wanted)
         for wanted in ("plain", "cold", "warm")
     )
     heading("plain", "cold", "overhead", "ratio", "warm")
-    row(f"{plain:.1f} ms", f"{cold:.1f} ms", f"{cold - plain:.1f} ms", f"{cold / plain:.2f}", f"{warm:.1f} ms")
+    row(
+        f"{plain:.1f} ms", f"{cold:.1f} ms", f"{cold - plain:.1f} ms", f"{cold / plain:.2f}", f"{warm:.1f} ms"
+    )
 
 
 def compare(compiler: str, seed: int, count: int, program: Path = RELCTL) -> tuple[list[str], int]:
@@ -84,7 +98,12 @@ def with_fault(name: str, pattern: str, replacement: str) -> Path:
     compiler, *flags = shlex.split(compile_main.partition(" -MD ")[0])
     run(compiler, *flags, "-O0", "-c", "changed.cpp", cwd=folder)
     first = f" {folder}/changed.o -Wl,--allow-multiple-definition -o {folder}/relctl "
-    run("sh", "-c", re.sub(r"\S*--dependency-file=\S+", "", link.replace(" -o relctl ", first)), cwd=RELCTL.parent)
+    run(
+        "sh",
+        "-c",
+        re.sub(r"\S*--dependency-file=\S+", "", link.replace(" -o relctl ", first)),
+        cwd=RELCTL.parent,
+    )
     (folder / "helpers").symlink_to(RELCTL.parent / "helpers")
     return folder / "relctl"
 

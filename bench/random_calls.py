@@ -121,7 +121,7 @@ __global__ void kernel_{salt}(float* out) {{ int unused; *out = sinf(*out) / (VA
 #endif
 """
 
-# An object of nvcc's has the name of a temporary file as a symbol, so no two plain runs agree on that.
+# It masks what no two plain runs agree on, times and the names of temporary files, and the compiler's own path.
 RUNNER = r"""
 for call in calls/*; do
     for way in plain cold warm; do
@@ -135,13 +135,17 @@ for call in calls/*; do
             sh "$script" >/tmp/printed 2>/tmp/warned </dev/null || status=$?
             echo "status $status"
             sed 's/^/printed: /' /tmp/printed
-            sed -e 's/^/warned: /' -e '/Compile time = /d' -e 's|/tmp/cc[[:alnum:]]*|TEMPORARY|g' /tmp/warned
+            sed -e 's/^/warned: /' -e '/Compile time = \|COLLECT_GCC=/d' -e 's|/tmp/cc[[:alnum:]]*|TEMPORARY|g' /tmp/warned
             if [ -e unit.cu ]; then find . -name '*.o' -exec objcopy -w -N 'tmpxft*' -N '*.cudafe1.cpp' {} ';'; fi
+            if [ -e unit.cu ]; then find . -name '*.su' -exec sed -i /tmpxft/d {} +; fi
             find . -type f -exec sha256sum {} + | sed -E 's/^.*tmpxft_.*(\.[a-z]+)$/TEMPORARY\1/' | sort -k2
         ) >"results/${call#calls/}.$way"
     done
 done
-echo 'int answer;' | $CC -shared -fPIC -xc - -o results/libanswer.so
+# A core must have a library, and with `cuda` a kernel.
+echo '__global__ void kernel() {}' >kernel.cu
+if [ -n "$RELCTL_GENCODE" ]; then nvcc $RELCTL_GENCODE -shared -Xcompiler=-fPIC kernel.cu -o results/libdemo.so; fi
+[ -e results/libdemo.so ] || $CC -shared -xc /dev/null -o results/libdemo.so
 """
 
 
@@ -155,15 +159,13 @@ class Compiler:
 
 
 def nvcc(cuda: str, seed: str) -> Compiler:
-    return Compiler(f"nvcc {seed}", "unit.cu", DEVICE, ODD_FOR_DEVICE, {"cuda": cuda})
+    return Compiler(f"nvcc {seed}", "unit.cu", DEVICE, ODD_FOR_DEVICE, {"cuda": cuda, "archs": "9.0"})
 
 
 COMPILERS = {
     "gcc": Compiler("gcc", "unit.c", HOST, ODD_FOR_HOST, {}),
     "g++": Compiler("g++", "unit.cpp", HOST, ODD_FOR_HOST, {}),
-    "clang": Compiler(
-        "clang++", "unit.cpp", HOST, ODD_FOR_HOST, {"cuda": "13.0", "packages": ["clangxx=22"]}
-    ),
+    "clang": Compiler("clang++", "unit.cpp", HOST, ODD_FOR_HOST, {"packages": ["clangxx=22"]}),
     # relctl gives nvcc a seed where the call has none, so the plain one needs it too.
     "nvcc 13": nvcc("13.0", "--frandom-seed=fixed"),
     "nvcc 12": nvcc("12.6", ""),
@@ -228,11 +230,7 @@ def write_project(root: Path, name: str, seed: int, count: int) -> None:
         "dest": "demo",
         **compiler.keys,
     }
-    recipe = {
-        "version": 1,
-        "cores": {"calls": core},
-        "waive": [{"rule": "gpu-targets", "reason": "no kernels"}],
-    }
+    recipe = {"version": 1, "cores": {"calls": core}}
     write(root, {"run.sh": RUNNER, "release.yaml": json.dumps(recipe)})
 
 

@@ -126,7 +126,10 @@ def schedules(result: Run) -> None:
             after["fat binary"] = [stage for stage in stages if stage.startswith(("sm", "compute"))]
             after["host code"] = ["front end", "fat binary"]
             for stage, seconds in stages.items():
-                ours[unit + stage] = (seconds, [unit + each for each in after.get(stage, []) if each in stages])
+                ours[unit + stage] = (
+                    seconds,
+                    [unit + each for each in after.get(stage, []) if each in stages],
+                )
             theirs[unit] = (sum(stages.values()), earlier)
         ours[tag] = (link, [f"{tag} {source} host code" for source in files])
         theirs[tag] = (link, [f"{tag} {source} " for source in files])

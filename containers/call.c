@@ -82,8 +82,16 @@ static void start_script(int line, const char* script) {
     if (waiter < 0) dprintf(line, "126 0 %s%c", script, 0);
     if (waiter != 0) return;
     signal(SIGCHLD, SIG_DFL);
+    // The shell may warn of the locale as it starts, so the script takes standard error back from
+    // descriptor 8.
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    if (fcntl(2, F_GETFD) < 0) posix_spawn_file_actions_addopen(&streams, 2, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&streams, 2, 8);
+    posix_spawn_file_actions_addopen(&streams, 2, "/dev/null", O_WRONLY, 0);
     pid_t child = -1;
-    if (posix_spawn(&child, "/bin/sh", NULL, NULL, (char*[]){"sh", "-e", (char*)script, NULL}, environ) != 0)
+    if (posix_spawn(&child, "/bin/sh", &streams, NULL, (char*[]){"sh", "-e", (char*)script, NULL}, environ) !=
+        0)
         child = -1;
     int status = 0;
     struct rusage usage = {0};

@@ -94,16 +94,13 @@ static void install_filter(void) {
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
 }
 
-// A string may end just before a page that is not mapped, so it is read a page at a time.
+// Not by process_vm_readv(), which some versions of Docker forbid.
 static int read_path(pid_t child, unsigned long address, char* path) {
-    for (size_t done = 0; done < PATH_MAX;) {
-        const size_t to_page = 4096 - ((address + done) % 4096);
-        const size_t size = to_page < PATH_MAX - done ? to_page : PATH_MAX - done;
-        const struct iovec ours = {path + done, size};
-        const struct iovec theirs = {(void*)(address + done), size};  // NOLINT(performance-no-int-to-ptr)
-        if (process_vm_readv(child, &ours, 1, &theirs, 1, 0) != (ssize_t)size) return 0;
-        if (memchr(path + done, 0, size) != NULL) return 1;
-        done += size;
+    for (size_t done = 0; done < PATH_MAX; done += sizeof(long)) {
+        errno = 0;
+        const long word = ptrace(PTRACE_PEEKDATA, child, address + done, 0);
+        if (errno != 0) return 0;
+        if (memchr(memcpy(path + done, &word, sizeof word), 0, sizeof word) != NULL) return 1;
     }
     return 0;
 }

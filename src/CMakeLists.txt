@@ -51,7 +51,7 @@ add_folder(1-plan plan USES base platform packaging dependencies rules secrets r
 add_folder(2-build engine USES base cache helpers formats/tar secrets)
 add_folder(2-build toolchain USES base yaml cache helpers packaging engine)
 add_folder(3-check check USES base cache gpu packaging artifact dependencies rules plan toolchain)
-add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact)
+add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact dependencies)
 add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check vendor)
 add_folder(2-build sources USES base cache helpers engine)
 add_folder(1-plan survey USES base packaging dependencies recipe plan sources)

@@ -19,13 +19,18 @@ def fetches(project, tmp_path, cache):
     """Builds with a package of 4 MB, and says whether that had to be fetched."""
 
     def build(name, size="10 MB"):
+        name = f"{name}_{project.salt}"
         if not list(tmp_path.glob(f"index/{name}-*")):
             make_wheel(tmp_path / "index", {f"{name}/data": os.urandom(4_000_000)}, name=name)
         keys = {"python": f"3.{sys.version_info.minor}", "pip": [name]}
         command = f"python -c 'import {name}' && {BUILD_LIBRARY['command']}"
         project.recipe({"cpu": {**BUILD_LIBRARY, **keys, "command": command}})
-        variables = {"RELCTL_CACHE_DIR": cache, "RELCTL_CACHE_SIZE": size, "UV_FIND_LINKS": tmp_path / "index"}
-        told = project.build("--core", "cpu", engine="host", env={**variables, "UV_OFFLINE": 1}).err
+        variables = {
+            "RELCTL_CACHE_DIR": cache,
+            "RELCTL_CACHE_SIZE": size,
+            "UV_FIND_LINKS": tmp_path / "index",
+        }
+        told = project.build("--core", "cpu", engine="host", env=variables).err
         time.sleep(2.1)  # Use is told apart by whole seconds.
         return f"fetching {name}" in told
 

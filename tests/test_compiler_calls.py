@@ -75,8 +75,8 @@ def test_clang_expands_a_macro_in_a_pragma(project):
     )
     for pack, size in (1, 9), (8, 16):
         command = f"clang -fPIC -DPACK={pack} -c csrc/answer.c && {LINK_C}"
-        command_core(project, command, source, cuda="13.0", packages=["clangxx=22"])
-        project.build("--core", "cpu", status=None)
+        command_core(project, command, source, packages=["clangxx=22"])
+        project.build("--core", "cpu")
         assert project.answer() == size
 
 
@@ -149,7 +149,8 @@ def test_a_cubin_that_a_full_disk_cut_is_not_stored(project):
     assert done.returncode != 0
     assert "No space left" in done.stderr
     assert stages(project)["kernel.cu"] == {"sm_90", "fat binary", "host code"}
-    assert project.core("cu13").stat().st_size > 1 << 24
+    run("cuobjdump", "-xelf", "all", project.core("cu13"), cwd=project.root)
+    assert max(cubin.stat().st_size for cubin in project.root.glob("*.cubin")) > 1 << 24
 
 
 def test_make_may_start_every_compiler_at_once(project):

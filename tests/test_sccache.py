@@ -29,6 +29,10 @@ def running(*command, **options):
             process.kill()
 
 
+def hits_and_misses(done):
+    return tuple(map(int, re.search(r"had (\d+) hits and (\d+) misses", done.err).groups()))
+
+
 @pytest.mark.parametrize("kind", ["sources", "command"])
 def test_code_is_shared_through_redis(project, tmp_path, kind):
     need_program("redis-server")
@@ -38,13 +42,22 @@ def test_code_is_shared_through_redis(project, tmp_path, kind):
     with running("redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "", cwd=tmp_path):
         # Each container starts with nothing of its own, and --no-cache hides relctl's results.
         variables = {"SCCACHE_REDIS_ENDPOINT": f"tcp://127.0.0.1:{port}"}
-        runs = [project.build("--no-cache", "--no-test", env=variables).err for _ in range(2)]
-    (first_hits, first_misses), (hits, misses) = (
-        map(int, re.search(r"had (\d+) hits and (\d+) misses", each).groups()) for each in runs
-    )
+        runs = [project.build("--no-cache", "--no-test", env=variables) for _ in range(2)]
+    (first_hits, first_misses), (hits, misses) = map(hits_and_misses, runs)
     assert (first_hits, misses) == (0, 0)
     assert first_misses >= hits >= 2
     assert check(project.dist[0], "--recipe", project.root / "release.yaml").findings() == []
+
+
+@pytest.mark.parametrize("passed", [[], ["SCCACHE_DIR"]])
+def test_its_disk_cache_outlasts_a_build(project, tmp_path, passed):
+    folder = tmp_path / "sccache"
+    project.cuda(launcher="sccache", pass_env=passed)
+    for _ in range(2):
+        done = project.build("--core", "cu13", env={"SCCACHE_DIR": str(folder)})
+    hits, misses = hits_and_misses(done)
+    assert (hits >= 2, misses) == (True, 0)
+    assert any(folder.glob("*/*/*")) == bool(passed)
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def stages(project, *flags, **options):
     """What ran for each file, beside preprocessors and links."""
     ran = {}
     for stage in project.build("--core", "*", "--format=json", *flags, **options).json["time"]["ran"]:
-        if stage["stage"] not in ("preprocessor", "whole"):
+        if stage["stage"] not in ("preprocessor", "whole", "link"):
             ran.setdefault(os.path.basename(stage["file"]), set()).add(stage["stage"])
     return ran
 

@@ -105,7 +105,8 @@ protected:
              .tracer = (folder_ / "trace").string(),
              .shell = [this](const std::string& script) {
                  ++runs_;
-                 return ScriptEnd{.status = relctl::run({.arguments = {"/bin/sh", "-e", script}}).status};
+                 return ScriptEnd{
+                     .status = relctl::run({.arguments = {"/bin/sh", "-c", "sh -e $0 8>&2", script}}).status};
              }});
         return executor.run({.name = {"a.cu", "sm_90"}, .line = line, .variables = {{"GIVEN", "a b"}}});
     }

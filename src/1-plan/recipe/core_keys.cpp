@@ -336,8 +336,7 @@ const std::vector<CoreKey>& core_keys() {
             .needs_cuda = true,
             .doc = "`auto` uses nvcc's smallest mode where that raises no driver floor: on CUDA 13, and from "
                    "CUDA 12.8 if driver 550 is promised. `size` and `default` force the choice. Without a "
-                   "`matrix`, "
-                   "a `command` does not take it from `defaults`.",
+                   "`matrix`, a `command` does not take it from `defaults`.",
             .fallback = "`auto` with `sources`, and otherwise `default`",
         },
         {

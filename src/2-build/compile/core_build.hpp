@@ -17,9 +17,6 @@ public:
     virtual void prepare(const std::function<void(const Job&)>& use) = 0;
 };
 
-std::unique_ptr<CoreBuild> core_build(Sandbox& sandbox, const ProjectSources& sources,
-                                      const BuildOptions& options);
-
 // relctl compiles the core's `sources`.
 std::unique_ptr<CoreBuild> build_by(const CompileSettings& method, Sandbox& sandbox,
                                     const ProjectSources& sources, const BuildOptions& options);
@@ -31,5 +28,11 @@ std::unique_ptr<CoreBuild> build_by(const CommandSettings& method, Sandbox& sand
 // The project's PEP 517 backend compiles, and makes a whole wheel.
 std::unique_ptr<CoreBuild> build_by(const BackendSettings& method, Sandbox& sandbox,
                                     const ProjectSources& sources, const BuildOptions& options);
+
+inline std::unique_ptr<CoreBuild> core_build(Sandbox& sandbox, const ProjectSources& sources,
+                                             const BuildOptions& options) {
+    return std::visit([&](const auto& method) { return build_by(method, sandbox, sources, options); },
+                      sandbox.core().method);
+}
 
 }  // namespace relctl

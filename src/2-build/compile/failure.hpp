@@ -2,6 +2,7 @@
 
 #include "cache/work_folder.hpp"
 #include "engine/engine.hpp"
+#include "plan/build_spec.hpp"
 
 namespace relctl {
 
@@ -13,5 +14,8 @@ void explain_ending(Problem& problem, const Outcome& outcome, const Job& job, st
 // Keeps the scratch folder, and throws the failure with its log and a command that repeats the job.
 [[noreturn]] void fail_keeping(WorkFolder& work, Problem problem, const std::string& log, const Job& repeat,
                                const Engine& engine);
+
+// What to change in the recipe, where the output of a project's own build shows a usual cause of failure.
+std::optional<std::string> likely_remedy(const BuildSpec& core, const std::string& output);
 
 }  // namespace relctl

@@ -10,7 +10,6 @@
 #include "compile/failure.hpp"
 #include "compile/job_calls.hpp"
 #include "compile/launcher.hpp"
-#include "compile/remedies.hpp"
 #include "compile/step_graph.hpp"
 #include "formats/elf/layout.hpp"
 #include "packaging/mentions.hpp"

@@ -1,8 +1,7 @@
-#include "compile/remedies.hpp"
-
 #include <fmt/format.h>
 #include <ranges>
 
+#include "compile/failure.hpp"
 #include "dependencies/toolkit_parts.hpp"
 
 namespace relctl {
@@ -37,8 +36,7 @@ std::optional<std::string> likely_remedy(const BuildSpec& core, const std::strin
     }
     if (output.contains("building the wheel from the sdist")) {
         return "it was built from the sdist, as `wheel.sdist` is set: see whether that lacks a file, and "
-               "list it "
-               "in MANIFEST.in or the backend's settings";
+               "list it in MANIFEST.in or the backend's settings";
     }
     return std::nullopt;
 }

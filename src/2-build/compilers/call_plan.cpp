@@ -21,11 +21,4 @@ std::string deliver(const std::string& source, const std::string& target) {
     return fmt::format("[ ! -f {1} ] || rm -f -- {1}\n{0} >{1}\n", source, shell_quote(target));
 }
 
-std::string export_all(const Environment& variables) {
-    std::string script;
-    for (const auto& [name, value] : variables)
-        script += fmt::format("export {}={}\n", name, shell_quote(value));
-    return script;
-}
-
 }  // namespace relctl

@@ -65,6 +65,4 @@ std::string intermediate(const std::string& name);
 // A script that replaces `target` with what `source`, a shell command, prints.
 std::string deliver(const std::string& source, const std::string& target);
 
-std::string export_all(const Environment& variables);
-
 }  // namespace relctl

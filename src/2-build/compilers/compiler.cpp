@@ -23,7 +23,7 @@ OrReason<Environment> compiler_variables(Environment variables) {
     static const Strings unsafe =
         split("DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES GCC_COMPARE_DEBUG CCC_* CC_PRINT_* CC_LOG_* LD_AUDIT");
     static const Strings read = split(
-        "PATH LD_LIBRARY_PATH LANG LANGUAGE LC_* TZ TERM TERM_URLS COLUMNS NO_COLOR CPATH *_INCLUDE_PATH "
+        "PATH LD_LIBRARY_PATH LANG LANGUAGE LC_* TZ COLUMNS NO_COLOR CPATH *_INCLUDE_PATH "
         "LIBRARY_PATH COMPILER_PATH GCC_* CLANG_* NVCC_* NVVM* LIBNVVM* CICC_* CUDAFE_* PTXAS_* "
         "CONDA_BUILD_SYSROOT");
     for (const auto& [name, value] : variables) {

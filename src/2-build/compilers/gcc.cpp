@@ -99,8 +99,8 @@ const FlagTable& gcc_flags() {
          "-ftemplate-* -fconstexpr-* -f*-charset=* -f*-prefix-map=* -frandom-seed=* -ffat-lto-objects "
          "-fuse-ld=* -fuse-linker-plugin -fmax-errors=* -ferror-limit=* -fmessage-length=* "
          "-fdiagnostics-color* -fdiagnostics-show-* -fcolor-diagnostics -fsanitize=* "
-         "-fpch-instantiate-templates "
-         "--cuda-path=* --cuda-gpu-arch=sm_* --cuda-include-ptx=* --no-cuda-include-ptx=* --gcc-toolchain=*"},
+         "-fpch-instantiate-templates --cuda-path=* --cuda-gpu-arch=sm_* --cuda-include-ptx=* "
+         "--no-cuda-include-ptx=* --gcc-toolchain=*"},
         {plain, separate, "--sysroot --param -target --target -cuid -include -imacros"},
         {plain, attached, "-iquote -idirafter -isysroot -B -L -l"},
     };

@@ -6,7 +6,6 @@
 #include "base/lists.hpp"
 #include "compilers/gcc.hpp"
 #include "compilers/nvcc_listing.hpp"
-#include "compilers/nvcc_stages.hpp"
 
 namespace relctl {
 namespace {
@@ -33,32 +32,26 @@ const FlagTable& nvcc_flags() {
         {native, is_switch, "-*=native*"},
         {other_job, is_switch,
          "-E -M -MM -cuda -cubin -fatbin -ptx -optix-ir -ltoir -lib -run --preprocess --cuda --cubin "
-         "--fatbin "
-         "--ptx --optix-ir --ltoir --lib --run"},
+         "--fatbin --ptx --optix-ir --ltoir --lib --run"},
         // What -Xcompiler passes on is checked in the host compiler's own call.
         {plain, separate,
          "-gencode --generate-code -arch --gpu-architecture -code --gpu-code -Xcompiler --compiler-options "
-         "-Xlinker "
-         "--linker-options -ccbin --compiler-bindir -std --std -x --x -MF --dependency-output -isystem "
-         "--system-include --include-path -include --pre-include --library --library-path -cudart --cudart "
-         "-cudadevrt --cudadevrt -t --threads -split-compile --split-compile -maxrregcount --maxrregcount "
-         "-ftz "
-         "--ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -fmad --fmad -default-stream --default-stream "
-         "-Werror "
-         "--Werror -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error "
-         "-compress-mode "
-         "--compress-mode -dopt --dopt -Ofc --Ofast-compile --optimize -ftemplate-depth --ftemplate-depth "
-         "-ftemplate-backtrace-limit --ftemplate-backtrace-limit -static-global-template-stub "
-         "--static-global-template-stub -device-entity-has-hidden-visibility "
-         "--device-entity-has-hidden-visibility -target-dir --target-directory"},
+         "-Xlinker --linker-options -ccbin --compiler-bindir -std --std -x --x -MF --dependency-output "
+         "-isystem --system-include --include-path -include --pre-include --library --library-path -cudart "
+         "--cudart -cudadevrt --cudadevrt -t --threads -split-compile --split-compile -maxrregcount "
+         "--maxrregcount -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -fmad --fmad -default-stream "
+         "--default-stream -Werror --Werror -diag-suppress --diag-suppress -diag-warn --diag-warn "
+         "-diag-error --diag-error -compress-mode --compress-mode -dopt --dopt -Ofc --Ofast-compile "
+         "--optimize -ftemplate-depth --ftemplate-depth -ftemplate-backtrace-limit "
+         "--ftemplate-backtrace-limit -static-global-template-stub --static-global-template-stub "
+         "-device-entity-has-hidden-visibility --device-entity-has-hidden-visibility -target-dir "
+         "--target-directory"},
         {plain, is_switch,
          "-c --compile -dw --device-w -dlink --device-link -shared --shared -g --debug -G --device-debug "
-         "-lineinfo "
-         "--generate-line-info -w --disable-warnings -m64 --m64 -*use_fast_math -*expt-relaxed-constexpr "
-         "-*extended-lambda -*extra-device-vectorization -*allow-unsupported-compiler -*restrict -W[a-z]* "
-         "--W* "
-         "-res-usage --resource-usage -src-in-ptx --source-in-ptx -*no-compress -*display-error-number "
-         "-t[0-9]*"},
+         "-lineinfo --generate-line-info -w --disable-warnings -m64 --m64 -*use_fast_math "
+         "-*expt-relaxed-constexpr -*extended-lambda -*extra-device-vectorization "
+         "-*allow-unsupported-compiler -*restrict -W[a-z]* --W* -res-usage --resource-usage -src-in-ptx "
+         "--source-in-ptx -*no-compress -*display-error-number -t[0-9]*"},
         {plain, attached, "-I -L -l -O"},
     };
     return table;
@@ -68,8 +61,7 @@ bool is_safe_for_tool(const std::string& word) {
     static const Strings safe = split(
         "[!-]* -v --verbose -O* --opt-level* -w -W* --W* -*warn* --disable-warnings --diag_* -*dlcm* -*dscm* "
         "--def-*-cache* -*maxrregcount* --register-usage-level* -*regUsageLevel* "
-        "--allow-expensive-optimizations* "
-        "--display_error_number -*compress* -*suppress-*");
+        "--allow-expensive-optimizations* --display_error_number -*compress* -*suppress-*");
     return matches_any(safe, word);
 }
 

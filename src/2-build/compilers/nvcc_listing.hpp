@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process.hpp"
+#include "compilers/call_plan.hpp"
 
 namespace relctl {
 
@@ -32,6 +32,10 @@ struct NvccListing {
 
     static NvccListing parse(const std::string& printed);
 };
+
+// `listing` is what a call prints with --dryrun, when it keeps its files in `call_folder`. If the call writes
+// a depfile, the plan has one whose fields are still to be filled.
+OrReason<CallPlan> split_nvcc_listing(const std::string& listing);
 
 // Nothing for text that needs a shell for more than its quotes.
 std::optional<Strings> shell_words(const std::string& text);

@@ -8,8 +8,6 @@
 //
 // and then it may link. A stage waits for those that first name the files that it names.
 
-#include "compilers/nvcc_stages.hpp"
-
 #include <set>
 
 #include "compilers/gcc.hpp"

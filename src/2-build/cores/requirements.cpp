@@ -29,9 +29,7 @@ std::vector<DerivedRequirement> derive_requirements(const BuildSpec& core, const
         facts, cuda_major, cudnn.transform([](const Version& each) { return each.first(3); }));
     if (const auto numpy = numpy_requirement(facts, release_of(built, "numpy"))) all.push_back(*numpy);
     append(all, jax_requirements(facts, release_of(built, "jaxlib")));
-    if (std::ranges::none_of(facts.binaries(),
-                             [](const MemberFacts* binary) { return uses_torch(*binary->elf); }))
-        return all;
+    if (!uses_torch(facts)) return all;
     const std::optional<Version> torch = release_of(built, "torch");
     if (!torch) {
         throw Error(

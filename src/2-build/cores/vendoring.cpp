@@ -6,7 +6,6 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "dependencies/derive.hpp"
-#include "dependencies/nvidia_wheels.hpp"
 #include "platform/tables.hpp"
 
 namespace relctl {
@@ -46,26 +45,27 @@ std::optional<fs::path> fetch_from_image(const std::string& name, const SearchPa
         if (base_name(folder) != "stubs") job.arguments.push_back(folder);
     }
     if (const Outcome outcome = sandbox.engine().run(job); !outcome.ok()) {
-        throw Error(
-            Problem{.exit = Exit::host,
-                    .message = fmt::format("{} could not be copied out of {}", name, sandbox.image().title),
-                    .hint = "check the free disk space, and that the library can be read",
-                    .output = last_lines(outcome.output, 5)});
+        throw Error(Exit::host, fmt::format("{} could not be copied out of {}", name, sandbox.image().title),
+                    "check the free disk space, and that the library can be read",
+                    last_lines(outcome.output, 5));
     }
     return fs::exists(sandbox.scratch() / copy) ? std::optional(sandbox.scratch() / copy) : std::nullopt;
 }
 
-constexpr const char* openmp = "libgomp.so.1";
-
-bool is_named(const std::string& library, Strings globs) {
-    std::erase(globs, "*");
-    return matches_any(globs, library);
-}
-
-// A copy of the interpreter would be a second one. The rules refuse a module that needs it.
-bool is_left_to_others(const std::string& library, bool has_torchs_openmp) {
-    return supplier_of(library) != Supplier::unknown || library.starts_with("libpython") ||
-           (library == openmp && has_torchs_openmp);
+VendorChoice choice_for(const BuildSpec& core, const Recipe& recipe, const ArtifactFacts& facts,
+                        const Sandbox& sandbox) {
+    const bool derives = core.placement.derives_requirements;
+    Strings named = core.placement.vendor;
+    const bool takes_rest = std::erase(named, "*") > 0;
+    return {.left_out = core.placement.external,
+            .named = derives || !takes_rest ? named : Strings(),
+            .takes_rest = takes_rest,
+            .policy = policy_of(
+                {.libc = recipe.policy.libc, .level = recipe.policy.level, .machine = core.machine()}),
+            .suppliers = derives ? VendorChoice::Suppliers::torch_and_nvidia : VendorChoice::Suppliers::none,
+            .has_torchs_openmp = derives && uses_torch(facts) && sandbox.python_folder() &&
+                                 fs::exists(*sandbox.python_folder() / "torch/lib" / openmp),
+            .cuda_major = core.cuda_version().value_or(Version{}).part(0)};
 }
 
 }  // namespace
@@ -80,28 +80,12 @@ std::vector<VendoredLibrary> vendor_into(BuildOutput& built, const ArtifactFacts
     });
     const Strings outside = outside_libraries(core);
     if (core.placement.vendor.empty() && outside.empty() && !has_lost_sibling) return {};
-    const bool derives = core.placement.derives_requirements;
-    const bool has_torchs_openmp =
-        derives && sandbox.python_folder() && fs::exists(*sandbox.python_folder() / "torch/lib" / openmp) &&
-        std::ranges::any_of(facts.binaries(),
-                            [](const MemberFacts* binary) { return uses_torch(*binary->elf); });
-    const auto policy =
-        policy_of({.libc = recipe.policy.libc, .level = recipe.policy.level, .machine = core.machine()});
     const VendorResult result = vendor_libraries(
         {.artifact = facts,
          .folder = core.backend() != nullptr
                        ? WheelName::parse(built.wheel.filename().string()).project + ".libs"
                        : core.placement.dest,
-         .wants =
-             [&](const std::string& name) {
-                 if (matches_any(core.placement.external, name)) return false;
-                 if (derives && is_named(name, core.placement.vendor)) return true;
-                 // A wildcard takes only what nobody else is sure to supply.
-                 const bool is_supplied = (policy && policy->allows_library(name)) ||
-                                          (derives && is_left_to_others(name, has_torchs_openmp));
-                 return matches_any(core.placement.vendor, name) &&
-                        !(is_supplied && std::ranges::contains(core.placement.vendor, "*"));
-             },
+         .choice = choice_for(core, recipe, facts, sandbox),
          .locate =
              [&](const std::string& name, const SearchPaths& paths) {
                  return fetch_from_image(name, paths, core, recipe, sandbox);
@@ -112,16 +96,7 @@ std::vector<VendoredLibrary> vendor_into(BuildOutput& built, const ArtifactFacts
              },
          .scratch = sandbox.work_folder() / "patched",
          .hint_if_not_found = "add it to the builder with `packages`, name its folder in `env` as "
-                              "LD_LIBRARY_PATH, or list it in `external`",
-         .folders_of =
-             [&](const std::string& name) {
-                 if (!derives) return nvidia_folders(name);
-                 if (supplier_of(name) == Supplier::torch || (name == openmp && has_torchs_openmp))
-                     return Strings{"torch/lib"};
-                 const NvidiaWheel* wheel =
-                     nvidia_wheel_with(name, core.cuda_version().value_or(Version{}).part(0));
-                 return wheel != nullptr ? Strings{wheel->folder} : nvidia_folders(name);
-             }});
+                              "LD_LIBRARY_PATH, or list it in `external`"});
     for (const auto& [member, patched] : result.files) {
         fs::path& place = built.files[path_from(core.placement.dest, member)];
         if (place.empty() || is_executable(place)) {

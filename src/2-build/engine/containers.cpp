@@ -61,11 +61,9 @@ public:
             const Outcome pulled = relctl::run(pull);
             id = image_id(name);
             if (id.empty()) {
-                throw Error(Problem{
-                    .exit = Exit::host,
-                    .message = fmt::format("{} could not get the image {}", title(), name),
-                    .hint = "check its name and your login, or remove `image` to use the built-in builder",
-                    .output = last_lines(pulled.all_output(), 5)});
+                throw Error(Exit::host, fmt::format("{} could not get the image {}", title(), name),
+                            "check its name and your login, or remove `image` to use the built-in builder",
+                            last_lines(pulled.all_output(), 5));
             }
         }
         return {.title = name, .identity = "sha256:" + id, .reference = id};

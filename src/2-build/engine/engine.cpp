@@ -39,13 +39,12 @@ Outcome Engine::run(Job job) {
     }
     outcome.output = job.secrets.hide(std::move(outcome.output));
     if (mark == std::string::npos && !outcome.timed_out) {
-        throw Error(Problem{
-            .exit = Exit::host,
-            .message = fmt::format("{} stopped before the job had ended (status {})", name(), outcome.status),
-            .hint = outcome.status == 137
+        throw Error(Exit::host,
+                    fmt::format("{} stopped before the job had ended (status {})", name(), outcome.status),
+                    outcome.status == 137
                         ? "it was killed, perhaps for memory: try fewer --jobs, and run again"
                         : "check that the engine is running, with `relctl doctor`, and run again",
-            .output = last_lines(outcome.output + job.secrets.hide(outcome.errors), 10)});
+                    last_lines(outcome.output + job.secrets.hide(outcome.errors), 10));
     }
     return outcome;
 }

@@ -38,11 +38,8 @@ struct Job {
 };
 
 // Runs a command in an image. Its methods may be called from several threads.
-class Engine {
+class Engine : boost::noncopyable {
 public:
-    Engine() = default;
-    Engine(const Engine&) = delete;
-    Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
 
     [[nodiscard]] virtual std::string name() const = 0;

@@ -10,7 +10,7 @@
 namespace relctl {
 namespace {
 
-class CallRun {
+class CallRun : boost::noncopyable {
 public:
     CallRun(Call call, const std::string& log_in_job, Caller& caller, Pool& pool,
             const CallSettings& settings)
@@ -29,8 +29,6 @@ public:
                  .folder = call_.folder,
                  .intermediates = executor_.intermediates(),
                  .memo = pool.hashes} {}
-    CallRun(const CallRun&) = delete;
-    CallRun& operator=(const CallRun&) = delete;
     ~CallRun() {
         if (!settings_.keeps_files) remove_tree(settings_.scratch / folder_);
     }

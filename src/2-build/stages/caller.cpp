@@ -96,7 +96,7 @@ private:
 };
 
 // Each of its threads takes one call at a time, so a `make -j` cannot use up relctl's open files.
-class Listener {
+class Listener : boost::noncopyable {
 public:
     Listener(const fs::path& folder, unsigned most, CallHandler handler)
         : path_(folder / "socket"), handler_(std::move(handler)) {
@@ -111,8 +111,6 @@ public:
                 }
             });
     }
-    Listener(const Listener&) = delete;
-    Listener& operator=(const Listener&) = delete;
 
     ~Listener() {
         unlink(path_.c_str());

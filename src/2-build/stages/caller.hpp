@@ -20,7 +20,8 @@ public:
     [[nodiscard]] virtual const Call& call() const = 0;
     [[nodiscard]] virtual const Descriptor& root() const = 0;  // The folder `/`, as the program sees it.
 
-    // Has it run a script, on its own streams. Several threads may do so at once.
+    // Has it run a script, on its own streams but with standard error as descriptor 8. Several threads may do
+    // so at once.
     virtual ScriptEnd run(const std::string& script_in_job) = 0;
 };
 

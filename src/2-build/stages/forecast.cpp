@@ -6,6 +6,7 @@
 namespace relctl {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, seconds, memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageName, file, stage)
 
 namespace {
 
@@ -14,17 +15,16 @@ std::string kind_of(const std::string& stage) { return split_once(stage, "_").fi
 }  // namespace
 
 Forecast::Forecast(const fs::path& project)
-    : entry_(Section::history, sha256("costs 1 " + project.string())) {
+    : entry_(Section::history, sha256("costs 2 " + project.string())) {
     const Json stored = load_checked(entry_.path());
     if (stored.is_null()) return;
     stored.at("needed").get_to(last_needed_);
-    for (const auto& [name, cost] : stored.at("costs").get<decltype(costs_)>())
-        record({name.first, name.second}, cost);
+    for (const auto& [name, cost] : stored.at("costs").get<decltype(costs_)>()) record(name, cost);
 }
 
-Cost Forecast::cost_unlocked(const std::pair<std::string, std::string>& name) const {
+Cost Forecast::cost_unlocked(const StageName& name) const {
     if (const auto known = costs_.find(name); known != costs_.end()) return known->second;
-    const std::string kind = kind_of(name.second);
+    const std::string kind = kind_of(name.stage);
     if (const auto like = kinds_.find(kind); like != kinds_.end()) {
         const auto& [cost, count] = like->second;
         return {.seconds = cost.seconds / static_cast<double>(count), .memory = cost.memory};
@@ -34,12 +34,12 @@ Cost Forecast::cost_unlocked(const std::pair<std::string, std::string>& name) co
 
 Cost Forecast::cost_of(const StageName& name) const {
     const std::scoped_lock lock(mutex_);
-    return cost_unlocked({name.file, name.stage});
+    return cost_unlocked(name);
 }
 
 void Forecast::record(const StageName& name, Cost cost) {
     const std::scoped_lock lock(mutex_);
-    costs_[{name.file, name.stage}] = cost;
+    costs_[name] = cost;
     auto& [total, count] = kinds_[kind_of(name.stage)];
     total = {.seconds = total.seconds + cost.seconds, .memory = std::max(total.memory, cost.memory)};
     ++count;
@@ -52,14 +52,14 @@ void Forecast::expect(const std::string& core) {
 
 double Forecast::expect(const std::string& core, const StageName& name) {
     const std::scoped_lock lock(mutex_);
-    pending_[core].emplace(name.file, name.stage);
-    needed_[core].emplace(name.file, name.stage);
-    return cost_unlocked({name.file, name.stage}).seconds;
+    pending_[core].insert(name);
+    needed_[core].insert(name);
+    return cost_unlocked(name).seconds;
 }
 
 void Forecast::settle(const std::string& core, const StageName& name) {
     const std::scoped_lock lock(mutex_);
-    pending_[core].erase({name.file, name.stage});
+    pending_[core].erase(name);
 }
 
 void Forecast::finish(const std::string& core) {
@@ -72,7 +72,7 @@ void Forecast::finish(const std::string& core) {
 
 double Forecast::seconds_left() const {
     const std::scoped_lock lock(mutex_);
-    Names names;
+    std::set<StageName> names;
     for (const auto& [core, pending] : pending_) names.insert(pending.begin(), pending.end());
     double seconds = 0;
     for (const auto& name : names) seconds += cost_unlocked(name).seconds;

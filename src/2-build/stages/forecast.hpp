@@ -15,6 +15,7 @@ struct StageName {
     std::string stage;
 
     [[nodiscard]] std::string text() const { return file + " " + stage; }
+    auto operator<=>(const StageName&) const = default;
 };
 
 struct Cost {
@@ -41,16 +42,13 @@ public:
     [[nodiscard]] double seconds_left() const;
 
 private:
-    using Names = std::set<std::pair<std::string, std::string>>;
-
-    [[nodiscard]] Cost cost_unlocked(const std::pair<std::string, std::string>& name) const;
+    [[nodiscard]] Cost cost_unlocked(const StageName& name) const;
 
     CacheEntry entry_;
     mutable std::mutex mutex_;
-    std::map<std::pair<std::string, std::string>, Cost> costs_;
-    std::map<std::string, std::pair<Cost, std::size_t>>
-        kinds_;  // The sum of seconds, the largest peak, and the count.
-    std::map<std::string, Names> last_needed_, needed_, pending_;  // By core.
+    std::map<StageName, Cost> costs_;
+    std::map<std::string, std::pair<Cost, std::size_t>> kinds_;  // All seconds, the largest peak, the count.
+    std::map<std::string, std::set<StageName>> last_needed_, needed_, pending_;  // By core.
 };
 
 }  // namespace relctl

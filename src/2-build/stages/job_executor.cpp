@@ -25,8 +25,10 @@ ToolEnd JobExecutor::run_script(const std::string& script, const std::optional<S
                                 double chain_seconds) {
     const std::string number = std::to_string(++scripts_);
     const std::string log = (place_.folder / number).string();
-    write_file(log, fmt::format("log={0}/{1}; files={0}/files; traced=\"{2} $log.trace\"\nexec 9<$files\n{3}",
-                                place_.folder_in_job, number, place_.tracer, script));
+    write_file(
+        log,
+        fmt::format("log={0}/{1}; files={0}/files; traced=\"{2} $log.trace\"\nexec 2>&8 8>&- 9<$files\n{3}",
+                    place_.folder_in_job, number, place_.tracer, script));
     Demand demand{.title = name ? name->text() : "", .chain_seconds = chain_seconds};
     if (name) demand.memory = place_.memory.value_or(pool_.forecast.cost_of(*name).memory);
     ToolEnd end;
@@ -60,10 +62,10 @@ ToolEnd JobExecutor::run(const ToolRequest& request) {
     for (const auto& [name, value] : request.variables) {
         if (is_word(name, "_")) settings.push_back(name + "=" + shell_quote(value));
     }
-    ToolEnd end =
-        run_script(fmt::format("exec >$log.out 2>$log.err </dev/null\n{0}\nexec $traced -i {0} {1}\n",
-                               join(settings, " "), request.line),
-                   request.name, request.chain_seconds);
+    ToolEnd end = run_script(
+        fmt::format("{{ {0}; }} 2>/dev/null\nexec >$log.out 2>$log.err </dev/null\nexec $traced -i {0} {1}\n",
+                    join(settings, " "), request.line),
+        request.name, request.chain_seconds);
     // NVIDIA's tools exit with 0 after a write has failed.
     if (end.status == write_failed) fail_on_file("write the output of", request.name.text(), ENOSPC);
     return end;

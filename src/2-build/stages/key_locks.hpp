@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <condition_variable>
 #include <set>
 #include <string>
@@ -9,14 +10,12 @@ namespace relctl {
 // Lets one thread at a time work on a key, so that two cores that need one stage run it once.
 class KeyLocks {
 public:
-    class Lock {
+    class Lock : boost::noncopyable {
     public:
         Lock(KeyLocks& locks, std::string key) : locks_(locks), key_(std::move(key)) {
             std::unique_lock lock(locks_.mutex_);
             locks_.released_.wait(lock, [&] { return locks_.held_.insert(key_).second; });
         }
-        Lock(const Lock&) = delete;
-        Lock& operator=(const Lock&) = delete;
         ~Lock() {
             const std::scoped_lock lock(locks_.mutex_);
             locks_.held_.erase(key_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <condition_variable>
 #include <list>
 #include <mutex>
@@ -30,11 +31,9 @@ public:
     Scheduler(unsigned jobs, std::uint64_t memory) : jobs_(jobs), memory_(memory) {}
 
     // Waits until the step may start, and holds its share until destroyed.
-    class Turn {
+    class Turn : boost::noncopyable {
     public:
         Turn(Scheduler& scheduler, Demand demand);
-        Turn(const Turn&) = delete;
-        Turn& operator=(const Turn&) = delete;
         ~Turn();
 
     private:

@@ -120,6 +120,8 @@ std::optional<Reason> reason_to_distrust(const std::vector<Access>& accesses, co
     static const Strings streams =
         split("/dev/stdin /dev/fd/* /proc/self/fd/[0-8] /proc/*/cwd/* /proc/*/root/*");
     for (const Access& access : accesses) {
+        // clang reads such a link only to learn the name of a file that it has opened.
+        if (access.kind == Access::Kind::followed_link) continue;
         if (!is_input(access.path, {}) && matches_any(streams, access.path))
             return Reason{Reason::Kind::untraced, access.path};
         if (access.kind != Access::Kind::ran || access.state.kind != PathState::Kind::file) continue;

@@ -129,10 +129,8 @@ void make_builder(const fs::path& folder, const BuilderRequest& request) {
              .environment = {{"PATH", (prefix / "bin").string()}, {"TMPDIR", work.path().string()}},
              .inherit_environment = false});
     if (!outcome.ok()) {
-        throw Error(Problem{.exit = Exit::host,
-                            .message = "could not set up the built-in builder",
-                            .hint = "check the free disk space, or name an `image`",
-                            .output = last_lines(outcome.output)});
+        throw Error(Exit::host, "could not set up the built-in builder",
+                    "check the free disk space, or name an `image`", last_lines(outcome.output));
     }
     write_file(folder / "files", join(vital_files(folder / "root"), "\n"));
     write_file(

@@ -40,13 +40,11 @@ void install_python_packages(const HostPython& python, const Strings& requiremen
     if (uv && !use_cache) command.arguments.emplace_back("--refresh");
     append(command.arguments, joined({"--target", folder.string(), "--"}, requirements));
     if (const Outcome outcome = run_installer(command, join_some(requirements), work.path()); !outcome.ok()) {
-        throw Error(Problem{
-            .exit = Exit::host,
-            .message = fmt::format("{} could not install {}", uv ? "uv" : "pip", wanted),
-            .hint = torch.cuda_on_own_index && !torch.index
+        throw Error(Exit::host, fmt::format("{} could not install {}", uv ? "uv" : "pip", wanted),
+                    torch.cuda_on_own_index && !torch.index
                         ? "this torch comes from PyTorch's own index: check the network, or set `torch_index`"
                         : "check the requirements, the network and pip's or uv's configuration",
-            .output = last_lines(outcome.output, 12)});
+                    last_lines(outcome.output, 12));
     }
     make_scripts_portable(folder / "bin");
 }

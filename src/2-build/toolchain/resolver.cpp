@@ -27,10 +27,9 @@ Outcome run_compile(Command command, const Strings& flags, const WorkFolder& wor
 }
 
 [[noreturn]] void fail_to_fetch(const Outcome& outcome) {
-    throw Error(Problem{.exit = Exit::host,
-                        .message = "uv could not fetch the dependencies",
-                        .hint = "check the network, the free disk space, and pip's or uv's configuration",
-                        .output = last_lines(outcome.all_output(), 12)});
+    throw Error(Exit::host, "uv could not fetch the dependencies",
+                "check the network, the free disk space, and pip's or uv's configuration",
+                last_lines(outcome.all_output(), 12));
 }
 
 }  // namespace

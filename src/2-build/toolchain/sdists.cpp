@@ -59,13 +59,11 @@ void throw_if_build_failed(const Outcome& outcome, const std::string& what) {
     const bool is_machines = matches_any({"*Failed to fetch*", "*No space left*"}, outcome.errors);
     if (!outcome.timed_out && (outcome.ok() || is_machines || !outcome.errors.contains("build `"))) return;
     const std::string name = split_once(split_once(outcome.errors, "build `").second, "`").first;
-    throw FailedBuild(Problem{
-        .exit = Exit::rule,
-        .message = fmt::format("{} has no wheel, and its sdist does not build", name.empty() ? what : name),
-        .hint =
-            "require a version that has a wheel; if your users build it with libraries of their own, give "
-            "--find-links a folder with such a wheel",
-        .output = last_lines(std::string(trim(split_once(outcome.errors, "hint:").first)), 15)});
+    throw FailedBuild(
+        Exit::rule, fmt::format("{} has no wheel, and its sdist does not build", name.empty() ? what : name),
+        "require a version that has a wheel; if your users build it with libraries of their own, give "
+        "--find-links a folder with such a wheel",
+        last_lines(std::string(trim(split_once(outcome.errors, "hint:").first)), 15));
 }
 
 }  // namespace
@@ -146,10 +144,9 @@ fs::path SdistBuilder::wheel_of(const std::string& pin) const {
             copy_contents(work.path() / "store" / file, folder / base_name(file));
             return;
         }
-        throw Error(Problem{.exit = Exit::host,
-                            .message = "uv could not fetch or build " + hide_addresses(pin),
-                            .hint = "check the network, the free disk space, and pip's or uv's configuration",
-                            .output = last_lines(outcome.errors, 12)});
+        throw Error(Exit::host, "uv could not fetch or build " + hide_addresses(pin),
+                    "check the network, the free disk space, and pip's or uv's configuration",
+                    last_lines(outcome.errors, 12));
     };
     const fs::path folder = cached_folder(CacheEntry(Section::python, sha256(key).substr(0, 16)), build,
                                           [](const fs::path& made) { return !fs::is_empty(made); });

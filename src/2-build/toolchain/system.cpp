@@ -52,10 +52,8 @@ void lay_out(const fs::path& prefix, const std::string& script, const Strings& a
          .environment = {{"PATH", (prefix / "bin").string()}},
          .inherit_environment = false});
     if (outcome.ok()) return;
-    throw Error(Problem{.exit = Exit::host,
-                        .message = "could not set up the system for trials",
-                        .hint = "check the free disk space",
-                        .output = last_lines(outcome.output)});
+    throw Error(Exit::host, "could not set up the system for trials", "check the free disk space",
+                last_lines(outcome.output));
 }
 
 void make_system(const fs::path& folder, const Version& glibc, const std::string& python) {

@@ -66,10 +66,8 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
     if (answer.is_null()) {
         const Outcome outcome = engine.run(job);
         if (!outcome.output.contains("\npath=") || !outcome.ok()) {
-            throw Error(Problem{.exit = Exit::host,
-                                .message = "could not look for compilers in " + image.title,
-                                .hint = "the image needs a POSIX shell and coreutils",
-                                .output = last_lines(outcome.output)});
+            throw Error(Exit::host, "could not look for compilers in " + image.title,
+                        "the image needs a POSIX shell and coreutils", last_lines(outcome.output));
         }
         answer = outcome.output;
         if (engine.is_isolated()) save_checked(cached.claim(), answer);

@@ -55,10 +55,9 @@ UvSettings settings_from_pip(const fs::path& python) {
         run({.arguments = {python.string(), "-m", "pip", "config", "list"}, .separate_errors = true});
     if (listed.ok()) return known.emplace(translate_pip_settings(listed.output));
     if (listed.errors.contains("No module named pip")) return {};
-    throw Error(Problem{.exit = Exit::host,
-                        .message = "pip's configuration could not be read",
-                        .hint = "correct it, so that `pip config list` works",
-                        .output = hide_addresses(last_lines(listed.all_output(), 5))});
+    throw Error(Exit::host, "pip's configuration could not be read",
+                "correct it, so that `pip config list` works",
+                hide_addresses(last_lines(listed.all_output(), 5)));
 }
 
 void add_links(Command& command, const Strings& folders) {

@@ -116,32 +116,21 @@ private:
 
     // Changes the draft, and the facts to match.
     void vendor(WheelDraft& draft, ArtifactFacts& facts, const Policy& policy) const {
-        const bool has_torch = std::ranges::any_of(
-            facts.binaries(), [](const MemberFacts* binary) { return uses_torch(*binary->elf); });
-        // A second OpenMP runtime would not hear of the thread counts that are set through torch.
-        const auto is_torchs = [&](const std::string& name) {
-            return supplier_of(name) == Supplier::torch || (has_torch && name == "libgomp.so.1");
-        };
         const VendorResult result = vendor_libraries(
             {.artifact = facts,
              .folder = options_.library_folder.empty()
                            ? escaped_name(draft.name().project) + options_.folder_suffix.value_or(".libs")
                            : normal_path(options_.library_folder),
-             .wants =
-                 [&](const std::string& name) {
-                     const bool is_needed =
-                         !policy.allows_library(name) && !name.starts_with("libpython") && !is_torchs(name);
-                     return !matches_any(options_.exclude, name) &&
-                            (is_needed || matches_any(options_.include, name));
-                 },
+             .choice = {.left_out = options_.exclude,
+                        .named = options_.include,
+                        .takes_rest = true,
+                        .policy = policy,
+                        .suppliers = VendorChoice::Suppliers::torch,
+                        .has_torchs_openmp = uses_torch(facts)},
              .locate = find_system_library,
              .content_of = [&](const std::string& member) { return draft.content(member); },
              .scratch = scratch_ / "patched",
              .hint_if_not_found = "add its folder to LD_LIBRARY_PATH, or leave it outside with --exclude",
-             .folders_of =
-                 [&](const std::string& name) {
-                     return has_torch && name == "libgomp.so.1" ? Strings{"torch/lib"} : nvidia_folders(name);
-                 },
              .prepare =
                  [&](const fs::path& copy) {
                      if (options_.strips) strip(copy);

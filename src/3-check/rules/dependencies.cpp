@@ -16,10 +16,8 @@ const Rule dependency({
     .name = "dependency",
     .topic = Topic::native_code,
     .finds = "A library of NVIDIA's or torch's that the requirements do not bring: none names it, or one "
-             "names another "
-             "CUDA major, a retired name, or a version that lacks a symbol. One that no search path leads "
-             "to. With "
-             "`--resolve`, requirements that conflict.",
+             "names another CUDA major, a retired name, or a version that lacks a symbol. One that no search "
+             "path leads to. With `--resolve`, requirements that conflict.",
     .why = "pip succeeds and the import fails, or pip fails.",
     .remedy = "Correct `dependencies` in `pyproject.toml`, or let a [backend core](matrix.md#dependencies) "
               "derive them.",

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
+
 #include "base/text.hpp"
 
 namespace relctl {
@@ -19,12 +21,9 @@ struct RuleText {
     std::string_view remedy;
 };
 
-class Rule : public RuleText {
+class Rule : public RuleText, boost::noncopyable {
 public:
     explicit Rule(const RuleText& text) noexcept;
-    Rule(const Rule&) = delete;
-    Rule& operator=(const Rule&) = delete;
-    ~Rule() = default;
 };
 
 // By topic, and then by name.

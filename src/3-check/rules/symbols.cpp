@@ -25,8 +25,7 @@ const Rule undefined_symbol({
     .name = "undefined-symbol",
     .topic = Topic::native_code,
     .finds = "A symbol, or a version of one, that nothing can supply: not the wheel, the level's libraries, "
-             "Python, "
-             "the driver or a dependency. A driver function that is newer than the promised driver.",
+             "Python, the driver or a dependency. A driver function that is newer than the promised driver.",
     .why = "The import fails with `undefined symbol`.",
     .remedy = "The finding's hint has the likely cause. Linking with `-z defs` finds most at build time.",
 });

@@ -14,8 +14,7 @@ const Rule torch_abi({
     .name = "torch-abi",
     .topic = Topic::native_code,
     .finds = "A binary that uses torch's C++ interface, where more than one minor release of torch is "
-             "allowed. One that "
-             "uses a stable function, or a C++ string ABI, that an allowed torch lacks.",
+             "allowed. One that uses a stable function, or a C++ string ABI, that an allowed torch lacks.",
     .why = "pip takes another torch, and the import fails with `undefined symbol`.",
     .remedy = "Require the torch that it was built with, as `torch==2.11.*`.",
 });

@@ -12,10 +12,8 @@ const Rule wheel_variant({
     .name = "wheel-variant",
     .topic = Topic::gpu_code,
     .finds = "A wheel variant whose `variant.json` is missing or malformed, or whose properties admit a GPU "
-             "or a driver "
-             "that its code does not run on. Variants of one version that contradict each other, or that no "
-             "installer "
-             "can tell apart. Any variant, for PyPI.",
+             "or a driver that its code does not run on. Variants of one version that contradict each other, "
+             "or that no installer can tell apart. Any variant, for PyPI.",
     .why = "An installer picks a variant by its properties alone.",
     .remedy = "Have `wheel.split: variant` read the properties from the binaries.",
 });

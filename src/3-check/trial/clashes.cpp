@@ -1,5 +1,3 @@
-#include "trial/clashes.hpp"
-
 #include <fmt/format.h>
 
 #include "artifact/linkage.hpp"
@@ -11,6 +9,7 @@
 #include "packaging/record.hpp"
 #include "platform/tables.hpp"
 #include "rules/trials.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {

@@ -11,8 +11,7 @@ using Part = LoadFailure::Kind;
 bool is_named_for_another_system(const std::string& module) {
     static const Strings systems = split(
         "aix android *bsd cocoa darwin emscripten ios jython mac macos macosx msvc* nt osx pyodide pypy "
-        "solaris "
-        "*sunos wasm win win32* win64 *windows");
+        "solaris *sunos wasm win win32* win64 *windows");
     return std::ranges::any_of(split(lower(split_once(module, ".").second), "._"),
                                [](const std::string& word) { return matches_any(systems, word); });
 }
@@ -20,10 +19,8 @@ bool is_named_for_another_system(const std::string& module) {
 // Only older or newer Pythons have these, and no package brings them under their own names.
 bool is_of_other_pythons(const std::string& module) {
     static const Strings modules = split(
-        "annotationlib compression graphlib tomllib zoneinfo "
-        "aifc asynchat asyncore audioop cgi cgitb chunk crypt imghdr imp mailcap nntplib pipes smtpd sndhdr "
-        "sunau "
-        "telnetlib uu xdrlib");
+        "annotationlib compression graphlib tomllib zoneinfo aifc asynchat asyncore audioop cgi cgitb chunk "
+        "crypt imghdr imp mailcap nntplib pipes smtpd sndhdr sunau telnetlib uu xdrlib");
     return std::ranges::contains(modules, module);
 }
 

@@ -21,14 +21,6 @@ Strings Extras::requirement_of(const Strings& extras) const {
                                 wheel_.path)};
 }
 
-std::optional<Strings> Extras::pins_from_wheels(const Strings& extras) const {
-    try {
-        return resolver_.resolve(requirement_of(extras));
-    } catch (const NoSolution&) {
-        return std::nullopt;
-    }
-}
-
 // Installers only warn of such an extra, and install nothing for it.
 void Extras::check_own_names(Findings& findings) const {
     const Strings known = map_each(names_, escaped_name);
@@ -46,11 +38,11 @@ void Extras::check_own_names(Findings& findings) const {
 void Extras::check(Findings& findings) const {
     check_own_names(findings);
     if (std::ranges::none_of(requirements_under(wheel_, resolver_), &DeclaredRequirement::is_optional) ||
-        pins_from_wheels(names_))
+        pins_from_wheels(wheel_, resolver_, requirement_of(names_)))
         return;
     for (const std::string& extra : names_) {
         try {
-            if (!pins_from_wheels({extra}))
+            if (!pins_from_wheels(wheel_, resolver_, requirement_of({extra})))
                 std::ignore = SdistBuilder(engine_, resolver_).resolve(requirement_of({extra}));
         } catch (const NoSolution& error) {
             findings.error(
@@ -77,11 +69,9 @@ bool Extras::bring(const std::string& module) {
 
 bool Extras::unpacks_to(const std::string& module) {
     while (!std::ranges::contains(unpacked_modules_, module) && !not_unpacked_.empty()) {
-        Strings pins = pins_from_wheels({not_unpacked_.front()}).value_or(Strings());
+        const Strings pins =
+            pins_from_wheels(wheel_, resolver_, requirement_of({not_unpacked_.front()})).value_or(Strings());
         not_unpacked_.erase(not_unpacked_.begin());
-        std::erase_if(pins, [&](const std::string& pin) {
-            return project_of_pin(pin) == escaped_name(wheel_.wheel_name.value().project);
-        });
         const WorkFolder work("extra");
         resolver_.install(pins, "--target", work.path() / "site");
         for (const std::string& name : names_in(work.path() / "site"))

@@ -21,7 +21,6 @@ public:
 private:
     void check_own_names(Findings& findings) const;
     [[nodiscard]] Strings requirement_of(const Strings& extras) const;
-    [[nodiscard]] std::optional<Strings> pins_from_wheels(const Strings& extras) const;
     [[nodiscard]] bool unpacks_to(const std::string& module);
 
     const ArtifactFacts& wheel_;

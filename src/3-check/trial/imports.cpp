@@ -1,5 +1,3 @@
-#include "trial/imports.hpp"
-
 #include <fmt/format.h>
 
 #include "base/demangle.hpp"
@@ -11,6 +9,7 @@
 #include "rules/trials.hpp"
 #include "trial/excuses.hpp"
 #include "trial/packages.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {

@@ -89,10 +89,8 @@ void Installation::borrow_packages() {
                                    site_packages_.string(), (prefix_ / "bin").string()},
                      .environment = {{"PYTHONPATH", ""}}});
     if (outcome.ok()) return;
-    throw Error(Problem{.exit = Exit::host,
-                        .message = place_.program.string() + " could not lend its packages",
-                        .hint = "name another --python",
-                        .output = last_lines(outcome.output, 10)});
+    throw Error(Exit::host, place_.program.string() + " could not lend its packages", "name another --python",
+                last_lines(outcome.output, 10));
 }
 
 void Installation::add_libraries(const fs::path& folder, const Strings& inner) {

@@ -1,5 +1,3 @@
-#include "trial/left_out.hpp"
-
 #include <fmt/format.h>
 #include <set>
 
@@ -8,6 +6,7 @@
 #include "packaging/mentions.hpp"
 #include "rules/trials.hpp"
 #include "trial/packages.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {

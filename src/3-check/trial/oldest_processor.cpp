@@ -1,10 +1,9 @@
-#include "trial/oldest_processor.hpp"
-
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
 #include "rules/checks.hpp"
 #include "trial/probe.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {

@@ -31,15 +31,6 @@ Strings without_wheel(const ArtifactFacts& wheel, Strings pins) {
     return pins;
 }
 
-std::optional<Strings> pins_from_wheels(const ArtifactFacts& wheel, const Resolver& resolver,
-                                        const Strings& more) {
-    try {
-        return without_wheel(wheel, resolver.resolve(with_wheel(wheel, more)));
-    } catch (const NoSolution&) {
-        return std::nullopt;
-    }
-}
-
 // Later resolutions find the built wheel as they would a published one.
 void build_for(Resolver& resolver, const SdistBuilder& builder, const std::string& pin) {
     const fs::path wheel = builder.wheel_of(pin);
@@ -85,6 +76,15 @@ std::vector<Strings> pythons_to_try(const ArtifactFacts& wheel) {
     if (!is_abi3 || allowed.size() == 1) return {Strings{*usual}};
     return {Strings(allowed.begin(), usual + 1),
             Strings(allowed.rbegin(), std::make_reverse_iterator(usual))};
+}
+
+std::optional<Strings> pins_from_wheels(const ArtifactFacts& wheel, const Resolver& resolver,
+                                        const Strings& more) {
+    try {
+        return without_wheel(wheel, resolver.resolve(with_wheel(wheel, more)));
+    } catch (const NoSolution&) {
+        return std::nullopt;
+    }
 }
 
 bool has_wheels_for_all(const ArtifactFacts& wheel, const Resolver& resolver) {

@@ -27,6 +27,10 @@ struct Solution {
 std::vector<Solution> highest_solutions(const ArtifactFacts& wheel, Resolver resolver, Engine& engine,
                                         const Strings& more = {});
 
+// The highest that have wheels, with `more` requirements. Nothing if wheels alone do not meet them.
+std::optional<Strings> pins_from_wheels(const ArtifactFacts& wheel, const Resolver& resolver,
+                                        const Strings& more);
+
 // Whether wheels alone meet its requirements.
 bool has_wheels_for_all(const ArtifactFacts& wheel, const Resolver& resolver);
 

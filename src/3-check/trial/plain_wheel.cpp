@@ -1,7 +1,6 @@
-#include "trial/plain_wheel.hpp"
-
 #include "dependencies/declared.hpp"
 #include "packaging/wheel_draft.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 

@@ -10,8 +10,8 @@
 #include "engine/engines.hpp"
 #include "rules/checks.hpp"
 #include "rules/trials.hpp"
-#include "trial/oldest_processor.hpp"
 #include "trial/packages.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {

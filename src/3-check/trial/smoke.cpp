@@ -12,7 +12,7 @@
 #include "toolchain/python.hpp"
 #include "trial/installation.hpp"
 #include "trial/pins.hpp"
-#include "trial/plain_wheel.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {
@@ -96,10 +96,8 @@ private:
         Installation& installation = installation_.emplace(place, solution.resolver);
         installation.install(solution.pins);
         if (const std::optional<std::string> complaint = installation.install_wheel(wheel.path)) {
-            throw Error(Problem{.exit = Exit::host,
-                                .message = wheel.file_name + " could not be installed",
-                                .hint = "for another Python's wheel, name that with --python",
-                                .output = *complaint});
+            throw Error(Exit::host, wheel.file_name + " could not be installed",
+                        "for another Python's wheel, name that with --python", *complaint);
         }
         if (settings_.lender) installation.borrow_packages();
         result_.versions = versions_of_note(place.python, installed_versions(installation.site_packages()));

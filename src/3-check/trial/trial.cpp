@@ -13,11 +13,10 @@
 #include "rules/trials.hpp"
 #include "toolchain/index_settings.hpp"
 #include "toolchain/system.hpp"
-#include "trial/left_out.hpp"
 #include "trial/packages.hpp"
 #include "trial/passes.hpp"
 #include "trial/pins.hpp"
-#include "trial/validators.hpp"
+#include "trial/steps.hpp"
 #include "trial/wheel_trial.hpp"
 
 namespace relctl {

@@ -1,11 +1,10 @@
-#include "trial/validators.hpp"
-
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
 #include "rules/metadata.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {

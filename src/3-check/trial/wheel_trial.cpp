@@ -9,11 +9,8 @@
 #include "rules/trials.hpp"
 #include "toolchain/python.hpp"
 #include "toolchain/system.hpp"
-#include "trial/clashes.hpp"
-#include "trial/imports.hpp"
-#include "trial/oldest_processor.hpp"
 #include "trial/pins.hpp"
-#include "trial/plain_wheel.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 namespace {

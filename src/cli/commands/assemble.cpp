@@ -4,7 +4,7 @@
 #include "commands/all.hpp"
 #include "commands/recipe_flags.hpp"
 #include "cores/built_tags.hpp"
-#include "output/release.hpp"
+#include "output/render.hpp"
 
 namespace relctl {
 namespace {

@@ -5,8 +5,7 @@
 #include "cache/cache.hpp"
 #include "commands/all.hpp"
 #include "commands/recipe_flags.hpp"
-#include "output/release.hpp"
-#include "output/time.hpp"
+#include "output/render.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "release/assemble.hpp"
 #include "release/placement.hpp"
@@ -69,23 +68,18 @@ Subcommand build_command() {
             .summary = "Build every core, then assemble and check the wheels",
             .example = "--recipe release.yaml",
             .reports_findings = true,
-            .flags = joined(
-                flags->for_releasing(),
-                {
-                    {.names = "--core",
-                     .target = &flags->only,
-                     .value_name = "TAG",
-                     .help = "Only these cores, and no wheel: a tag, an id, a glob, or python=3.12,cuda=13"},
-                    {.names = "--archs",
-                     .target = &flags->archs,
-                     .value_name = "LIST",
-                     .help = "Try another arch list; assemble refuses such a core",
-                     .needs = "--core"},
-                    {.names = "--in-place",
-                     .target = &flags->in_place,
-                     .help = "Copy the cores into the package's sources",
-                     .needs = "--core"},
-                }),
+            .flags = joined(flags->for_releasing(),
+                            {{"--core", &flags->only, "TAG",
+                              "Only these cores, and no wheel: a tag, an id, a glob, or python=3.12,cuda=13"},
+                             {.names = "--archs",
+                              .target = &flags->archs,
+                              .value_name = "LIST",
+                              .help = "Try another arch list; assemble refuses such a core",
+                              .needs = "--core"},
+                             {.names = "--in-place",
+                              .target = &flags->in_place,
+                              .help = "Copy the cores into the package's sources",
+                              .needs = "--core"}}),
             .run = [flags] { return build(*flags); }};
 }
 

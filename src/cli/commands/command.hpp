@@ -10,6 +10,7 @@ namespace relctl {
 // A command is data: its flags, and a function that runs it. Only parser.cpp knows the library that
 // parses them, so a command's file compiles quickly.
 
+// Most rows of a table give only the first four.
 struct Flag {
     std::string names;  // "-j,--jobs". One with no dash is an argument.
     // What it sets. A list takes one value each time that the flag is given.

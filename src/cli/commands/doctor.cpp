@@ -167,10 +167,7 @@ Subcommand doctor_command() {
     return {.name = "doctor",
             .summary = "Report this machine's engines, toolkits, driver and GPUs",
             .example = "--format json",
-            .flags = {{.names = "--cuda-home",
-                       .target = flags.get(),
-                       .value_name = "DIR",
-                       .help = "Also look at this toolkit"}},
+            .flags = {{"--cuda-home", flags.get(), "DIR", "Also look at this toolkit"}},
             .run = [flags] { return report_diagnosis(diagnose(*flags)); }};
 }
 

@@ -46,9 +46,7 @@ Subcommand explain_command() {
     return {.name = "explain",
             .summary = "Say what a rule finds, why it matters, and its remedy",
             .example = "gpu-coverage",
-            .flags = {{.names = "RULE",
-                       .target = flags.get(),
-                       .help = "As a finding names it; with none, every rule is listed"}},
+            .flags = {{"RULE", flags.get(), "", "As a finding names it; with none, every rule is listed"}},
             .run = [flags] { return *flags ? explain(**flags) : list_rules(); }};
 }
 

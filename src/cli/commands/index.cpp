@@ -27,39 +27,29 @@ Report report_site(SiteUpdate update, const std::string& out) {
 
 Subcommand index_command() {
     const auto flags = std::make_shared<SiteOptions>();
-    return {.name = "index",
-            .summary = "Add wheels to a static package index, with a page for its users",
-            .example = "dist --out site",
-            .flags =
-                {
-                    {.names = "PATH",
-                     .target = &flags->check.paths,
-                     .help = "Wheels, sdists or folders of them",
-                     .is_required = true},
-                    {.names = "--out",
-                     .target = &flags->out,
-                     .value_name = "DIR",
-                     .help = "The site, new or from an earlier run",
-                     .is_required = true},
-                    {.names = "--base-url",
-                     .target = &flags->base_url,
-                     .value_name = "URL",
-                     .help = "Link to the files there, and do not copy them"},
-                    {.names = "--metadata-out",
-                     .target = &flags->metadata_out,
-                     .value_name = "DIR",
-                     .help = "Receives the metadata files, which you upload beside the wheels",
-                     .needs = "--base-url"},
-                    {.names = "--recipe",
-                     .target = &flags->check.recipe,
-                     .value_name = "FILE",
-                     .help = "Check them against this recipe, with its waivers"},
-                    {.names = "--exclude",
-                     .target = &flags->check.exclude,
-                     .value_name = "GLOB",
-                     .help = "A library that is left outside on purpose"},
-                },
-            .run = [flags] { return report_site(update_site(*flags), flags->out); }};
+    return {
+        .name = "index",
+        .summary = "Add wheels to a static package index, with a page for its users",
+        .example = "dist --out site",
+        .flags = {{.names = "PATH",
+                   .target = &flags->check.paths,
+                   .help = "Wheels, sdists or folders of them",
+                   .is_required = true},
+                  {.names = "--out",
+                   .target = &flags->out,
+                   .value_name = "DIR",
+                   .help = "The site, new or from an earlier run",
+                   .is_required = true},
+                  {"--base-url", &flags->base_url, "URL", "Link to the files there, and do not copy them"},
+                  {.names = "--metadata-out",
+                   .target = &flags->metadata_out,
+                   .value_name = "DIR",
+                   .help = "Receives the metadata files, which you upload beside the wheels",
+                   .needs = "--base-url"},
+                  {"--recipe", &flags->check.recipe, "FILE",
+                   "Check them against this recipe, with its waivers"},
+                  {"--exclude", &flags->check.exclude, "GLOB", "A library that is left outside on purpose"}},
+        .run = [flags] { return report_site(update_site(*flags), flags->out); }};
 }
 
 }  // namespace relctl

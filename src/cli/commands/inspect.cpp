@@ -63,13 +63,10 @@ Subcommand inspect_command() {
             .summary = "Show what is inside, which GPU loads what, and where the bytes go",
             .example = "dist/demo-1.0-py3-none-manylinux_2_28_x86_64.whl",
             .reports_findings = true,
-            .flags =
-                {
-                    {.names = "PATH",
-                     .target = &flags->paths,
-                     .help = "Wheels, shared libraries or folders of them",
-                     .is_required = true},
-                },
+            .flags = {{.names = "PATH",
+                       .target = &flags->paths,
+                       .help = "Wheels, shared libraries or folders of them",
+                       .is_required = true}},
             .run = [flags] {
                 return report_inspection(
                     check_artifacts({.paths = flags->paths, .index = "other", .every_kernel = true}));

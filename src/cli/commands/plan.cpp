@@ -99,11 +99,10 @@ std::string core_text(const BuildSpec& core, const CudaTables& tables) {
 void add_steps(const BuildSpec& core, Report& report) {
     Json& steps = report.json["cores"].back()["steps"];
     for (const Step& step : plan_steps(core, usual_toolchain(core), scratch_in_image)) {
-        std::string text = "# " + step.title +
-                           (step.after.empty() ? "" : ", after " + counted(step.after.size(), "step")) + "\n";
-        for (const auto& [name, value] : step.variables)
-            text += fmt::format("export {}={}\n", name, shell_quote(value));
-        for (const std::string& line : split_lines(text + step.script()))
+        const std::string text = "# " + step.title +
+                                 (step.after.empty() ? "" : ", after " + counted(step.after.size(), "step")) +
+                                 "\n";
+        for (const std::string& line : split_lines(text + export_all(step.variables) + step.script()))
             report.text += "    " + printable(line) + "\n";
         steps.push_back({{"name", step.name},
                          {"title", step.title},
@@ -218,12 +217,8 @@ Subcommand plan_command() {
     return {.name = "plan",
             .summary = "Show what build would do",
             .example = "--format json",
-            .flags = joined(flags->for_planning(),
-                            {
-                                {.names = "-v,--verbose",
-                                 .target = &flags->verbose,
-                                 .help = "Also show each core, and each step's commands"},
-                            }),
+            .flags = joined(flags->for_planning(), {{"-v,--verbose", &flags->verbose, "",
+                                                     "Also show each core, and each step's commands"}}),
             .run = [flags] { return report_plan(plan_of(*flags), flags->verbose); }};
 }
 

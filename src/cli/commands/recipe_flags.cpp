@@ -25,56 +25,38 @@ std::string flags_to_repeat(const RecipeFlags& flags) {
 }  // namespace
 
 std::vector<Flag> RecipeFlags::for_planning() {
-    return {
-        {.names = "--recipe",
-         .target = &recipe,
-         .value_name = "FILE",
-         .help = "The recipe",
-         .shows_default = true},
-        {.names = "--machine",
-         .target = &machine,
-         .value_name = "NAME",
-         .help = "Only this processor's cores and wheels"},
-        {.names = "--sample",
-         .target = &is_sample,
-         .help = "Only the first and the last wheel of each processor, as for a pull request"},
-    };
+    return {{.names = "--recipe",
+             .target = &recipe,
+             .value_name = "FILE",
+             .help = "The recipe",
+             .shows_default = true},
+            {"--machine", &machine, "NAME", "Only this processor's cores and wheels"},
+            {"--sample", &is_sample, "",
+             "Only the first and the last wheel of each processor, as for a pull request"}};
 }
 
 std::vector<Flag> RecipeFlags::for_building() {
-    return joined(for_planning(), {
-                                      engine_flag(engine),
-                                      {.names = "-j,--jobs",
-                                       .target = &jobs,
-                                       .value_name = "N",
-                                       .help = "Default: what the processors and the memory allow",
-                                       .range = {{1, 4096}}},
-                                      {.names = "--cuda-home",
-                                       .target = &cuda_homes,
-                                       .value_name = "DIR",
-                                       .help = "A toolkit for --engine host; repeat it for each CUDA"},
-                                  });
+    return joined(for_planning(), {engine_flag(engine),
+                                   {.names = "-j,--jobs",
+                                    .target = &jobs,
+                                    .value_name = "N",
+                                    .help = "Default: what the processors and the memory allow",
+                                    .range = {{1, 4096}}},
+                                   {"--cuda-home", &cuda_homes, "DIR",
+                                    "A toolkit for --engine host; repeat it for each CUDA"}});
 }
 
 std::vector<Flag> RecipeFlags::for_releasing() {
-    return joined(
-        for_building(),
-        {
-            {.names = "--out",
-             .target = &out,
-             .value_name = "DIR",
-             .help = "Receives only files that can be uploaded",
-             .shows_default = true},
-            {.names = "--cores",
-             .target = &cores,
-             .value_name = "DIR",
-             .help = "Default: .relctl/cores beside the recipe"},
-            {.names = "--no-cache",
-             .target = &no_cache,
-             .help = "Ignore earlier results; toolchains are kept"},
-            {.names = "--no-test", .target = &no_test, .help = "Do not install, import and test the wheels"},
-            find_links_flag(find_links),
-        });
+    return joined(for_building(),
+                  {{.names = "--out",
+                    .target = &out,
+                    .value_name = "DIR",
+                    .help = "Receives only files that can be uploaded",
+                    .shows_default = true},
+                   {"--cores", &cores, "DIR", "Default: .relctl/cores beside the recipe"},
+                   {"--no-cache", &no_cache, "", "Ignore earlier results; toolchains are kept"},
+                   {"--no-test", &no_test, "", "Do not install, import and test the wheels"},
+                   find_links_flag(find_links)});
 }
 
 Flag engine_flag(std::string& engine) {
@@ -85,10 +67,7 @@ Flag engine_flag(std::string& engine) {
 }
 
 Flag find_links_flag(Strings& folders) {
-    return {.names = "--find-links",
-            .target = &folders,
-            .value_name = "DIR",
-            .help = "A folder with wheels of dependencies, beside the index"};
+    return {"--find-links", &folders, "DIR", "A folder with wheels of dependencies, beside the index"};
 }
 
 void require_folders(const Strings& find_links) {

@@ -48,15 +48,8 @@ Subcommand shell_command() {
             .summary = "Open a prompt where a core is built, as its last failure left it",
             .example = "--core cu13-cp312",
             .flags = joined(flags->for_building(),
-                            {
-                                {.names = "--core",
-                                 .target = &flags->only,
-                                 .value_name = "ID",
-                                 .help = "Default: the one that failed last"},
-                                {.names = "--fresh",
-                                 .target = &flags->no_cache,
-                                 .help = "Start from the sources as they are now"},
-                            }),
+                            {{"--core", &flags->only, "ID", "Default: the one that failed last"},
+                             {"--fresh", &flags->no_cache, "", "Start from the sources as they are now"}}),
             .run = [flags] { return shell(*flags); }};
 }
 

@@ -69,16 +69,11 @@ Report tune(const RecipeFlags& flags) {
 
 Subcommand tune_command() {
     const auto flags = std::make_shared<RecipeFlags>();
-    return {
-        .name = "tune",
-        .summary = "Build once, and advise a cheaper arch list",
-        .example = "--core cu13",
-        .flags = joined(
-            flags->for_building(),
-            {
-                {.names = "--core", .target = &flags->only, .value_name = "TAG", .help = "Only these cores"},
-            }),
-        .run = [flags] { return tune(*flags); }};
+    return {.name = "tune",
+            .summary = "Build once, and advise a cheaper arch list",
+            .example = "--core cu13",
+            .flags = joined(flags->for_building(), {{"--core", &flags->only, "TAG", "Only these cores"}}),
+            .run = [flags] { return tune(*flags); }};
 }
 
 }  // namespace relctl

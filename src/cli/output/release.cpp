@@ -1,7 +1,6 @@
 
-#include "output/release.hpp"
-
 #include "base/lists.hpp"
+#include "output/render.hpp"
 
 namespace relctl {
 

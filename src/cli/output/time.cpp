@@ -1,10 +1,9 @@
-#include "output/time.hpp"
-
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
 #include "gpu/target.hpp"
 #include "output/layout.hpp"
+#include "output/render.hpp"
 
 namespace relctl {
 namespace {

@@ -17,8 +17,11 @@ Error::Error(std::vector<Problem> problems)
 
 Error::Error(Problem problem) : Error(std::vector{std::move(problem)}) {}
 
-Error::Error(Exit exit, std::string message, std::string hint)
-    : Error(Problem{.exit = exit, .message = std::move(message), .hint = std::move(hint)}) {}
+Error::Error(Exit exit, std::string message, std::string hint, std::string output)
+    : Error(Problem{.exit = exit,
+                    .message = std::move(message),
+                    .hint = std::move(hint),
+                    .output = std::move(output)}) {}
 
 Exit Error::exit() const {
     Exit result = Exit::ok;

@@ -37,7 +37,7 @@ class Error : public std::runtime_error {
 public:
     explicit Error(std::vector<Problem> problems);
     explicit Error(Problem problem);
-    Error(Exit exit, std::string message, std::string hint = {});
+    Error(Exit exit, std::string message, std::string hint = {}, std::string output = {});
 
     [[nodiscard]] const std::vector<Problem>& problems() const { return problems_; }
     [[nodiscard]] Exit exit() const;

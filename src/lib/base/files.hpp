@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <boost/filesystem/path.hpp>
@@ -33,11 +34,9 @@ private:
     int number_;
 };
 
-class MappedFile {
+class MappedFile : boost::noncopyable {
 public:
     explicit MappedFile(const fs::path& path);
-    MappedFile(const MappedFile&) = delete;
-    MappedFile& operator=(const MappedFile&) = delete;
     ~MappedFile();
 
     [[nodiscard]] Bytes bytes() const { return bytes_; }
@@ -49,11 +48,9 @@ private:
 };
 
 // A file that appears by rename, whole, or not at all.
-class AtomicFile {
+class AtomicFile : boost::noncopyable {
 public:
     explicit AtomicFile(fs::path path, bool executable = false);
-    AtomicFile(const AtomicFile&) = delete;
-    AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
 
     void write(Bytes data);

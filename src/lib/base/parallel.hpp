@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -16,11 +17,9 @@ class Budget {
 public:
     explicit Budget(std::uint64_t limit) : limit_(limit) {}
 
-    class Claim {
+    class Claim : boost::noncopyable {
     public:
         Claim(Budget& budget, std::uint64_t amount);
-        Claim(const Claim&) = delete;
-        Claim& operator=(const Claim&) = delete;
         ~Claim();
 
     private:

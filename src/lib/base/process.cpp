@@ -186,6 +186,13 @@ Environment own_environment() {
     return variables;
 }
 
+std::string export_all(const Environment& variables) {
+    std::string script;
+    for (const auto& [name, value] : variables)
+        script += fmt::format("export {}={}\n", name, shell_quote(value));
+    return script;
+}
+
 Outcome run(const Command& command) {
     throw_if_interrupted();
     return supervise(command, true);

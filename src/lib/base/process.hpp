@@ -13,6 +13,8 @@ using Environment = std::map<std::string, std::string>;
 // The variables of this process.
 Environment own_environment();
 
+std::string export_all(const Environment& variables);  // For sh.
+
 struct Command {
     Strings arguments;
     fs::path folder;

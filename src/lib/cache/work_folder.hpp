@@ -6,11 +6,9 @@ namespace relctl {
 
 // Scratch space in the cache, removed with this object. What a killed run left is removed by the
 // next.
-class WorkFolder {
+class WorkFolder : boost::noncopyable {
 public:
     explicit WorkFolder(const std::string& label);
-    WorkFolder(const WorkFolder&) = delete;
-    WorkFolder& operator=(const WorkFolder&) = delete;
     ~WorkFolder();
 
     [[nodiscard]] const fs::path& path() const { return path_; }

@@ -44,8 +44,9 @@ std::optional<std::pair<int, bool>> GpuReach::needs_on(Gpu gpu) const {
         const std::vector<GpuFit> fits =
             map_each(binaries, [&](const auto& groups) { return fit_gpu(groups, gpu, tables_); });
         if (!std::ranges::all_of(fits, &GpuFit::runs)) continue;
-        const std::pair needs(std::ranges::max(map_each(fits, [](const GpuFit& fit) { return fit.need.driver; })),
-                              std::ranges::contains(fits, Grade::b, &GpuFit::grade));
+        const std::pair needs(
+            std::ranges::max(map_each(fits, [](const GpuFit& fit) { return fit.need.driver; })),
+            std::ranges::contains(fits, Grade::b, &GpuFit::grade));
         least = std::min(least.value_or(needs), needs);
     }
     return least;

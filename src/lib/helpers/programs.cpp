@@ -28,10 +28,8 @@ fs::path fetch_micromamba() {
              .separate_errors = true,
              .activity = "still fetching micromamba"});
     if (outcome.ok()) return std::string(trim(outcome.output));
-    throw Error(Problem{.exit = Exit::host,
-                        .message = "micromamba is needed, and could not be fetched",
-                        .hint = "install micromamba, conda or mamba",
-                        .output = last_lines(outcome.errors)});
+    throw Error(Exit::host, "micromamba is needed, and could not be fetched",
+                "install micromamba, conda or mamba", last_lines(outcome.errors));
 }
 
 }  // namespace
@@ -99,10 +97,9 @@ void install_packages(const fs::path& prefix, const Strings& packages, const Str
     const FileLock lock = CacheEntry(Section::tools, "packages").lock("fetching packages from conda-forge");
     const Outcome outcome = run(command);
     if (outcome.ok()) return;
-    throw Error(Problem{.exit = Exit::host,
-                        .message = "could not install " + join(packages) + " from conda-forge",
-                        .hint = "check the names and versions, the network and the free disk space",
-                        .output = hide_addresses(last_lines(outcome.output, 20))});
+    throw Error(Exit::host, "could not install " + join(packages) + " from conda-forge",
+                "check the names and versions, the network and the free disk space",
+                hide_addresses(last_lines(outcome.output, 20)));
 }
 
 void install_foreign_packages(const fs::path& prefix, const std::string& machine, const Strings& packages,

@@ -16,11 +16,9 @@ namespace {
 using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
 // libarchive converts names by the locale. Ours are UTF-8, whatever the user's locale is.
-class Utf8Locale {
+class Utf8Locale : boost::noncopyable {
 public:
     Utf8Locale() : ours_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(ours_)) {}
-    Utf8Locale(const Utf8Locale&) = delete;
-    Utf8Locale& operator=(const Utf8Locale&) = delete;
     ~Utf8Locale() {
         uselocale(before_);
         if (ours_ != nullptr) freelocale(ours_);

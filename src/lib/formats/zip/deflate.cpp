@@ -1,5 +1,6 @@
 #include "formats/zip/deflate.hpp"
 
+#include <boost/core/noncopyable.hpp>
 #include <fmt/format.h>
 #include <libdeflate.h>
 #include <map>
@@ -33,13 +34,11 @@ void require_intact(const ZipEntry& entry, bool whole, std::uint32_t crc) {
     if (crc != entry.crc) throw Malformed("its data does not match its CRC");
 }
 
-class Inflater {
+class Inflater : boost::noncopyable {
 public:
     explicit Inflater(bool gzip = false) {
         if (zng_inflateInit2(&stream_, gzip ? 16 + 15 : -15) != Z_OK) throw std::bad_alloc();
     }
-    Inflater(const Inflater&) = delete;
-    Inflater& operator=(const Inflater&) = delete;
     ~Inflater() { zng_inflateEnd(&stream_); }
 
     // Takes from the front of `input`, and returns the part of `output` that was filled.
