@@ -23,7 +23,7 @@ FAULTS = {
         r"inputs\.answers\[\{Question::search_folder, number\}\] = given;",
         "",
     ),
-    "the date": ("stage_inputs", r'if \(names_date\) ask\(Question::time, ""\);', ""),
+    "the date": ("stage_inputs", r'ask\(Question::time, ""\);', "{}"),
     "the working folder": ("stage_inputs", r'ask\(Question::working_folder, ""\);', "{}"),
     "the list of safe flags": ("flags", r"flag\.role == FlagRole::unknown", "false"),
     "nvcc's preprocessed text": ("stage_runner", r'\{"preprocessed", preprocessed\}', '{"preprocessed", 0}'),

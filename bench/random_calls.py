@@ -47,7 +47,9 @@ HOST = {
     "code": ["", "-fPIC", "-funsigned-char", "-ffast-math", "-include forced.h"],
     "pragma": [*COMMON["pragma"], '#pragma GCC optimize("fast-math")'],
     "redefinition": ["", "-DLIMIT=8"],
-    "system folder": ["", "-isystem first", "-isystem spare"],
+    "system folder": ["", "-isystem first", "-isystem spare", "-idirafter spare"],
+    "Python": ["", "-Ipython3.12", "-Ipython3.13"],
+    "Python's header": ["", "python3.12/extra.h", "python3.13/extra.h"],
 }
 DEVICE = {
     **COMMON,
@@ -192,7 +194,8 @@ def walk(compiler: Compiler, seed: int) -> Iterator[Choices]:
 
 def command_of(compiler: Compiler, choices: Choices) -> str:
     aspects = ["optimisation", "debugging", "targets", "warnings", "code", "macro", "redefinition"]
-    flags = [choices.get(each, "") for each in [*aspects, "search path", "system folder", "depfile", "odd"]]
+    aspects += ["search path", "system folder", "Python", "depfile", "odd"]
+    flags = [choices.get(each, "") for each in aspects]
     start = f"SOURCE_DATE_EPOCH={choices['time']} {choices['variable']} {compiler.command}"
     return shlex.join(shlex.split(f"{start} {' '.join(flags)} -c {compiler.source} -o {choices['object']}"))
 
@@ -207,6 +210,8 @@ def write_call(folder: Path, compiler: Compiler, choices: Choices, salt: str) ->
         "forced.h": "int forced;\n",
         "options": f"-DMORE={choices['header']}\n",
         "blob": choices["blob"],
+        "python3.12/patchlevel.h": "int minor_version = 12;\n",
+        "python3.13/patchlevel.h": "int minor_version = 13;\n",
         "spare/empty": "",
         "out/empty": "",
     }
@@ -214,6 +219,8 @@ def write_call(folder: Path, compiler: Compiler, choices: Choices, salt: str) ->
         files[choices["shadow"]] = "#define VALUE 7\n"
     if choices["optional header"]:
         files[choices["optional header"]] = "int extra;\n"
+    if choices.get("Python's header"):
+        files[choices["Python's header"]] = '#include "patchlevel.h"\n'
     write(folder / "files", files)
     (folder / "files/first/choice").symlink_to(choices["link"])
     write(folder, {"folder": choices["folder"], "run": command_of(compiler, choices)})

@@ -16,6 +16,7 @@ def compiled(result):
 
 def test_only_what_changed_is_done_again(project, tmp_path):
     project.cuda()
+    project.write({"csrc/answer.c": f"int x{project.salt}; int answer(void) {{ return 42; }}"})
     project.recipe({"cu12": {"cuda": "12.9", "archs": "9.0"}, "cu13": {"cuda": "13.0", "archs": "9.0"}})
     assert len(compiled(project.build())) == 4
     wheel = digest(project.dist[0])
@@ -35,7 +36,7 @@ def test_only_what_changed_is_done_again(project, tmp_path):
     assert not re.search(r"\[\d+/\d+\]|deflated", python_only.err)
     assert digest(project.dist[0]) != wheel
 
-    project.write({"csrc/answer.c": "int answer(void) { return 43; }"})
+    project.write({"csrc/answer.c": f"int x{project.salt}; int answer(void) {{ return 43; }}"})
     one_source = project.build()
     assert compiled(one_source) == [("cu12", "csrc/answer.c"), ("cu13", "csrc/answer.c")]
     assert "csrc/answer.c changed" in one_source.err

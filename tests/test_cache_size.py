@@ -18,10 +18,11 @@ def cache(tmp_path):
 def fetches(project, tmp_path, cache):
     """Builds with a package of 4 MB, and says whether that had to be fetched."""
 
+    for name in (f"{each}_{project.salt}" for each in ("first", "second", "third")):
+        make_wheel(tmp_path / "index", {f"{name}/data": os.urandom(4_000_000)}, name=name)
+
     def build(name, size="10 MB"):
         name = f"{name}_{project.salt}"
-        if not list(tmp_path.glob(f"index/{name}-*")):
-            make_wheel(tmp_path / "index", {f"{name}/data": os.urandom(4_000_000)}, name=name)
         keys = {"python": f"3.{sys.version_info.minor}", "pip": [name]}
         command = f"python -c 'import {name}' && {BUILD_LIBRARY['command']}"
         project.recipe({"cpu": {**BUILD_LIBRARY, **keys, "command": command}})

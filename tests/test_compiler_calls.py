@@ -96,6 +96,33 @@ def test_a_header_is_followed_wherever_it_lies(project, folder):
     assert [compiles(value) for value in (1, 2, 1)] == [True, True, False]
 
 
+def test_a_search_folder_that_the_compiler_skipped_stands_for_no_other(project):
+    source = "#include <stddef.h>\n#ifndef VALUE\n#define VALUE 1\n#endif\nint answer(void) { return VALUE; }"
+    project.write({"spare/other.h": "", "mine/stddef.h": "#define VALUE 2\n"})
+    for folder, value in ("spare", 1), ("mine", 2):
+        command_core(project, f"$CC -fPIC -idirafter spare -I{folder} -c csrc/answer.c && {LINK_C}", source)
+        project.build("--core", "cpu")
+        assert project.answer() == value
+
+
+def test_copies_of_a_header_are_one_only_while_their_times_agree(project):
+    project.write({f"csrc/{name}.h": "#pragma once\n+ 1\n" for name in "ab"})
+    source = 'int answer(void) { return 0\n#include "a.h"\n#include "b.h"\n; }'
+    for time, value in (1000, 1), (2000, 2):
+        touch = f"touch -d @1000 csrc/a.h && touch -d @{time} csrc/b.h"
+        command_core(project, f"{touch} && $CC -fPIC -c csrc/answer.c && {LINK_C}", source)
+        project.build("--core", "cpu")
+        assert project.answer() == value
+
+
+def test_a_date_is_followed_though_its_macro_is_pasted_together(project):
+    source = "#define PASTE(a, b) a##b\nconst char* date = PASTE(__DA, TE__);\nint answer(void) { return date[10] - '0'; }"
+    for time, year in (1000000000, 2001), (1500000000, 2017):
+        command_core(project, f"SOURCE_DATE_EPOCH={time} $CC -fPIC -c csrc/answer.c && {LINK_C}", source)
+        project.build("--core", "cpu")
+        assert project.answer() == year % 10
+
+
 def test_a_macro_that_only_causes_an_error_is_not_served_from_the_cache(project):
     for macro, status in ("", 0), ("-DLIMIT=8", 3):
         command_core(project, f"$CC -Werror -fPIC {macro} -c csrc/answer.c && {LINK_C}", "#define LIMIT 4")

@@ -121,7 +121,8 @@ def test_march_native_stops_every_run(project, kind):
 
 
 def test_a_build_may_ask_whether_the_compiler_takes_march_native(project):
-    asks = "mkdir -p b/CMakeScratch; echo 'int x;' >b/CMakeScratch/t.c; $CC -march=native -c b/CMakeScratch/t.c -o b/t.o"
+    folder = "b/CMakeFiles/CMakeScratch"
+    asks = f"mkdir -p {folder}; echo 'int x;' >{folder}/t.c; $CC -march=native -c {folder}/t.c -o b/t.o"
     project.recipe({"cpu": {**BUILD_LIBRARY, "command": f"{asks}; {BUILD_LIBRARY['command']}"}})
     assert "native" not in project.build("--core", "cpu").text
 

@@ -28,12 +28,13 @@ def hang_in(project, stage):
     if stage == "compile":
         project.write(
             {
-                "csrc/z.c": "int z;",
-                "slow": f'#!/bin/sh\ncase "$*" in *z.c*) [ -e /src/go ] || [ -e go ] || {wait};; esac\nexec "$@"',
+                "csrc/answer.c": f"int x{project.salt}; int answer(void) {{ return 42; }}",
+                "csrc/z.cpp": "int z;",
+                "slow": f'#!/bin/sh\n[ -e /src/go ] || [ -e go ] || {wait}\nexec "$@"',
             }
         )
         (project.root / "slow").chmod(0o755)
-        project.recipe({"cpu": {"c_flags": ["-wrapper", "./slow"]}})
+        project.recipe({"cpu": {"sources": ["csrc/*"], "cxx_flags": ["-wrapper", "./slow"]}})
     elif stage == "command":
         project.recipe(
             {
@@ -75,9 +76,11 @@ def test_signals(project, stage, engine, number):
     hang_in(project, stage)
     project.write({"dist/earlier.whl": b"earlier"})
     before = snapshot(project.root)
-    command = [RELCTL, "build", "--engine", engine, "--jobs", "1", "--format", "json"]
-    child = subprocess.Popen(command, cwd=project.root, env=environment(), stdout=subprocess.PIPE, text=True)
+    command = [RELCTL, "build", "--engine", engine, "--jobs", "2", "--format", "json"]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    child = subprocess.Popen(command, cwd=project.root, env=environment(), text=True, **streams)
     wait_until(lambda: processes_with(f"sleep 600; : {project.salt}"))
+    assert stage != "compile" or any("csrc/answer.c" in line for line in child.stderr)
     time.sleep(0.3)
     child.send_signal(number)
     output = child.communicate(timeout=120)[0]
@@ -92,7 +95,7 @@ def test_signals(project, stage, engine, number):
     if engine in ("docker", "podman"):
         assert f"relctl-{child.pid}-" not in run(engine, "ps", "--all")
     if stage == "compile":
-        assert re.findall(r"\] (csrc/\S+)", again.err) == ["csrc/z.c"]
+        assert re.findall(r"\] (csrc/\S+)", again.err) == ["csrc/z.cpp"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -69,9 +69,10 @@ def test_micromamba_comes_from_mamba_where_that_is_installed(tmp_path, bare_path
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
-    (folder / "micromamba").symlink_to(ROOT / "build/helpers/micromamba")
+    (folder / "micromamba").symlink_to((ROOT / "build/helpers/micromamba").resolve())
     variables = {**os.environ, "PATH": f"{os.environ['PATH']}:{folder}"}
     run(sys.executable, "-m", "pip", "wheel", "--quiet", "--wheel-dir", folder / "dist", ROOT, env=variables)
+    assert not (ROOT / "build/helpers/micromamba").readlink().is_relative_to(folder)
     return next(folder.glob("dist/relctl-*-py3-none-manylinux_2_28_x86_64.whl"))
 
 

@@ -149,7 +149,7 @@ def test_where_tracing_is_not_allowed_nothing_is_cached(project, tmp_path):
     project.assemble()
     project.write({"any.h": ""})
     project.assemble(status=4)
-    assert "compiling csrc/answer.c" in project.build("--core", "cpu").err
+    assert "compiling, because nothing is cached" in project.build("--core", "cpu").err
 
 
 class RandomTree:

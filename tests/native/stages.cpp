@@ -79,13 +79,13 @@ protected:
         store.save("key",
                    {.inputs = {{{{StageInputs::Question::content, "a.h"}, object}}},
                     .outputs = {{"0", sha256(object)}},
-                    .warned = object},
+                    .err = object},
                    {{sha256(object), folder_ / "object"}});
     }
 
     static Strings offered(Store& store, const std::string& key = "key") {
         Strings all;
-        store.find(key, [&](const StageResult& result) { return all.push_back(result.warned), false; });
+        store.find(key, [&](const StageResult& result) { return all.push_back(result.err), false; });
         sort_unique(all);
         return all;
     }
@@ -94,10 +94,10 @@ protected:
 class JobExecutors : public InFolder {
 protected:
     // The tracer's part is to log, and to run what follows -i with only those variables.
-    ToolEnd run(const std::string& line) {
+    ToolResult run(const std::string& line) {
         write_file(folder_ / "trace", "#!/bin/sh\nprintf 'LF1: a.h\\0E\\0' >$1; shift; exec env \"$@\"\n",
                    true);
-        Pool pool(folder_, 1, true);
+        Pool pool(folder_, 1, std::make_unique<DiskStore>(true));
         JobExecutor executor(
             pool,
             {.folder = folder_,
@@ -105,7 +105,7 @@ protected:
              .tracer = (folder_ / "trace").string(),
              .shell = [this](const std::string& script) {
                  ++runs_;
-                 return ScriptEnd{
+                 return ScriptResult{
                      .status = relctl::run({.arguments = {"/bin/sh", "-c", "sh -e $0 8>&2", script}}).status};
              }});
         return executor.run({.name = {"a.cu", "sm_90"}, .line = line, .variables = {{"GIVEN", "a b"}}});
@@ -117,20 +117,20 @@ protected:
 // An executor that copies a header to the object, as a compiler might.
 class StageRuns : public InFolder, public Executor {
 public:
-    ToolEnd run(const ToolRequest& /*request*/) override {
+    ToolResult run(const ToolRequest& /*request*/) override {
         ++runs_;
         copy_contents(folder_ / "a.h", folder_ / "files/host.o");
         std::vector<Access> accesses = more_;
         for (const char* name : {"a.h", "first/a.h"})
             accesses.push_back({.path = name, .state = state_of(folder_ / name)});
-        return {.status = status_, .warned = "a warning", .accesses = accesses};
+        return {.status = status_, .err = "a warning", .accesses = accesses};
     }
 
 protected:
     // The object, or why the call must run whole.
     std::string compile(const std::string& flags = "", const Environment& variables = {}) {
         fs::remove(folder_ / "files/host.o");
-        const OrReason<StagesEnd> end = run_stages(
+        const OrReason<StagesResult> end = run_stages(
             plan_gcc("-c a.c " + flags).value(), {.folder = folder_.string(), .environment = variables},
             {.store = store_,
              .locks = locks_,
@@ -138,13 +138,13 @@ protected:
              .files = {.root = root_,
                        .folder = folder_.string(),
                        .intermediates = folder_ / "files",
-                       .memo = memo_},
+                       .hashes = memo_},
              .secrets = Secrets(),
              .name_of = [](const CallStage& stage) { return StageName{stage.file, stage.name}; },
              .expected_seconds = [](const CallStage&) { return 0.0; },
              .on_done = [this](const CallStage&,
                                const StageReport& report) { not_stored_ = report.not_stored; }});
-        return end ? read_text(folder_ / "files/host.o") + ", " + end->warned : end.error().name();
+        return end ? read_text(folder_ / "files/host.o") + ", " + end->err : end.error().name();
     }
 
     int runs_ = 0;
@@ -155,7 +155,7 @@ protected:
 private:
     DiskStore store_{true};
     KeyLocks locks_;
-    FileHashMemo memo_;
+    FileHashCache memo_;
     const Descriptor root_{"/", O_PATH};
 };
 
@@ -248,9 +248,9 @@ TEST_F(DiskStores, OneThatMayNotReadGivesOnlyWhatItSaved) {
 }
 
 TEST_F(JobExecutors, GiveAToolItsVariablesAndItsFolder) {
-    const ToolEnd end =
+    const ToolResult end =
         run(R"(/bin/sh -c 'echo "$GIVEN$HOME"; echo x >/proc/self/fd/9/out; echo no >&2; exit 3')");
-    EXPECT_EQ(std::tuple(end.status, end.printed, end.warned), std::tuple(3, "a b\n", "no\n"));
+    EXPECT_EQ(std::tuple(end.status, end.out, end.err), std::tuple(3, "a b\n", "no\n"));
     EXPECT_EQ(read_text(folder_ / "files/out"), "x\n");
     EXPECT_EQ(end.accesses.value_or(std::vector<Access>()).at(0).path, "a.h");
 }

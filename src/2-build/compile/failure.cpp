@@ -31,7 +31,7 @@ void explain_ending(Problem& problem, const Outcome& outcome, const Job& job, st
                              "*[]:] Disk quota exceeded*", "*: 'Disk quota exceeded'*"})) {
         problem.exit = Exit::host;
         problem.hint = "the disk is full: free some space, or move the cache with RELCTL_CACHE_DIR";
-    } else if (outcome.status == 137 || tells_of_memory(outcome.output)) {
+    } else if (outcome.status == 137 || reports_no_memory(outcome.output)) {
         problem.message += ": a compiler was killed, most likely for lack of memory";
         problem.hint = fmt::format(
             "{} had {}, and heavy templates take 3 to 5 GB each: {}, or split the file", counted(jobs, "job"),

@@ -4,7 +4,6 @@
 
 #include "base/embedded.hpp"
 #include "compile/command_variables.hpp"
-#include "compile/launcher.hpp"
 #include "compilers/flags.hpp"
 
 namespace relctl {
@@ -112,7 +111,7 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
         const std::optional<std::string> subject = subject_of(caller.call());
         if (!subject) return std::nullopt;
         const std::string file = shown_path(*subject, caller.call(), settings);
-        CallEnd end = run_call(caller.call(), {file, "whole"}, "", caller, pool, settings);
+        CallResult end = run_call(caller.call(), {file, "whole"}, "", caller, pool, settings);
         const std::scoped_lock lock(mutex);
         if (end.kept) ending.kept.push_back(std::move(*end.kept));
         for (const std::string& flags : end.flags) {

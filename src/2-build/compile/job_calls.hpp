@@ -28,4 +28,11 @@ struct OwnBuildEnding {
 // Runs an own build's job, with each of its compiler calls going through the pool.
 OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool, bool keeps_files);
 
+// Runs the job's command with an sccache server of its own, which is stopped afterwards so that its last
+// results reach the shared store.
+Job with_sccache(Job job, const Sandbox& sandbox);
+
+// The hits and misses, from the output of such a job.
+std::string sccache_summary(const std::string& output);
+
 }  // namespace relctl

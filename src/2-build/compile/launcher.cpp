@@ -1,10 +1,9 @@
-#include "compile/launcher.hpp"
-
 #include <fmt/format.h>
 
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "compile/job_calls.hpp"
 
 namespace relctl {
 

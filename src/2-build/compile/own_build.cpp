@@ -9,7 +9,6 @@
 #include "compile/command_variables.hpp"
 #include "compile/failure.hpp"
 #include "compile/job_calls.hpp"
-#include "compile/launcher.hpp"
 #include "compile/step_graph.hpp"
 #include "formats/elf/layout.hpp"
 #include "packaging/mentions.hpp"

@@ -68,13 +68,11 @@ void ResultCache::remember(const Json& key, const BuildResult& result) const {
 
 std::optional<BuildResult> ResultCache::restore(const Json& key, const fs::path& scratch,
                                                 std::string& reason) const {
-    const ResultSet results = results_of(key);
-    for (const fs::path& file : may_read_ ? results.files() : std::vector<fs::path>()) {
-        const Json stored = load_checked(file);
-        if (stored.is_null()) continue;
-        auto result = stored.get<BuildResult>();
-        if (what_changed(result) || !restore_outputs(result, scratch)) continue;
-        results.touch(file);
+    BuildResult result;
+    const auto is_current = [&](const fs::path& /*file*/, const Json& stored) {
+        return !what_changed(stored.get_to(result)) && restore_outputs(result, scratch);
+    };
+    if (may_read_ && results_of(key).find(is_current)) {
         remember(key, result);
         return result;
     }

@@ -88,7 +88,7 @@ private:
         write_file(folder_ / "names", names);
     }
 
-    void add(CallEnd call) {
+    void add(CallResult call) {
         if (call.accesses && end_.accesses) append(*end_.accesses, *call.accesses);
         if (!call.accesses) end_.accesses.reset();
         if (call.kept) end_.kept.push_back(std::move(*call.kept));
@@ -100,8 +100,8 @@ private:
         for (const Strings& words : commands_of(step)) {
             if (failed_ != nullptr) return;
             const Call call{words[0], caller.call().folder, words, caller.call().environment};
-            CallEnd end = run_call(call, name, fmt::format("{}/{}.log", folder_in_job_, step.name), caller,
-                                   pool_, settings_);
+            CallResult end = run_call(call, name, fmt::format("{}/{}.log", folder_in_job_, step.name), caller,
+                                      pool_, settings_);
             const std::scoped_lock lock(mutex_);
             if (end.status != 0) {
                 if (failed_ == nullptr) failed_ = &step;

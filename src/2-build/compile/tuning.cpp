@@ -15,6 +15,7 @@
 #include "compile/kept_files.hpp"
 #include "formats/elf/layout.hpp"
 #include "formats/fatbin/fatbin.hpp"
+#include "stages/disk_store.hpp"
 
 namespace relctl {
 namespace {
@@ -55,9 +56,9 @@ public:
         for (const KeptFile& unit : units_) measure(unit);
     }
 
-    Advice advise(const std::vector<Spent>& ran) {
+    Advice advise(const std::vector<StageTiming>& ran) {
         Advice advice{.core = core_.id, .archs = core_.archs()};
-        for (const Spent& spent : ran) {
+        for (const StageTiming& spent : ran) {
             advice.seconds += spent.cost.seconds;
             if (std::ranges::contains(units_, spent.name.file, &KeptFile::source))
                 measured_.seconds[spent.name.stage] += spent.cost.seconds;
@@ -223,7 +224,7 @@ Advice tune_core(const BuildSpec& core, const Plan& plan, const BuildOptions& op
     if (!takes_calls(sandbox))
         return {.core = core.id, .skipped = "its compiler calls cannot be followed on this engine"};
     // A pool of its own: a stage that came from another cell would seem to take no time.
-    Pool pool(sources.root, options.jobs, false);
+    Pool pool(sources.root, options.jobs, std::make_unique<DiskStore>(false));
     const BuildOutput output = core_build(sandbox, sources, options)->run(pool);
     std::vector<KeptFile> files = kept_files(core, output);
     if (files.empty()) {

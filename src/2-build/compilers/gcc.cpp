@@ -56,8 +56,11 @@ ToolCommand command_of(const std::string& program, const std::vector<CallFlag>& 
         // `=` and `$SYSROOT` stand for the system root, and `-I-` is no folder.
         const bool is_folder = flag.role == FlagRole::search_folder && !matches_glob("[-=$]*", flag.value);
         if (is_folder) command.search_folders.push_back(flag.value);
+        // Only folders that go by the Python may differ between cells. Another might be one of the compiler's
+        // own, which it skips without a trace.
+        const bool may_differ = is_folder && matches_any({"*python*", "cp3*"}, base_name(flag.value));
         command.line += " " + text;
-        command.key += " " + (is_folder ? flag.name + " <folder>" : text);
+        command.key += " " + (may_differ ? flag.name + " <folder>" : text);
     }
     for (std::string* text : {&command.line, &command.key}) *text += " -o " + intermediate(name + ".o");
     command.names_folder = last_flag(flags, FlagRole::names_folder) != nullptr;

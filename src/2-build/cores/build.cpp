@@ -11,6 +11,7 @@
 #include "compile/job_calls.hpp"
 #include "cores/built_tags.hpp"
 #include "cores/folder.hpp"
+#include "stages/disk_store.hpp"
 
 namespace relctl {
 namespace {
@@ -142,7 +143,7 @@ private:
     Engines& engines_;
     int rounds_ = 0;
     const ProjectSources sources_ = ProjectSources::of(first_plan_, options_.out);
-    Pool pool_{sources_.root, options_.jobs, options_.use_cache};
+    Pool pool_{sources_.root, options_.jobs, std::make_unique<DiskStore>(options_.use_cache)};
     std::mutex mutex_;
     std::multimap<const BuildSpec*, Problem> problems_;  // In the plan's order.
     std::set<std::string> told_;

@@ -28,12 +28,12 @@ public:
           files_{.root = caller.root(),
                  .folder = call_.folder,
                  .intermediates = executor_.intermediates(),
-                 .memo = pool.hashes} {}
+                 .hashes = pool.hashes} {}
     ~CallRun() {
         if (!settings_.keeps_files) remove_tree(settings_.scratch / folder_);
     }
 
-    CallEnd run(const StageName& name) {
+    CallResult run(const StageName& name) {
         const OrReason<CallPlan> plan = make_plan();
         if (plan && settings_.on_plan) settings_.on_plan(name.file, *plan);
         if (plan && settings_.launcher) {
@@ -72,16 +72,16 @@ private:
     }
 
     std::optional<std::string> dry_run(const Strings& words) {
-        const ToolEnd end = executor_.run_script(
+        const ToolResult end = executor_.run_script(
             fmt::format("exec {}{} --dryrun --keep --keep-dir $files >$log.out 2>&1 </dev/null\n", traced(),
                         shell_join(words)));
         add_accesses(end.accesses);
         if (end.status != 0) return std::nullopt;
-        return replace_all(end.printed, executor_.intermediates_in_job() + "/", call_folder);
+        return replace_all(end.out, executor_.intermediates_in_job() + "/", call_folder);
     }
 
     void run_whole(const Strings& words, const StageName& name, std::optional<Reason> reason) {
-        const ToolEnd end =
+        const ToolResult end =
             executor_.run_script(fmt::format("{}status=0\n{}{} 2>$log.err 9<&- || status=$?\n[ ! -s $log.err "
                                              "] || cat $log.err >&2\nexit $status\n",
                                              redirection_, traced(), shell_join(words)),
@@ -104,7 +104,7 @@ private:
 
     void note_stage(const CallStage& stage, const StageReport& report) {
         const StageName name = name_of(stage);
-        pool_.forecast.settle(settings_.core, name);
+        pool_.forecast.mark_done(settings_.core, name);
         if (report.was_reused) pool_.note_reused();
         if (report.cost.seconds > 0)
             note_ran({name.file, report.was_reused ? "preprocessor" : name.stage}, report.cost,
@@ -114,7 +114,7 @@ private:
     // A reason means that it must run whole after all.
     std::optional<Reason> run_split(const CallPlan& plan, const std::string& file) {
         if (!fs::exists(settings_.scratch / "can-trace")) return Reason{Reason::Kind::untraced, "ptrace"};
-        const OrReason<StagesEnd> stages =
+        const OrReason<StagesResult> stages =
             run_stages(plan, call_,
                        {.store = *pool_.store,
                         .locks = pool_.key_locks,
@@ -139,9 +139,9 @@ private:
         if (end_.status == 0 && executor_.run_script("exec 2>/dev/null\n" + plan.delivery).status != 0)
             return Reason{Reason::Kind::stage_failed};
         std::string script = end_.status == 0 ? plan.link : "";
-        if (!stages->printed.empty() || !stages->warned.empty()) {
-            write_file(files_.intermediates / "printed", stages->printed);
-            write_file(files_.intermediates / "warned", stages->warned);
+        if (!stages->out.empty() || !stages->err.empty()) {
+            write_file(files_.intermediates / "printed", stages->out);
+            write_file(files_.intermediates / "warned", stages->err);
             script.insert(0, "cat $files/printed\ncat $files/warned >&2\n");
         }
         if (!script.empty())
@@ -161,13 +161,13 @@ private:
     JobExecutor executor_;
     const JobFiles files_;
     std::mutex mutex_;
-    CallEnd end_{.accesses = std::vector<Access>()};
+    CallResult end_{.accesses = std::vector<Access>()};
 };
 
 }  // namespace
 
-CallEnd run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
-                 Pool& pool, const CallSettings& settings) {
+CallResult run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
+                    Pool& pool, const CallSettings& settings) {
     return CallRun(call, log_in_job, caller, pool, settings).run(name);
 }
 

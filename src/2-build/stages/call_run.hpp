@@ -27,7 +27,7 @@ struct CallSettings {
     std::function<void(const std::string& file, const CallPlan& plan)> on_plan;
 };
 
-struct CallEnd {
+struct CallResult {
     int status = 0;
     double seconds = 0;  // Of the tools that ran for it.
     std::optional<std::vector<Access>> accesses;
@@ -38,8 +38,8 @@ struct CallEnd {
 // Does what the call would do, in the caller's job: stage by stage if that is safe, and else whole. `name` is
 // what it is reported as when it runs whole. Its messages go to the file `log_in_job`, or else to the
 // caller's streams.
-CallEnd run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
-                 Pool& pool, const CallSettings& settings);
+CallResult run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
+                    Pool& pool, const CallSettings& settings);
 
 // Relative to the sources, if it lies there.
 std::string shown_path(const std::string& path, const Call& call, const CallSettings& settings);

@@ -49,7 +49,7 @@ public:
     [[nodiscard]] const Descriptor& root() const override { return root_; }
 
     // One of the waiting threads reads for them all.
-    ScriptEnd run(const std::string& script_in_job) override {
+    ScriptResult run(const std::string& script_in_job) override {
         std::unique_lock lock(mutex_);
         send("r" + script_in_job);
         while (!ends_.contains(script_in_job)) {
@@ -92,7 +92,7 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     bool is_being_read_ = false;
-    std::map<std::string, ScriptEnd> ends_;
+    std::map<std::string, ScriptResult> ends_;
 };
 
 // Each of its threads takes one call at a time, so a `make -j` cannot use up relctl's open files.

@@ -6,7 +6,7 @@
 
 namespace relctl {
 
-struct ScriptEnd {
+struct ScriptResult {
     int status = 0;
     std::uint64_t peak_bytes = 0;  // Of its largest process.
 };
@@ -22,7 +22,7 @@ public:
 
     // Has it run a script, on its own streams but with standard error as descriptor 8. Several threads may do
     // so at once.
-    virtual ScriptEnd run(const std::string& script_in_job) = 0;
+    virtual ScriptResult run(const std::string& script_in_job) = 0;
 };
 
 // Gives the status for the program to exit with, or nothing to let it go on as it is. If it throws, the

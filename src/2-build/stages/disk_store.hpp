@@ -14,7 +14,7 @@ public:
 
     std::optional<StageResult> find(const std::string& key,
                                     const std::function<bool(const StageResult&)>& accept) override;
-    bool fetch(const std::string& digest, const fs::path& file) override;
+    bool fetch(const std::string& hash, const fs::path& file) override;
     void save(const std::string& key, const StageResult& result,
               const std::map<std::string, fs::path>& files) override;
 

@@ -13,12 +13,12 @@ struct ToolRequest {
     double chain_seconds = 0;
 };
 
-struct ToolEnd {
+struct ToolResult {
     int status = 0;
     bool lacked_memory = false;
     Cost cost;
-    std::string printed;
-    std::string warned;
+    std::string out;
+    std::string err;
     std::optional<std::vector<Access>> accesses;  // Nothing if they are not all known.
 };
 
@@ -30,7 +30,7 @@ public:
 
     // A failure of the tool is a status. It throws if the tool could not be run, or could not write all of
     // its output.
-    virtual ToolEnd run(const ToolRequest& request) = 0;
+    virtual ToolResult run(const ToolRequest& request) = 0;
 };
 
 }  // namespace relctl

@@ -57,7 +57,7 @@ double Forecast::expect(const std::string& core, const StageName& name) {
     return cost_unlocked(name).seconds;
 }
 
-void Forecast::settle(const std::string& core, const StageName& name) {
+void Forecast::mark_done(const std::string& core, const StageName& name) {
     const std::scoped_lock lock(mutex_);
     pending_[core].erase(name);
 }

@@ -34,8 +34,8 @@ public:
 
     // A core starts, and is likely to need what it needed last time.
     void expect(const std::string& core);
-    double expect(const std::string& core, const StageName& name);  // Returns its likely seconds.
-    void settle(const std::string& core, const StageName& name);    // It ran, or came from the cache.
+    double expect(const std::string& core, const StageName& name);   // Returns its likely seconds.
+    void mark_done(const std::string& core, const StageName& name);  // It ran, or came from the cache.
     void finish(const std::string& core);
 
     // Processor seconds. A stage that several cores expect counts once.

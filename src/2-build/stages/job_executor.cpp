@@ -21,8 +21,8 @@ JobExecutor::JobExecutor(Pool& pool, Place place) : pool_(pool), place_(std::mov
 }
 
 // The script finds `traced`, to put before a command, and may leave its output in $log.out and $log.err.
-ToolEnd JobExecutor::run_script(const std::string& script, const std::optional<StageName>& name,
-                                double chain_seconds) {
+ToolResult JobExecutor::run_script(const std::string& script, const std::optional<StageName>& name,
+                                   double chain_seconds) {
     const std::string number = std::to_string(++scripts_);
     const std::string log = (place_.folder / number).string();
     write_file(
@@ -31,18 +31,18 @@ ToolEnd JobExecutor::run_script(const std::string& script, const std::optional<S
                     place_.folder_in_job, number, place_.tracer, script));
     Demand demand{.title = name ? name->text() : "", .chain_seconds = chain_seconds};
     if (name) demand.memory = place_.memory.value_or(pool_.forecast.cost_of(*name).memory);
-    ToolEnd end;
+    ToolResult end;
     while (true) {
         std::optional<Scheduler::Turn> turn;
         if (name) turn.emplace(pool_.scheduler, demand);
         throw_if_interrupted();
         const Stopwatch watch;
-        const ScriptEnd ended = place_.shell(place_.folder_in_job + "/" + number);
+        const ScriptResult ended = place_.shell(place_.folder_in_job + "/" + number);
         end = {.status = ended.status,
                .cost = {.seconds = watch.seconds(), .memory = ended.peak_bytes},
-               .printed = text_if_any(log + ".out"),
-               .warned = text_if_any(log + ".err")};
-        end.lacked_memory = end.status == 128 + SIGKILL || (end.status != 0 && tells_of_memory(end.warned));
+               .out = text_if_any(log + ".out"),
+               .err = text_if_any(log + ".err")};
+        end.lacked_memory = end.status == 128 + SIGKILL || (end.status != 0 && reports_no_memory(end.err));
         if (!name || !end.lacked_memory || std::exchange(demand.is_alone, true)) break;
         say(fmt::format("{}: {} was killed, most likely for lack of memory; it will run again, alone",
                         place_.core, demand.title));
@@ -57,12 +57,12 @@ ToolEnd JobExecutor::run_script(const std::string& script, const std::optional<S
     return end;
 }
 
-ToolEnd JobExecutor::run(const ToolRequest& request) {
+ToolResult JobExecutor::run(const ToolRequest& request) {
     Strings settings;
     for (const auto& [name, value] : request.variables) {
         if (is_word(name, "_")) settings.push_back(name + "=" + shell_quote(value));
     }
-    ToolEnd end = run_script(
+    ToolResult end = run_script(
         fmt::format("{{ {0}; }} 2>/dev/null\nexec >$log.out 2>$log.err </dev/null\nexec $traced -i {0} {1}\n",
                     join(settings, " "), request.line),
         request.name, request.chain_seconds);

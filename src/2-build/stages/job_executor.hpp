@@ -14,16 +14,16 @@ public:
         fs::path folder;                      // The call's own, for scripts, logs and intermediate files.
         std::string folder_in_job;
         std::string tracer;
-        std::function<ScriptEnd(const std::string& script_in_job)> shell;
+        std::function<ScriptResult(const std::string& script_in_job)> shell;
     };
 
     JobExecutor(Pool& pool, Place place);
 
-    ToolEnd run(const ToolRequest& request) override;
+    ToolResult run(const ToolRequest& request) override;
 
     // With the job's own variables and streams. Without a name it does not wait in the queue.
-    ToolEnd run_script(const std::string& script, const std::optional<StageName>& name = {},
-                       double chain_seconds = 0);
+    ToolResult run_script(const std::string& script, const std::optional<StageName>& name = {},
+                          double chain_seconds = 0);
 
     [[nodiscard]] fs::path intermediates() const { return place_.folder / "files"; }
     [[nodiscard]] std::string intermediates_in_job() const { return place_.folder_in_job + "/files"; }

@@ -29,7 +29,7 @@ int open_in_root(const Descriptor& root, const std::string& path, int flags) {
 
 }  // namespace
 
-FileHashMemo::Content FileHashMemo::content_of(const Descriptor& file) {
+FileHashCache::Content FileHashCache::content_of(const Descriptor& file) {
     struct stat status{};
     if (fstat(file.number(), &status) != 0) fail_on_file("read", path_to(file), errno);
     const std::string name = fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, status.st_size,
@@ -49,8 +49,9 @@ FileHashMemo::Content FileHashMemo::content_of(const Descriptor& file) {
         return is_text && search(text, macro) != std::string_view::npos;
     };
     Content content{.hash = sha256(text),
-                    .names_date = is_precompiled || names("__DATE__") || names("__TIME__"),
-                    .names_timestamp = names("__TIMESTAMP__"),
+                    .uses_date = is_precompiled || names("__DATE__") || names("__TIME__"),
+                    .uses_timestamp = names("__TIMESTAMP__"),
+                    .may_have_pragma_once = names("once"),
                     .is_elf = text.starts_with("\177ELF"),
                     .compiler = (status.st_mode & S_IXUSR) != 0 ? recognise_compiler(text) : nullptr};
     const std::scoped_lock lock(mutex_);
@@ -72,8 +73,9 @@ JobFiles::Seen JobFiles::look_at(const std::string& path) const {
     struct stat status{};
     if (fstat(file.number(), &status) != 0) return {};
     return {.state = state_of(status),
-            .content = S_ISREG(status.st_mode) ? memo.content_of(file) : FileHashMemo::Content(),
-            .inode = fmt::format("{} {}", status.st_dev, status.st_ino)};
+            .content = S_ISREG(status.st_mode) ? hashes.content_of(file) : FileHashCache::Content(),
+            .inode = fmt::format("{} {}", status.st_dev, status.st_ino),
+            .written = status.st_mtime};
 }
 
 std::optional<std::string> JobFiles::read(const std::string& path) const {

@@ -9,12 +9,13 @@
 namespace relctl {
 
 // What was learnt of files that have not changed since they were read. Any thread may use it.
-class FileHashMemo {
+class FileHashCache {
 public:
     struct Content {
         std::string hash;
-        bool names_date = false;       // __DATE__ or __TIME__
-        bool names_timestamp = false;  // __TIMESTAMP__
+        bool uses_date = false;       // __DATE__ or __TIME__
+        bool uses_timestamp = false;  // __TIMESTAMP__
+        bool may_have_pragma_once = false;
         bool is_elf = false;
         std::shared_ptr<const Compiler> compiler;
     };
@@ -32,12 +33,13 @@ struct JobFiles {
     const Descriptor& root;
     std::string folder;      // What a relative path starts from.
     fs::path intermediates;  // Our own path to `call_folder`.
-    FileHashMemo& memo;
+    FileHashCache& hashes;
 
     struct Seen {
         PathState state;
-        FileHashMemo::Content content;
+        FileHashCache::Content content;
         std::string inode;
+        std::time_t written = 0;
     };
 
     [[nodiscard]] Seen look_at(const std::string& path) const;

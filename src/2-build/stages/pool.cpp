@@ -4,7 +4,6 @@
 
 #include "base/host.hpp"
 #include "base/lists.hpp"
-#include "stages/disk_store.hpp"
 
 namespace relctl {
 namespace {
@@ -17,16 +16,16 @@ std::string clock_text(double seconds) {
 }  // namespace
 
 // The builds' own programs, such as Python and ninja, need some memory too.
-Pool::Pool(const fs::path& project, unsigned jobs, bool may_read_cache)
+Pool::Pool(const fs::path& project, unsigned jobs, std::unique_ptr<Store> results)
     : forecast(project),
       scheduler(jobs, usable_memory() / 10 * 9),
-      store(std::make_unique<DiskStore>(may_read_cache)),
+      store(std::move(results)),
       progress_([this](const std::stop_token& stop) { show_progress(stop); }) {}
 
-void Pool::note_ran(Spent spent) {
-    forecast.record(spent.name, spent.cost);
+void Pool::note_ran(StageTiming timing) {
+    forecast.record(timing.name, timing.cost);
     const std::scoped_lock lock(mutex_);
-    account_.ran.push_back(std::move(spent));
+    account_.ran.push_back(std::move(timing));
 }
 
 void Pool::note_reused() {
@@ -49,11 +48,12 @@ void Pool::show_progress(const std::stop_token& stop) const {
         if (running.empty()) continue;
         double left = forecast.seconds_left();
         for (const auto& [title, seconds] : running) left -= seconds;
-        const Strings steps = map_each(
-            running, [](const auto& step) { return fmt::format("{} ({:.0f} s)", step.first, step.second); });
+        const Strings stages = map_each(running, [](const auto& stage) {
+            return fmt::format("{} ({:.0f} s)", stage.first, stage.second);
+        });
         show_status(fmt::format("[{}{}] {}; {} waiting", clock_text(watch_.seconds()),
                                 left > 0 ? ", about " + clock_text(left / scheduler.jobs()) + " to go" : "",
-                                join_some(steps, 4), scheduler.waiting()));
+                                join_some(stages, 4), scheduler.waiting()));
     }
 }
 

@@ -12,7 +12,7 @@
 namespace relctl {
 
 // A stage or a whole call that ran.
-struct Spent {
+struct StageTiming {
     std::string core;
     StageName name;
     Cost cost;
@@ -20,16 +20,16 @@ struct Spent {
 };
 
 struct TimeAccount {
-    std::vector<Spent> ran;
+    std::vector<StageTiming> ran;
     std::size_t reused = 0;  // Stages that came from the cache, or from another core.
 };
 
 // What all the cores of a run share: the queue, the store and the line of progress.
 class Pool {
 public:
-    Pool(const fs::path& project, unsigned jobs, bool may_read_cache);
+    Pool(const fs::path& project, unsigned jobs, std::unique_ptr<Store> results);
 
-    void note_ran(Spent spent);
+    void note_ran(StageTiming timing);
     void note_reused();
     [[nodiscard]] TimeAccount account() const;
 
@@ -37,7 +37,7 @@ public:
     Scheduler scheduler;
     const std::unique_ptr<Store> store;
     KeyLocks key_locks;
-    FileHashMemo hashes;
+    FileHashCache hashes;
 
 private:
     void show_progress(const std::stop_token& stop) const;

@@ -31,7 +31,7 @@ void Scheduler::admit() {
     }
     for (Entry& entry : entries_) {
         if (entry.is_running) continue;
-        // Smaller steps do not pass one that must wait, or it might never start.
+        // Smaller stages do not pass one that must wait, or it might never start.
         const bool fits = running < jobs_ && held + entry.demand.memory <= memory_ && !entry.demand.is_alone;
         if (running > 0 && !fits) return;
         entry.is_running = true;
@@ -45,11 +45,11 @@ void Scheduler::admit() {
 
 std::vector<std::pair<std::string, double>> Scheduler::running() const {
     const std::scoped_lock lock(mutex_);
-    std::vector<std::pair<std::string, double>> steps;
+    std::vector<std::pair<std::string, double>> stages;
     for (const Entry& entry : entries_) {
-        if (entry.is_running) steps.emplace_back(entry.demand.title, entry.watch.seconds());
+        if (entry.is_running) stages.emplace_back(entry.demand.title, entry.watch.seconds());
     }
-    return steps;
+    return stages;
 }
 
 std::size_t Scheduler::waiting() const {

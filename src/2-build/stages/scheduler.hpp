@@ -10,15 +10,15 @@
 
 namespace relctl {
 
-// What a step needs in order to start.
+// What a stage needs in order to start.
 struct Demand {
     std::string title;
-    double chain_seconds = 0;  // Its own, and those of the longest chain of steps that wait for it.
+    double chain_seconds = 0;  // Its own, and those of the longest chain of stages that wait for it.
     std::uint64_t memory = 0;
     bool is_alone = false;
 };
 
-// The one queue of a run. Steps start with the longest chain first, as processors and memory allow. One
+// The one queue of a run. Stages start with the longest chain first, as processors and memory allow. One
 // that needs more memory than there is starts when nothing else runs.
 class Scheduler {
     struct Entry {
@@ -30,7 +30,7 @@ class Scheduler {
 public:
     Scheduler(unsigned jobs, std::uint64_t memory) : jobs_(jobs), memory_(memory) {}
 
-    // Waits until the step may start, and holds its share until destroyed.
+    // Waits until the stage may start, and holds its share until destroyed.
     class Turn : boost::noncopyable {
     public:
         Turn(Scheduler& scheduler, Demand demand);
@@ -43,7 +43,7 @@ public:
 
     [[nodiscard]] unsigned jobs() const { return jobs_; }
 
-    // The title of each running step, and its seconds so far.
+    // The title of each running stage, and its seconds so far.
     [[nodiscard]] std::vector<std::pair<std::string, double>> running() const;
     [[nodiscard]] std::size_t waiting() const;
 

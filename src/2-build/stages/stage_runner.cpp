@@ -40,7 +40,7 @@ struct Tool {
     double chain_seconds = 0;
     StageReport& report;
     Strings files = intermediates_in(command.line);
-    Strings given;  // Those of the files that it reads.
+    Strings inputs;  // Those of the files that it reads.
 };
 
 class StageRunner {
@@ -48,7 +48,7 @@ public:
     StageRunner(const CallPlan& plan, const Call& call, Environment variables, const StageServices& services)
         : plan_(plan), call_(call), services_(services), variables_(std::move(variables)) {}
 
-    OrReason<StagesEnd> run() {
+    OrReason<StagesResult> run() {
         const std::vector<CallStage>& stages = plan_.stages;
         std::vector<double> chains(stages.size());
         for (std::size_t index = chains.size(); index-- > 0;) {
@@ -68,10 +68,10 @@ public:
         for (const auto& each : done) each.wait();
         for (const auto& each : done) each.get();
         if (refusal_) return std::unexpected(*refusal_);
-        end_.warned = plan_.warnings;
+        end_.err = plan_.warnings;
         for (const auto& [order, result] : results_) {
-            end_.printed += result.printed;
-            end_.warned += result.warned;
+            end_.out += result.out;
+            end_.err += result.err;
             append(end_.markers, result.markers);
         }
         return std::move(end_);
@@ -82,14 +82,14 @@ private:
         return call_.environment.contains(name) ? call_.environment.at(name) : otherwise;
     }
 
-    [[nodiscard]] ToolSetting setting_of(const Tool& tool) const {
+    [[nodiscard]] ToolContext context_of(const Tool& tool) const {
         return {files_, tool.command, variable("SOURCE_DATE_EPOCH", ""), variable("PWD", call_.folder)};
     }
 
     bool run_stage(const CallStage& stage, double chain_seconds) {
         StageReport report;
         Tool main{.stage = stage, .command = stage.command, .chain_seconds = chain_seconds, .report = report};
-        std::ranges::copy_if(main.files, std::back_inserter(main.given), [&](const std::string& name) {
+        std::ranges::copy_if(main.files, std::back_inserter(main.inputs), [&](const std::string& name) {
             return name == stage.preprocessed || std::ranges::any_of(stage.after, [&](std::size_t earlier) {
                        return std::ranges::contains(intermediates_in(plan_.stages[earlier].command.line),
                                                     name);
@@ -100,17 +100,17 @@ private:
         if (stage.preprocessor) {
             preprocessor.emplace(stage, *stage.preprocessor, chain_seconds, report);
             const std::string key = key_of(*preprocessor, "");
-            text = find_or(*preprocessor, key, [&] { return execute(*preprocessor, key); });
+            text = find_or_run(*preprocessor, key, [&] { return execute(*preprocessor, key); });
             if (!text) return false;
         }
-        const std::string key = key_of(main, text->digest);
+        const std::string key = key_of(main, text->text_hash);
         report.was_reused = true;
-        const std::optional<StageResult> result = find_or(main, key, [&]() -> std::optional<StageResult> {
+        const std::optional<StageResult> result = find_or_run(main, key, [&]() -> std::optional<StageResult> {
             report.was_reused = false;
             // The preprocessed text is not stored, so it is made again if the store stood in for it.
             const bool lacks_text = preprocessor && !fs::exists(files_.intermediates / stage.preprocessed);
             const std::optional<StageResult> again = lacks_text ? execute(*preprocessor, "") : text;
-            return again ? execute(main, key_of(main, again->digest)) : std::nullopt;
+            return again ? execute(main, key_of(main, again->text_hash)) : std::nullopt;
         });
         if (result) services_.on_done(stage, report);
         return result.has_value();
@@ -121,15 +121,16 @@ private:
         // nvcc names a file by its target only where there are several, so names count by their place.
         for (std::size_t place = 0; place < tool.files.size(); ++place) {
             const std::string& name = tool.files[place];
-            const bool is_hashed = std::ranges::contains(tool.given, name) && name != tool.stage.preprocessed;
+            const bool is_hashed =
+                std::ranges::contains(tool.inputs, name) && name != tool.stage.preprocessed;
             command = replace_all(command, std::string(call_folder) + name + "\"",
                                   fmt::format("<{} {}>\"", place,
                                               is_hashed ? sha256_of_file(files_.intermediates / name) : ""));
         }
         Json key{
-            {"format", 2}, {"command", command}, {"variables", variables_}, {"preprocessed", preprocessed}};
+            {"format", 3}, {"command", command}, {"variables", variables_}, {"preprocessed", preprocessed}};
         // A key keeps only so many results, and projects have many a main.c.
-        if (tool.command.reads_sources && tool.given.empty())
+        if (tool.command.reads_sources && tool.inputs.empty())
             key["source"] = files_.look_at(tool.stage.file).content.hash;
         // A compiler skips a folder that it was given before, and may then take its headers for the system's.
         const Strings inodes = map_each(tool.command.search_folders, [&](const std::string& folder) {
@@ -137,17 +138,18 @@ private:
         });
         for (const std::string& inode : inodes)
             key["same folders"].push_back(std::ranges::find(inodes, inode) - inodes.begin());
-        if (variables_.contains("CPATH")) key["search folders"] = tool.command.search_folders;
+        if (export_all(variables_).contains("_INCLUDE_PATH=") || variables_.contains("CPATH"))
+            key["search folders"] = tool.command.search_folders;
         return digest_of(key);
     }
 
-    // Calls that have one key wait for each other, as one's result may serve all. Where it does not, only
-    // those wait whose files differ from it in the same way.
-    std::optional<StageResult> find_or(const Tool& tool, const std::string& key,
-                                       const std::function<std::optional<StageResult>()>& run_it) {
-        const ToolSetting setting = setting_of(tool);
+    // Calls with one key wait for each other, as one's result may serve all. After a miss, a call waits only
+    // for those with the same changed inputs.
+    std::optional<StageResult> find_or_run(const Tool& tool, const std::string& key,
+                                           const std::function<std::optional<StageResult>()>& run_it) {
+        const ToolContext context = context_of(tool);
         const auto restore = [&](const StageResult& stored) {
-            return stored.inputs.changes(setting, 1).empty() &&
+            return stored.inputs.changes(context, 1).empty() &&
                    std::ranges::all_of(stored.outputs, [&](const auto& output) {
                        return services_.store.fetch(
                            output.second, files_.intermediates / tool.files.at(std::stoul(output.first)));
@@ -160,12 +162,12 @@ private:
             return restore(stored);
         });
         if (!result && latest) {
-            lock.emplace(services_.locks, key + join(latest->changes(setting, SIZE_MAX)) + "\n");
+            lock.emplace(services_.locks, key + join(latest->changes(context, SIZE_MAX)) + "\n");
             result = services_.store.find(key, restore);
         }
         if (!result) return run_it();
         keep(tool, *result,
-             services_.lists_accesses ? result->inputs.accesses(setting) : std::vector<Access>());
+             services_.lists_accesses ? result->inputs.accesses(context) : std::vector<Access>());
         return result;
     }
 
@@ -178,14 +180,14 @@ private:
     // Runs the tool, and stores its result if it has a key.
     std::optional<StageResult> execute(const Tool& tool, const std::string& key) {
         if (const std::scoped_lock lock(mutex_); refusal_ || end_.status != 0) return std::nullopt;
-        const ToolSetting setting = setting_of(tool);
+        const ToolContext context = context_of(tool);
         Environment variables = variables_;
-        variables.insert({{"TMPDIR", std::string(call_folder)}, {"PWD", setting.folder_name}});
-        if (!setting.time.empty()) variables["SOURCE_DATE_EPOCH"] = setting.time;
-        const ToolEnd end = services_.executor.run(
+        variables.insert({{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}});
+        if (!context.time.empty()) variables["SOURCE_DATE_EPOCH"] = context.time;
+        const ToolResult end = services_.executor.run(
             {services_.name_of(tool.stage), tool.command.line, variables, tool.chain_seconds});
-        StageResult result{.printed = end.printed, .warned = end.warned};
-        if (end.status == 128 + SIGKILL) result.warned += "relctl: a compiler died due to signal 9\n";
+        StageResult result{.out = end.out, .err = end.err};
+        if (end.status == 128 + SIGKILL) result.err += "relctl: a compiler died due to signal 9\n";
         std::optional<Reason> refusal =
             end.accesses ? reason_to_distrust(*end.accesses, files_) : Reason{Reason::Kind::untraced};
         // The whole call says best what is wrong. But it would only run out of memory again.
@@ -213,20 +215,20 @@ private:
         for (std::size_t place = 0; place < tool.files.size(); ++place) {
             const std::string& name = tool.files[place];
             const fs::path file = files_.intermediates / name;
-            if (std::ranges::contains(tool.given, name) || is_unused(name) || !fs::exists(file)) continue;
+            if (std::ranges::contains(tool.inputs, name) || is_unused(name) || !fs::exists(file)) continue;
             const std::string_view content = as_text(contents.emplace_back(file).bytes());
             // Later stages have it in forms that no search finds, such as the numbers of an array in PTX.
             if (!secrets.empty() && find_secret(file, "", secrets)) holds_secret_ = true;
             if (name == tool.stage.preprocessed) {
-                result.digest = sha256(content);
+                result.text_hash = sha256(content);
                 result.markers = entering_markers(content);
             } else {
                 outputs[result.outputs[std::to_string(place)] = sha256(content)] = file;
             }
         }
         OrReason<StageInputs> inputs =
-            inputs_of(accesses, setting_of(tool), tool.files, [&](const std::string& text) {
-                return (result.printed + result.warned).contains(text) ||
+            inputs_of(accesses, context_of(tool), tool.files, [&](const std::string& text) {
+                return (result.out + result.err).contains(text) ||
                        std::ranges::any_of(contents, [&](const MappedFile& each) {
                            return search(as_text(each.bytes()), text) != std::string_view::npos;
                        });
@@ -253,12 +255,12 @@ private:
     std::mutex mutex_;
     std::map<std::size_t, StageResult> results_;  // In the order of their messages.
     std::optional<Reason> refusal_;
-    StagesEnd end_;
+    StagesResult end_;
 };
 
 }  // namespace
 
-OrReason<StagesEnd> run_stages(const CallPlan& plan, const Call& call, const StageServices& services) {
+OrReason<StagesResult> run_stages(const CallPlan& plan, const Call& call, const StageServices& services) {
     return compiler_variables(call.environment).and_then([&](Environment variables) {
         for (const auto& [name, value] : plan.variables) variables[name] = value;
         return StageRunner(plan, call, std::move(variables), services).run();

@@ -25,15 +25,15 @@ struct StageServices {
     std::function<void(const CallStage&, const StageReport&)> on_done;
 };
 
-struct StagesEnd {
+struct StagesResult {
     int status = 0;  // Only a lack of memory fails here. For any other failure, the call runs whole.
-    std::string printed;
-    std::string warned;
+    std::string out;
+    std::string err;
     Strings markers;
     std::vector<Access> accesses;
 };
 
 // Leaves the plan's outputs among the intermediate files. A reason means that the call must run whole.
-OrReason<StagesEnd> run_stages(const CallPlan& plan, const Call& call, const StageServices& services);
+OrReason<StagesResult> run_stages(const CallPlan& plan, const Call& call, const StageServices& services);
 
 }  // namespace relctl

@@ -14,7 +14,7 @@ bool tool_reports(const std::string& output, const Strings& signs) {
     });
 }
 
-bool tells_of_memory(const std::string& output) {
+bool reports_no_memory(const std::string& output) {
     return tool_reports(output,
                         {"*: Killed signal terminated program*", "*died due to signal 9*",
                          "*terminated with signal 9*", "*: out of memory", "*: out of memory allocating *",

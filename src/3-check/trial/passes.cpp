@@ -1,9 +1,8 @@
-#include "trial/passes.hpp"
-
 #include <ctime>
 
 #include "base/json.hpp"
 #include "cache/cache.hpp"
+#include "trial/steps.hpp"
 
 namespace relctl {
 

@@ -1,4 +1,3 @@
-#include "trial/smoke.hpp"
 
 #include <fmt/format.h>
 

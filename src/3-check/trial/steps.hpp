@@ -2,6 +2,7 @@
 
 #include "trial/extras.hpp"
 #include "trial/installation.hpp"
+#include "trial/installed_cores.hpp"
 #include "trial/request.hpp"
 
 namespace relctl {
@@ -35,5 +36,14 @@ std::string remedy_for_instructions(const Candidate& candidate);
 // Runs PyPI's own validators on the metadata of a wheel or an sdist. They come from conda-forge, so the
 // user's index need not have them.
 void run_validators(const ArtifactFacts& artifact, Findings& findings);
+
+// Trials that skipped nothing and found nothing, in the cache. One that `uses_index` holds for a day, since
+// that moves on.
+std::optional<TrialResult> load_pass(const std::string& key, bool uses_index);
+void save_pass(const std::string& key, const TrialResult& result);
+
+// Runs the recipe's `verify.smoke` once for each core, on this machine, and grades the cores on its GPU.
+void run_smoke_tests(std::vector<InstalledCore> cores, const Candidate& candidate,
+                     const TrialSettings& settings, const VerifyOptions& options, Verification& result);
 
 }  // namespace relctl

@@ -14,7 +14,6 @@
 #include "toolchain/index_settings.hpp"
 #include "toolchain/system.hpp"
 #include "trial/packages.hpp"
-#include "trial/passes.hpp"
 #include "trial/pins.hpp"
 #include "trial/steps.hpp"
 #include "trial/wheel_trial.hpp"

@@ -10,7 +10,7 @@
 #include "plan/expectations.hpp"
 #include "plan/planner.hpp"
 #include "plan/wheel_name.hpp"
-#include "trial/smoke.hpp"
+#include "trial/steps.hpp"
 #include "trial/trial.hpp"
 
 namespace relctl {

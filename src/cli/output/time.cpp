@@ -15,7 +15,7 @@ struct Times {
     double all = 0;
     std::map<Arch, double> of_arch;  // Making its PTX, and assembling that.
 
-    void add(const Spent& spent) {
+    void add(const StageTiming& spent) {
         all += spent.cost.seconds;
         if (const std::optional<Target> target = Target::parse(spent.name.stage))
             of_arch[target->arch] += spent.cost.seconds;
@@ -35,7 +35,7 @@ Strings time_row(const std::string& title, Times times, const Times& total) {
 // A line for each reason. Every build links, so that is no news.
 std::string uncached_text(const TimeAccount& account) {
     std::map<Reason::Kind, std::pair<std::size_t, Strings>> counts;
-    for (const Spent& spent : account.ran) {
+    for (const StageTiming& spent : account.ran) {
         if (!spent.not_cached || spent.not_cached->kind == Reason::Kind::links) continue;
         auto& [count, subjects] = counts[spent.not_cached->kind];
         ++count;
@@ -55,7 +55,7 @@ std::string uncached_text(const TimeAccount& account) {
 std::string time_text(const TimeAccount& account) {
     std::map<std::string, Times> by_file;
     Times total;
-    for (const Spent& spent : account.ran) {
+    for (const StageTiming& spent : account.ran) {
         by_file[spent.name.file].add(spent);
         total.add(spent);
     }
@@ -78,7 +78,7 @@ std::string time_text(const TimeAccount& account) {
 }
 
 Json time_json(const TimeAccount& account) {
-    const auto stage_json = [](const Spent& spent) {
+    const auto stage_json = [](const StageTiming& spent) {
         Json json{{"core", spent.core},
                   {"file", spent.name.file},
                   {"stage", spent.name.stage},

@@ -43,10 +43,15 @@ std::vector<fs::path> ResultSet::files() const {
     return map_each(files, [](const auto& file) { return file.second; });
 }
 
-void ResultSet::touch(const fs::path& file) const {
-    entry_.touch();
-    boost::system::error_code gone;
-    fs::last_write_time(file, std::time(nullptr), gone);
+bool ResultSet::find(const std::function<bool(const fs::path&, const Json&)>& accept) const {
+    for (const fs::path& file : files()) {
+        if (const Json stored = load_checked(file); stored.is_null() || !accept(file, stored)) continue;
+        entry_.touch();
+        boost::system::error_code gone;
+        fs::last_write_time(file, std::time(nullptr), gone);
+        return true;
+    }
+    return false;
 }
 
 fs::path ResultSet::add(const std::string& name, const Json& result) const {
