@@ -129,6 +129,11 @@ def test_a_macro_that_only_causes_an_error_is_not_served_from_the_cache(project)
         project.build("--core", "cpu", status=status)
 
 
+def test_a_call_that_compiles_and_links_is_split(project):
+    own_build(project, f"{NVCC} -shared csrc/kernel.cu -o libdemo.so")
+    assert stages(project) == {"kernel.cu": WHOLE_FILE}
+
+
 def test_nvccs_own_warning_and_depfile_are_kept(project):
     call = f"{NVCC} -std=c++20 -std=c++17 -MMD -MT 'k.o k.d' -MF k.d -c csrc/kernel.cu 2>said"
     own_build(project, f"{call} && {LINK}", outputs=["libdemo.so", "said", "k.d"])

@@ -98,6 +98,7 @@ def test_the_wheel_releases_the_example_with_the_checkout_out_of_sight(
     (tmp_path / "cache").mkdir()
     script = 'mount --bind "$RELCTL_CACHE_DIR" "$1"; mount -t tmpfs none "$2"; RELCTL_CACHE_DIR=$1 PATH=$3 "$0" build --engine bwrap --no-cache'
     path = ":".join(folder for folder in os.environ["PATH"].split(":") if not folder.startswith(str(ROOT)))
+    shutil.copy(ROOT / "build/helpers/micromamba", tmp_path / "venv/bin")
     run(
         "unshare",
         "-rm",
@@ -107,7 +108,7 @@ def test_the_wheel_releases_the_example_with_the_checkout_out_of_sight(
         tmp_path / "venv/bin/relctl",
         tmp_path / "cache",
         ROOT,
-        path,
+        f"{path}:{tmp_path}/venv/bin",
         cwd=example,
         env=environment(),
     )

@@ -180,11 +180,12 @@ TEST(GccCalls, AnyOtherRunsWholeWithItsReason) {
     for (const auto& [flags, reason] : reasons) EXPECT_EQ(outline(plan_gcc(flags)), reason) << flags;
 }
 
-TEST(GccCalls, TheKeyHasEveryFlagButTheNamesOfOutputsAndSearchFolders) {
+TEST(GccCalls, TheKeyHasEveryFlagButTheNamesOfOutputsAndPythonsFolders) {
     const auto key = [](const std::string& flags) {
         return plan_gcc("-c a.c " + flags).value().stages[0].command.key;
     };
-    EXPECT_EQ(key("-Ix -o a.o -MD -MF a.d"), key("-I y -o b.o -MD -MF b.d"));
+    EXPECT_EQ(key("-Ipython3.12 -o a.o -MD -MF a.d"), key("-I python3.13 -o b.o -MD -MF b.d"));
+    EXPECT_NE(key("-Ix"), key("-Iy"));
     for (const char* flag : {"-DA", "-UA", "-Werror", "-Ix", "-iquote x", "-MD"})
         EXPECT_NE(key(flag), key("")) << flag;
     EXPECT_NE(key("-Ix"), key("-isystem x"));

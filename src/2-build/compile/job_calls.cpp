@@ -70,6 +70,7 @@ CallSettings call_settings(const Sandbox& sandbox) {
     return {.core = core.id,
             .scratch = mount.host,
             .scratch_in_job = sandbox.engine().path_of(mount),
+            .own_commands = sandbox.scratch_in_job() + "/bin",
             .secrets = sandbox.secrets(),
             .memory = core.environment.memory,
             .launcher = core.environment.uses_sccache ? std::optional(sandbox.tools().sccache.value().path)

@@ -92,7 +92,7 @@ private:
         const std::string name = "host" + std::to_string(order_);
         OrReason<CallPlan> host = plan_gcc_call(*words, name);
         // The preprocessors get the same flags, and would each write such a depfile.
-        if (host && intermediates_in(host->delivery).size() > 1)
+        if (host && host->delivery.contains(intermediate(name + ".d")))
             host = because(Reason::Kind::unknown_flag, "-Xcompiler -MD");
         if (!host) refusal_ = host.error();
         if (!host || !deliveries_.insert(replace_all(host->delivery, name, "")).second) return false;

@@ -121,6 +121,7 @@ private:
                         .executor = executor_,
                         .files = files_,
                         .secrets = settings_.secrets,
+                        .own_commands = settings_.own_commands,
                         .lists_accesses = settings_.lists_accesses,
                         .name_of = std::bind_front(&CallRun::name_of, this),
                         .expected_seconds =

@@ -18,6 +18,7 @@ struct CallSettings {
     std::string core;
     fs::path scratch;
     std::string scratch_in_job;
+    std::string own_commands;
     Strings source_folders;  // In the job. Files are named from the first that holds them.
     Secrets secrets;
     std::optional<std::uint64_t> memory;

@@ -263,6 +263,8 @@ private:
 OrReason<StagesResult> run_stages(const CallPlan& plan, const Call& call, const StageServices& services) {
     return compiler_variables(call.environment).and_then([&](Environment variables) {
         for (const auto& [name, value] : plan.variables) variables[name] = value;
+        if (variables.contains("PATH") && !services.own_commands.empty())
+            variables["PATH"] = replace_all(variables["PATH"], services.own_commands + ":", "");
         return StageRunner(plan, call, std::move(variables), services).run();
     });
 }

@@ -19,6 +19,8 @@ struct StageServices {
     Executor& executor;
     const JobFiles& files;
     const Secrets& secrets;
+    std::string
+        own_commands;  // A folder on PATH that has no compiler, and on the host a new name in each run.
     bool lists_accesses = false;
     std::function<StageName(const CallStage&)> name_of;
     std::function<double(const CallStage&)> expected_seconds;

@@ -100,6 +100,12 @@ std::uint64_t remove_excess(const std::vector<Item>& items,
     DiskUsage usage;
     const std::vector<std::uint64_t> sizes =
         map_each(items, [&](const Item& item) { return usage.add(item.path()); });
+    // uv fetches a wheel of an index again if its files are gone, but trusts its note of a local one.
+    std::multimap<fs::path, fs::path> notes;
+    for (const std::string& name : expand_glob(package_store().path(), "wheels-v*/*/*/*/*.rev")) {
+        const fs::path note = package_store().path() / name;
+        notes.emplace(fs::weakly_canonical(fs::path(note).replace_extension()).filename(), note);
+    }
     std::uint64_t seen = 0;
     std::uint64_t freed = 0;
     for (const auto& [item, bytes] : std::views::zip(items, sizes)) {
@@ -107,6 +113,7 @@ std::uint64_t remove_excess(const std::vector<Item>& items,
         // Removing a wheel that a kept folder links to would free nothing.
         if (!is_excess(item, seen) || (!item.metadata.empty() && fs::hard_link_count(item.metadata) > 1))
             continue;
+        while (const auto note = notes.extract(item.path().filename())) remove_tree(note.mapped());
         item.metadata.empty() ? item.entry.remove() : remove_tree(item.path());
         freed += bytes;
     }
