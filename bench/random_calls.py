@@ -44,7 +44,7 @@ COMMON = {
 HOST = {
     **COMMON,
     "warnings": ["", "-Wall", "-w"],
-    "code": ["", "-fPIC", "-funsigned-char", "-ffast-math", "-include forced.h"],
+    "code": ["", "-fPIC", "-funsigned-char", "-ffast-math", "-frounding-math", "-include forced.h"],
     "pragma": [*COMMON["pragma"], '#pragma GCC optimize("fast-math")'],
     "redefinition": ["", "-DLIMIT=8"],
     "system folder": ["", "-isystem first", "-isystem spare", "-idirafter spare"],

@@ -70,7 +70,8 @@ static void send_call(int line, const char* program, char** arguments) {
     if (out == NULL) _exit(126);
     fprintf(out, "p%s%cf%s%ca%s%c", program, 0, getcwd(folder, sizeof folder) != NULL ? folder : "", 0,
             (const char*)getauxval(AT_EXECFN), 0);  // NOLINT(performance-no-int-to-ptr)
-    while (*arguments != NULL && *++arguments != NULL) fprintf(out, "a%s%c", *arguments, 0);
+    for (size_t index = 1; arguments[0] != NULL && arguments[index] != NULL; ++index)
+        fprintf(out, "a%s%c", arguments[index], 0);
     for (char** variable = environ; *variable != NULL; ++variable) fprintf(out, "v%s%c", *variable, 0);
     fputc(0, out);
     fclose(out);
@@ -111,10 +112,8 @@ static void forget(const char* start) {
 }
 
 // AddressSanitizer would stop a program that has another library before its own. This one replaces nothing.
-const char* __asan_default_options(
-    void) {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming,cert-*,misc-use-internal-linkage)
-    return "verify_asan_link_order=0";
-}
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming,cert-*,misc-use-internal-linkage)
+const char* __asan_default_options(void) { return "verify_asan_link_order=0"; }
 
 // glibc gives a constructor the arguments of main().
 __attribute__((constructor)) static void hand_over(__attribute__((unused)) int count, char** arguments) {

@@ -218,7 +218,8 @@ int main(int count, char** arguments) {
     char** command = arguments + 2;
     if (strcmp(*command, "-i") == 0) {
         clearenv();
-        while (*++command != NULL && **command != '/' && strchr(*command, '=') != NULL) putenv(*command);
+        for (++command; *command != NULL && **command != '/' && strchr(*command, '=') != NULL; ++command)
+            putenv(*command);
     }
     FILE* log = fopen(arguments[1], "we");
     const pid_t child = log != NULL ? fork() : -1;

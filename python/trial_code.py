@@ -73,7 +73,7 @@ def place_inside(node: ast.stmt, place: Import) -> Import:
     if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
         return place._replace(function=place.function or node.name)
     if isinstance(node, ast.If) or hasattr(node, "cases"):
-        test = ast.dump(getattr(node, "test", None) or node.subject)  # type: ignore[union-attr]
+        test = ast.dump(getattr(node, "test", None) or node.subject)  # type: ignore[attr-defined]
         return place._replace(
             is_under_if=True,
             is_for_system=place.is_for_system or bool(ABOUT_SYSTEM.search(test)),

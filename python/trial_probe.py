@@ -117,7 +117,7 @@ class Probe:
 
         failure, noted = in_child(work)
         self.note(target, failure)
-        return noted
+        return dict(noted)
 
     def try_children(self, parent: str) -> None:
         for core in self.cores_of(parent):

@@ -61,6 +61,16 @@ def test_nothing_goes_that_a_build_uses(fetches, cache):
     assert (cache / "mine").exists()
 
 
+def test_results_alone_do_not_outgrow_it(project, cache):
+    variables = {"RELCTL_CACHE_DIR": cache, "RELCTL_CACHE_SIZE": "100 MB"}
+    project.write({"csrc/big.c": 'asm(".section .rodata\\n.incbin \\"noise\\"");'})
+    for _ in range(4):
+        project.write({"noise": os.urandom(20_000_000)})
+        project.build("--core", "cpu", engine="host", env=variables)
+        time.sleep(1.1)
+    assert 40 < megabytes(cache) < 102
+
+
 def test_a_wrong_size_is_refused_before_any_work(project):
     told = project.build(env={"RELCTL_CACHE_SIZE": "20G B"}, status=2).err
     assert "RELCTL_CACHE_SIZE" in told

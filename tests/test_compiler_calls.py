@@ -123,6 +123,32 @@ def test_a_date_is_followed_though_its_macro_is_pasted_together(project):
         assert project.answer() == year % 10
 
 
+@pytest.mark.parametrize(
+    ("source", "before", "call"),
+    [
+        ('#pragma GCC dependency "p.h"', ":", "$CC -Werror"),
+        ("", "clang -fPIC -c -xc-header csrc/p.h -o csrc/p.h.pch", "clang -include csrc/p.h"),
+    ],
+    ids=["pragma", "precompiled"],
+)
+def test_an_error_that_only_a_files_time_causes(project, source, before, call):
+    project.write({"csrc/p.h": "int p;"})
+    call += " -fPIC -c csrc/answer.c"
+    command = (
+        f"touch -d @1 csrc/p.h && {before} && {call} && {LINK_C} && touch -d tomorrow csrc/p.h && ! {call}"
+    )
+    command_core(project, command, f"{source}\nint answer(void) {{ return 42; }}", packages=["clangxx=22"])
+    assert {name for name, _ in reasons(project)} >= {"clock"}
+
+
+def test_a_source_is_not_overwritten_by_its_object(project):
+    command_core(
+        project, f"! $CC -c csrc/answer.c -o ./csrc/answer.c && $CC -fPIC -c csrc/answer.c && {LINK_C}"
+    )
+    project.build("--core", "cpu")
+    assert project.answer() == 42
+
+
 def test_a_macro_that_only_causes_an_error_is_not_served_from_the_cache(project):
     for macro, status in ("", 0), ("-DLIMIT=8", 3):
         command_core(project, f"$CC -Werror -fPIC {macro} -c csrc/answer.c && {LINK_C}", "#define LIMIT 4")

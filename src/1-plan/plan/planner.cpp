@@ -17,7 +17,7 @@
 #include "plan/pythons.hpp"
 #include "plan/second_home.hpp"
 #include "plan/wheel_name.hpp"
-#include "recipe/core_reader.hpp"
+#include "recipe/core_keys.hpp"
 #include "recipe/recipe_file.hpp"
 
 namespace relctl {

@@ -32,10 +32,10 @@ inline void to_json(Json& json, const PassedVariables& passed) { json = passed.n
 // For a key whose value depends on other keys, or whose absence means something.
 template <typename Part, typename Field>
 CoreBinding setting(
-    Field Part::* member, Json schema,
-    std::type_identity_t<std::function<Field(const CoreContext&, const YamlNode*, const CoreSettings&)>>
-        read) {
-    return {.schema = std::move(schema),
+    Field Part::* member, const Json& schema,
+    const std::type_identity_t<
+        std::function<Field(const CoreContext&, const YamlNode*, const CoreSettings&)>>& read) {
+    return {.schema = schema,
             .read = [=](const CoreContext& context, const YamlNode* node,
                         CoreSettings& core) { part_of<Part>(core).*member = read(context, node, core); },
             .stored = [=](const CoreSettings& core) { return Json(part_of<Part>(core).*member); }};

@@ -151,4 +151,7 @@ Json stored_values(const CoreSettings& core, Affects level);
 
 bool applies_to(const CoreKey& key, const CoreSettings& core);
 
+// Reads a core for one cell. Problems go to the reader.
+CoreSettings read_core(const KeyContext& context, CoreTemplate written, const CoreOptions& options);
+
 }  // namespace relctl

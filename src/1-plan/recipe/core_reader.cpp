@@ -1,10 +1,9 @@
 // Decides which keys apply to a core, has the table read them, and checks what no single key can.
 
-#include "recipe/core_reader.hpp"
-
 #include <fmt/format.h>
 
 #include "gpu/catalog.hpp"
+#include "recipe/core_keys.hpp"
 
 namespace relctl {
 namespace {

@@ -1,5 +1,3 @@
-#include "survey/backend_matrix.hpp"
-
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
@@ -7,6 +5,7 @@
 #include "dependencies/torch_builds.hpp"
 #include "packaging/pythons.hpp"
 #include "survey/cibuildwheel.hpp"
+#include "survey/drafts.hpp"
 
 namespace relctl {
 namespace {

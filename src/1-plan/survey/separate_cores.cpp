@@ -1,5 +1,3 @@
-#include "survey/separate_cores.hpp"
-
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
@@ -7,6 +5,7 @@
 #include "dependencies/toolkit_parts.hpp"
 #include "packaging/names.hpp"
 #include "recipe/compile_values.hpp"
+#include "survey/drafts.hpp"
 
 namespace relctl {
 namespace {

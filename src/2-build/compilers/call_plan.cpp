@@ -1,5 +1,6 @@
 #include "compilers/call_plan.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace relctl {

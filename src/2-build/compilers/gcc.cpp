@@ -102,6 +102,8 @@ const FlagTable& gcc_flags() {
          "-ftemplate-* -fconstexpr-* -f*-charset=* -f*-prefix-map=* -frandom-seed=* -ffat-lto-objects "
          "-fuse-ld=* -fuse-linker-plugin -fmax-errors=* -ferror-limit=* -fmessage-length=* "
          "-fdiagnostics-color* -fdiagnostics-show-* -fcolor-diagnostics -fsanitize=* "
+         "-frounding-math -fexcess-precision=* -ffloat-store -flax-vector-conversions -fhardened -fipa-pta "
+         "-ftrivial-auto-var-init=* -fzero-call-used-regs=* -flto-partition=* "
          "-fpch-instantiate-templates --cuda-path=* --cuda-gpu-arch=sm_* --cuda-include-ptx=* "
          "--no-cuda-include-ptx=* --gcc-toolchain=*"},
         {plain, separate, "--sysroot --param -target --target -cuid -include -imacros"},
@@ -126,6 +128,7 @@ OrReason<CallPlan> plan_gcc_call(const Strings& words, const std::string& name) 
     const std::string object = output != nullptr
                                    ? output->value
                                    : fs::path(base_name(source->value)).replace_extension(".o").string();
+    if (base_name(object) == base_name(source->value)) return because(Reason::Kind::other_job);
     CallPlan plan{
         .stages = {
             {.file = source->value, .name = "host code", .command = command_of(words[0], flags, name)}}};

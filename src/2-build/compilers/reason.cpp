@@ -19,7 +19,7 @@ constexpr auto reason_words = std::to_array<std::pair<const char*, const char*>>
     {"stage-failed", "one of its stages failed"},
     {"input-changed", "a file changed while it ran"},
     {"side-file", "it wrote another file"},
-    {"clock", "it may compile a time in"},
+    {"clock", "it may depend on a time"},
     {"secret", "it holds a secret"},
     {"store-failed", "the cache could not be written"},
 });

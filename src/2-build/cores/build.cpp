@@ -46,10 +46,9 @@ public:
              !pending.empty();) {
             build(pending);
             for (const BuildSpec* core : pending) done[core->id] = settings_of(*core);
-            std::optional<Plan> next =
-                plan_by_built_tags(first_plan_, plan_options, options_.cores,
-                                   map_each(done, [](const auto& each) { return each.first; }));
-            plan_ = next ? std::move(*next) : first_plan_;
+            plan_ = plan_by_built_tags(first_plan_, plan_options, options_.cores,
+                                       map_each(done, [](const auto& each) { return each.first; }))
+                        .value_or(first_plan_);
             pending.clear();
             for (const BuildSpec& core : plan_.cores) {
                 if (std::ranges::contains(wanted, core.id) &&

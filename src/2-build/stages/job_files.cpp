@@ -44,16 +44,16 @@ FileHashCache::Content FileHashCache::content_of(const Descriptor& file) {
     const std::string_view text = as_text(mapped.bytes());
     // Compilers know these macros by name. A precompiled header may use them.
     const bool is_text = !text.substr(0, 1024).contains('\0');
-    const bool is_precompiled = text.starts_with("gpch") || text.starts_with("CPCH");
     const auto names = [&](std::string_view macro) {
         return is_text && search(text, macro) != std::string_view::npos;
     };
-    Content content{.hash = sha256(text),
-                    .uses_date = is_precompiled || names("__DATE__") || names("__TIME__"),
-                    .uses_timestamp = names("__TIMESTAMP__"),
-                    .may_have_pragma_once = names("once"),
-                    .is_elf = text.starts_with("\177ELF"),
-                    .compiler = (status.st_mode & S_IXUSR) != 0 ? recognise_compiler(text) : nullptr};
+    Content content{
+        .hash = sha256(text),
+        .uses_date = text.starts_with("gpch") || names("__DATE__") || names("__TIME__"),
+        .uses_file_times = names("__TIMESTAMP__") || names("GCC dependency") || text.starts_with("CPCH"),
+        .may_have_pragma_once = names("once"),
+        .is_elf = text.starts_with("\177ELF"),
+        .compiler = (status.st_mode & S_IXUSR) != 0 ? recognise_compiler(text) : nullptr};
     const std::scoped_lock lock(mutex_);
     if (has_settled) known_[name] = content;
     return content;

@@ -13,8 +13,9 @@ class FileHashCache {
 public:
     struct Content {
         std::string hash;
-        bool uses_date = false;       // __DATE__ or __TIME__
-        bool uses_timestamp = false;  // __TIMESTAMP__
+        bool uses_date = false;  // __DATE__ or __TIME__
+        bool uses_file_times =
+            false;  // __TIMESTAMP__, `#pragma GCC dependency`, or clang's precompiled header
         bool may_have_pragma_once = false;
         bool is_elf = false;
         std::shared_ptr<const Compiler> compiler;

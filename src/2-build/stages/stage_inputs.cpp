@@ -72,6 +72,12 @@ bool is_input(const std::string& path, const Strings& files_in_key) {
            !(lies_in(path, "/proc") || lies_in(path, "/sys") || lies_in(path, "/dev"));
 }
 
+// Tools look at the working folder only to learn its name.
+bool may_be_searched(const Access& folder, const ToolContext& context) {
+    return context.command.reads_sources && folder.kind == Access::Kind::looked &&
+           !lies_in(context.files.folder, folder.path) && folder.path != context.folder_name;
+}
+
 // Cells often differ in a search folder that a source takes nothing from, such as Python's. Such a folder
 // counts only by what was looked for in it.
 void generalise_search_folders(StageInputs& inputs, const ToolContext& context,
@@ -180,16 +186,11 @@ OrReason<StageInputs> inputs_of(const std::vector<Access>& accesses, const ToolC
         if (!is_input(path, files_in_key) || written.contains(path)) continue;
         if (access.kind == Access::Kind::followed_link) ask(Question::link_target, path);
         if (access.kind == Access::Kind::listed) ask(Question::names_in_folder, path);
-        // Tools look at the working folder only to learn its name.
-        if (access.state.kind == PathState::Kind::folder &&
-            (!reads_sources || access.kind != Access::Kind::looked || lies_in(files.folder, path) ||
-             path == context.folder_name))
-            continue;
+        if (access.state.kind == PathState::Kind::folder && !may_be_searched(access, context)) continue;
         const JobFiles::Seen seen = files.look_at(path);
         if (seen.state != access.state || seen.state.kind == PathState::Kind::other)
             return because(Reason::Kind::input_changed, path);
-        if (reads_sources && seen.content.uses_timestamp)
-            return because(Reason::Kind::clock, "__TIMESTAMP__");
+        if (reads_sources && seen.content.uses_file_times) return because(Reason::Kind::clock, path);
         uses_date = uses_date || (reads_sources && seen.content.uses_date);
         inputs.answers[{Question::content, path}] = content_of(seen);
         if (seen.content.may_have_pragma_once) paths_by_hash[seen.content.hash].insert(path);

@@ -16,8 +16,8 @@ namespace {
 std::vector<fs::path> config_files(const std::string& name, std::vector<fs::path> files,
                                    const fs::path& system_file) {
     const fs::path home = environment_variable("HOME").value_or("/absent");
-    files.push_back(environment_variable("XDG_CONFIG_HOME").value_or((home / ".config").string()) + "/" +
-                    name);
+    files.emplace_back(environment_variable("XDG_CONFIG_HOME").value_or((home / ".config").string()) + "/" +
+                       name);
     for (const std::string& folder : split(environment_variable("XDG_CONFIG_DIRS").value_or("/etc/xdg"), ":"))
         files.push_back(fs::path(folder) / name);
     files.push_back(system_file);

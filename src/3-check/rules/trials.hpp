@@ -2,10 +2,8 @@
 
 #include "rules/registry.hpp"
 
-namespace relctl {
-
 // The rules that are checked by running a wheel, in trial/.
-namespace rule {
+namespace relctl::rule {
 extern const Rule clash;
 extern const Rule core_load;
 extern const Rule import_failure;
@@ -14,6 +12,4 @@ extern const Rule left_out;
 extern const Rule project_test;
 extern const Rule smoke_test;
 extern const Rule untried;
-}  // namespace rule
-
-}  // namespace relctl
+}  // namespace relctl::rule

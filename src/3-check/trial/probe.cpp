@@ -37,7 +37,7 @@ Json oldest_grammar(const ArtifactFacts& wheel, const std::string& python) {
     for (int minor = 8; specifiers && minor < python_release(python).part(1); ++minor) {
         const std::string older = "3." + std::to_string(minor);
         if (!wheel.wheel_name.value().abis[0].starts_with("cp") &&
-            installs_under(*wheel.wheel_name, *specifiers, older))
+            installs_under(wheel.wheel_name.value(), *specifiers, older))
             return {3, minor};
     }
     return {};

@@ -2,8 +2,7 @@
 #include "plan/planner.hpp"
 #include "recipe/recipe_file.hpp"
 #include "sources/git.hpp"
-#include "survey/backend_matrix.hpp"
-#include "survey/separate_cores.hpp"
+#include "survey/drafts.hpp"
 #include "survey/workflow.hpp"
 
 namespace relctl {

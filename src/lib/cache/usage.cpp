@@ -62,6 +62,11 @@ std::vector<CacheEntry> entries_of(const Kind& kind) {
     return entries;
 }
 
+std::uint64_t size_of_results() {
+    DiskUsage usage;
+    return usage.add(cache_root() / "blobs") + usage.add(cache_root() / "deflated");
+}
+
 struct Item {
     CacheEntry entry;
     std::time_t used = 0;
@@ -152,10 +157,13 @@ std::uint64_t prune_cache(const PruneOptions& options) {
 void trim_cache(std::time_t start) {
     const std::optional<FileLock> lock = use_cache_as_last_user();
     if (!lock || cache_limit() == UINT64_MAX) return;
-    // Measuring takes seconds. It is done every ten minutes, and after a run that added a toolchain.
-    const CacheEntry measured(Section::history, sha256(fmt::format("measured for {}", cache_limit())));
+    // Measuring toolchains takes seconds, so it waits ten minutes, unless one is new or results fill the
+    // rest.
+    const std::uint64_t limit = cache_limit();
+    const CacheEntry measured(Section::history, sha256(fmt::format("measured for {}", limit)));
     if (std::max({start - 600, time_of(cache_root() / "builders"), time_of(cache_root() / "python")}) <
-        time_of(measured.path()))
+            time_of(measured.path()) &&
+        (time_of(cache_root() / "blobs") < start || Json(size_of_results()) < load_checked(measured.path())))
         return;
     std::vector<CacheEntry> entries;
     for (const Kind& kind : kinds()) append(entries, entries_of(kind));
@@ -165,16 +173,16 @@ void trim_cache(std::time_t start) {
         return item.used >= start || item.entry.section() == Section::tools;
     };
     std::ranges::stable_partition(items, is_spared);
-    const std::uint64_t freed =
-        remove_excess(items, [&, limit = cache_limit()](const Item& item, std::uint64_t size) {
-            return size > limit && !is_spared(item);
-        });
-    write_file(measured.claim(), "");
-    if (freed > 0) {
-        say(fmt::format(
-            "removed the least recently used {} from the cache, to keep it within {} (RELCTL_CACHE_SIZE)",
-            format_size(freed), format_size(cache_limit())));
-    }
+    std::uint64_t total = 0;
+    const std::uint64_t freed = remove_excess(items, [&](const Item& item, std::uint64_t size) {
+        return (total = size) > limit && !is_spared(item);
+    });
+    save_checked(measured.claim(), size_of_results() + limit - std::min(limit, total - freed));
+    if (freed == 0) return;
+    say(
+        fmt::format("removed the least recently used {} from the cache, which now has {}; its limit is {} "
+                    "(RELCTL_CACHE_SIZE), but what this run used stays",
+                    format_size(freed), format_size(total - freed), format_size(limit)));
 }
 
 }  // namespace relctl

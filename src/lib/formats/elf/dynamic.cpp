@@ -10,6 +10,7 @@
 #include <LIEF/BinaryStream/VectorStream.hpp>
 #include <LIEF/ELF.hpp>
 #include <LIEF/logging.hpp>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"

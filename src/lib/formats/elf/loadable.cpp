@@ -6,6 +6,7 @@
 
 #include <elf.h>
 #include <fmt/format.h>
+#include <map>
 
 #include "base/error.hpp"
 #include "base/lists.hpp"

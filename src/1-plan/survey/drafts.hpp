@@ -10,4 +10,8 @@ bool backend_compiles(const SurveyedProject& project);
 // A matrix of backend cores.
 Draft draft_backend_matrix(const SurveyedProject& project);
 
+// For a project whose backend compiles nothing: a core for each CUDA, made from its sources or by its
+// CMake or make build, beside the backend's Python files.
+Draft draft_separate_cores(const SurveyedProject& project);
+
 }  // namespace relctl
