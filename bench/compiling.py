@@ -44,6 +44,7 @@ def overhead() -> None:
             echo "int f${number}_$$_$(date +%N)() { return 1; }" >unit.cpp
             for way in plain cold warm; do (
                 if [ $way = plain ]; then unset RELCTL_CALLS LD_PRELOAD; fi
+                rm -f unit.o
                 start=$EPOCHREALTIME; $CXX -O2 -fPIC -c unit.cpp; echo $way $start $EPOCHREALTIME >>times
             ) done
         done

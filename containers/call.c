@@ -3,8 +3,9 @@
 // and the build sees the same paths as without relctl. src/2-build/stages/caller.cpp is the other side.
 //
 // To relctl: the root folder as a descriptor; then texts that each end in a zero byte: "pPROGRAM", "fFOLDER",
-// "aARGUMENT" and "vVARIABLE", and an empty one. Later, "STATUS PEAK_KIB SCRIPT" for each script that ends.
-// From relctl: "rSCRIPT" to run one, "xSTATUS" to exit, "eMESSAGE" to fail, and "g" to go on as it is.
+// "aARGUMENT" and "vVARIABLE", and an empty one. Later, "STATUS PEAK_KIB SUBJECT" for each request that ends.
+// From relctl: the requests "rSCRIPT" to run one and "cSOURCE\nTARGET" to copy a file; "xSTATUS" to exit,
+// "eMESSAGE" to fail, and "g" to go on as it is.
 //
 // It is compiled in the build's own image, so it uses nothing newer than glibc 2.17.
 
@@ -20,6 +21,7 @@
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -102,6 +104,28 @@ static void start_script(int line, const char* script) {
     _exit(0);
 }
 
+// A compiler also replaces a link, and does not write through it.
+static int copy_file(const char* source, const char* target) {
+    struct stat status;
+    if (stat(target, &status) == 0 && S_ISREG(status.st_mode) && unlink(target) != 0) return 0;
+    const int from = open(source, O_RDONLY);
+    const int to = from >= 0 ? open(target, O_WRONLY | O_CREAT | O_TRUNC, 0666) : -1;
+    char piece[1 << 16];
+    ssize_t size = -1;
+    while (to >= 0 && (size = read(from, piece, sizeof piece)) > 0) {
+        if (write(to, piece, (size_t)size) != size) break;
+    }
+    if (from >= 0) close(from);
+    return to >= 0 && close(to) == 0 && size == 0;
+}
+
+// With no shell, which would take longer to start than all else that a call from the cache does.
+static void copy(int line, char* paths) {
+    char* end = strchrnul(paths, '\n');
+    *end = 0;
+    dprintf(line, "%d 0 %s\n%s%c", !copy_file(paths, end + 1), paths, end + 1, 0);
+}
+
 // Not by unsetenv(): bash has its own, which does nothing before main().
 static void forget(const char* start) {
     char** kept = environ;
@@ -131,8 +155,9 @@ __attribute__((constructor)) static void hand_over(__attribute__((unused)) int c
         if (getdelim(&answer, &size, 0, answers) <= 0) _exit(126);
         if (answer[0] == 'x') _exit((int)strtol(answer + 1, NULL, 10));
         if (answer[0] == 'e') _exit(dprintf(2, "%s", answer + 1) < 0 ? 126 : 1);
-        if (answer[0] != 'r') break;
-        start_script(line, answer + 1);
+        if (answer[0] == 'g') break;
+        if (answer[0] == 'c') copy(line, answer + 1);
+        if (answer[0] == 'r') start_script(line, answer + 1);
     }
     free(answer);
     fclose(answers);

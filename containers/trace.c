@@ -94,8 +94,12 @@ static void install_filter(void) {
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
 }
 
-// Not by process_vm_readv(), which some versions of Docker forbid.
 static int read_path(pid_t child, unsigned long address, char* path) {
+    // One call reads most paths, but some versions of Docker forbid it.
+    const struct iovec ours = {path, 512};
+    const struct iovec theirs = {(void*)address, 512};  // NOLINT(performance-no-int-to-ptr)
+    const ssize_t length = process_vm_readv(child, &ours, 1, &theirs, 1, 0);
+    if (length > 0 && memchr(path, 0, (size_t)length) != NULL) return 1;
     for (size_t done = 0; done < PATH_MAX; done += sizeof(long)) {
         errno = 0;
         const long word = ptrace(PTRACE_PEEKDATA, child, address + done, 0);

@@ -7,6 +7,8 @@ namespace relctl {
 // Binds a core's key to a field of one of the parts of CoreSettings.
 
 using CoreBinding = Binding<CoreSettings, CoreContext>;
+template <typename Value>
+using CoreReader = Value(const CoreContext& context, const YamlNode* node, const CoreSettings& core);
 
 // A group's keys are read into the group that was added last, and stored from the core's own.
 template <typename Part, typename Core>
@@ -31,10 +33,8 @@ inline void to_json(Json& json, const PassedVariables& passed) { json = passed.n
 
 // For a key whose value depends on other keys, or whose absence means something.
 template <typename Part, typename Field>
-CoreBinding setting(
-    Field Part::* member, const Json& schema,
-    const std::type_identity_t<
-        std::function<Field(const CoreContext&, const YamlNode*, const CoreSettings&)>>& read) {
+CoreBinding setting(Field Part::* member, const Json& schema,
+                    const std::type_identity_t<std::function<CoreReader<Field>>>& read) {
     return {.schema = schema,
             .read = [=](const CoreContext& context, const YamlNode* node,
                         CoreSettings& core) { part_of<Part>(core).*member = read(context, node, core); },

@@ -5,7 +5,6 @@
 #include "base/paths.hpp"
 #include "recipe/compile_values.hpp"
 #include "recipe/core_values.hpp"
-#include "recipe/sidecar_key.hpp"
 
 namespace relctl {
 namespace {

@@ -1,6 +1,6 @@
-#include "recipe/sidecar_key.hpp"
-
 #include <fmt/format.h>
+
+#include "recipe/core_values.hpp"
 
 namespace relctl {
 namespace {

@@ -17,9 +17,4 @@ Strings intermediates_in(std::string_view line) {
 
 std::string intermediate(const std::string& name) { return fmt::format("\"{}{}\"", call_folder, name); }
 
-std::string deliver(const std::string& source, const std::string& target) {
-    // A compiler also replaces a link, and does not write through it.
-    return fmt::format("[ ! -f {1} ] || rm -f -- {1}\n{0} >{1}\n", source, shell_quote(target));
-}
-
 }  // namespace relctl

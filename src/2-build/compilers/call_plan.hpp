@@ -44,9 +44,10 @@ struct CallPlan {
     Environment variables;               // What nvcc sets for its tools.
     std::string warnings;                // What nvcc itself says before it runs them.
     std::optional<NvccDepfile> depfile;  // It becomes the intermediate file `depfile`.
-    std::string delivery;                // A script that puts the results in their places.
-    std::string link;                    // A script that runs last. It is never cached.
-    Strings targets;                     // Of the fat binary, such as sm_90 and compute_90.
+    std::string depfile_start;  // It is written over the start of GCC's depfile, which is the first output.
+    std::vector<std::pair<std::string, std::string>> outputs;  // Intermediate files, and where each goes.
+    std::string link;                                          // A script that runs last. It is never cached.
+    Strings targets;  // Of the fat binary, such as sm_90 and compute_90.
 };
 
 template <typename Value>
@@ -61,8 +62,5 @@ Strings intermediates_in(std::string_view line);
 
 // As a command names it.
 std::string intermediate(const std::string& name);
-
-// A script that replaces `target` with what `source`, a shell command, prints.
-std::string deliver(const std::string& source, const std::string& target);
 
 }  // namespace relctl

@@ -29,18 +29,16 @@ void add_depfile(const std::vector<CallFlag>& flags, const std::string& object, 
     for (const CallFlag& flag : flags) {
         if (flag.role == FlagRole::target) append(targets, flag.words);
     }
-    std::string source = "cat " + intermediate(name + ".d");
     if (targets.size() == 2 && is_word(path, "_./+-") && !path.starts_with("./")) {
         targets[1].assign(path.size(), 'x');
-        source = fmt::format("{{ printf %s {}; tail -c +{} {}; }}", path, path.size() + 1,
-                             intermediate(name + ".d"));
+        plan.depfile_start = path;
     }
     const std::string more = fmt::format(" {} -MF {}", shell_join(targets), intermediate(name + ".d"));
     plan.stages[0].command.line += more;
     plan.stages[0].command.key += more;
     const CallFlag* file = last_flag(flags, FlagRole::depfile);
-    plan.delivery +=
-        deliver(source, file != nullptr ? file->value : fs::path(object).replace_extension(".d").string());
+    plan.outputs.emplace_back(
+        name + ".d", file != nullptr ? file->value : fs::path(object).replace_extension(".d").string());
 }
 
 // The call as it was given, but for the files that it writes.
@@ -133,7 +131,7 @@ OrReason<CallPlan> plan_gcc_call(const Strings& words, const std::string& name) 
         .stages = {
             {.file = source->value, .name = "host code", .command = command_of(words[0], flags, name)}}};
     if (has_depfile) add_depfile(flags, object, name, plan);
-    plan.delivery += deliver("cat " + intermediate(name + ".o"), object);
+    plan.outputs.emplace_back(name + ".o", object);
     return plan;
 }
 

@@ -10,6 +10,7 @@
 
 #include <set>
 
+#include "base/lists.hpp"
 #include "compilers/gcc.hpp"
 #include "compilers/nvcc_listing.hpp"
 
@@ -29,7 +30,7 @@ public:
                 return std::unexpected(refusal_.value_or(Reason{Reason::Kind::unknown_listing}));
             plan_.link += line.text + "\n";
         }
-        if (plan_.stages.empty() || !is_between_sources() || (plan_.depfile && deliveries_.size() > 1))
+        if (plan_.stages.empty() || !is_between_sources() || (plan_.depfile && objects_.size() > 1))
             return because(Reason::Kind::other_job);
         plan_.variables = listing.variables;
         plan_.warnings = listing.warnings;
@@ -49,8 +50,7 @@ private:
                 return files.size() == 1 && !owners_.contains(files[0]) &&
                        preprocessors_.emplace(files[0], command).second;
             case Tool::dependencies:
-                plan_.delivery +=
-                    deliver("cat " + intermediate("depfile"), split_once(line.text, " > ").second);
+                plan_.outputs.emplace_back("depfile", split_once(line.text, " > ").second);
                 plan_.depfile.emplace();
                 return true;
             case Tool::front_end:
@@ -92,10 +92,9 @@ private:
         const std::string name = "host" + std::to_string(order_);
         OrReason<CallPlan> host = plan_gcc_call(*words, name);
         // The preprocessors get the same flags, and would each write such a depfile.
-        if (host && host->delivery.contains(intermediate(name + ".d")))
-            host = because(Reason::Kind::unknown_flag, "-Xcompiler -MD");
+        if (host && host->outputs.size() > 1) host = because(Reason::Kind::unknown_flag, "-Xcompiler -MD");
         if (!host) refusal_ = host.error();
-        if (!host || !deliveries_.insert(replace_all(host->delivery, name, "")).second) return false;
+        if (!host || !objects_.insert(host->outputs[0].second).second) return false;
         CallStage& stage = host->stages[0];
         stage.command.order = order_;
         if (!is_between_sources()) stage.file = source_;
@@ -108,7 +107,7 @@ private:
             stage.preprocessor = preprocessor;
         }
         plan_.stages.push_back(stage);
-        plan_.delivery += host->delivery;
+        append(plan_.outputs, host->outputs);
         first_of_source_ = plan_.stages.size();
         return true;
     }
@@ -117,7 +116,7 @@ private:
     std::optional<Reason> refusal_;
     std::map<std::string, ToolCommand> preprocessors_;  // Those that no stage has taken yet, by their output.
     std::map<std::string, std::size_t> owners_;         // The stage that first names each file.
-    std::set<std::string> deliveries_;                  // One for each object.
+    std::set<std::string> objects_;
     std::string source_;
     std::size_t order_ = 0;
     std::size_t first_of_source_ = 0;

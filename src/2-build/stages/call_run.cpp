@@ -16,6 +16,7 @@ public:
             const CallSettings& settings)
         : call_(std::move(call)),
           redirection_(log_in_job.empty() ? "" : fmt::format("exec >>{} 2>&1\n", shell_quote(log_in_job))),
+          caller_(caller),
           pool_(pool),
           settings_(settings),
           executor_(pool, {.core = settings.core,
@@ -111,6 +112,17 @@ private:
                      report.not_stored);
     }
 
+    bool deliver(const CallPlan& plan) {
+        if (const std::string& start = plan.depfile_start; !start.empty()) {
+            const fs::path file = files_.intermediates / plan.outputs[0].first;
+            write_file(file, read_text(file).replace(0, start.size(), start));
+        }
+        const std::string folder = executor_.intermediates_in_job() + "/";
+        return std::ranges::all_of(plan.outputs, [&](const auto& output) {
+            return caller_.copy(folder + output.first, replace_all(output.second, call_folder, folder));
+        });
+    }
+
     // A reason means that it must run whole after all.
     std::optional<Reason> run_split(const CallPlan& plan, const std::string& file) {
         if (!fs::exists(settings_.scratch / "can-trace")) return Reason{Reason::Kind::untraced, "ptrace"};
@@ -137,8 +149,7 @@ private:
                        format_depfile(*plan.depfile, plan.stages[0].file, stages->markers));
         }
         // If an output cannot be written, the compiler has its own words for that.
-        if (end_.status == 0 && executor_.run_script("exec 2>/dev/null\n" + plan.delivery).status != 0)
-            return Reason{Reason::Kind::stage_failed};
+        if (end_.status == 0 && !deliver(plan)) return Reason{Reason::Kind::stage_failed};
         std::string script = end_.status == 0 ? plan.link : "";
         if (!stages->out.empty() || !stages->err.empty()) {
             write_file(files_.intermediates / "printed", stages->out);
@@ -156,6 +167,7 @@ private:
 
     Call call_;
     const std::string redirection_;
+    Caller& caller_;
     Pool& pool_;
     const CallSettings& settings_;
     const std::string folder_ = fmt::format("calls/{}", ++calls);

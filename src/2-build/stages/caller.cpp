@@ -48,11 +48,16 @@ public:
     [[nodiscard]] const Call& call() const override { return call_; }
     [[nodiscard]] const Descriptor& root() const override { return root_; }
 
+    ScriptResult run(const std::string& script_in_job) override { return ask('r', script_in_job); }
+    bool copy(const std::string& source, const std::string& target) override {
+        return ask('c', source + "\n" + target).status == 0;
+    }
+
     // One of the waiting threads reads for them all.
-    ScriptResult run(const std::string& script_in_job) override {
+    ScriptResult ask(char kind, const std::string& subject) {
         std::unique_lock lock(mutex_);
-        send("r" + script_in_job);
-        while (!ends_.contains(script_in_job)) {
+        send(kind + subject);
+        while (!ends_.contains(subject)) {
             if (ends_.contains("")) fail_gone();
             if (std::exchange(is_being_read_, true)) {
                 changed_.wait(lock);
@@ -67,7 +72,7 @@ public:
                              .peak_bytes = parse_unsigned(peak).value_or(0) * 1024};
             changed_.notify_all();
         }
-        return ends_.extract(script_in_job).mapped();
+        return ends_.extract(subject).mapped();
     }
 
     void send(const std::string& text) {

@@ -23,6 +23,9 @@ public:
     // Has it run a script, on its own streams but with standard error as descriptor 8. Several threads may do
     // so at once.
     virtual ScriptResult run(const std::string& script_in_job) = 0;
+
+    // Has it replace `target` with a copy of `source`, and says whether it could.
+    virtual bool copy(const std::string& source, const std::string& target) = 0;
 };
 
 // Gives the status for the program to exit with, or nothing to let it go on as it is. If it throws, the

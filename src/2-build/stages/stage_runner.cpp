@@ -182,7 +182,9 @@ private:
         if (const std::scoped_lock lock(mutex_); refusal_ || end_.status != 0) return std::nullopt;
         const ToolContext context = context_of(tool);
         Environment variables = variables_;
-        variables.insert({{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}});
+        // An older loader would seek each library in a dozen more folders, and the tracer stops at each.
+        variables.insert(
+            {{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}, {"LD_HWCAP_MASK", "0"}});
         if (!context.time.empty()) variables["SOURCE_DATE_EPOCH"] = context.time;
         const ToolResult end = services_.executor.run(
             {services_.name_of(tool.stage), tool.command.line, variables, tool.chain_seconds});
