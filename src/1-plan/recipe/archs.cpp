@@ -1,10 +1,9 @@
-#include "recipe/archs.hpp"
-
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
 #include "gpu/arch_parser.hpp"
 #include "gpu/catalog.hpp"
+#include "recipe/core_values.hpp"
 
 namespace relctl {
 namespace {

@@ -5,7 +5,6 @@
 #include "base/paths.hpp"
 #include "dependencies/toolkit_parts.hpp"
 #include "packaging/pythons.hpp"
-#include "recipe/archs.hpp"
 #include "recipe/compile_values.hpp"
 
 namespace relctl {

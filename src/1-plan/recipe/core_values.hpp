@@ -33,4 +33,8 @@ CoreReader<Strings> read_inputs;
 // The key `sidecar`: a name, `false`, or a mapping of `name` and `entries`.
 Binding<CoreSettings, CoreContext> sidecar_binding();
 
+// Parses an arch list, and refuses targets that the toolkit lacks or that the recipe denies. With no node
+// the list is the toolkit's recommended one.
+ArchList read_archs(const CoreContext& context, const YamlNode* node, const Cuda& cuda);
+
 }  // namespace relctl

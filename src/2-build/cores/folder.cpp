@@ -9,7 +9,6 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "cores/requirements.hpp"
-#include "cores/vendoring.hpp"
 #include "packaging/pythons.hpp"
 #include "packaging/wheel_draft.hpp"
 

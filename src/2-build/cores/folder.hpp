@@ -3,6 +3,7 @@
 #include "compile/output.hpp"
 #include "compile/sandbox.hpp"
 #include "cores/build_info.hpp"
+#include "vendor/vendor.hpp"
 
 namespace relctl {
 
@@ -13,5 +14,9 @@ void write_core_folder(const BuildSpec& core, const Recipe& recipe, const Sandbo
 
 // Throws unless the path is free, or holds an earlier core.
 void require_replaceable(const fs::path& folder);
+
+// Adds the libraries that `vendor` names, from the image, and search paths to nvidia-* wheels.
+std::vector<VendoredLibrary> vendor_into(BuildOutput& built, const ArtifactFacts& facts,
+                                         const BuildSpec& core, const Recipe& recipe, const Sandbox& sandbox);
 
 }  // namespace relctl

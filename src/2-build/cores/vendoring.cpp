@@ -1,10 +1,9 @@
-#include "cores/vendoring.hpp"
-
 #include <fmt/format.h>
 
 #include "artifact/linkage.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "cores/folder.hpp"
 #include "dependencies/derive.hpp"
 #include "platform/tables.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "base/hash.hpp"
 #include "base/paths.hpp"
+#include "cache/cache.hpp"
 
 namespace relctl {
 namespace {
@@ -40,6 +41,11 @@ FileHashCache::Content FileHashCache::content_of(const Descriptor& file) {
     }
     // File times are coarse, so a file that is this new may change again and keep its time.
     const bool has_settled = std::time(nullptr) > status.st_ctim.tv_sec + 1;
+    // Hashing a compiler's own tools takes a second, so that is remembered from run to run.
+    const CacheEntry note(Section::history, sha256(name));
+    const bool is_large = status.st_size > (1 << 20);
+    if (const Json hash = is_large ? load_checked(note.path()) : Json(); hash.is_string())
+        return {.hash = hash, .is_elf = true};
     const MappedFile mapped(path_to(file));
     const std::string_view text = as_text(mapped.bytes());
     // Compilers know these macros by name. A precompiled header may use them.
@@ -54,6 +60,8 @@ FileHashCache::Content FileHashCache::content_of(const Descriptor& file) {
         .may_have_pragma_once = names("once"),
         .is_elf = text.starts_with("\177ELF"),
         .compiler = (status.st_mode & S_IXUSR) != 0 ? recognise_compiler(text) : nullptr};
+    if (has_settled && is_large && content.is_elf && !content.compiler)
+        save_checked(note.claim(), content.hash);
     const std::scoped_lock lock(mutex_);
     if (has_settled) known_[name] = content;
     return content;

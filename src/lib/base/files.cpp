@@ -87,18 +87,24 @@ MappedFile::MappedFile(const fs::path& path) {
     if (fstat(file.number(), &status) != 0) fail_on_file("read", path, errno);
     if (!S_ISREG(status.st_mode)) throw Error(Exit::usage, path.string() + " is not a regular file");
     const auto size = static_cast<std::size_t>(status.st_size);
-    if (size == 0) return;
+    if (size <= 65536) {  // Reading costs less than mapping.
+        small_.resize(size);
+        const ssize_t count = read(file.number(), small_.data(), size);
+        if (count < 0) fail_on_file("read", path, errno);
+        bytes_ = Bytes(small_).first(static_cast<std::size_t>(count));
+        return;
+    }
     const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
     if (start == MAP_FAILED) fail_on_file("read", path, errno);
     bytes_ = Bytes(static_cast<const std::uint8_t*>(start), size);
 }
 
 MappedFile::~MappedFile() {
-    if (!bytes_.empty()) munmap(const_cast<std::uint8_t*>(bytes_.data()), bytes_.size());
+    if (bytes_.size() > small_.size()) munmap(const_cast<std::uint8_t*>(bytes_.data()), bytes_.size());
 }
 
 void MappedFile::release(Bytes part) const {
-    if (part.empty()) return;
+    if (part.empty() || !small_.empty()) return;
     const auto slack = static_cast<std::size_t>((part.data() - bytes_.data()) % sysconf(_SC_PAGESIZE));
     madvise(const_cast<std::uint8_t*>(part.data() - slack), part.size() + slack, MADV_DONTNEED);
 }

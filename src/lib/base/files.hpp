@@ -44,6 +44,7 @@ public:
     void release(Bytes part) const;
 
 private:
+    Buffer small_;
     Bytes bytes_;
 };
 
