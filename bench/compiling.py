@@ -13,9 +13,21 @@ from bench.tools import RELCTL, ROOT, Run, fresh, heading, row, run, write
 
 # Each takes a part out of the key, or out of what is checked beside it: a file, its text, and the replacement.
 FAULTS = {
-    "the variables": ("stage_runner", r'\{"variables", variables_\}', '{"variables", 0}'),
-    "the macros": ("gcc", r"command\.key \+= ", "if (flag.role != FlagRole::macro) command.key += "),
-    "the other flags": ("gcc", r"command\.key \+= ", "if (flag.role != FlagRole::plain) command.key += "),
+    "the variables": (
+        "stage_runner",
+        r'(?s)\{"variables", variables_\}(.*)key\["search folders"\] = [^;]*',
+        r'{"variables", 0}\1(void)0',
+    ),
+    "the macros": (
+        "gcc",
+        r"command\.key \+= (?=.* <folder>)",
+        "if (flag.role != FlagRole::macro) command.key += ",
+    ),
+    "the other flags": (
+        "gcc",
+        r"command\.key \+= (?=.* <folder>)",
+        "if (flag.role != FlagRole::plain) command.key += ",
+    ),
     "the files' content": ("stage_inputs", r"return seen\.content\.hash;", 'return "file";'),
     "the files that were absent": ("stage_inputs", r"now != then\)", 'now != then && then != "-")'),
     "the search folders": (
@@ -91,13 +103,17 @@ def differential() -> None:
 def with_fault(name: str, pattern: str, replacement: str) -> Path:
     """relctl, linked with a changed copy of one file in front of its own."""
     folder = fresh("faulty")
-    text, count = re.subn(pattern, replacement, next(ROOT.glob(f"src/2-build/*/{name}.cpp")).read_text())
+    source = next(ROOT.glob(f"src/2-build/*/{name}.cpp"))
+    text, count = re.subn(pattern, replacement, source.read_text())
     if count != 1:
         sys.exit(f"{name}.cpp has {count} places like {pattern}")
     write(folder, {"changed.cpp": text})
-    *_, compile_main, link = run("ninja", "-C", RELCTL.parent, "-t", "commands", "relctl").out.splitlines()
-    compiler, *flags = shlex.split(compile_main.partition(" -MD ")[0])
-    run(compiler, *flags, "-O0", "-c", "changed.cpp", cwd=folder)
+    *commands, link = run("ninja", "-C", RELCTL.parent, "-t", "commands", "relctl").out.splitlines()
+    unit = next(
+        each for each in commands if f" -MT src/CMakeFiles/relctl_{source.parent.name}.dir/Unity" in each
+    )
+    compiler, *flags = shlex.split(unit.partition(" -MD ")[0])
+    run(compiler, *flags, "-O0", "-w", "-c", "changed.cpp", cwd=folder)
     first = f" {folder}/changed.o -Wl,--allow-multiple-definition -o {folder}/relctl "
     run(
         "sh",

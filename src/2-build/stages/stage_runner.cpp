@@ -9,6 +9,7 @@
 #include <csignal>
 #include <fmt/format.h>
 #include <future>
+#include <list>
 
 #include "base/hash.hpp"
 #include "base/lists.hpp"
