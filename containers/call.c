@@ -3,7 +3,8 @@
 // and the build sees the same paths as without relctl. src/2-build/stages/caller.cpp is the other side.
 //
 // To relctl: the root folder as a descriptor; then texts that each end in a zero byte: "pPROGRAM", "fFOLDER",
-// "aARGUMENT" and "vVARIABLE", and an empty one. Later, "STATUS PEAK_KIB SUBJECT" for each request that ends.
+// "aARGUMENT" and "vVARIABLE", and an empty one. Later, "STATUS PEAK_KIB PROCESSOR_MICROSECONDS SUBJECT"
+// for each request that ends.
 // From relctl: the requests "rSCRIPT" to run one and "cSOURCE\nTARGET" to copy a file; "xSTATUS" to exit,
 // "eMESSAGE" to fail, and "g" to go on as it is.
 //
@@ -82,7 +83,7 @@ static void send_call(int line, const char* program, char** arguments) {
 // Several run at once, so each has a process that waits for it.
 static void start_script(int line, const char* script) {
     const pid_t waiter = fork();
-    if (waiter < 0) dprintf(line, "126 0 %s%c", script, 0);
+    if (waiter < 0) dprintf(line, "126 0 0 %s%c", script, 0);
     if (waiter != 0) return;
     signal(SIGCHLD, SIG_DFL);
     // The shell may warn of the locale as it starts, so the script takes standard error back from
@@ -99,8 +100,9 @@ static void start_script(int line, const char* script) {
     int status = 0;
     struct rusage usage = {0};
     if (child < 0 || wait4(child, &status, 0, &usage) != child) status = 126 << 8;
-    dprintf(line, "%d %ld %s%c", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-            usage.ru_maxrss, script, 0);
+    const long microseconds = ((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000) + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+    dprintf(line, "%d %ld %ld %s%c", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+            usage.ru_maxrss, microseconds, script, 0);
     _exit(0);
 }
 
@@ -123,7 +125,7 @@ static int copy_file(const char* source, const char* target) {
 static void copy(int line, char* paths) {
     char* end = strchrnul(paths, '\n');
     *end = 0;
-    dprintf(line, "%d 0 %s\n%s%c", !copy_file(paths, end + 1), paths, end + 1, 0);
+    dprintf(line, "%d 0 0 %s\n%s%c", !copy_file(paths, end + 1), paths, end + 1, 0);
 }
 
 // Not by unsetenv(): bash has its own, which does nothing before main().

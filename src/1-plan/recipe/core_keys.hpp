@@ -43,6 +43,8 @@ struct BuildEnvironment {
     std::optional<std::string> docker_host;
     bool uses_sccache = false;
     bool compress = false;
+    std::optional<std::string> line_info;
+    std::optional<std::string> share_kernels;
 };
 
 // Sources that share their flags and targets. Of a command's groups, only the targets are known.

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/embedded.hpp"
+#include "base/lists.hpp"
 #include "compile/command_variables.hpp"
 #include "compilers/flags.hpp"
+#include "toolchain/python.hpp"
 
 namespace relctl {
 namespace {
@@ -37,6 +39,30 @@ std::optional<std::string> subject_of(const Call& call) {
     }
     if (call.folder.empty() || matches_any(probes, call.folder + "/")) return std::nullopt;
     return source ? source : output;
+}
+
+// Of "[3/84] nvcc ...", 84.
+std::optional<std::size_t> count_of_ninja_steps(const std::string& line) {
+    const std::string start = split_once(trim(line), "] ").first;
+    return matches_glob("\\[[0-9]*/[0-9]*", start) ? parse_unsigned(split_once(start, "/").second) : std::nullopt;
+}
+
+KernelSettings kernel_settings(const Sandbox& sandbox, const fs::path& scratch) {
+    const BuildSpec& core = sandbox.core();
+    const bool has_torch = core.environment.torch.has_value();
+    const std::string line_info = core.environment.line_info.value_or(has_torch ? "project" : "all");
+    const std::string sharing = core.environment.share_kernels.value_or("checked");
+    KernelSettings kernels{.drops_line_info = line_info == "none",
+                           .dependency_headers = {"*/site-packages/*", "*/dist-packages/*"}};
+    if (sandbox.python_folder())
+        kernels.dependency_headers.push_back(escape_glob(sandbox.engine().path_of(python_packages_mount(*sandbox.python_folder()))) + "/*");
+    if (has_torch || line_info == "project")
+        kernels.positions = line_info == "all" ? HeaderPositions::kept : HeaderPositions::fixed;
+    if (has_torch && core.cuda && core.cuda->toolkit.shares_kernels && sharing != "never") {
+        kernels.sharing_toolkit = core.cuda->toolkit.release.text();
+        if (sharing == "checked") kernels.proof = std::make_shared<KernelProof>(scratch / "proof");
+    }
+    return kernels;
 }
 
 }  // namespace
@@ -72,6 +98,8 @@ CallSettings call_settings(const Sandbox& sandbox) {
             .scratch_in_job = sandbox.engine().path_of(mount),
             .own_commands = sandbox.scratch_in_job() + "/bin",
             .secrets = sandbox.secrets(),
+            .kernels = kernel_settings(sandbox, mount.host),
+            .is_one_of_cells = core.cell.contains("python") || core.cell.contains("torch"),
             .memory = core.environment.memory,
             .launcher = core.environment.uses_sccache ? std::optional(sandbox.tools().sccache.value().path)
                                                       : std::nullopt};
@@ -86,10 +114,8 @@ Outcome run_taking_calls(Job job, const Sandbox& sandbox, Pool& pool, CallHandle
     }
     // Its server starts outside all that, since the compilers that it runs have had their turn.
     if (core.environment.uses_sccache) job = with_sccache(std::move(job), sandbox);
-    pool.forecast.expect(core.id);
     Outcome outcome = sandbox.engine().run(job);
     listener.reset();
-    pool.forecast.finish(core.id);
     if (outcome.ok() && core.environment.uses_sccache)
         say(fmt::format("{}: {}", core.id, sccache_summary(outcome.output)));
     return outcome;
@@ -109,6 +135,10 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
             std::call_once(warned, [&] { warn(sandbox.secrets().hide(*warning)); });
     };
     const auto handler = [&](Caller& caller) -> std::optional<int> {
+        if (caller.call().environment.contains("RELCTL_MAKES_CALLS")) {
+            run_kernel_proof(caller, pool, settings);
+            return 0;
+        }
         const std::optional<std::string> subject = subject_of(caller.call());
         if (!subject) return std::nullopt;
         const std::string file = shown_path(*subject, caller.call(), settings);
@@ -125,8 +155,17 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
         return end.status;
     };
     Job helped = job;
+    if (settings.kernels.proof) {
+        // After the build, one more program hands itself to relctl, so that the proof runs in the same job.
+        helped.arguments = joined({"/bin/sh", "-ec", R"("$@"; RELCTL_MAKES_CALLS=1 /bin/sh -c :)", "sh"}, job.arguments);
+    }
+    helped.on_line = [&](const std::string& line) {
+        if (const std::optional<std::size_t> count = count_of_ninja_steps(line)) pool.forecast.expect_files(core.id, *count);
+        if (job.on_line) job.on_line(line);
+    };
     if (takes_calls(sandbox)) add_helpers(helped, sandbox);
     ending.outcome = run_taking_calls(helped, sandbox, pool, handler);
+    if (settings.kernels.proof && ending.outcome.ok()) settings.kernels.proof->require(core.id);
     if (takes_calls(sandbox)) return ending;
     // Only its output then tells of its calls.
     for (const std::string& line : split_lines(ending.outcome.output)) {

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildResult, inputs, time, outputs, executabl
 namespace {
 
 // Part of every key, so that a relctl that builds or traces differently never takes these results.
-constexpr const char* cache_format = "6";
+constexpr const char* cache_format = "7";
 
 ResultSet results_of(const Json& key) { return ResultSet(digest_of({cache_format, key})); }
 

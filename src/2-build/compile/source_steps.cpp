@@ -35,9 +35,11 @@ public:
             parallel_for(steps_.size() - 1, std::max<std::size_t>(least_sources_at_once, options_.jobs),
                          [&](std::size_t index) { run_step(steps_[index], caller); });
             run_step(steps_.back(), caller);
+            if (failed_ == nullptr) run_kernel_proof(caller, pool_, settings_);
             return failed_ != nullptr ? failed_status_ : 0;
         });
         if (!outcome.ok()) fail(outcome);
+        if (settings_.kernels.proof) settings_.kernels.proof->require(core_.id);
         // Where relctl made no calls, the job's own output has the warnings.
         const std::string warnings =
             end_.seconds.empty() && !settings_.launcher ? outcome.output : all_logs();

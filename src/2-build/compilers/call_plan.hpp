@@ -21,6 +21,17 @@ struct ToolCommand {
     Strings search_folders;     // Those that `key` leaves out. Only what is found in them counts.
 };
 
+// Of a run of cicc that makes PTX with no debug information.
+struct PtxStage {
+    std::string ptx;
+    std::string device_code;
+    std::string stub;
+    bool has_line_info = false;
+    bool stub_is_in_debug_information = false;
+    // Such as "13.0". Empty if a flag is not among those with which the key of device code was tested.
+    std::string toolkit;
+};
+
 // A part of a compiler call that is cached and scheduled on its own.
 struct CallStage {
     std::string file;  // The source that it is for.
@@ -29,7 +40,9 @@ struct CallStage {
     std::optional<ToolCommand> preprocessor;
     std::string preprocessed;
     ToolCommand command;
+    Strings inputs;                  // The intermediate files that the command reads.
     std::vector<std::size_t> after;  // Earlier stages.
+    std::optional<PtxStage> ptx;
 };
 
 // nvcc writes this file itself, from the line markers of all that it preprocessed.

@@ -23,6 +23,8 @@ enum class FlagRole : std::uint8_t {
     for_tool,  // Its value is flags for another of nvcc's tools.
     forwards,  // nvcc then hands what it does not know to the host compiler.
     seed,
+    line_info,
+    debug_prefix_map,
     relocatable,
     // With one of these, the call runs whole.
     native,

@@ -41,10 +41,21 @@ void add_depfile(const std::vector<CallFlag>& flags, const std::string& object, 
         name + ".d", file != nullptr ? file->value : fs::path(object).replace_extension(".d").string());
 }
 
-// The call as it was given, but for the files that it writes.
-ToolCommand command_of(const std::string& program, const std::vector<CallFlag>& flags,
-                       const std::string& name) {
-    ToolCommand command{.line = shell_quote(program), .reads_sources = true};
+// Only folders that go by the Python may differ between cells. Another might be one of the compiler's own,
+// which it skips without a trace.
+bool is_python_folder(const CallFlag& flag) {
+    const std::string name = base_name(flag.value);
+    return flag.name == "-B" ? name.ends_with("compiler_compat")
+                             : flag.role == FlagRole::search_folder && matches_any({"*python*", "cp3*"}, name);
+}
+
+}  // namespace
+
+ToolCommand gcc_command(const Strings& words, const std::string& output) {
+    const std::vector<CallFlag> flags = parse_flags(std::span(words).subspan(1), gcc_flags());
+    ToolCommand command{.line = shell_quote(words[0]),
+                        .reads_sources = true,
+                        .names_folder = last_flag(flags, FlagRole::names_folder) != nullptr};
     for (const CallFlag& flag : flags) {
         if (flag.role == FlagRole::output || flag.role == FlagRole::depfile || flag.role == FlagRole::target)
             continue;
@@ -52,20 +63,17 @@ ToolCommand command_of(const std::string& program, const std::vector<CallFlag>& 
         const std::string text =
             is_intermediate ? intermediate(flag.value.substr(call_folder.size())) : shell_join(flag.words);
         // `=` and `$SYSROOT` stand for the system root, and `-I-` is no folder.
-        const bool is_folder = flag.role == FlagRole::search_folder && !matches_glob("[-=$]*", flag.value);
+        const bool is_folder = (flag.role == FlagRole::search_folder || is_python_folder(flag)) &&
+                               !matches_glob("[-=$]*", flag.value);
         if (is_folder) command.search_folders.push_back(flag.value);
-        // Only folders that go by the Python may differ between cells. Another might be one of the compiler's
-        // own, which it skips without a trace.
-        const bool may_differ = is_folder && matches_any({"*python*", "cp3*"}, base_name(flag.value));
         command.line += " " + text;
-        command.key += " " + (may_differ ? flag.name + " <folder>" : text);
+        // Each of conda's Pythons passes on its own, though there is no debug information to apply it to.
+        if (flag.role == FlagRole::debug_prefix_map && !command.names_folder) continue;
+        command.key += " " + (is_folder && is_python_folder(flag) ? flag.name + " <folder>" : text);
     }
-    for (std::string* text : {&command.line, &command.key}) *text += " -o " + intermediate(name + ".o");
-    command.names_folder = last_flag(flags, FlagRole::names_folder) != nullptr;
+    for (std::string* text : {&command.line, &command.key}) *text += " -o " + intermediate(output);
     return command;
 }
-
-}  // namespace
 
 const FlagTable& gcc_flags() {
     using enum FlagRole;
@@ -86,11 +94,12 @@ const FlagTable& gcc_flags() {
         {plain, is_switch,
          "-Wa,--noexecstack -Wa,-mbig-obj -Wl,* -Wp,-[DU]_FORTIFY_SOURCE -Wp,-D_FORTIFY_SOURCE=?"},
         {unknown, is_switch, "-W[ap],* -mllvm* -module* -moutline-dump*"},
+        {debug_prefix_map, is_switch, "-fdebug-prefix-map=*"},
         {names_folder, is_switch,
          "-g -g[1-3] -ggdb -ggdb[1-3] -gdwarf -gdwarf-? -gline-tables-only -gz -gz=* -flto -flto=*"},
         {plain, is_switch,
          "-O* -W* -m* -std=* --std=* -stdlib=* -w -pedantic* -ansi -pipe -pthread -g0 -nostdinc* -shared -s "
-         "-static-lib* -rdynamic -B?* -Qunused-arguments -fno-* -fPI[CE] -fpi[ce] -fvisibility* -fopenmp* "
+         "-static-lib* -rdynamic -Qunused-arguments -fno-* -fPI[CE] -fpi[ce] -fvisibility* -fopenmp* "
          "-fexceptions -frtti -fwrapv -ftrapv -fcommon -fplt -fpermissive -fstrict-* -fstack-protector* "
          "-fstack-clash-protection -fcf-protection* -f*unwind-tables -fomit-frame-pointer -f*-sections "
          "-ffast-math -f*math-* -ffp-contract=* -f*-zeros -fassociative-math -freciprocal-math "
@@ -129,7 +138,7 @@ OrReason<CallPlan> plan_gcc_call(const Strings& words, const std::string& name) 
     if (base_name(object) == base_name(source->value)) return because(Reason::Kind::other_job);
     CallPlan plan{
         .stages = {
-            {.file = source->value, .name = "host code", .command = command_of(words[0], flags, name)}}};
+            {.file = source->value, .name = "host code", .command = gcc_command(words, name + ".o")}}};
     if (has_depfile) add_depfile(flags, object, name, plan);
     plan.outputs.emplace_back(name + ".o", object);
     return plan;

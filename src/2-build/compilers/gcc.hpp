@@ -14,6 +14,9 @@ public:
 // The object becomes the intermediate file NAME.o.
 OrReason<CallPlan> plan_gcc_call(const Strings& words, const std::string& name);
 
+// The call as it was given, but for the files that it writes. `output` is an intermediate file.
+ToolCommand gcc_command(const Strings& words, const std::string& output);
+
 const FlagTable& gcc_flags();
 
 }  // namespace relctl

@@ -27,6 +27,7 @@ const FlagTable& nvcc_flags() {
         {for_tool, separate, "-Xptxas --ptxas-options -Xcudafe -Xcicc -Xfatbin -Xnvlink --nvlink-options"},
         {forwards, is_switch, "-*forward-unknown-*"},
         {seed, separate, "-frandom-seed --frandom-seed"},
+        {line_info, is_switch, "-lineinfo --generate-line-info"},
         {relocatable, is_switch, "-dc --device-c -dlto --dlink-time-opt"},
         {relocatable, separate, "-rdc --relocatable-device-code"},
         {native, is_switch, "-*=native*"},
@@ -48,7 +49,7 @@ const FlagTable& nvcc_flags() {
          "--target-directory"},
         {plain, is_switch,
          "-c --compile -dw --device-w -dlink --device-link -shared --shared -g --debug -G --device-debug "
-         "-lineinfo --generate-line-info -w --disable-warnings -m64 --m64 -*use_fast_math "
+         "-w --disable-warnings -m64 --m64 -*use_fast_math "
          "-*expt-relaxed-constexpr -*extended-lambda -*extra-device-vectorization "
          "-*allow-unsupported-compiler -*restrict -W[a-z]* --W* -res-usage --resource-usage -src-in-ptx "
          "--source-in-ptx -*no-compress -*display-error-number -t[0-9]*"},
@@ -120,6 +121,14 @@ Strings NvccDriver::added_flags(const Call& call, const CallSite& site) const {
     const std::vector<CallFlag> flags = all_flags(call, site);
     if (!takes_seed_ || last_flag(flags, FlagRole::seed) != nullptr) return {};
     return {"--frandom-seed=" + module_seed(flags)};
+}
+
+Strings NvccDriver::without_line_info(const Call& call) const {
+    Strings words{call.words[0]};
+    for (const CallFlag& flag : parse_flags(std::span(call.words).subspan(1), nvcc_flags())) {
+        if (flag.role != FlagRole::line_info) append(words, flag.words);
+    }
+    return words;
 }
 
 OrReason<CallPlan> NvccDriver::plan(const Call& call, const CallSite& site) const {

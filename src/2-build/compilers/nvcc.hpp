@@ -10,6 +10,7 @@ public:
     explicit NvccDriver(bool takes_seed) : takes_seed_(takes_seed) {}
 
     [[nodiscard]] Strings added_flags(const Call& call, const CallSite& site) const override;
+    [[nodiscard]] Strings without_line_info(const Call& call) const override;
     [[nodiscard]] OrReason<CallPlan> plan(const Call& call, const CallSite& site) const override;
 
 private:

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "base/lists.hpp"
+#include "compilers/cicc.hpp"
 #include "compilers/gcc.hpp"
 #include "compilers/nvcc_listing.hpp"
 
@@ -18,6 +19,15 @@ namespace relctl {
 namespace {
 
 using Tool = NvccListing::Tool;
+
+ToolCommand with_gcc_key(ToolCommand preprocessor, const std::string& output) {
+    if (const std::optional<Strings> words = shell_words(preprocessor.line)) {
+        const ToolCommand command = gcc_command(*words, output);
+        preprocessor.key = command.key;
+        preprocessor.search_folders = command.search_folders;
+    }
+    return preprocessor;
+}
 
 class Splitter {
 public:
@@ -41,6 +51,13 @@ public:
 private:
     [[nodiscard]] bool is_between_sources() const { return first_of_source_ == plan_.stages.size(); }
 
+    // The front end has the host code include the stub of one target.
+    [[nodiscard]] bool is_included(const std::string& stub) const {
+        return std::ranges::any_of(plan_.stages, [&](const CallStage& stage) {
+            return stage.command.line.contains(" --stub_file_name \"" + stub + "\"");
+        });
+    }
+
     bool add(const NvccListing::Line& line) {
         const Strings files = intermediates_in(line.text);
         const ToolCommand command{
@@ -48,7 +65,7 @@ private:
         switch (line.tool) {
             case Tool::preprocessor:
                 return files.size() == 1 && !owners_.contains(files[0]) &&
-                       preprocessors_.emplace(files[0], command).second;
+                       preprocessors_.emplace(files[0], with_gcc_key(command, files[0])).second;
             case Tool::dependencies:
                 plan_.outputs.emplace_back("depfile", split_once(line.text, " > ").second);
                 plan_.depfile.emplace();
@@ -80,8 +97,10 @@ private:
             const auto [owner, is_new] = owners_.emplace(file, plan_.stages.size());
             if (owner->second < first_of_source_) return false;  // Two sources have one name.
             if (!is_new) stage.after.push_back(owner->second);
+            if (!is_new || file == stage.preprocessed) stage.inputs.push_back(file);
         }
         if (!stage.preprocessor && stage.after.empty()) return false;
+        stage.ptx = ptx_stage_of(stage);
         plan_.stages.push_back(std::move(stage));
         return true;
     }
@@ -98,8 +117,14 @@ private:
         CallStage& stage = host->stages[0];
         stage.command.order = order_;
         if (!is_between_sources()) stage.file = source_;
-        for (std::size_t index = first_of_source_; index < plan_.stages.size(); ++index)
+        for (const std::string& file : intermediates_in(stage.command.line)) {
+            if (owners_.contains(file)) stage.inputs.push_back(file);
+        }
+        for (std::size_t index = first_of_source_; index < plan_.stages.size(); ++index) {
             stage.after.push_back(index);
+            if (std::optional<PtxStage>& ptx = plan_.stages[index].ptx)
+                ptx->stub_is_in_debug_information = stage.command.names_folder && is_included(ptx->stub);
+        }
         // A C or C++ source is preprocessed only for the depfile.
         for (const auto& [file, preprocessor] : std::exchange(preprocessors_, {})) {
             if (stage.preprocessor) return false;

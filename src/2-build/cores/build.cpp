@@ -77,6 +77,7 @@ private:
             attempt(*core, [&] {
                 require_replaceable(options_.cores / core->id);
                 auto sandbox = std::make_unique<Sandbox>(*core, plan_, sources_, engines_, options_);
+                pool_.forecast.expect(core->id);
                 (takes_turns(*sandbox) || core->environment.docker_host ? shared : alone)
                     .push_back(std::move(sandbox));
             });
@@ -134,6 +135,7 @@ private:
                                .was_cached = was_cached,
                                .seconds = watch.seconds()};
         });
+        pool_.forecast.finish(core.id);
     }
 
     const Plan& first_plan_;
@@ -142,7 +144,7 @@ private:
     Engines& engines_;
     int rounds_ = 0;
     const ProjectSources sources_ = ProjectSources::of(first_plan_, options_.out);
-    Pool pool_{sources_.root, options_.jobs, std::make_unique<DiskStore>(options_.use_cache)};
+    Pool pool_{sources_.root, options_.jobs, std::make_unique<DiskStore>(options_.use_cache), options_.use_cache};
     std::mutex mutex_;
     std::multimap<const BuildSpec*, Problem> problems_;  // In the plan's order.
     std::set<std::string> told_;

@@ -13,7 +13,7 @@ namespace {
 class CallRun : boost::noncopyable {
 public:
     CallRun(Call call, const std::string& log_in_job, Caller& caller, Pool& pool,
-            const CallSettings& settings)
+            const CallSettings& settings, const std::string& preamble = "")
         : call_(std::move(call)),
           redirection_(log_in_job.empty() ? "" : fmt::format("exec >>{} 2>&1\n", shell_quote(log_in_job))),
           caller_(caller),
@@ -25,6 +25,7 @@ public:
                            .folder = settings.scratch / folder_,
                            .folder_in_job = settings.scratch_in_job + "/" + folder_,
                            .tracer = settings.scratch_in_job + "/trace",
+                           .preamble = preamble,
                            .shell = [&caller](const std::string& script) { return caller.run(script); }}),
           files_{.root = caller.root(),
                  .folder = call_.folder,
@@ -45,6 +46,15 @@ public:
         return std::move(end_);
     }
 
+    // The hash of the PTX, unless cicc failed.
+    std::optional<std::string> compile_ptx(const CallPlan& plan, const fs::path& inputs) {
+        const CallStage& stage = plan.stages.at(0);
+        for (const std::string& name : stage.inputs) fs::rename(inputs / name, files_.intermediates / name);
+        const OrReason<StagesResult> end = run_stages(plan, call_, services_for(plan));
+        if (!end || end->status != 0) return std::nullopt;
+        return sha256_of_file(files_.intermediates / stage.ptx.value().ptx);
+    }
+
 private:
     OrReason<CallPlan> make_plan() {
         const auto noted = [this](std::optional<std::string> flags) {
@@ -61,6 +71,7 @@ private:
             return because(Reason::Kind::untraced, error.what());
         }
         if (!compiler) return because(Reason::Kind::unknown_program, base_name(call_.program));
+        if (settings_.kernels.drops_line_info) call_.words = compiler->without_line_info(call_);
         append(call_.words, compiler->added_flags(call_, site));
         return compiler->plan(call_, site);
     }
@@ -92,9 +103,10 @@ private:
         if (end.status == 0) note_ran(name, end.cost, std::move(reason));
     }
 
-    void note_ran(const StageName& name, Cost cost, std::optional<Reason> not_cached) {
+    void note_ran(const StageName& name, Cost cost, std::optional<Reason> not_cached,
+                  std::optional<Difference> not_shared = {}) {
         if (not_cached) not_cached->subject = settings_.secrets.hide(not_cached->subject);
-        pool_.note_ran({settings_.core, name, cost, std::move(not_cached)});
+        pool_.note_ran({settings_.core, name, cost, std::move(not_cached), std::move(not_shared)});
         const std::scoped_lock lock(mutex_);
         end_.seconds += cost.seconds;
     }
@@ -103,13 +115,60 @@ private:
         return {shown_path(stage.file, call_, settings_), stage.name};
     }
 
-    void note_stage(const CallStage& stage, const StageReport& report) {
+    [[nodiscard]] bool is_source(const std::string& path) const {
+        return !shown_path(path, call_, settings_).starts_with('/');
+    }
+
+    // A stage that reads no sources ran for the same reason as those before it.
+    std::optional<Difference> why_not_shared(const CallPlan& plan, const CallStage& stage,
+                                             const StageReport& report) {
+        if (!settings_.is_one_of_cells || report.not_stored) return std::nullopt;
+        std::optional<Difference> found;
+        if (const auto theirs = report.traits.and_then([&](const StageTraits& ours) {
+                return pool_.history.exchange(settings_.core, name_of(stage), ours);
+            })) {
+            found = difference_between(*report.traits, *theirs, std::bind_front(&CallRun::is_source, this));
+            if (found && found->kind == Difference::Kind::source)
+                found->subject = shown_path(found->subject, call_, settings_);
+        }
+        const std::scoped_lock lock(mutex_);
+        for (const std::size_t index : stage.after) {
+            const CallStage& earlier = plan.stages[index];
+            if (found || report.traits) break;
+            found = differences_[&earlier];
+            if (found && found->kind == Difference::Kind::header && stage.name.starts_with("sm_") && earlier.ptx &&
+                earlier.ptx->has_line_info && settings_.kernels.positions != HeaderPositions::fixed)
+                found = {Difference::Kind::line_info, "-lineinfo"};
+        }
+        return differences_[&stage] = found;
+    }
+
+    void note_stage(const CallPlan& plan, const CallStage& stage, const StageReport& report) {
         const StageName name = name_of(stage);
-        pool_.forecast.mark_done(settings_.core, name);
-        if (report.was_reused) pool_.note_reused();
-        if (report.cost.seconds > 0)
-            note_ran({name.file, report.was_reused ? "preprocessor" : name.stage}, report.cost,
-                     report.not_stored);
+        pool_.forecast.mark_done(settings_.core, name, report.was_reused);
+        if (report.key_cost.seconds > 0) note_ran({name.file, key_prefix + name.stage}, report.key_cost, {});
+        if (!report.was_reused) {
+            note_ran(name, report.cost, report.not_stored, why_not_shared(plan, stage, report));
+            return;
+        }
+        pool_.note_reused(report.saved_seconds, report.has_shared_kernels);
+        if (report.cost.seconds > 0) note_ran({name.file, "preprocessor"}, report.cost, report.not_stored);
+    }
+
+    StageServices services_for(const CallPlan& plan) {
+        return {.store = *pool_.store,
+                .locks = pool_.key_locks,
+                .executor = executor_,
+                .files = files_,
+                .secrets = settings_.secrets,
+                .kernels = settings_.kernels,
+                .own_commands = settings_.own_commands,
+                .lists_accesses = settings_.lists_accesses,
+                .is_source = std::bind_front(&CallRun::is_source, this),
+                .name_of = std::bind_front(&CallRun::name_of, this),
+                .expected_seconds =
+                    [this](const CallStage& stage) { return pool_.forecast.expect(settings_.core, name_of(stage)); },
+                .on_done = std::bind_front(&CallRun::note_stage, this, std::cref(plan))};
     }
 
     bool deliver(const CallPlan& plan) {
@@ -126,21 +185,7 @@ private:
     // A reason means that it must run whole after all.
     std::optional<Reason> run_split(const CallPlan& plan, const std::string& file) {
         if (!fs::exists(settings_.scratch / "can-trace")) return Reason{Reason::Kind::untraced, "ptrace"};
-        const OrReason<StagesResult> stages =
-            run_stages(plan, call_,
-                       {.store = *pool_.store,
-                        .locks = pool_.key_locks,
-                        .executor = executor_,
-                        .files = files_,
-                        .secrets = settings_.secrets,
-                        .own_commands = settings_.own_commands,
-                        .lists_accesses = settings_.lists_accesses,
-                        .name_of = std::bind_front(&CallRun::name_of, this),
-                        .expected_seconds =
-                            [this](const CallStage& stage) {
-                                return pool_.forecast.expect(settings_.core, name_of(stage));
-                            },
-                        .on_done = std::bind_front(&CallRun::note_stage, this)});
+        const OrReason<StagesResult> stages = run_stages(plan, call_, services_for(plan));
         if (!stages) return stages.error();
         add_accesses(stages->accesses);
         end_.status = stages->status;
@@ -174,6 +219,7 @@ private:
     JobExecutor executor_;
     const JobFiles files_;
     std::mutex mutex_;
+    std::map<const CallStage*, std::optional<Difference>> differences_;
     CallResult end_{.accesses = std::vector<Access>()};
 };
 
@@ -182,6 +228,17 @@ private:
 CallResult run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
                     Pool& pool, const CallSettings& settings) {
     return CallRun(call, log_in_job, caller, pool, settings).run(name);
+}
+
+void run_kernel_proof(Caller& caller, Pool& pool, const CallSettings& settings) {
+    KernelProof* proof = settings.kernels.proof.get();
+    const std::optional<KernelProof::Candidate> pending = proof != nullptr ? proof->pending() : std::nullopt;
+    if (!pending) return;
+    // cicc writes its working folder into the PTX, and the build may have removed that.
+    const std::string enter = fmt::format("mkdir -p {0}; cd {0}\n", shell_quote(pending->call.folder));
+    if (const std::optional<std::string> hash =
+            CallRun(pending->call, "", caller, pool, settings, enter).compile_ptx(pending->plan, proof->folder()))
+        proof->conclude(pending->name, hash == pending->ptx_hash);
 }
 
 std::string shown_path(const std::string& path, const Call& call, const CallSettings& settings) {

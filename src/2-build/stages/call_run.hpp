@@ -1,7 +1,7 @@
 #pragma once
 
-#include "secrets/secrets.hpp"
 #include "stages/job_executor.hpp"
+#include "stages/stage_services.hpp"
 
 namespace relctl {
 
@@ -21,6 +21,8 @@ struct CallSettings {
     std::string own_commands;
     Strings source_folders;  // In the job. Files are named from the first that holds them.
     Secrets secrets;
+    KernelSettings kernels;
+    bool is_one_of_cells = false;  // Then a stage that other cells ran too is explained.
     std::optional<std::uint64_t> memory;
     std::optional<std::string> launcher;  // Compiles in place of relctl's stages.
     bool keeps_files = false;             // Then each call's folder stays, with its PTX and cubins.
@@ -41,6 +43,9 @@ struct CallResult {
 // caller's streams.
 CallResult run_call(const Call& call, const StageName& name, const std::string& log_in_job, Caller& caller,
                     Pool& pool, const CallSettings& settings);
+
+// Makes the proof that the core's shared kernels still need, if any. Its build must have ended.
+void run_kernel_proof(Caller& caller, Pool& pool, const CallSettings& settings);
 
 // Relative to the sources, if it lies there.
 std::string shown_path(const std::string& path, const Call& call, const CallSettings& settings);

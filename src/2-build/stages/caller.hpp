@@ -9,6 +9,7 @@ namespace relctl {
 struct ScriptResult {
     int status = 0;
     std::uint64_t peak_bytes = 0;  // Of its largest process.
+    double processor_seconds = 0;
 };
 
 // The connection to a program of a job, which containers/call.c has stopped before its main(). Each method

@@ -12,6 +12,8 @@ namespace {
 
 std::string kind_of(const std::string& stage) { return split_once(stage, "_").first; }
 
+bool is_gpu_kind(const std::string& kind) { return kind == "compute" || kind == "sm"; }
+
 }  // namespace
 
 Forecast::Forecast(const fs::path& project)
@@ -22,14 +24,33 @@ Forecast::Forecast(const fs::path& project)
     for (const auto& [name, cost] : stored.at("costs").get<decltype(costs_)>()) record(name, cost);
 }
 
+std::optional<double> Forecast::mean_seconds(const std::string& file, const std::string& kind) const {
+    double seconds = 0;
+    double count = 0;
+    for (auto each = costs_.lower_bound({file, kind});
+         each != costs_.end() && each->first.file == file && kind_of(each->first.stage) == kind; ++each, ++count)
+        seconds += each->second.seconds;
+    return count > 0 ? std::optional(seconds / count) : std::nullopt;
+}
+
 Cost Forecast::cost_unlocked(const StageName& name) const {
     if (const auto known = costs_.find(name); known != costs_.end()) return known->second;
     const std::string kind = kind_of(name.stage);
+    Cost guess{.seconds = is_gpu_kind(kind) ? 5.0 : 1.0, .memory = gibibyte};
     if (const auto like = kinds_.find(kind); like != kinds_.end()) {
         const auto& [cost, count] = like->second;
-        return {.seconds = cost.seconds / static_cast<double>(count), .memory = cost.memory};
+        guess = {.seconds = cost.seconds / static_cast<double>(count), .memory = cost.memory};
     }
-    return {.seconds = kind == "compute" || kind == "sm" ? 5.0 : 1.0, .memory = gibibyte};
+    // Files differ far more than targets do.
+    if (const std::optional<double> sibling = mean_seconds(name.file, kind)) {
+        guess.seconds = *sibling;
+    } else if (const std::optional<double> ptx = kind == "sm" ? mean_seconds(name.file, "compute") : std::nullopt) {
+        // What cicc spends beyond a parse is the size of the kernels, and ptxas takes about as long for them.
+        guess.seconds = std::max(*ptx - mean_seconds(name.file, "front end").value_or(0), 0.1) * 0.8;
+    } else if (kind == "compute" || kind == "host code") {
+        guess.seconds = std::max(guess.seconds, mean_seconds(name.file, "front end").value_or(0));
+    }
+    return guess;
 }
 
 Cost Forecast::cost_of(const StageName& name) const {
@@ -47,36 +68,94 @@ void Forecast::record(const StageName& name, Cost cost) {
 
 void Forecast::expect(const std::string& core) {
     const std::scoped_lock lock(mutex_);
-    pending_[core] = last_needed_[core];
+    cores_[core];
+}
+
+void Forecast::expect_files(const std::string& core, std::size_t count) {
+    const std::scoped_lock lock(mutex_);
+    cores_[core].files = count;
 }
 
 double Forecast::expect(const std::string& core, const StageName& name) {
     const std::scoped_lock lock(mutex_);
-    pending_[core].insert(name);
-    needed_[core].insert(name);
+    cores_[core].needed.insert(name);
+    seen_.insert(name);
     return cost_unlocked(name).seconds;
 }
 
-void Forecast::mark_done(const std::string& core, const StageName& name) {
+void Forecast::mark_done(const std::string& core, const StageName& name, bool was_reused) {
     const std::scoped_lock lock(mutex_);
-    pending_[core].erase(name);
+    cores_[core].done.insert(name);
+    if (done_.insert(name).second && !was_reused) return;
+    Repeats& repeats = repeats_[kind_of(name.stage)];
+    ++repeats.all;
+    repeats.ran += was_reused ? 0 : 1;
 }
 
 void Forecast::finish(const std::string& core) {
     const std::scoped_lock lock(mutex_);
-    pending_.erase(core);
-    if (needed_[core].empty()) return;
-    last_needed_[core] = needed_[core];
+    const auto finished = cores_.extract(core);
+    if (!finished || finished.mapped().needed.empty()) return;
+    last_needed_[core] = finished.mapped().needed;
     save_checked(entry_.claim(), {{"needed", last_needed_}, {"costs", costs_}});
 }
 
-double Forecast::seconds_left() const {
+double Forecast::share_that_runs_again(const StageName& name) const {
+    const std::string kind = kind_of(name.stage);
+    const auto known = repeats_.find(kind);
+    if (known != repeats_.end()) return known->second.ran / known->second.all;
+    return is_gpu_kind(kind) ? 0.1 : 0.7;
+}
+
+std::map<StageName, std::size_t> Forecast::waiting_cores() const {
+    std::map<StageName, std::size_t> counts;
+    for (const auto& [id, core] : cores_) {
+        std::set<StageName> names = core.needed;
+        const auto last = last_needed_.find(id);
+        if (last != last_needed_.end()) names.insert(last->second.begin(), last->second.end());
+        // A file that it has come to has only the stages that it asked for.
+        for (const StageName& name : seen_) {
+            const auto own = core.needed.lower_bound({name.file, ""});
+            if (last == last_needed_.end() && (own == core.needed.end() || own->file != name.file))
+                names.insert(name);
+        }
+        for (const StageName& name : names) counts[name] += core.done.contains(name) ? 0 : 1;
+    }
+    return counts;
+}
+
+Forecast::TimeLeft Forecast::time_left(const std::vector<std::pair<std::string, double>>& running,
+                                       unsigned jobs) const {
     const std::scoped_lock lock(mutex_);
-    std::set<StageName> names;
-    for (const auto& [core, pending] : pending_) names.insert(pending.begin(), pending.end());
-    double seconds = 0;
-    for (const auto& name : names) seconds += cost_unlocked(name).seconds;
-    return seconds;
+    TimeLeft left;
+    double whole = 0;  // What the known files take in one core.
+    double longest = 0;
+    std::set<std::string> files;
+    for (const auto& [name, cores] : waiting_cores()) {
+        const double seconds = cost_unlocked(name).seconds;
+        whole += seconds;
+        files.insert(name.file);
+        if (cores == 0) continue;
+        const double first = done_.contains(name) ? 0 : 1;
+        double runs = first + ((static_cast<double>(cores) - first) * share_that_runs_again(name));
+        for (const auto& [title, elapsed] : running) {
+            if (title != name.text()) continue;
+            const double rest = std::max(seconds - elapsed, elapsed / 4);
+            runs = std::max(runs - 1, 0.0);
+            left.seconds += rest;
+            longest = std::max(longest, rest);
+        }
+        left.seconds += runs * seconds;
+        const std::string kind = kind_of(name.stage);
+        if (kind == "compute" && !mean_seconds(name.file, kind)) left.is_lower_bound = true;
+    }
+    std::size_t most_files = files.size();
+    for (const auto& [id, core] : cores_) most_files = std::max(most_files, core.files);
+    if (!files.empty())
+        left.seconds += whole * static_cast<double>(most_files - files.size()) / static_cast<double>(files.size());
+    left.seconds = std::max(left.seconds / jobs, longest);
+    left.is_lower_bound = left.is_lower_bound || costs_.empty();
+    return left;
 }
 
 }  // namespace relctl

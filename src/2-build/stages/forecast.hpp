@@ -9,6 +9,10 @@
 
 namespace relctl {
 
+// Before a stage's name, for its compile without the optimiser and for the one that checks what was shared.
+constexpr const char* key_prefix = "key of ";
+constexpr const char* proof_prefix = "proof of ";
+
 // A stage of a file: "csrc/scan.cu" and "sm_90".
 struct StageName {
     std::string file;
@@ -21,6 +25,12 @@ struct StageName {
 struct Cost {
     double seconds = 0;
     std::uint64_t memory = 0;
+    double processor_seconds = 0;
+
+    void add(const Cost& next) {
+        *this = {seconds + next.seconds, std::max(memory, next.memory),
+                 processor_seconds + next.processor_seconds};
+    }
 };
 
 // What a project's stages took when they last ran, and so what is left of this run. Any thread may use it.
@@ -32,23 +42,46 @@ public:
     [[nodiscard]] Cost cost_of(const StageName& name) const;
     void record(const StageName& name, Cost cost);
 
-    // A core starts, and is likely to need what it needed last time.
+    // A core is to be built. It is likely to need what it needed last time, or else what the others need.
     void expect(const std::string& core);
-    double expect(const std::string& core, const StageName& name);   // Returns its likely seconds.
-    void mark_done(const std::string& core, const StageName& name);  // It ran, or came from the cache.
+    void expect_files(const std::string& core, std::size_t count);  // As its build system says.
+    double expect(const std::string& core, const StageName& name);  // Returns its likely seconds.
+    void mark_done(const std::string& core, const StageName& name, bool was_reused);
     void finish(const std::string& core);
 
-    // Processor seconds. A stage that several cores expect counts once.
-    [[nodiscard]] double seconds_left() const;
+    struct TimeLeft {
+        double seconds = 0;
+        bool is_lower_bound = false;  // A file is being compiled of which no stage was ever timed.
+    };
+
+    // `running` has the text of each running stage's name, and its seconds so far.
+    [[nodiscard]] TimeLeft time_left(const std::vector<std::pair<std::string, double>>& running, unsigned jobs) const;
 
 private:
+    struct Core {
+        std::set<StageName> needed, done;
+        std::size_t files = 0;
+    };
+
+    // Of the times that a core needed a stage which another had finished, how often it ran.
+    struct Repeats {
+        double all = 0;
+        double ran = 0;
+    };
+
     [[nodiscard]] Cost cost_unlocked(const StageName& name) const;
+    [[nodiscard]] std::optional<double> mean_seconds(const std::string& file, const std::string& kind) const;
+    [[nodiscard]] double share_that_runs_again(const StageName& name) const;
+    [[nodiscard]] std::map<StageName, std::size_t> waiting_cores() const;
 
     CacheEntry entry_;
     mutable std::mutex mutex_;
     std::map<StageName, Cost> costs_;
     std::map<std::string, std::pair<Cost, std::size_t>> kinds_;  // All seconds, the largest peak, the count.
-    std::map<std::string, std::set<StageName>> last_needed_, needed_, pending_;  // By core.
+    std::map<std::string, std::set<StageName>> last_needed_;     // By core.
+    std::map<std::string, Core> cores_;                          // Those that are not finished.
+    std::set<StageName> seen_, done_;                            // In any core of this run.
+    std::map<std::string, Repeats> repeats_;                     // By kind.
 };
 
 }  // namespace relctl

@@ -28,7 +28,7 @@ ToolResult JobExecutor::run_script(const std::string& script, const std::optiona
     write_file(
         log,
         fmt::format("log={0}/{1}; files={0}/files; traced=\"{2} $log.trace\"\nexec 2>&8 8>&- 9<$files\n{3}",
-                    place_.folder_in_job, number, place_.tracer, script));
+                    place_.folder_in_job, number, place_.tracer, place_.preamble + script));
     Demand demand{.title = name ? name->text() : "", .chain_seconds = chain_seconds};
     if (name) demand.memory = place_.memory.value_or(pool_.forecast.cost_of(*name).memory);
     ToolResult end;
@@ -39,7 +39,7 @@ ToolResult JobExecutor::run_script(const std::string& script, const std::optiona
         const Stopwatch watch;
         const ScriptResult ended = place_.shell(place_.folder_in_job + "/" + number);
         end = {.status = ended.status,
-               .cost = {.seconds = watch.seconds(), .memory = ended.peak_bytes},
+               .cost = {.seconds = watch.seconds(), .memory = ended.peak_bytes, .processor_seconds = ended.processor_seconds},
                .out = text_if_any(log + ".out"),
                .err = text_if_any(log + ".err")};
         end.lacked_memory = end.status == 128 + SIGKILL || (end.status != 0 && reports_no_memory(end.err));

@@ -14,6 +14,7 @@ public:
         fs::path folder;                      // The call's own, for scripts, logs and intermediate files.
         std::string folder_in_job;
         std::string tracer;
+        std::string preamble;  // Lines that each script starts with.
         std::function<ScriptResult(const std::string& script_in_job)> shell;
     };
 

@@ -16,8 +16,9 @@ std::string clock_text(double seconds) {
 }  // namespace
 
 // The builds' own programs, such as Python and ninja, need some memory too.
-Pool::Pool(const fs::path& project, unsigned jobs, std::unique_ptr<Store> results)
+Pool::Pool(const fs::path& project, unsigned jobs, std::unique_ptr<Store> results, bool uses_cache)
     : forecast(project),
+      history(project, uses_cache),
       scheduler(jobs, usable_memory() / 10 * 9),
       store(std::move(results)),
       progress_([this](const std::stop_token& stop) { show_progress(stop); }) {}
@@ -28,9 +29,11 @@ void Pool::note_ran(StageTiming timing) {
     account_.ran.push_back(std::move(timing));
 }
 
-void Pool::note_reused() {
+void Pool::note_reused(double saved_seconds, bool by_device_code) {
     const std::scoped_lock lock(mutex_);
     ++account_.reused;
+    account_.shared_by_device_code += by_device_code ? 1 : 0;
+    account_.saved_seconds += saved_seconds;
 }
 
 TimeAccount Pool::account() const {
@@ -46,13 +49,14 @@ void Pool::show_progress(const std::stop_token& stop) const {
                              [&] { return stop.stop_requested(); })) {
         const auto running = scheduler.running();
         if (running.empty()) continue;
-        double left = forecast.seconds_left();
-        for (const auto& [title, seconds] : running) left -= seconds;
+        const Forecast::TimeLeft left = forecast.time_left(running, scheduler.jobs());
+        const std::string estimate =
+            fmt::format(", {} {} to go", left.is_lower_bound ? "at least" : "about", clock_text(left.seconds));
         const Strings stages = map_each(running, [](const auto& stage) {
             return fmt::format("{} ({:.0f} s)", stage.first, stage.second);
         });
         show_status(fmt::format("[{}{}] {}; {} waiting", clock_text(watch_.seconds()),
-                                left > 0 ? ", about " + clock_text(left / scheduler.jobs()) + " to go" : "",
+                                left.seconds >= 1 ? estimate : "",
                                 join_some(stages, 4), scheduler.waiting()));
     }
 }

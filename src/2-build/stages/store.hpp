@@ -9,12 +9,12 @@ struct StageResult {
     FileHashes outputs;  // By their place among the intermediate files that the command names.
     std::string out;
     std::string err;
-    // Of preprocessed text, which is not stored: its hash, and the line markers that enter a file.
-    std::string text_hash;
-    Strings markers;
+    double processor_seconds = 0;
+    FileHashes digests;  // By what they are of. They stand for outputs that are too large to store.
+    Strings markers;     // Those that enter a file, in preprocessed text.
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, out, err, text_hash, markers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, out, err, processor_seconds, digests, markers)
 
 // Keeps the results of stages. A key is a hash, and may have several results, each from other inputs.
 // Any thread may use it. What is damaged, gone or out of reach counts as absent, and so under --no-cache does

@@ -137,8 +137,10 @@ std::map<std::string, std::string> installed_versions(const fs::path& folder) {
     return versions;
 }
 
+Mount python_packages_mount(const fs::path& folder) { return {.host = folder, .guest = "/relctl/python"}; }
+
 void add_python_packages(Job& job, const Engine& engine, const fs::path& folder) {
-    const Mount mount{.host = folder, .guest = "/relctl/python"};
+    const Mount mount = python_packages_mount(folder);
     std::erase_if(job.mounts, [&](const Mount& other) { return other.guest == mount.guest; });
     const std::string path = engine.path_of(job.mounts.emplace_back(mount));
     if (std::exchange(job.environment["PYTHONPATH"], path) != path)

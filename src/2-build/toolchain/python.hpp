@@ -19,5 +19,6 @@ std::map<std::string, std::string> installed_versions(const fs::path& folder);
 
 // Adds that folder, and its scripts, to a job whose PATH is set. It replaces one that was added before.
 void add_python_packages(Job& job, const Engine& engine, const fs::path& folder);
+Mount python_packages_mount(const fs::path& folder);
 
 }  // namespace relctl

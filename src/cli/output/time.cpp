@@ -9,6 +9,7 @@ namespace relctl {
 namespace {
 
 constexpr std::size_t most_files_timed = 5;
+constexpr std::size_t most_causes = 5;
 constexpr double least_seconds_for_table = 5;
 
 struct Times {
@@ -16,9 +17,10 @@ struct Times {
     std::map<Arch, double> of_arch;  // Making its PTX, and assembling that.
 
     void add(const StageTiming& spent) {
-        all += spent.cost.seconds;
-        if (const std::optional<Target> target = Target::parse(spent.name.stage))
-            of_arch[target->arch] += spent.cost.seconds;
+        all += spent.cost.processor_seconds;
+        const std::string& stage = spent.name.stage;  // Such as "sm_90" or "key of compute_90".
+        if (const std::optional<Target> target = Target::parse(stage.substr(stage.rfind(' ') + 1)))
+            of_arch[target->arch] += spent.cost.processor_seconds;
     }
 };
 
@@ -50,6 +52,67 @@ std::string uncached_text(const TimeAccount& account) {
     return text;
 }
 
+std::string cause_and_cure(const Difference& difference, bool has_kernels) {
+    const std::string subject = printable(difference.subject);
+    switch (difference.kind) {
+        case Difference::Kind::compiler:
+            return fmt::format("the {} differs", subject);
+        case Difference::Kind::source:
+            return subject + " differs; if the build writes it, include it only where it is needed";
+        case Difference::Kind::python_header:
+            return subject == "Python.h"
+                       ? "Python.h differs; include it only in the file that has the bindings"
+                       : subject + " brings in Python.h; a file with no bindings can include torch/all.h";
+        case Difference::Kind::kernel_header:
+            return fmt::format("what the kernels take from {} or a header like it differs", subject);
+        case Difference::Kind::header:
+            return fmt::format("{} and perhaps other headers differ; {}", subject,
+                               has_kernels ? "move the kernels to a file that includes only what they use"
+                                           : "including fewer of them makes it quicker");
+        case Difference::Kind::line_info:
+            return "-lineinfo has the lines of headers that differ; set `line_info: project`";
+        case Difference::Kind::flag:
+            return fmt::format("the flag {} differs; pass it only to the files that need it", subject);
+    }
+    std::unreachable();
+}
+
+// A line for each cause, the costliest first.
+std::string unshared_text(const TimeAccount& account) {
+    struct Group {
+        double seconds = 0;
+        Strings files;
+        bool has_kernels = false;
+    };
+    std::map<Difference, Group> by_cause;
+    for (const StageTiming& spent : account.ran) {
+        if (!spent.not_shared) continue;
+        Group& group = by_cause[*spent.not_shared];
+        group.seconds += spent.cost.processor_seconds;
+        group.files.push_back(spent.name.file);
+        group.has_kernels = group.has_kernels || spent.name.stage.starts_with("compute_");
+    }
+    std::vector<std::pair<Difference, Group>> groups(by_cause.begin(), by_cause.end());
+    std::ranges::stable_sort(groups, std::greater(), [](const auto& each) { return each.second.seconds; });
+    groups.resize(std::min(groups.size(), most_causes));
+    std::string text;
+    for (auto& [difference, group] : groups) {
+        sort_unique(group.files);
+        text += fmt::format("not shared, {:.1f} s: {} of {}\n  {}\n", group.seconds,
+                            group.has_kernels ? "the code" : "the host code", printable(join_some(group.files)),
+                            cause_and_cure(difference, group.has_kernels));
+    }
+    return text;
+}
+
+std::string shared_text(const TimeAccount& account) {
+    if (account.shared_by_device_code == 0) return "";
+    const auto proofs = std::ranges::count_if(
+        account.ran, [](const StageTiming& spent) { return spent.name.stage.starts_with(proof_prefix); });
+    return fmt::format("{} had the same kernels under other headers{}\n", counted(account.shared_by_device_code, "stage"),
+                       proofs > 0 ? fmt::format("; {} compiled in full gave the same PTX", proofs) : "");
+}
+
 }  // namespace
 
 std::string time_text(const TimeAccount& account) {
@@ -59,11 +122,13 @@ std::string time_text(const TimeAccount& account) {
         by_file[spent.name.file].add(spent);
         total.add(spent);
     }
+    const std::string reasons = unshared_text(account) + uncached_text(account);
     if (account.reused == 0 && total.all < least_seconds_for_table) return uncached_text(account);
     std::string text =
-        fmt::format("compilers ran for {:.1f} s, in {}; {} more came from the cache or another cell\n",
-                    total.all, counted(account.ran.size(), "stage"), account.reused) +
-        uncached_text(account);
+        fmt::format("compilers ran for {:.1f} processor seconds, in {}; {} more came from the cache or another "
+                    "cell, which saved {:.1f}\n",
+                    total.all, counted(account.ran.size(), "stage"), account.reused, account.saved_seconds) +
+        shared_text(account) + reasons;
     if (total.all < least_seconds_for_table) return text;
     std::vector<std::pair<std::string, Times>> files(by_file.begin(), by_file.end());
     std::ranges::stable_sort(files, std::greater(), [](const auto& file) { return file.second.all; });
@@ -83,13 +148,16 @@ Json time_json(const TimeAccount& account) {
                   {"file", spent.name.file},
                   {"stage", spent.name.stage},
                   {"seconds", spent.cost.seconds},
+                  {"processor_seconds", spent.cost.processor_seconds},
                   {"memory", spent.cost.memory}};
         if (spent.not_cached)
             json["not_cached"] = {{"reason", spent.not_cached->name()},
                                   {"subject", spent.not_cached->subject}};
+        if (spent.not_shared)
+            json["not_shared"] = {{"reason", spent.not_shared->name()}, {"subject", spent.not_shared->subject}};
         return json;
     };
-    return {{"ran", map_each(account.ran, stage_json)}, {"reused", account.reused}};
+    return {{"ran", map_each(account.ran, stage_json)}, {"reused", account.reused}, {"shared_by_device_code", account.shared_by_device_code}, {"saved_seconds", account.saved_seconds}};
 }
 
 }  // namespace relctl

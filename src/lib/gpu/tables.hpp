@@ -20,6 +20,7 @@ struct Toolkit {
     int gcc = 0;
     Strings archs;  // "90", "90a"
     std::string recommended;
+    bool shares_kernels = false;
 };
 
 struct Gpu {
