@@ -27,6 +27,7 @@ BENCHMARKS = {
     "unchanged": own_builds.unchanged,
     "overhead": compiling.overhead,
     "differential": compiling.differential,
+    "mutations": compiling.mutations,
     "faults": compiling.faults,
     "trial": trial.cost,
     "growth": growth.main,

@@ -1,20 +1,22 @@
 """The compile engine beside the plain compiler: what a call costs, and whether it gives the same."""
 
 import json
+import os
 import re
 import shlex
 import statistics
 import sys
 from pathlib import Path
 
-from bench import random_calls
+from bench import kernel_mutations, random_calls
+from bench.kernel_mutations import Mutation, Outcome, Setting
 from bench.release import CACHE
 from bench.tools import RELCTL, ROOT, Run, fresh, heading, row, run, write
 
 # Each takes a part out of the key, or out of what is checked beside it: a file, its text, and the replacement.
 FAULTS = {
     "the variables": (
-        "stage_runner",
+        "tool_runner",
         r'(?s)\{"variables", variables_\}(.*)key\["search folders"\] = [^;]*',
         r'{"variables", 0}\1(void)0',
     ),
@@ -38,8 +40,13 @@ FAULTS = {
     "the date": ("stage_inputs", r'ask\(Question::time, ""\);', "{}"),
     "the working folder": ("stage_inputs", r'ask\(Question::working_folder, ""\);', "{}"),
     "the list of safe flags": ("flags", r"flag\.role == FlagRole::unknown", "false"),
-    "nvcc's preprocessed text": ("stage_runner", r'\{"preprocessed", preprocessed\}', '{"preprocessed", 0}'),
-    "nvcc's earlier stages": ("stage_runner", r"is_hashed \?", "false ?"),
+    "nvcc's preprocessed text": ("tool_runner", r'\{"preprocessed", preprocessed\}', '{"preprocessed", 0}'),
+    "nvcc's earlier stages": ("tool_runner", r"is_hashed \?", "false ?"),
+}
+KEY_OF_DEVICE_CODE = {
+    "the device code": r"code->hash \+ ",
+    "the unoptimised PTX": r"sha256\(ptx\) \+ ",
+    "the text with attributes": r" \+ sha256\(attributed\)",
 }
 
 
@@ -100,6 +107,25 @@ def differential() -> None:
         print(*found[:5], sep="\n", end="", file=sys.stderr)
 
 
+def mutate(setting: Setting, changes: list[Mutation], program: Path = RELCTL) -> tuple[Outcome, int]:
+    project = fresh("mutations")
+    steps = kernel_mutations.write_project(project, setting, changes)
+    shared = json.loads(build(project, program).out)["time"]["shared_by_device_code"]
+    return kernel_mutations.outcome_of(project, steps), shared
+
+
+def mutations() -> None:
+    """From CUDA 12.8 on, the targets from 10.0 have an optimiser of their own. CUDAS chooses the toolkits."""
+    heading("CUDA", "targets", "flags", "code in", "compiled", "distinct PTX", "stages shared", "wrong")
+    for cuda in os.environ.get("CUDAS", "12.6 12.8 13.0 13.2").split():
+        turn = int(cuda.replace(".", "")) // 2
+        archs = [90, 120] if cuda >= "12.8" else [90]
+        setting = Setting(cuda, archs, kernel_mutations.FLAGS[turn % 3], is_in_header=turn % 2 == 1)
+        outcome, shared = mutate(setting, kernel_mutations.ALL)
+        place = "a header" if setting.is_in_header else "the source"
+        row(cuda, archs, setting.flags, place, outcome.compiled, outcome.distinct, shared, outcome.wrong)
+
+
 def with_fault(name: str, pattern: str, replacement: str) -> Path:
     """relctl, linked with a changed copy of one file in front of its own."""
     folder = fresh("faulty")
@@ -131,3 +157,6 @@ def faults() -> None:
     for part, fault in FAULTS.items():
         compiler = "nvcc 13" if part.startswith("nvcc") else "gcc"
         row(part, len(compare(compiler, 1, random_calls.QUICK[compiler], with_fault(*fault))[0]))
+    for part, term in KEY_OF_DEVICE_CODE.items():
+        setting = Setting("13.0", [90], "", is_in_header=True)
+        row(part, len(mutate(setting, kernel_mutations.QUICK, with_fault("ptx_sharing", term, ""))[0].wrong))

@@ -100,7 +100,8 @@ static void start_script(int line, const char* script) {
     int status = 0;
     struct rusage usage = {0};
     if (child < 0 || wait4(child, &status, 0, &usage) != child) status = 126 << 8;
-    const long microseconds = ((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000) + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+    const long microseconds = ((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000) +
+                              usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
     dprintf(line, "%d %ld %ld %s%c", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             usage.ru_maxrss, microseconds, script, 0);
     _exit(0);

@@ -200,6 +200,15 @@ def call_seeds(folder, builder):
         yield f"{call}\n{listing.replace('/tmp/', '/proc/self/fd/9/')}".encode()
 
 
+def kernel_seeds(folder, builder):
+    source = 'struct S { int a; }; __global__ void k(float* x) { if (*x) [[likely]] printf("%d", S{1}.a); }'
+    write(folder, {"a.cu": "#include <cstdio>\n" + source})
+    show = "nvcc -lineinfo -c --keep --keep-dir /tmp a.cu -o /tmp/a.o && cat /tmp/a."
+    for suffix in ("ptx", "cudafe1.gpu"):
+        yield in_builder(builder("13.0"), folder, "sh", "-c", show + suffix).encode()
+    yield b'# 1 "/include/python3.12/Python.h" 1\nstruct _object;\n# 2 "a.cu" 2\nint a;\n'
+
+
 def variant_seeds(folder, cuda_library):
     yield json.dumps(variant_json("cu13", sm_arch=["90_real"], cuda_version_lower_bound=["13.0"])).encode()
 
@@ -234,11 +243,14 @@ def dictionary():
         "call",
         "variant",
         "catalog",
+        "kernel",
     ],
 )
 def test_reader(target, tmp_path, example, cuda_library, builder):
     (tmp_path / "work").mkdir()
-    seeds = globals()[f"{target}_seeds"](tmp_path / "work", builder if target == "call" else cuda_library)
+    seeds = globals()[f"{target}_seeds"](
+        tmp_path / "work", builder if target in ("call", "kernel") else cuda_library
+    )
     write(tmp_path / "seeds", {str(number): seed for number, seed in enumerate(seeds)})
     arguments = sorted((tmp_path / "seeds").iterdir())
     if SECONDS:

@@ -11,8 +11,12 @@
 #include "base/paths.hpp"
 #include "check/check.hpp"
 #include "check/file.hpp"
+#include "compilers/attributes.hpp"
+#include "compilers/device_code.hpp"
 #include "compilers/gcc.hpp"
 #include "compilers/nvcc.hpp"
+#include "compilers/ptx_text.hpp"
+#include "compilers/python_text.hpp"
 #include "formats/zip/deflate.hpp"
 #include "gpu/arch_parser.hpp"
 #include "gpu/catalog.hpp"
@@ -215,6 +219,19 @@ bool fuzz_catalog(Bytes input) {
     }
 }
 
+// The text is taken for each of cicc's three kinds of file.
+bool fuzz_kernel(Bytes input) {
+    const std::string_view text = as_text(input);
+    const PtxRewrite rewrite{
+        .positions = HeaderPositions::fixed,
+        .is_dependency = [](const std::string& path) { return path.contains("include"); }};
+    const std::string ptx = stable_ptx(text, rewrite);
+    insist(std::ranges::count(ptx, '\n') <= std::ranges::count(text, '\n') + 1, "no line is added to PTX");
+    const std::optional<DeviceCode> code = reachable_device_code(text, ".func _Z1kPf(");
+    if (code) text_with_hidden_attributes(text, code->lines);
+    return text_without_python(text) || (code && !code->lines.empty()) || ptx.contains("\", 1, 1");
+}
+
 bool fuzz_recipe(Bytes input) {
     const fs::path file = saved_as("release.yaml", input);
     bool is_recipe = false;
@@ -238,7 +255,7 @@ bool run_target(Bytes input) {
             {"elf", fuzz_elf},         {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
             {"recipe", fuzz_recipe},   {"trace", fuzz_trace},   {"dll", fuzz_dll},
             {"module", fuzz_module},   {"call", fuzz_call},     {"variant", fuzz_variant},
-            {"catalog", fuzz_catalog},
+            {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

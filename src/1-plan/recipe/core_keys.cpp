@@ -344,15 +344,18 @@ const std::vector<CoreKey>& core_keys() {
             .affects = build,
             .needs_cuda = true,
             .doc = "[Which lines](compiling.md#line-information) `-lineinfo` keeps: `project` puts code from "
-                   "torch and other Python packages on one line, `all` keeps theirs too, and `none` drops the flag.",
+                   "torch and other Python packages on one line, `all` keeps theirs too, and `none` drops "
+                   "the flag.",
             .fallback = "`project` in a cell with a torch, and otherwise `all`",
         },
         {
             .name = "share_kernels",
-            .value = setting(&BuildEnvironment::share_kernels, types::choice({"checked", "unchecked", "never"})),
+            .value =
+                setting(&BuildEnvironment::share_kernels, types::choice({"checked", "unchecked", "never"})),
             .affects = build,
             .needs_cuda = true,
-            .doc = "Whether cells with a torch [share PTX](compiling.md#kernels-across-torches-and-pythons) though "
+            .doc = "Whether cells with a torch [share PTX](compiling.md#kernels-across-torches-and-pythons) "
+                   "though "
                    "their headers differ. `checked` compiles one such stage in full to compare.",
             .fallback = "`checked`",
         },

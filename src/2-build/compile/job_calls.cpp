@@ -44,7 +44,8 @@ std::optional<std::string> subject_of(const Call& call) {
 // Of "[3/84] nvcc ...", 84.
 std::optional<std::size_t> count_of_ninja_steps(const std::string& line) {
     const std::string start = split_once(trim(line), "] ").first;
-    return matches_glob("\\[[0-9]*/[0-9]*", start) ? parse_unsigned(split_once(start, "/").second) : std::nullopt;
+    return matches_glob("\\[[0-9]*/[0-9]*", start) ? parse_unsigned(split_once(start, "/").second)
+                                                   : std::nullopt;
 }
 
 KernelSettings kernel_settings(const Sandbox& sandbox, const fs::path& scratch) {
@@ -55,7 +56,8 @@ KernelSettings kernel_settings(const Sandbox& sandbox, const fs::path& scratch) 
     KernelSettings kernels{.drops_line_info = line_info == "none",
                            .dependency_headers = {"*/site-packages/*", "*/dist-packages/*"}};
     if (sandbox.python_folder())
-        kernels.dependency_headers.push_back(escape_glob(sandbox.engine().path_of(python_packages_mount(*sandbox.python_folder()))) + "/*");
+        kernels.dependency_headers.push_back(
+            escape_glob(sandbox.engine().path_of(python_packages_mount(*sandbox.python_folder()))) + "/*");
     if (has_torch || line_info == "project")
         kernels.positions = line_info == "all" ? HeaderPositions::kept : HeaderPositions::fixed;
     if (has_torch && core.cuda && core.cuda->toolkit.shares_kernels && sharing != "never") {
@@ -157,10 +159,12 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
     Job helped = job;
     if (settings.kernels.proof) {
         // After the build, one more program hands itself to relctl, so that the proof runs in the same job.
-        helped.arguments = joined({"/bin/sh", "-ec", R"("$@"; RELCTL_MAKES_CALLS=1 /bin/sh -c :)", "sh"}, job.arguments);
+        helped.arguments =
+            joined({"/bin/sh", "-ec", R"("$@"; RELCTL_MAKES_CALLS=1 /bin/sh -c :)", "sh"}, job.arguments);
     }
     helped.on_line = [&](const std::string& line) {
-        if (const std::optional<std::size_t> count = count_of_ninja_steps(line)) pool.forecast.expect_files(core.id, *count);
+        if (const std::optional<std::size_t> count = count_of_ninja_steps(line))
+            pool.forecast.expect_files(core.id, *count);
         if (job.on_line) job.on_line(line);
     };
     if (takes_calls(sandbox)) add_helpers(helped, sandbox);

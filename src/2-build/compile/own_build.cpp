@@ -148,8 +148,8 @@ Job OwnBuildRun::make_job(const PrivateCopy& copy) {
     job.folder = copy.mount_in(job);
     job.environment.insert(step.variables.begin(), step.variables.end());
     // torch's build starts no more calls than this, and the queue needs some to choose from.
-    const bool is_queued =
-        core_.environment.torch && takes_calls(sandbox_) && !core_.environment.uses_sccache && options_.jobs > 1;
+    const bool is_queued = core_.environment.torch && takes_calls(sandbox_) &&
+                           !core_.environment.uses_sccache && options_.jobs > 1;
     job.environment.emplace("MAX_JOBS", std::to_string(options_.jobs + (is_queued ? 2 : 0)));
     job.environment.emplace("CMAKE_BUILD_PARALLEL_LEVEL", std::to_string(options_.jobs));
     for (const auto& [name, value] : version_variables_) {

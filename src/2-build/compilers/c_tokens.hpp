@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 namespace relctl {
@@ -25,6 +26,16 @@ inline bool is_name_character(char character) {
 
 inline bool is_c_name(std::string_view token) {
     return !token.empty() && is_name_character(token[0]) && (token[0] < '0' || token[0] > '9');
+}
+
+// Calls `visit` with each line, without its end.
+template <typename Visit>
+void for_each_line(std::string_view text, Visit visit) {
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        visit(line);
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
 }
 
 }  // namespace relctl

@@ -18,7 +18,9 @@ struct ToolCommand {
     std::size_t order = 0;   // Messages are printed in this order.
     bool reads_sources = false;
     bool names_folder = false;  // Its output may hold the working folder in a form that no search finds.
-    Strings search_folders;     // Those that `key` leaves out. Only what is found in them counts.
+    Strings search_folders;
+    std::vector<std::size_t>
+        unnamed_folders;  // Those that `key` leaves out. Only what is found in them counts.
 };
 
 // Of a run of cicc that makes PTX with no debug information.

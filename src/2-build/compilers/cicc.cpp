@@ -20,7 +20,8 @@ const FlagTable& cicc_flags() {
          "-ftz -prec_div -prec_sqrt -fmad -maxreg"},
         {plain, is_switch,
          "--c++[0-9][0-9] -m64 -tused -w --promote_warnings --*display_error_number --no-version-ident "
-         "--static-host-stub --device-hidden-visibility --allow_managed --extended-lambda --relaxed_constexpr "
+         "--static-host-stub --device-hidden-visibility --allow_managed --extended-lambda "
+         "--relaxed_constexpr "
          "--gen_module_id_file -fast-math --gen_div_approx_ftz --device-c --unsigned_chars "
          "--unsigned_wchar_t"},
     };

@@ -5,12 +5,13 @@
 
 #include "compilers/device_code.hpp"
 
+#include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "base/hash.hpp"
 #include "compilers/c_tokens.hpp"
-#include "compilers/ptx_text.hpp"
 
 namespace relctl {
 namespace {
@@ -19,22 +20,23 @@ using Names = std::vector<std::string_view>;
 
 struct Declaration {
     std::string_view text;
-    std::string_view file;
+    std::string_view marker;  // The line marker before it.
     std::string_view pragma;  // The last one before it.
     Names names;              // Those that it declares.
     bool is_function = false;
     bool is_reached = false;
 };
 
-bool is_line_marker(std::string_view token) { return token.starts_with("# "); }
-
-bool is_tag_keyword(std::string_view token) { return token == "struct" || token == "union" || token == "enum"; }
+bool is_tag_keyword(std::string_view token) {
+    return token == "struct" || token == "union" || token == "enum";
+}
 
 bool is_keyword(std::string_view token) {
     static const std::unordered_set<std::string_view> keywords{
-        "typedef", "static", "extern", "const", "volatile", "signed", "unsigned", "void", "char", "short",
-        "int",     "long",   "float",  "double", "_Bool",   "_Complex", "__int128", "__int128_t", "__uint128_t",
-        "__asm",   "asm",    "struct", "union", "enum",     "inline"};
+        "typedef", "static",   "extern",   "const",      "volatile",    "signed", "unsigned",
+        "void",    "char",     "short",    "int",        "long",        "float",  "double",
+        "_Bool",   "_Complex", "__int128", "__int128_t", "__uint128_t", "__asm",  "asm",
+        "struct",  "union",    "enum",     "inline"};
     return keywords.contains(token) || (token.starts_with("__") && token.ends_with("__"));
 }
 
@@ -77,9 +79,8 @@ private:
 
     // Between declarations, conditions are empty and includes are the toolkit's.
     void add_directive(std::string_view line) {
-        if (is_line_marker(line)) {
-            const std::size_t start = line.find('"') + 1;
-            file_ = line.substr(start, line.rfind('"') - start);
+        if (parse_line_marker(line)) {
+            marker_ = line;
         } else if (!line.starts_with("#if") && !line.starts_with("#endif") && !line.starts_with("#include")) {
             pragma_ = line;
         }
@@ -112,7 +113,8 @@ private:
         switch (mark[0]) {
             case '(':
             case '[':
-                if (is_outermost && !state_.declaration.names.empty() && state_.declaration.names.back() == last_)
+                if (is_outermost && !state_.declaration.names.empty() &&
+                    state_.declaration.names.back() == last_)
                     state_.has_parameters = mark == "(";
                 ++state_.brackets;
                 break;
@@ -158,7 +160,7 @@ private:
 
     void end_declaration(std::string_view last) {
         state_.declaration.text = {state_.start, last.data() + 1};
-        state_.declaration.file = file_;
+        state_.declaration.marker = marker_;
         state_.declaration.pragma = pragma_;
         all_.push_back(std::move(state_.declaration));
         state_ = {};
@@ -167,7 +169,7 @@ private:
     CTokens tokens_;
     State state_;
     std::string_view last_;
-    std::string_view file_;
+    std::string_view marker_;
     std::string_view pragma_;
     std::unordered_set<std::string_view> types_;
     std::vector<Declaration> all_;
@@ -226,18 +228,34 @@ bool is_numbered_name(std::string_view name) {
            consists_of(name.substr(3), digits);
 }
 
+void widen(std::vector<SourceLines>& spans, const LineMarker& marker) {
+    auto span = std::ranges::find(spans, marker.file, &SourceLines::file);
+    if (span == spans.end()) span = spans.insert(span, {marker.file, marker.line, marker.line});
+    span->first = std::min(span->first, marker.line);
+    span->last = std::max(span->last, marker.line);
+}
+
 DeviceCode hash_declarations(const std::vector<const Declaration*>& declarations) {
+    DeviceCode code;
+    std::set<SourceLines> seen;
     Hasher whole;
     std::map<std::string_view, Hasher> by_file;
     std::unordered_map<std::string_view, std::size_t> numbers;
     std::string text;
     for (const Declaration* each : declarations) {
+        const LineMarker start = parse_line_marker(each->marker).value_or(LineMarker());
+        std::vector<SourceLines> spans{{start.file, start.line, start.line}};
         text = each->pragma;
         CTokens tokens(each->text);
         const char* last_end = nullptr;
         for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
-            if (is_line_marker(token)) continue;
-            if (std::exchange(last_end, token.data() + token.size()) != token.data()) text += '\n';
+            if (const std::optional<LineMarker> marker = parse_line_marker(token)) {
+                widen(spans, *marker);
+                continue;
+            }
+            // `+ +` is not `++`. Elsewhere, spaces go by the lines of the source.
+            const bool is_joined = std::exchange(last_end, token.data() + token.size()) == token.data();
+            if (!is_joined || !consists_of(token, "+-&|<>=")) text += '\n';
             if (is_numbered_name(token)) {
                 text.append("@").append(std::to_string(numbers.emplace(token, numbers.size()).first->second));
             } else {
@@ -245,9 +263,12 @@ DeviceCode hash_declarations(const std::vector<const Declaration*>& declarations
             }
         }
         whole.add(as_bytes(text));
-        by_file[each->file].add(as_bytes(text));
+        by_file[start.file].add(as_bytes(text));
+        for (const SourceLines& span : spans) {
+            if (seen.insert(span).second) code.lines.push_back(span);
+        }
     }
-    DeviceCode code{.hash = whole.hex()};
+    code.hash = whole.hex();
     for (auto& [file, hasher] : by_file) {
         if (!file.empty()) code.hash_by_file.emplace(file, hasher.hex());
     }

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "base/text.hpp"
+#include "compilers/preprocessed.hpp"
 
 namespace relctl {
 
@@ -10,6 +10,7 @@ namespace relctl {
 struct DeviceCode {
     std::string hash;
     std::map<std::string, std::string> hash_by_file;  // Of each file that gave it a declaration.
+    std::vector<SourceLines> lines;                   // Where those stand, each once.
 };
 
 // `text` is what cicc's front end wrote as .cudafe1.gpu, and `ptx` is of the same run. Nothing if the text is

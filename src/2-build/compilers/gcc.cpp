@@ -45,8 +45,9 @@ void add_depfile(const std::vector<CallFlag>& flags, const std::string& object, 
 // which it skips without a trace.
 bool is_python_folder(const CallFlag& flag) {
     const std::string name = base_name(flag.value);
-    return flag.name == "-B" ? name.ends_with("compiler_compat")
-                             : flag.role == FlagRole::search_folder && matches_any({"*python*", "cp3*"}, name);
+    return flag.name == "-B"
+               ? name.ends_with("compiler_compat")
+               : flag.role == FlagRole::search_folder && matches_any({"*python*", "cp3*"}, name);
 }
 
 }  // namespace
@@ -65,11 +66,13 @@ ToolCommand gcc_command(const Strings& words, const std::string& output) {
         // `=` and `$SYSROOT` stand for the system root, and `-I-` is no folder.
         const bool is_folder = (flag.role == FlagRole::search_folder || is_python_folder(flag)) &&
                                !matches_glob("[-=$]*", flag.value);
+        const bool may_differ = is_folder && is_python_folder(flag);
+        if (may_differ) command.unnamed_folders.push_back(command.search_folders.size());
         if (is_folder) command.search_folders.push_back(flag.value);
         command.line += " " + text;
         // Each of conda's Pythons passes on its own, though there is no debug information to apply it to.
         if (flag.role == FlagRole::debug_prefix_map && !command.names_folder) continue;
-        command.key += " " + (is_folder && is_python_folder(flag) ? flag.name + " <folder>" : text);
+        command.key += " " + (may_differ ? flag.name + " <folder>" : text);
     }
     for (std::string* text : {&command.line, &command.key}) *text += " -o " + intermediate(output);
     return command;
@@ -137,8 +140,7 @@ OrReason<CallPlan> plan_gcc_call(const Strings& words, const std::string& name) 
                                    : fs::path(base_name(source->value)).replace_extension(".o").string();
     if (base_name(object) == base_name(source->value)) return because(Reason::Kind::other_job);
     CallPlan plan{
-        .stages = {
-            {.file = source->value, .name = "host code", .command = gcc_command(words, name + ".o")}}};
+        .stages = {{.file = source->value, .name = "host code", .command = gcc_command(words, name + ".o")}}};
     if (has_depfile) add_depfile(flags, object, name, plan);
     plan.outputs.emplace_back(name + ".o", object);
     return plan;

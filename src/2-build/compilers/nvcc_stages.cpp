@@ -25,6 +25,7 @@ ToolCommand with_gcc_key(ToolCommand preprocessor, const std::string& output) {
         const ToolCommand command = gcc_command(*words, output);
         preprocessor.key = command.key;
         preprocessor.search_folders = command.search_folders;
+        preprocessor.unnamed_folders = command.unnamed_folders;
     }
     return preprocessor;
 }

@@ -1,111 +1,27 @@
 #include "compilers/preprocessed.hpp"
 
-#include <algorithm>
-#include <array>
-#include <set>
-
-#include "base/hash.hpp"
-#include "base/paths.hpp"
-#include "compilers/c_tokens.hpp"
-
 namespace relctl {
-namespace {
 
-struct OpenFile {
-    enum class Kind : std::uint8_t {
-        other,
-        python,  // Also what those headers include, which is the C library's.
-        binding,
-        torch_core  // It has Python's types only as names, since it is also built without Python.
-    };
-
-    Kind kind = Kind::other;
-    std::string path;
-};
-
-OpenFile::Kind kind_of(const std::string& path) {
-    using enum OpenFile::Kind;
-    const std::string folder = folder_of(path);
-    if (base_name(folder).starts_with("python3") && base_name(folder_of(folder)) == "include") return python;
-    if (matches_any({"*/include/pybind11/*", "*/torch/include/torch/csrc/*"}, path)) return binding;
-    return matches_any({"*/torch/include/c10/*", "*/torch/include/ATen/*"}, path) ? torch_core : other;
+std::optional<LineMarker> parse_line_marker(std::string_view line) {
+    if (!line.starts_with("# ")) return std::nullopt;
+    const std::size_t start = line.find(" \"", 2);
+    const std::size_t end = line.rfind('"');
+    if (start == std::string_view::npos || end < start + 2) return std::nullopt;
+    return parse_unsigned(line.substr(2, start - 2)).transform([&](std::uint64_t number) {
+        return LineMarker{number, line.substr(start + 2, end - start - 2), line.substr(end + 1)};
+    });
 }
 
-bool has_device_code(std::string_view text) {
-    return std::ranges::any_of(std::array{"((device))", "((global))", "((constant))", "((shared))"},
-                               [&](const char* mark) { return search(text, mark) != std::string_view::npos; });
+std::vector<TextPart> parts_of(std::string_view text) {
+    std::vector<TextPart> parts;
+    while (!text.empty()) {
+        const std::size_t next = search(text, "\n# ");
+        const std::string_view part = text.substr(0, next == std::string_view::npos ? next : next + 1);
+        parts.push_back({parse_line_marker(part.substr(0, part.find('\n'))).value_or(LineMarker()), part});
+        text.remove_prefix(part.size());
+    }
+    return parts;
 }
-
-class PythonFilter {
-public:
-    std::optional<TextWithoutPython> filter(std::string_view text) {
-        while (!text.empty()) {
-            const std::size_t next = search(text, "\n# ");
-            const std::string_view part = text.substr(0, next == std::string_view::npos ? next : next + 1);
-            follow_marker(part.substr(0, part.find('\n')));
-            if (!add(part)) return std::nullopt;
-            text.remove_prefix(part.size());
-        }
-        if (!has_python_) return std::nullopt;
-        return TextWithoutPython{.hash = hasher_.hex(), .bindings = {bindings_.begin(), bindings_.end()}};
-    }
-
-private:
-    using Kind = OpenFile::Kind;
-
-    void follow_marker(std::string_view marker) {
-        const std::size_t start = marker.find('"');
-        const std::size_t end = marker.rfind('"');
-        if (start == end) return;
-        const std::string_view flags = marker.substr(end + 1);
-        if (flags.starts_with(" 2") && open_.size() > 1) open_.pop_back();
-        if (!flags.starts_with(" 1")) return;
-        const std::string path(marker.substr(start + 1, end - start - 1));
-        open_.push_back({open_.back().kind == Kind::python ? Kind::python : kind_of(path), path});
-        has_python_ = has_python_ || open_.back().kind == Kind::python;
-    }
-
-    bool add(std::string_view part) {
-        const Kind kind = open_.back().kind;
-        if (has_python_ && (kind == Kind::python || kind == Kind::binding)) {
-            if (kind == Kind::python) note_private_structs(part);
-            if (kind == Kind::binding) bindings_.insert(open_.back().path);
-            return !has_device_code(part);
-        }
-        hasher_.add(as_bytes(part));
-        return !has_python_ || kind == Kind::torch_core || !names_python(part);
-    }
-
-    // Such as _typeobject. Python's other names are known by their form.
-    void note_private_structs(std::string_view part) {
-        CTokens tokens(part);
-        for (std::string_view last, token = tokens.next(); !token.empty(); last = token, token = tokens.next()) {
-            if (last == "struct" && token.starts_with('_') && !token.starts_with("__")) structs_.insert(token);
-        }
-    }
-
-    [[nodiscard]] bool names_python(std::string_view part) const {
-        CTokens tokens(part);
-        for (std::string_view last, token = tokens.next(); !token.empty(); last = token, token = tokens.next()) {
-            // Alone, `py` is more often a coordinate than pybind11's namespace.
-            if ((last == "py" && token == ":") || (last == "namespace" && token == "py")) return true;
-            if (!is_c_name(token)) continue;
-            const std::string_view bare = trim(token, "_");
-            if (bare.starts_with("Py") || bare.starts_with("PY") || bare.starts_with("THP") ||
-                bare.starts_with("python") || bare == "pybind11" || structs_.contains(token))
-                return true;
-        }
-        return false;
-    }
-
-    Hasher hasher_;
-    std::vector<OpenFile> open_{OpenFile()};
-    std::set<std::string> bindings_;
-    std::set<std::string_view> structs_;
-    bool has_python_ = false;
-};
-
-}  // namespace
 
 Strings entering_markers(std::string_view text) {
     Strings markers;
@@ -115,10 +31,6 @@ Strings entering_markers(std::string_view text) {
         if (marker.contains("\" 1")) markers.emplace_back(marker);
     }
     return markers;
-}
-
-std::optional<TextWithoutPython> text_without_python(std::string_view text) {
-    return PythonFilter().filter(text);
 }
 
 }  // namespace relctl

@@ -4,16 +4,32 @@
 
 namespace relctl {
 
+// `# 12 "a.h" 1 3`
+struct LineMarker {
+    std::uint64_t line = 0;
+    std::string_view file;
+    std::string_view flags;  // " 1" enters the file, " 2" returns to it, and " 3" marks a system header.
+};
+
+std::optional<LineMarker> parse_line_marker(std::string_view line);
+
+// A line marker, and all up to the next one.
+struct TextPart {
+    LineMarker marker;
+    std::string_view text;
+};
+
+std::vector<TextPart> parts_of(std::string_view text);
+
 // The line markers that enter a file. Of `# 1 "a.h" 1 3`, which enters a system header, `a.h" 1 3`.
 Strings entering_markers(std::string_view text);
 
-struct TextWithoutPython {
-    std::string hash;
-    Strings bindings;  // The headers of pybind11 and torch that were left out with Python's own.
-};
+struct SourceLines {
+    std::string_view file;
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
 
-// Preprocessed text without Python's headers, and without the bindings that are built on them. Nothing if it
-// has none, or if its device code might depend on them: they have some, or the rest names something of theirs.
-std::optional<TextWithoutPython> text_without_python(std::string_view text);
+    auto operator<=>(const SourceLines&) const = default;
+};
 
 }  // namespace relctl

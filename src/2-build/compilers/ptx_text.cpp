@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "compilers/c_tokens.hpp"
@@ -44,6 +45,9 @@ public:
     std::string rewrite(std::string_view ptx) {
         for_each_line(ptx, [&](std::string_view line) {
             if (line.starts_with(file_directive)) note_file(line);
+            if (!line.starts_with(loc_directive) || !line.contains(inlined_at)) return;
+            line.remove_prefix(line.find(inlined_at) + inlined_at.size());
+            if (const std::optional<Position> call = take_position(line)) calls_.insert(*call);
         });
         out_.reserve(ptx.size());
         for_each_line(ptx, [&](std::string_view line) {
@@ -51,6 +55,7 @@ public:
                 out_ += file->second;
             } else if (!line.starts_with(loc_directive) || !add_loc(line.substr(loc_directive.size()))) {
                 out_.append(line) += '\n';
+                if (line == "}") last_loc_.clear();
             }
         });
         return std::move(out_);
@@ -63,7 +68,8 @@ private:
         const std::optional<std::uint64_t> old = parse_unsigned(number);
         if (!old || !rest.contains('"')) return;
         const std::string path = rest.substr(0, rest.rfind('"'));
-        const bool is_dependency = rewrite_.positions != HeaderPositions::kept && rewrite_.is_dependency(path);
+        const bool is_dependency =
+            rewrite_.positions != HeaderPositions::kept && rewrite_.is_dependency(path);
         std::string& new_line = new_file_lines_[line];
         if (!is_dependency || dependency_ == 0) {
             new_line = fmt::format("{}{} \"{}\", 1, 1\n", file_directive, ++file_count_,
@@ -80,11 +86,13 @@ private:
         if (is_inlined) text.remove_prefix(function.size() + inlined_at.size());
         const std::optional<Position> call = is_inlined ? take_position(text) : std::nullopt;
         if (!position || is_inlined != call.has_value()) return false;
-        fmt::format_to(std::back_inserter(out_), "{}{}{}", loc_directive, fmt::join(moved(*position), " "),
-                       function);
-        if (call)
-            fmt::format_to(std::back_inserter(out_), "{}{}{}", inlined_at, fmt::join(moved(*call), " "), text);
-        out_ += '\n';
+        const Position own = moved(*position);
+        std::string loc = fmt::format("{}{}{}", loc_directive, fmt::join(own, " "), function);
+        if (call) loc += fmt::format("{}{}{}", inlined_at, fmt::join(moved(*call), " "), text);
+        // Statements that now have one position need it once.
+        const bool is_fixed = own[0] == dependency_ && rewrite_.positions == HeaderPositions::fixed;
+        if (!is_fixed || loc != last_loc_) out_.append(loc) += '\n';
+        last_loc_ = std::move(loc);
         return true;
     }
 
@@ -97,7 +105,8 @@ private:
             return numbers_.emplace(each, static_cast<unsigned>(numbers_.size()) + 1).first->second;
         };
         // ptxas needs the columns to tell one inlined call from another, and then drops them.
-        if (rewrite_.positions == HeaderPositions::fixed) return {dependency_, 1, number(position)};
+        if (rewrite_.positions == HeaderPositions::fixed)
+            return {dependency_, 1, calls_.contains(position) ? number(position) : 0};
         // The optimiser gives 0 to what it merged.
         return {dependency_, line == 0 ? 0 : number({file, line, 0}), column == 0 ? 0 : number(position)};
     }
@@ -107,7 +116,9 @@ private:
     std::map<unsigned, unsigned> new_numbers_;
     unsigned file_count_ = 0;
     unsigned dependency_ = 0;  // Its new number.
+    std::set<Position> calls_;
     std::map<Position, unsigned> numbers_;
+    std::string last_loc_;  // In this function.
     std::string out_;
 };
 

@@ -23,14 +23,4 @@ struct PtxRewrite {
 // ptxas would look up, and the numbers that cicc gives to string constants, which count unused ones too.
 std::string stable_ptx(std::string_view ptx, const PtxRewrite& rewrite);
 
-// Calls `visit` with each line, without its end.
-template <typename Visit>
-void for_each_line(std::string_view text, Visit visit) {
-    while (!text.empty()) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        visit(line);
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-    }
-}
-
 }  // namespace relctl

@@ -40,6 +40,7 @@ public:
     // A core's tags may change the plan, and with it which of the others are needed, and under which Python.
     BuiltCores build_all(const std::vector<const BuildSpec*>& cores, const PlanOptions& plan_options) {
         const Strings wanted = map_each(cores, [](const BuildSpec* core) { return core->id; });
+        for (const std::string& id : wanted) pool_.forecast.expect(id);
         std::map<std::string, Json> done;  // The settings of each.
         const BuildSpec* first = core_that_shows_tags(first_plan_, cores);
         for (std::vector<const BuildSpec*> pending = first != nullptr ? std::vector{first} : cores;
@@ -77,7 +78,6 @@ private:
             attempt(*core, [&] {
                 require_replaceable(options_.cores / core->id);
                 auto sandbox = std::make_unique<Sandbox>(*core, plan_, sources_, engines_, options_);
-                pool_.forecast.expect(core->id);
                 (takes_turns(*sandbox) || core->environment.docker_host ? shared : alone)
                     .push_back(std::move(sandbox));
             });
@@ -144,7 +144,8 @@ private:
     Engines& engines_;
     int rounds_ = 0;
     const ProjectSources sources_ = ProjectSources::of(first_plan_, options_.out);
-    Pool pool_{sources_.root, options_.jobs, std::make_unique<DiskStore>(options_.use_cache), options_.use_cache};
+    Pool pool_{sources_.root, options_.jobs, std::make_unique<DiskStore>(options_.use_cache),
+               options_.use_cache};
     std::mutex mutex_;
     std::multimap<const BuildSpec*, Problem> problems_;  // In the plan's order.
     std::set<std::string> told_;

@@ -123,11 +123,12 @@ private:
     std::optional<Difference> why_not_shared(const CallPlan& plan, const CallStage& stage,
                                              const StageReport& report) {
         if (!settings_.is_one_of_cells || report.not_stored) return std::nullopt;
+        const PathTest is_own = std::bind_front(&CallRun::is_source, this);
         std::optional<Difference> found;
         if (const auto theirs = report.traits.and_then([&](const StageTraits& ours) {
-                return pool_.history.exchange(settings_.core, name_of(stage), ours);
+                return pool_.history.exchange(settings_.core, name_of(stage), ours, is_own);
             })) {
-            found = difference_between(*report.traits, *theirs, std::bind_front(&CallRun::is_source, this));
+            found = difference_between(*report.traits, *theirs, is_own);
             if (found && found->kind == Difference::Kind::source)
                 found->subject = shown_path(found->subject, call_, settings_);
         }
@@ -136,8 +137,9 @@ private:
             const CallStage& earlier = plan.stages[index];
             if (found || report.traits) break;
             found = differences_[&earlier];
-            if (found && found->kind == Difference::Kind::header && stage.name.starts_with("sm_") && earlier.ptx &&
-                earlier.ptx->has_line_info && settings_.kernels.positions != HeaderPositions::fixed)
+            if (found && found->kind == Difference::Kind::header && stage.name.starts_with("sm_") &&
+                earlier.ptx && earlier.ptx->has_line_info &&
+                settings_.kernels.positions != HeaderPositions::fixed)
                 found = {Difference::Kind::line_info, "-lineinfo"};
         }
         return differences_[&stage] = found;
@@ -167,7 +169,9 @@ private:
                 .is_source = std::bind_front(&CallRun::is_source, this),
                 .name_of = std::bind_front(&CallRun::name_of, this),
                 .expected_seconds =
-                    [this](const CallStage& stage) { return pool_.forecast.expect(settings_.core, name_of(stage)); },
+                    [this](const CallStage& stage) {
+                        return pool_.forecast.expect(settings_.core, name_of(stage));
+                    },
                 .on_done = std::bind_front(&CallRun::note_stage, this, std::cref(plan))};
     }
 
@@ -236,8 +240,8 @@ void run_kernel_proof(Caller& caller, Pool& pool, const CallSettings& settings) 
     if (!pending) return;
     // cicc writes its working folder into the PTX, and the build may have removed that.
     const std::string enter = fmt::format("mkdir -p {0}; cd {0}\n", shell_quote(pending->call.folder));
-    if (const std::optional<std::string> hash =
-            CallRun(pending->call, "", caller, pool, settings, enter).compile_ptx(pending->plan, proof->folder()))
+    if (const std::optional<std::string> hash = CallRun(pending->call, "", caller, pool, settings, enter)
+                                                    .compile_ptx(pending->plan, proof->folder()))
         proof->conclude(pending->name, hash == pending->ptx_hash);
 }
 

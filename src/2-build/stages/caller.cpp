@@ -69,9 +69,10 @@ public:
             const auto [microseconds, script] = split_once(more, " ");
             lock.lock();
             is_being_read_ = false;
-            ends_[script] = {.status = static_cast<int>(parse_unsigned(status).value_or(1)),
-                             .peak_bytes = parse_unsigned(peak).value_or(0) * 1024,
-                             .processor_seconds = static_cast<double>(parse_unsigned(microseconds).value_or(0)) / 1e6};
+            ends_[script] = {
+                .status = static_cast<int>(parse_unsigned(status).value_or(1)),
+                .peak_bytes = parse_unsigned(peak).value_or(0) * 1024,
+                .processor_seconds = static_cast<double>(parse_unsigned(microseconds).value_or(0)) / 1e6};
             changed_.notify_all();
         }
         return ends_.extract(subject).mapped();

@@ -45,10 +45,12 @@ std::optional<std::string> differing_flag(const Strings& ours, const Strings& th
 }
 
 std::size_t distance_between(const StageTraits& ours, const StageTraits& theirs) {
-    return static_cast<std::size_t>(std::ranges::count_if(ours.files, [&](const auto& file) {
-               const auto other = theirs.files.find(file.first);
-               return other == theirs.files.end() || other->second != file.second;
-           })) +
+    return static_cast<std::size_t>(
+               std::ranges::count_if(ours.files,
+                                     [&](const auto& file) {
+                                         const auto other = theirs.files.find(file.first);
+                                         return other == theirs.files.end() || other->second != file.second;
+                                     })) +
            (ours.flags != theirs.flags ? 1 : 0);
 }
 
@@ -66,12 +68,13 @@ void add_traits(std::optional<StageTraits>& traits, const ToolCommand& command, 
 }
 
 std::string Difference::name() const {
-    static const Strings names = split("compiler source python-header kernel-header header line-info flag");
+    static const Strings names =
+        split("compiler source python-header kernel-header kernel-macro header line-info flag");
     return names.at(std::to_underlying(kind));
 }
 
 std::optional<Difference> difference_between(const StageTraits& ours, const StageTraits& theirs,
-                                             const std::function<bool(const std::string&)>& is_source) {
+                                             const PathTest& is_source) {
     using enum Difference::Kind;
     const Strings files = differing_files(ours.files, theirs.files);
     const auto first = [&](const Strings& patterns) {
@@ -80,13 +83,12 @@ std::optional<Difference> difference_between(const StageTraits& ours, const Stag
     if (const std::string* path = first({"*/cc1", "*/cc1plus", "*/cuda_runtime_api.h"}))
         return Difference{compiler, path->ends_with(".h") ? "CUDA toolkit" : "compiler"};
     if (const std::string* path = find_first(files, is_source)) return Difference{source, *path};
-    if (const Strings reached = differing_files(ours.device_code, theirs.device_code); !reached.empty()) {
-        // A change in a header's macro or constant shows in the file that uses it.
-        const auto path = std::ranges::find_if_not(reached, is_source);
-        if (path != reached.end()) return Difference{kernel_header, header_name(*path)};
-    }
+    const Strings reached = differing_files(ours.device_code, theirs.device_code);
+    if (const auto path = std::ranges::find_if_not(reached, is_source); path != reached.end())
+        return Difference{kernel_header, header_name(*path)};
+    // A change in a header's macro or constant shows in the file that uses it.
     if (const std::string* path = first({"*.h", "*.hpp", "*.cuh"}))
-        return Difference{ours.device_code.empty() ? header : kernel_header, header_name(*path)};
+        return Difference{reached.empty() ? header : kernel_macro, header_name(*path)};
     if (file_named(ours.files, "Python.h") != file_named(theirs.files, "Python.h")) {
         const bool is_indirect = !file_named(ours.files, "torch/extension.h").empty();
         return Difference{python_header, is_indirect ? "torch/extension.h" : "Python.h"};
@@ -97,7 +99,7 @@ std::optional<Difference> difference_between(const StageTraits& ours, const Stag
 }
 
 std::optional<StageTraits> StageHistory::exchange(const std::string& core, const StageName& name,
-                                                  const StageTraits& traits) {
+                                                  const StageTraits& traits, const PathTest& is_source) {
     const CacheEntry entry(Section::history, sha256("traits " + project_ + "\n" + name.text()));
     const std::scoped_lock lock(mutex_);
     Json records = Json::array({{{"core", core}, {"run", run_}, {"traits", traits}}});
@@ -107,6 +109,10 @@ std::optional<StageTraits> StageHistory::exchange(const std::string& core, const
         if (records.size() < most_cores_remembered) records.push_back(record);
         if (!may_read_ && record.at("run") != run_) continue;
         auto other = record.at("traits").get<StageTraits>();
+        // After an edit, what another core did in an earlier run explains nothing.
+        if (record.at("run") != run_ &&
+            std::ranges::any_of(differing_files(traits.files, other.files), is_source))
+            continue;
         if (!nearest || distance_between(traits, other) < distance_between(traits, *nearest))
             nearest = std::move(other);
     }

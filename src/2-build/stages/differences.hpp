@@ -5,6 +5,8 @@
 
 namespace relctl {
 
+using PathTest = std::function<bool(const std::string&)>;
+
 // What a stage was compiled from, as far as that explains why two cells did not share it.
 struct StageTraits {
     Strings flags;
@@ -21,6 +23,7 @@ struct Difference {
         source,
         python_header,
         kernel_header,  // The kernels reach code of it that differs.
+        kernel_macro,   // The project's kernels come out differently.
         header,
         line_info,
         flag
@@ -35,7 +38,7 @@ struct Difference {
 
 // Nothing if they do not differ.
 std::optional<Difference> difference_between(const StageTraits& ours, const StageTraits& theirs,
-                                             const std::function<bool(const std::string&)>& is_source);
+                                             const PathTest& is_source);
 
 // The traits with which each core of a project last ran each stage. Any thread may use it.
 class StageHistory {
@@ -44,7 +47,8 @@ public:
     StageHistory(const fs::path& project, bool may_read) : project_(project.string()), may_read_(may_read) {}
 
     // Records them, and gives those of the other core that are most like them.
-    std::optional<StageTraits> exchange(const std::string& core, const StageName& name, const StageTraits& traits);
+    std::optional<StageTraits> exchange(const std::string& core, const StageName& name,
+                                        const StageTraits& traits, const PathTest& is_source);
 
 private:
     const std::string project_;

@@ -28,7 +28,8 @@ std::optional<double> Forecast::mean_seconds(const std::string& file, const std:
     double seconds = 0;
     double count = 0;
     for (auto each = costs_.lower_bound({file, kind});
-         each != costs_.end() && each->first.file == file && kind_of(each->first.stage) == kind; ++each, ++count)
+         each != costs_.end() && each->first.file == file && kind_of(each->first.stage) == kind;
+         ++each, ++count)
         seconds += each->second.seconds;
     return count > 0 ? std::optional(seconds / count) : std::nullopt;
 }
@@ -44,7 +45,8 @@ Cost Forecast::cost_unlocked(const StageName& name) const {
     // Files differ far more than targets do.
     if (const std::optional<double> sibling = mean_seconds(name.file, kind)) {
         guess.seconds = *sibling;
-    } else if (const std::optional<double> ptx = kind == "sm" ? mean_seconds(name.file, "compute") : std::nullopt) {
+    } else if (const std::optional<double> ptx =
+                   kind == "sm" ? mean_seconds(name.file, "compute") : std::nullopt) {
         // What cicc spends beyond a parse is the size of the kernels, and ptxas takes about as long for them.
         guess.seconds = std::max(*ptx - mean_seconds(name.file, "front end").value_or(0), 0.1) * 0.8;
     } else if (kind == "compute" || kind == "host code") {
@@ -152,7 +154,8 @@ Forecast::TimeLeft Forecast::time_left(const std::vector<std::pair<std::string, 
     std::size_t most_files = files.size();
     for (const auto& [id, core] : cores_) most_files = std::max(most_files, core.files);
     if (!files.empty())
-        left.seconds += whole * static_cast<double>(most_files - files.size()) / static_cast<double>(files.size());
+        left.seconds +=
+            whole * static_cast<double>(most_files - files.size()) / static_cast<double>(files.size());
     left.seconds = std::max(left.seconds / jobs, longest);
     left.is_lower_bound = left.is_lower_bound || costs_.empty();
     return left;

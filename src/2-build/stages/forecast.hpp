@@ -55,7 +55,8 @@ public:
     };
 
     // `running` has the text of each running stage's name, and its seconds so far.
-    [[nodiscard]] TimeLeft time_left(const std::vector<std::pair<std::string, double>>& running, unsigned jobs) const;
+    [[nodiscard]] TimeLeft time_left(const std::vector<std::pair<std::string, double>>& running,
+                                     unsigned jobs) const;
 
 private:
     struct Core {

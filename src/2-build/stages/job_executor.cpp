@@ -39,7 +39,9 @@ ToolResult JobExecutor::run_script(const std::string& script, const std::optiona
         const Stopwatch watch;
         const ScriptResult ended = place_.shell(place_.folder_in_job + "/" + number);
         end = {.status = ended.status,
-               .cost = {.seconds = watch.seconds(), .memory = ended.peak_bytes, .processor_seconds = ended.processor_seconds},
+               .cost = {.seconds = watch.seconds(),
+                        .memory = ended.peak_bytes,
+                        .processor_seconds = ended.processor_seconds},
                .out = text_if_any(log + ".out"),
                .err = text_if_any(log + ".err")};
         end.lacked_memory = end.status == 128 + SIGKILL || (end.status != 0 && reports_no_memory(end.err));

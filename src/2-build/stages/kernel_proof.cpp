@@ -38,16 +38,17 @@ void KernelProof::require(const std::string& core) const {
     const std::scoped_lock lock(mutex_);
     if (differing_) {
         throw Error(Exit::build,
-                    fmt::format("{}: {} was given the PTX of another cell for {}, but compiles to other PTX", core,
-                                differing_->file, differing_->stage),
+                    fmt::format("{}: {} was given the PTX of another cell for {}, but compiles to other PTX",
+                                core, differing_->file, differing_->stage),
                     "set `share_kernels: never`, and please report this as a fault of relctl");
     }
     if (candidate_) {
-        throw Error(Exit::build,
-                    fmt::format("{}: {} was given the PTX of another cell for {}, and could not be compiled in "
-                                "full to check that",
-                                core, candidate_->name.file, candidate_->name.stage),
-                    "leave the CUDA toolkit in place until the build ends, or set `share_kernels: never`");
+        throw Error(
+            Exit::build,
+            fmt::format("{}: {} was given the PTX of another cell for {}, and could not be compiled in "
+                        "full to check that",
+                        core, candidate_->name.file, candidate_->name.stage),
+            "leave the CUDA toolkit in place until the build ends, or set `share_kernels: never`");
     }
 }
 

@@ -50,14 +50,14 @@ void Pool::show_progress(const std::stop_token& stop) const {
         const auto running = scheduler.running();
         if (running.empty()) continue;
         const Forecast::TimeLeft left = forecast.time_left(running, scheduler.jobs());
-        const std::string estimate =
-            fmt::format(", {} {} to go", left.is_lower_bound ? "at least" : "about", clock_text(left.seconds));
+        const std::string estimate = fmt::format(", {} {} to go", left.is_lower_bound ? "at least" : "about",
+                                                 clock_text(left.seconds));
         const Strings stages = map_each(running, [](const auto& stage) {
             return fmt::format("{} ({:.0f} s)", stage.first, stage.second);
         });
         show_status(fmt::format("[{}{}] {}; {} waiting", clock_text(watch_.seconds()),
-                                left.seconds >= 1 ? estimate : "",
-                                join_some(stages, 4), scheduler.waiting()));
+                                left.seconds >= 1 ? estimate : "", join_some(stages, 4),
+                                scheduler.waiting()));
     }
 }
 

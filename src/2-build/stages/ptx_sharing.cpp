@@ -1,14 +1,16 @@
 // Two torches give a file different text, though its kernels are nearly always the same. So PTX has a second
-// key, made by running cicc without its optimiser. It has two parts, since neither is enough alone:
+// key, made by running cicc without its optimiser. It has three parts, and each is needed:
 //
 //   the device code that the kernels reach   lacks attributes such as __maxnreg__ and __grid_constant__
 //   the unoptimised PTX                      lacks hints such as __restrict__ and `#pragma unroll`
+//   the text of code with rare attributes    has what both lack, such as [[unlikely]]
 //
 // That run also writes the cell's own stub, and gives its own warnings.
 
 #include "stages/ptx_sharing.hpp"
 
 #include "base/hash.hpp"
+#include "compilers/attributes.hpp"
 #include "compilers/cicc.hpp"
 #include "compilers/device_code.hpp"
 
@@ -46,9 +48,8 @@ public:
         const std::optional<StageResult> code =
             advice && advice->digests.contains(key_pays) ? unoptimised() : std::nullopt;
         if (!code) return compile_and_offer(code);
-        std::optional<StageResult> result = tools.find_or_run(main, key_by(*code), [&] {
-            return compile_and_offer(code);
-        });
+        std::optional<StageResult> result =
+            tools.find_or_run(main, key_by(*code), [&] { return compile_and_offer(code); });
         if (!result || !main.report.was_reused) return result;
         main.report.has_shared_kernels = true;
         result->err.insert(0, code->err);
@@ -57,9 +58,11 @@ public:
     }
 
 private:
-    [[nodiscard]] fs::path path_of(const std::string& name) const { return services.files.intermediates / name; }
+    [[nodiscard]] fs::path path_of(const std::string& name) const {
+        return services.files.intermediates / name;
+    }
 
-    // Nothing if it cannot be had, as for inline assembly whose operands only the optimiser makes constant.
+    // Nothing if cicc fails so, or writes what is not understood. The stage is then compiled in full.
     std::optional<StageResult> unoptimised() {
         const std::string ptx = "unoptimised." + stage_.ptx;
         const Tool tool{.stage = main.stage,
@@ -83,12 +86,14 @@ private:
 
     void add_digests(const std::string& name, StageResult& result) const {
         const bool is_fixed = services.kernels.positions == HeaderPositions::fixed;
-        const std::string ptx =
-            rewritten_ptx(name, stage_, is_fixed ? HeaderPositions::numbered : HeaderPositions::kept, services);
+        const std::string ptx = rewritten_ptx(
+            name, stage_, is_fixed ? HeaderPositions::numbered : HeaderPositions::kept, services);
         const MappedFile file(path_of(stage_.device_code));
         if (const std::optional<DeviceCode> code = reachable_device_code(as_text(file.bytes()), ptx)) {
             result.digests = code->hash_by_file;
-            result.digests[all_code] = code->hash + sha256(ptx);
+            const MappedFile source(path_of(main.stage.preprocessed));
+            const std::string attributed = text_with_hidden_attributes(as_text(source.bytes()), code->lines);
+            result.digests[all_code] = code->hash + sha256(ptx) + sha256(attributed);
         }
     }
 
@@ -97,7 +102,8 @@ private:
     [[nodiscard]] std::string key_by(const StageResult& code) const {
         std::string digests = code.digests.at(all_code);
         for (const auto& [file, digest] : code.digests) {
-            if (!file.empty() && services.is_source(file)) digests += services.files.look_at(file).content.hash;
+            if (!file.empty() && services.is_source(file))
+                digests += services.files.look_at(file).content.hash;
         }
         Tool tool = main;
         tool.command.key = key_without_dialect(main.command);
@@ -131,9 +137,11 @@ private:
 
     // Only the PTX and the optimiser's messages are shared. In all else the two runs must agree.
     bool offer(StageResult result, const StageResult& code) {
-        const bool agrees = std::ranges::includes(result.outputs, code.outputs) && result.err.starts_with(code.err);
+        const bool agrees =
+            std::ranges::includes(result.outputs, code.outputs) && result.err.starts_with(code.err);
         if (!agrees || main.report.not_stored) return false;
-        std::erase_if(result.outputs, [&](const auto& output) { return code.outputs.contains(output.first); });
+        std::erase_if(result.outputs,
+                      [&](const auto& output) { return code.outputs.contains(output.first); });
         result.err.erase(0, code.err.size());
         tools.save(main, key_by(code), result);
         return true;
@@ -146,12 +154,17 @@ private:
         full.preprocessor.reset();
         full.after.clear();
         full.ptx.value().toolkit.clear();
-        Tool tool{.stage = full, .command = full.command, .report = main.report, .cost = main.cost, .inputs = full.inputs};
+        Tool tool{.stage = full,
+                  .command = full.command,
+                  .report = main.report,
+                  .cost = main.cost,
+                  .inputs = full.inputs};
         add_ptx_rewrite(tool, services);
         const std::string& hash = shared.outputs.begin()->second;
         KernelProof& proof = *services.kernels.proof;
         if (const std::optional<StageResult> earlier = services.store.find(
-                tools.key_of(tool, ""), [&](const StageResult& stored) { return tools.is_current(tool, stored); })) {
+                tools.key_of(tool, ""),
+                [&](const StageResult& stored) { return tools.is_current(tool, stored); })) {
             proof.conclude(main.name, std::ranges::includes(earlier->outputs, shared.outputs));
         } else if (proof.is_cheapest(shared.processor_seconds) && text.make()) {
             proof.choose({.plan = {.stages = {full}, .variables = plan.variables},
@@ -164,7 +177,8 @@ private:
     }
 
     const PtxStage& stage_ = main.stage.ptx.value();
-    const std::string advice_key_ = sha256(stage_.toolkit + key_without_dialect(main.command));
+    const std::string advice_key_ = sha256(stage_.toolkit + key_without_dialect(main.command) +
+                                           services.files.look_at(main.stage.file).content.hash);
 };
 
 }  // namespace
@@ -174,7 +188,8 @@ void add_ptx_rewrite(Tool& tool, const StageServices& services) {
     if (!positions || !tool.stage.ptx) return;
     tool.command.key += " rewritten " + std::to_string(std::to_underlying(*positions));
     tool.finish = [&stage = *tool.stage.ptx, &services, positions](StageResult& /*result*/) {
-        write_file(services.files.intermediates / stage.ptx, rewritten_ptx(stage.ptx, stage, *positions, services));
+        write_file(services.files.intermediates / stage.ptx,
+                   rewritten_ptx(stage.ptx, stage, *positions, services));
     };
 }
 

@@ -95,7 +95,7 @@ void generalise_search_folders(StageInputs& inputs, const ToolContext& context,
             inodes.insert(context.files.look_at(folder).inode);
     }
     const StageInputs seen = inputs;
-    for (std::size_t place = 0; place < context.command.search_folders.size(); ++place) {
+    for (const std::size_t place : context.command.unnamed_folders) {
         const std::string number = std::to_string(place);
         const std::string& given = context.command.search_folders[place];
         const std::string folder = without_dots(given);
@@ -199,7 +199,7 @@ OrReason<StageInputs> inputs_of(const std::vector<Access>& accesses, const ToolC
         if (paths.size() > 1) ask(Question::copies, join({paths.begin(), paths.end()}, "\n"));
     }
     if (uses_date && context.time.empty()) return because(Reason::Kind::clock, "__DATE__");
-    if (!context.command.search_folders.empty()) generalise_search_folders(inputs, context, is_in_output);
+    if (!context.command.unnamed_folders.empty()) generalise_search_folders(inputs, context, is_in_output);
     if (uses_date || std::ranges::any_of(date_and_time(context.time), is_in_output)) ask(Question::time, "");
     if (context.command.names_folder || is_in_output(files.folder) || is_in_output(context.folder_name))
         ask(Question::working_folder, "");

@@ -58,10 +58,12 @@ private:
             report.was_reused = false;
             return text.make() ? tools_.execute(main, tools_.key_of(main, text.hash())) : std::nullopt;
         };
-        const std::optional<StageResult> result = tools_.find_or_run(main, tools_.key_of(main, text.hash()), [&] {
-            return may_share ? share_or_compile_ptx({plan_, call_, services_, tools_, main, text, compile})
-                             : compile();
-        });
+        const std::optional<StageResult> result =
+            tools_.find_or_run(main, tools_.key_of(main, text.hash()), [&] {
+                return may_share
+                           ? share_or_compile_ptx({plan_, call_, services_, tools_, main, text, compile})
+                           : compile();
+            });
         if (!result) return false;
         tools_.keep_messages(main, *result);
         if (report.was_reused) {

@@ -39,7 +39,7 @@ struct StageServices {
     // A folder on PATH that has no compiler, and on the host a new name in each run.
     std::string own_commands;
     bool lists_accesses = false;
-    std::function<bool(const std::string& path)> is_source;
+    PathTest is_source;
     std::function<StageName(const CallStage&)> name_of;
     std::function<double(const CallStage&)> expected_seconds;
     std::function<void(const CallStage&, const StageReport&)> on_done;

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "compilers/preprocessed.hpp"
+#include "compilers/python_text.hpp"
 
 namespace relctl {
 namespace {

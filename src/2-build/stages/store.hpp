@@ -14,7 +14,8 @@ struct StageResult {
     Strings markers;     // Those that enter a file, in preprocessed text.
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, out, err, processor_seconds, digests, markers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, out, err, processor_seconds, digests,
+                                   markers)
 
 // Keeps the results of stages. A key is a hash, and may have several results, each from other inputs.
 // Any thread may use it. What is damaged, gone or out of reach counts as absent, and so under --no-cache does

@@ -37,32 +37,29 @@ ToolContext ToolRunner::context_of(const Tool& tool) const {
 }
 
 std::string ToolRunner::key_of(const Tool& tool, const std::string& preprocessed) const {
-        const Strings files = intermediates_in(tool.command.line);
-        std::string command = tool.command.key;
-        // nvcc names a file by its target only where there are several, so names count by their place.
-        for (std::size_t place = 0; place < files.size(); ++place) {
-            const std::string& name = files[place];
-            const bool is_hashed =
-                std::ranges::contains(tool.inputs, name) && name != tool.stage.preprocessed;
-            command = replace_all(command, std::string(call_folder) + name + "\"",
-                                  fmt::format("<{} {}>\"", place,
-                                              is_hashed ? sha256_of_file(files_.intermediates / name) : ""));
-        }
-        Json key{
-            {"format", 4}, {"command", command}, {"variables", variables_}, {"preprocessed", preprocessed}};
-        // A key keeps only so many results, and projects have many a main.c.
-        if (tool.command.reads_sources && tool.inputs.empty())
-            key["source"] = files_.look_at(tool.stage.file).content.hash;
-        // A compiler skips a folder that it was given before, and may then take its headers for the system's.
-        const Strings inodes = map_each(tool.command.search_folders, [&](const std::string& folder) {
-            return files_.look_at(folder).inode;
-        });
-        for (const std::string& inode : inodes)
-            key["same folders"].push_back(std::ranges::find(inodes, inode) - inodes.begin());
-        if (export_all(variables_).contains("_INCLUDE_PATH=") || variables_.contains("CPATH"))
-            key["search folders"] = tool.command.search_folders;
-        return digest_of(key);
+    const Strings files = intermediates_in(tool.command.line);
+    std::string command = tool.command.key;
+    // nvcc names a file by its target only where there are several, so names count by their place.
+    for (std::size_t place = 0; place < files.size(); ++place) {
+        const std::string& name = files[place];
+        const bool is_hashed = std::ranges::contains(tool.inputs, name) && name != tool.stage.preprocessed;
+        command = replace_all(
+            command, std::string(call_folder) + name + "\"",
+            fmt::format("<{} {}>\"", place, is_hashed ? sha256_of_file(files_.intermediates / name) : ""));
     }
+    Json key{{"format", 4}, {"command", command}, {"variables", variables_}, {"preprocessed", preprocessed}};
+    // A key keeps only so many results, and projects have many a main.c.
+    if (tool.command.reads_sources && tool.inputs.empty())
+        key["source"] = files_.look_at(tool.stage.file).content.hash;
+    // A compiler skips a folder that it was given before, and may then take its headers for the system's.
+    const Strings inodes = map_each(tool.command.search_folders,
+                                    [&](const std::string& folder) { return files_.look_at(folder).inode; });
+    for (const std::string& inode : inodes)
+        key["same folders"].push_back(std::ranges::find(inodes, inode) - inodes.begin());
+    if (export_all(variables_).contains("_INCLUDE_PATH=") || variables_.contains("CPATH"))
+        key["search folders"] = tool.command.search_folders;
+    return digest_of(key);
+}
 
 bool ToolRunner::is_current(const Tool& tool, const StageResult& stored) const {
     return stored.inputs.changes(context_of(tool), 1).empty();
@@ -70,8 +67,8 @@ bool ToolRunner::is_current(const Tool& tool, const StageResult& stored) const {
 
 // Calls with one key wait for each other, as one's result may serve all. After a miss, a call waits only for
 // those with the same changed inputs.
-std::optional<StageResult> ToolRunner::find_or_run(const Tool& tool, const std::string& key,
-                                                   const std::function<std::optional<StageResult>()>& run_it) {
+std::optional<StageResult> ToolRunner::find_or_run(
+    const Tool& tool, const std::string& key, const std::function<std::optional<StageResult>()>& run_it) {
     const ToolContext context = context_of(tool);
     const Strings files = intermediates_in(tool.command.line);
     const auto restore = [&](const StageResult& stored) {
@@ -100,9 +97,11 @@ std::optional<StageResult> ToolRunner::execute(const Tool& tool, const std::stri
     const ToolContext context = context_of(tool);
     Environment variables = variables_;
     // An older loader would seek each library in a dozen more folders, and the tracer stops at each.
-    variables.insert({{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}, {"LD_HWCAP_MASK", "0"}});
+    variables.insert(
+        {{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}, {"LD_HWCAP_MASK", "0"}});
     if (!context.time.empty()) variables["SOURCE_DATE_EPOCH"] = context.time;
-    const ToolResult end = services_.executor.run({tool.name, tool.command.line, variables, tool.chain_seconds});
+    const ToolResult end =
+        services_.executor.run({tool.name, tool.command.line, variables, tool.chain_seconds});
     tool.cost.add(end.cost);
     StageResult result{.out = end.out, .err = end.err, .processor_seconds = end.cost.processor_seconds};
     if (end.status == 128 + SIGKILL) result.err += "relctl: a compiler died due to signal 9\n";

@@ -43,7 +43,8 @@ public:
 private:
     [[nodiscard]] ToolContext context_of(const Tool& tool) const;
     void keep_accesses(const std::vector<Access>& accesses);
-    std::optional<Reason> complete(const Tool& tool, const std::vector<Access>& accesses, StageResult& result);
+    std::optional<Reason> complete(const Tool& tool, const std::vector<Access>& accesses,
+                                   StageResult& result);
 
     const Call& call_;
     const StageServices& services_;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t most_files_timed = 5;
 constexpr std::size_t most_causes = 5;
+constexpr double least_seconds_for_cause = 0.3;
 constexpr double least_seconds_for_table = 5;
 
 struct Times {
@@ -64,9 +65,11 @@ std::string cause_and_cure(const Difference& difference, bool has_kernels) {
                        ? "Python.h differs; include it only in the file that has the bindings"
                        : subject + " brings in Python.h; a file with no bindings can include torch/all.h";
         case Difference::Kind::kernel_header:
-            return fmt::format("what the kernels take from {} or a header like it differs", subject);
+            return "the kernels take other code from " + subject;
+        case Difference::Kind::kernel_macro:
+            return "the kernels take other macros or constants from headers such as " + subject;
         case Difference::Kind::header:
-            return fmt::format("{} and perhaps other headers differ; {}", subject,
+            return fmt::format("headers such as {} differ; {}", subject,
                                has_kernels ? "move the kernels to a file that includes only what they use"
                                            : "including fewer of them makes it quicker");
         case Difference::Kind::line_info:
@@ -82,7 +85,7 @@ std::string unshared_text(const TimeAccount& account) {
     struct Group {
         double seconds = 0;
         Strings files;
-        bool has_kernels = false;
+        bool has_host_code_alone = true;
     };
     std::map<Difference, Group> by_cause;
     for (const StageTiming& spent : account.ran) {
@@ -90,17 +93,19 @@ std::string unshared_text(const TimeAccount& account) {
         Group& group = by_cause[*spent.not_shared];
         group.seconds += spent.cost.processor_seconds;
         group.files.push_back(spent.name.file);
-        group.has_kernels = group.has_kernels || spent.name.stage.starts_with("compute_");
+        if (Target::parse(spent.name.stage)) group.has_host_code_alone = false;
     }
     std::vector<std::pair<Difference, Group>> groups(by_cause.begin(), by_cause.end());
     std::ranges::stable_sort(groups, std::greater(), [](const auto& each) { return each.second.seconds; });
     groups.resize(std::min(groups.size(), most_causes));
+    std::erase_if(groups, [](const auto& each) { return each.second.seconds < least_seconds_for_cause; });
     std::string text;
     for (auto& [difference, group] : groups) {
         sort_unique(group.files);
-        text += fmt::format("not shared, {:.1f} s: {} of {}\n  {}\n", group.seconds,
-                            group.has_kernels ? "the code" : "the host code", printable(join_some(group.files)),
-                            cause_and_cure(difference, group.has_kernels));
+        text += fmt::format("not shared, {:.1f} s: {}{}\n  {}\n", group.seconds,
+                            group.has_host_code_alone ? "the host code of " : "",
+                            printable(join_some(group.files)),
+                            cause_and_cure(difference, !group.has_host_code_alone));
     }
     return text;
 }
@@ -109,7 +114,8 @@ std::string shared_text(const TimeAccount& account) {
     if (account.shared_by_device_code == 0) return "";
     const auto proofs = std::ranges::count_if(
         account.ran, [](const StageTiming& spent) { return spent.name.stage.starts_with(proof_prefix); });
-    return fmt::format("{} had the same kernels under other headers{}\n", counted(account.shared_by_device_code, "stage"),
+    return fmt::format("{} had the same kernels under other headers{}\n",
+                       counted(account.shared_by_device_code, "stage"),
                        proofs > 0 ? fmt::format("; {} compiled in full gave the same PTX", proofs) : "");
 }
 
@@ -123,11 +129,12 @@ std::string time_text(const TimeAccount& account) {
         total.add(spent);
     }
     const std::string reasons = unshared_text(account) + uncached_text(account);
-    if (account.reused == 0 && total.all < least_seconds_for_table) return uncached_text(account);
+    if (account.reused == 0 && total.all < least_seconds_for_table) return reasons;
     std::string text =
-        fmt::format("compilers ran for {:.1f} processor seconds, in {}; {} more came from the cache or another "
-                    "cell, which saved {:.1f}\n",
-                    total.all, counted(account.ran.size(), "stage"), account.reused, account.saved_seconds) +
+        fmt::format(
+            "compilers ran for {:.1f} processor seconds, in {}; {} more came from the cache or another "
+            "cell, which saved {:.1f}\n",
+            total.all, counted(account.ran.size(), "stage"), account.reused, account.saved_seconds) +
         shared_text(account) + reasons;
     if (total.all < least_seconds_for_table) return text;
     std::vector<std::pair<std::string, Times>> files(by_file.begin(), by_file.end());
@@ -154,10 +161,14 @@ Json time_json(const TimeAccount& account) {
             json["not_cached"] = {{"reason", spent.not_cached->name()},
                                   {"subject", spent.not_cached->subject}};
         if (spent.not_shared)
-            json["not_shared"] = {{"reason", spent.not_shared->name()}, {"subject", spent.not_shared->subject}};
+            json["not_shared"] = {{"reason", spent.not_shared->name()},
+                                  {"subject", spent.not_shared->subject}};
         return json;
     };
-    return {{"ran", map_each(account.ran, stage_json)}, {"reused", account.reused}, {"shared_by_device_code", account.shared_by_device_code}, {"saved_seconds", account.saved_seconds}};
+    return {{"ran", map_each(account.ran, stage_json)},
+            {"reused", account.reused},
+            {"shared_by_device_code", account.shared_by_device_code},
+            {"saved_seconds", account.saved_seconds}};
 }
 
 }  // namespace relctl

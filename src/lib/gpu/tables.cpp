@@ -25,14 +25,16 @@ int capability(Reader& reader, const YamlNode* node) {
 
 void add_toolkit(CudaTables& tables, const YamlNode& row, Reader& reader) {
     if (!reader.mapping(&row, "a toolkit",
-                        {"cuda", "ptx", "cubin_driver", "ptx_driver", "gcc", "adds", "drops", "recommended", "shares_kernels"},
+                        {"cuda", "ptx", "cubin_driver", "ptx_driver", "gcc", "adds", "drops", "recommended",
+                         "shares_kernels"},
                         {"cuda"})) {
         return;
     }
     const Version release = reader.version(row.find("cuda")).value_or(Version{}).first(2);
     const auto after = std::ranges::upper_bound(tables.toolkits, release, {}, &Toolkit::release);
     Toolkit toolkit = after == tables.toolkits.begin() ? Toolkit{} : *std::prev(after);
-    toolkit.shares_kernels = reader.boolean(row.find("shares_kernels")).value_or(toolkit.release == release && toolkit.shares_kernels);
+    toolkit.shares_kernels = reader.boolean(row.find("shares_kernels"))
+                                 .value_or(toolkit.release == release && toolkit.shares_kernels);
     toolkit.release = release;
     toolkit.ptx = reader.version(row.find("ptx")).value_or(toolkit.ptx);
     toolkit.cubin_driver = reader.integer(row.find("cubin_driver")).value_or(toolkit.cubin_driver);

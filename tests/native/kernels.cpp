@@ -1,0 +1,157 @@
+// What is read from cicc's files to share PTX, and the estimate of the time left.
+#include <cstdlib>
+#include <gtest/gtest.h>
+
+#include "compilers/attributes.hpp"
+#include "compilers/device_code.hpp"
+#include "compilers/ptx_text.hpp"
+#include "compilers/python_text.hpp"
+#include "stages/forecast.hpp"
+
+namespace relctl {
+namespace {
+
+std::string rewritten(const std::string& ptx, HeaderPositions positions = HeaderPositions::fixed) {
+    return stable_ptx(ptx,
+                      {.positions = positions,
+                       .is_dependency = [](const std::string& path) { return path.starts_with("/torch"); },
+                       .stub = R"("own$7")"});
+}
+
+constexpr const char* ptx_with_lines =
+    "\t.loc\t2 5 1\n"
+    "\t.loc\t1 40 3, function_name f, inlined_at 2 5 1\n"
+    "\t.loc\t3 9 2, function_name g, inlined_at 1 40 3\n"
+    "\t.file\t1 \"/torch/a.h\"\n"
+    "\t.file\t2 \"/src/k.cu\"\n"
+    "\t.file\t3 \"/torch/b.h\"\n";
+
+constexpr const char* device_text = R"(# 1 "a.h"
+struct Used;
+struct Spare { int SPARE; };
+enum Mode { slow, fast = 2 };
+struct Used { int (*member)[2]; };
+typedef struct Used Alias;
+static __device__ int (*pointer)[4];
+___device__(static  __no_sc__) int spare(int (*x)[2]){ return SPARE; }
+__asm__(".align 2");
+# 7 "k.cu"
+__global__ __var_used__ void kernel(Alias *x){ int __T12;
+#pragma unroll 2
+for (;;) __T12 = fast + **pointer + sizeof("}");
+# 9 "k.cu"
+}
+)";
+
+std::string hash_with(const std::string& old_text, const std::string& new_text) {
+    const std::string text = replace_all(device_text, old_text, new_text);
+    return reachable_device_code(text, ".visible .entry kernel(\n").value_or(DeviceCode()).hash;
+}
+
+std::optional<std::string> hash_beside_python(const std::string& header, const std::string& own) {
+    return text_without_python("# 1 \"k.cu\"\n# 1 \"/include/python3.12/Python.h\" 1\n" + header +
+                               "\n# 2 \"k.cu\" 2\n" + own + "\n")
+        .transform([](const TextWithoutPython& text) { return text.hash; });
+}
+
+class Forecasts : public testing::Test {
+protected:
+    void SetUp() override {
+        setenv("RELCTL_CACHE_DIR", folder_.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+    }
+    void TearDown() override { remove_tree(folder_); }
+
+    static void run(Forecast& forecast, const std::string& core, const StageName& name, double seconds) {
+        forecast.expect(core, name);
+        forecast.record(name, {.seconds = seconds});
+        forecast.mark_done(core, name, false);
+    }
+
+    const fs::path folder_ = fs::temp_directory_path() / ("relctl-" + random_suffix());
+};
+
+}  // namespace
+
+TEST(StablePtx, PutsDependenciesOnOneLineAndKeepsTheRest) {
+    EXPECT_EQ(rewritten(ptx_with_lines),
+              "\t.loc\t2 5 1\n"
+              "\t.loc\t1 1 1, function_name f, inlined_at 2 5 1\n"
+              "\t.loc\t1 1 0, function_name g, inlined_at 1 1 1\n"
+              "\t.file\t1 \"<dependency>\", 1, 1\n"
+              "\t.file\t2 \"/src/k.cu\", 1, 1\n");
+    EXPECT_EQ(rewritten(ptx_with_lines, HeaderPositions::kept),
+              replace_all(ptx_with_lines, "\"\n", "\", 1, 1\n"));
+}
+
+TEST(StablePtx, RenumbersOnlyWhatNoOneElseNames) {
+    const auto ptx = [](const std::string& first, const std::string& second) {
+        return ".global .b8 " + first + "[2];\n.global .b8 " + second + "[2];\n.global .u32 own$7;\n" +
+               ".visible .global .u32 seen$9;\nmov.u64 %rd1, " + second + ";\n";
+    };
+    EXPECT_EQ(rewritten(ptx("$str$1", "$str$12")), ptx("$str", "$str$1"));
+}
+
+TEST(DeviceCode, HasAllThatAKernelReaches) {
+    const std::map<std::string, std::string> changes{
+        {"fast = 2", "fast = 3"}, {"member)[2]", "member)[3]"},          {"pointer)[4]", "pointer)[5]"},
+        {"unroll 2", "unroll 4"}, {"Alias *x", "Alias *__restrict__ x"}, {"\"}\"", "\"} \""}};
+    for (const auto& [from, to] : changes) EXPECT_NE(hash_with(from, to), hash_with("@", "")) << to;
+}
+
+TEST(DeviceCode, HasNothingElse) {
+    const std::map<std::string, std::string> changes{
+        {"SPARE", "OTHER"}, {"__T12", "__T99"}, {"# 9", "# 90"}, {"__asm__(\".align 2\");", ""}};
+    for (const auto& [from, to] : changes) EXPECT_EQ(hash_with(from, to), hash_with("@", "")) << from;
+}
+
+TEST(DeviceCode, IsNotKnownIfTheTextIsNotUnderstood) {
+    EXPECT_EQ(hash_with("void kernel", "void other"), "");
+    EXPECT_EQ(hash_with("SPARE; };", "SPARE;"), "");
+}
+
+TEST(HiddenAttributes, MakeTheTextOfTheirDeclarationCount) {
+    const auto found = [](const std::string& line) {
+        return text_with_hidden_attributes("# 10 \"k.cu\"\nvoid f() {\n" + line + "\n}\n[[cold]] void g();\n",
+                                           {{"k.cu", 10, 12}});
+    };
+    EXPECT_EQ(found("[[unlikely]] a;"), "void f() {\n[[unlikely]] a;\n}\n");
+    for (const char* line : {"__attribute__((unused, assume(a)));", "#pragma new"})
+        EXPECT_NE(found(line), "");
+    for (const char* line : {"[[gnu::aligned(sizeof(a))]] b;", "#pragma unroll", "a[b[c]];"})
+        EXPECT_EQ(found(line), "") << line;
+}
+
+TEST(TextWithoutPython, IsTheSameForEveryPython) {
+    EXPECT_TRUE(hash_beside_python("int one;", "int py = 1; char* a = \"PyTorch\";"));
+    EXPECT_EQ(hash_beside_python("int one;", "int a;"), hash_beside_python("int two;", "int a;"));
+    EXPECT_NE(hash_beside_python("int one;", "int a;"), hash_beside_python("int one;", "int b;"));
+}
+
+TEST(TextWithoutPython, IsNotKnownIfKernelsCouldDependOnPython) {
+    for (const char* own : {"PyObject a;", "_PyTime_t a;", "py::int_ a;", "using namespace py;", "_frame a;"})
+        EXPECT_FALSE(hash_beside_python("struct _frame;", own)) << own;
+    EXPECT_FALSE(hash_beside_python("__attribute__((device)) int a;", ""));
+}
+
+TEST_F(Forecasts, GoByTheSameFilesOtherTargets) {
+    Forecast forecast(folder_);
+    run(forecast, "a", {"small.cu", "compute_80"}, 1);
+    forecast.expect("a", {"large.cu", "compute_90"});
+    EXPECT_TRUE(forecast.time_left({}, 1).is_lower_bound);
+    run(forecast, "a", {"large.cu", "compute_80"}, 100);
+    EXPECT_FALSE(forecast.time_left({}, 1).is_lower_bound);
+    EXPECT_EQ(forecast.time_left({{"large.cu compute_90", 30}}, 8).seconds, 70);
+}
+
+TEST_F(Forecasts, CountFilesAndCoresThatHaveNotStarted) {
+    Forecast forecast(folder_);
+    run(forecast, "a", {"a.cpp", "host code"}, 10);
+    forecast.expect_files("a", 5);
+    EXPECT_EQ(forecast.time_left({}, 2).seconds, 20);
+    forecast.expect_files("a", 1);
+    run(forecast, "b", {"a.cpp", "host code"}, 10);
+    forecast.expect("c");
+    EXPECT_EQ(forecast.time_left({}, 1).seconds, 10);
+}
+
+}  // namespace relctl
