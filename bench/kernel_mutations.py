@@ -70,7 +70,16 @@ VALUES = {
     ],
     "TEMPLATE": ["", "static", *attributes('flatten cold visibility("default") optimize("O0")')],
     "FUNCTION": [
-        *["", "__noinline__", "__forceinline__", "__inline_hint__", "inline", "static", "__host__"],
+        *[
+            "",
+            "__noinline__",
+            "__forceinline__",
+            "__inline_hint__",
+            "inline",
+            "inline __attribute__((hot))",
+            "static",
+            "__host__",
+        ],
         *[
             "__noinline__ __local_maxnreg__(24)",
             *attributes("used cold hot weak nothrow aligned(64) nonnull"),
@@ -143,6 +152,8 @@ QUICK = [
     ("KERNEL", "__maxnreg__(32)"),
     ("LOOP", '_Pragma("unroll 1")'),
     ("STATEMENT", "__builtin_assume(n > 0);"),
+    ("FUNCTION", "__forceinline__"),
+    ("FUNCTION", "inline __attribute__((hot))"),
     ("BRANCH", "[[unlikely]]"),
     ("UNUSED", "__device__ int spare = 1;"),
     ("UNUSED", "__device__ int spare = 2;"),

@@ -101,6 +101,17 @@ def test_a_second_torch_compiles_no_kernel_but_one_as_a_proof(project):
     assert project.core("torch2.14").read_bytes() == shared
 
 
+def test_shared_ptx_comes_with_the_cells_own_warnings(project):
+    matrix(project, command=f"{NVCC} -c csrc/more.cu 2>warned && {LINK}", outputs=["libdemo.so", "warned"])
+    start = "#include <c10/twice.h>\n__forceinline__ __device__ void f() { int unused; }"
+    project.write({"csrc/more.cu": kernel(project.salt, "f();", start)})
+    build(project, "torch2.11")
+    assert "compute_90" not in build(project, "torch2.14")
+    warned = project.core("torch2.14", "warned").read_text()
+    assert "always_inline" in warned
+    assert warned == project.core("torch2.11", "warned").read_text()
+
+
 def test_line_info_keeps_the_projects_lines(project):
     listings = {}
     for choice in ("project", "all", "none"):

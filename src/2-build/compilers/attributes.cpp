@@ -1,5 +1,6 @@
 #include "compilers/attributes.hpp"
 
+#include <array>
 #include <map>
 
 #include "compilers/c_tokens.hpp"
@@ -9,6 +10,9 @@ namespace {
 
 // A declaration's position is that of its name, and its attributes may stand before that.
 constexpr std::uint64_t lines_before_name = 3;
+
+constexpr std::array<std::pair<const char*, const char*>, 2> inlining_attributes{
+    {{"((always_inline))", "((hot          ))"}, {"((__always_inline__))", "((__hot__          ))"}}};
 
 // Each shows in the device code or in the unoptimised PTX, or has no effect on the code.
 bool is_known_attribute(std::string_view name) {
@@ -70,6 +74,18 @@ std::string text_with_hidden_attributes(std::string_view text, const std::vector
         if (has_hidden_attribute(declaration)) found += declaration;
     }
     return found;
+}
+
+std::string without_forced_inlining(std::string_view text) {
+    std::string changed(text);
+    for (const auto& [forced, other] : inlining_attributes) changed = replace_all(changed, forced, other);
+    return changed;
+}
+
+std::string with_forced_inlining(std::string_view messages) {
+    std::string changed(messages);
+    for (const auto& [forced, other] : inlining_attributes) changed = replace_all(changed, other, forced);
+    return changed;
 }
 
 }  // namespace relctl

@@ -1,6 +1,7 @@
 #include "cores/gate.hpp"
 
 #include <fmt/format.h>
+#include <ranges>
 
 #include "artifact/read.hpp"
 #include "artifact/sidecar.hpp"
@@ -15,12 +16,14 @@
 namespace relctl {
 namespace {
 
+constexpr std::uint64_t most_bytes_read_at_once = 800 << 20;
+
 std::string build_command_for(const std::string& id, const BuildOptions& options) {
     return fmt::format("relctl build --core {}{}", id, options.flags);
 }
 
 // Reads the core's files, and returns every way in which they are not what was built.
-Strings read_core(const Plan& plan, GatedCore& core) {
+Strings read_core(const Plan& plan, GatedCore& core, Budget& memory) {
     std::string reading = build_info_name;
     try {
         if (!fs::is_regular_file(core.folder / reading)) return {fmt::format("has no {}", reading)};
@@ -30,24 +33,31 @@ Strings read_core(const Plan& plan, GatedCore& core) {
     } catch (const Malformed& error) {
         return {fmt::format("has an unreadable {}: {}", reading, error.what())};
     }
+    const Strings names = map_each(core.info.outputs, [](const auto& output) { return output.first; });
+    const auto shipped_name = [&](const std::string& name) {
+        return name == sidecar_name ? core.spec->placement.sidecar.value_or("") : name;
+    };
+    std::vector<std::optional<MemberFacts>> members(names.size());
+    parallel_for(names.size(), usable_processors(), [&](std::size_t index) {
+        const fs::path file = core.folder / names[index];
+        if (!fs::is_regular_file(file) || !is_within(file, core.folder)) return;
+        const Budget::Claim claim(memory, fs::file_size(file));
+        members[index] =
+            read_member(join_path(core.spec->placement.dest, shipped_name(names[index])), read_bytes(file),
+                        {.kernels = {.tables = plan.recipe.tables, .gpus = core.spec->promise.gpus},
+                         .sidecars = {core.spec->placement.sidecar_path().value_or("")}});
+    });
     Strings faults;
-    for (const auto& [name, digest] : core.info.outputs) {
-        const fs::path file = core.folder / name;
-        if (!fs::is_regular_file(file) || !is_within(file, core.folder)) {
+    for (auto&& [name, member] : std::views::zip(names, members)) {
+        if (!member) {
             faults.push_back("has lost its file " + name);
             continue;
         }
-        const std::string shipped = name == sidecar_name ? core.spec->placement.sidecar.value_or("") : name;
-        MemberFacts member =
-            read_member(join_path(core.spec->placement.dest, shipped), read_bytes(file),
-                        {.kernels = {.tables = plan.recipe.tables, .gpus = core.spec->promise.gpus},
-                         .sidecars = {core.spec->placement.sidecar_path().value_or("")}});
-        member.executable = core.info.executables.contains(name);
-        if (member.sha256 != digest) {
+        member->executable = core.info.executables.contains(name);
+        if (member->sha256 != core.info.outputs.at(name))
             faults.push_back(fmt::format("was altered: {} is not the file that was built", name));
-        }
-        if (!shipped.empty() && name != core.info.wheel && name != core.info.sdist)
-            core.members.push_back(std::move(member));
+        if (!shipped_name(name).empty() && name != core.info.wheel && name != core.info.sdist)
+            core.members.push_back(std::move(*member));
     }
     std::vector<const MemberFacts*> binaries;
     for (const MemberFacts& member : core.members) {
@@ -185,9 +195,10 @@ std::optional<GatedCores> GatedCores::gate(const Plan& plan, const BuildOptions&
                          fmt::format("build at least one, such as with `{}`",
                                      build_command_for(plan.cores.at(0).id, options)));
     }
+    Budget memory(most_bytes_read_at_once);
     std::vector<Strings> faults(gated.cores_.size());
     parallel_for(faults.size(), std::min(usable_processors(), 4U),
-                 [&](std::size_t i) { faults[i] = read_core(plan, gated.cores_[i]); });
+                 [&](std::size_t i) { faults[i] = read_core(plan, gated.cores_[i], memory); });
     Strings logs;
     for (const GatedCore& core : gated.cores_) append(logs, core.info.inputs.logs);
     for (std::size_t i = 0; i < faults.size(); ++i) {

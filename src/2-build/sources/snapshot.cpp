@@ -1,9 +1,12 @@
 #include "sources/snapshot.hpp"
 
 #include <filesystem>
+#include <ranges>
 
 #include "base/hash.hpp"
+#include "base/host.hpp"
 #include "base/lists.hpp"
+#include "base/parallel.hpp"
 #include "base/paths.hpp"
 #include "sources/git.hpp"
 
@@ -57,13 +60,18 @@ Snapshot take_snapshot(const fs::path& root, const Selection& selection) {
     std::ranges::copy_if(all.files, std::back_inserter(files), is_in_folder);
     std::ranges::copy_if(all.empty_submodules, std::back_inserter(snapshot.empty_submodules), is_in_folder);
     sort_unique(files);
-    for (const std::string& file : files) {
-        // What a link leads to outside the sources is not copied, and so is no part of them.
-        const fs::path path = root / file;
-        const bool leads_out = fs::is_symlink(path) && !is_within(path, root);
-        snapshot.facts.files[file] =
-            leads_out ? sha256(fs::read_symlink(path).string()) : hash_of_source(path);
-        if (!leads_out && is_executable(path)) snapshot.facts.executables.push_back(file);
+    // What a link leads to outside the sources is not copied, and so is no part of them.
+    const auto leads_out = [&](const fs::path& path) {
+        return fs::is_symlink(path) && !is_within(path, root);
+    };
+    Strings hashes(files.size());
+    parallel_for(files.size(), usable_processors(), [&](std::size_t index) {
+        const fs::path path = root / files[index];
+        hashes[index] = leads_out(path) ? sha256(fs::read_symlink(path).string()) : hash_of_source(path);
+    });
+    for (const auto& [file, hash] : std::views::zip(files, hashes)) {
+        snapshot.facts.files[file] = hash;
+        if (is_executable(root / file) && !leads_out(root / file)) snapshot.facts.executables.push_back(file);
     }
     for (const fs::path& log : selection.outputs.logs) {
         const std::string file = normal_path(fs::relative(log, root).string());

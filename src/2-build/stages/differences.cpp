@@ -44,6 +44,11 @@ std::optional<std::string> differing_flag(const Strings& ours, const Strings& th
     return std::nullopt;
 }
 
+Strings dialects_in(Strings flags) {
+    std::erase_if(flags, [](const std::string& flag) { return !flag.starts_with("-std="); });
+    return flags;
+}
+
 std::size_t distance_between(const StageTraits& ours, const StageTraits& theirs) {
     return static_cast<std::size_t>(
                std::ranges::count_if(ours.files,
@@ -84,6 +89,10 @@ std::optional<Difference> difference_between(const StageTraits& ours, const Stag
         return Difference{compiler, path->ends_with(".h") ? "CUDA toolkit" : "compiler"};
     if (const std::string* path = find_first(files, is_source)) return Difference{source, *path};
     const Strings reached = differing_files(ours.device_code, theirs.device_code);
+    // The standard library's code goes by the dialect, and torch chooses one unless the project does.
+    if (const auto dialect = differing_flag(dialects_in(ours.flags), dialects_in(theirs.flags));
+        dialect && !reached.empty())
+        return Difference{flag, *dialect};
     if (const auto path = std::ranges::find_if_not(reached, is_source); path != reached.end())
         return Difference{kernel_header, header_name(*path)};
     // A change in a header's macro or constant shows in the file that uses it.

@@ -42,6 +42,8 @@ Cost Forecast::cost_unlocked(const StageName& name) const {
         const auto& [cost, count] = like->second;
         guess = {.seconds = cost.seconds / static_cast<double>(count), .memory = cost.memory};
     }
+    if (kind.ends_with(" compute") && kinds_.contains("compute"))
+        guess.memory = std::max(guess.memory, kinds_.at("compute").first.memory);
     // Files differ far more than targets do.
     if (const std::optional<double> sibling = mean_seconds(name.file, kind)) {
         guess.seconds = *sibling;

@@ -65,6 +65,7 @@ private:
     // Nothing if cicc fails so, or writes what is not understood. The stage is then compiled in full.
     std::optional<StageResult> unoptimised() {
         const std::string ptx = "unoptimised." + stage_.ptx;
+        std::string source;
         const Tool tool{.stage = main.stage,
                         .command = unoptimised_command(main.command, stage_, ptx),
                         .name = {main.name.file, key_prefix + main.name.stage},
@@ -73,26 +74,33 @@ private:
                         .cost = main.report.key_cost,
                         .inputs = main.inputs,
                         .digested = ptx,
-                        .finish = [&](StageResult& result) { add_digests(ptx, result); },
+                        .finish = [&](StageResult& result) { add_digests(ptx, source, result); },
                         .may_fail = true};
-        std::optional<StageResult> result = tools.find_or_run(tool, tools.key_of(tool, text.hash()), [&] {
-            return text.make() ? tools.execute(tool, tools.key_of(tool, text.hash())) : std::nullopt;
-        });
+        std::optional<StageResult> result =
+            tools.find_or_run(tool, tools.key_of(tool, text.hash()), [&]() -> std::optional<StageResult> {
+                if (!text.make()) return std::nullopt;
+                const fs::path file = path_of(main.stage.preprocessed);
+                source = read_text(file);
+                write_file(file, without_forced_inlining(source));
+                std::optional<StageResult> made = tools.execute(tool, tools.key_of(tool, text.hash()));
+                write_file(file, source);
+                return made;
+            });
         fs::remove(path_of(ptx));
         if (!result || !result->digests.contains(all_code)) return std::nullopt;
         main.report.traits.emplace().device_code = result->digests;
         return result;
     }
 
-    void add_digests(const std::string& name, StageResult& result) const {
+    void add_digests(const std::string& name, std::string_view source, StageResult& result) const {
+        result.err = with_forced_inlining(result.err);
         const bool is_fixed = services.kernels.positions == HeaderPositions::fixed;
         const std::string ptx = rewritten_ptx(
             name, stage_, is_fixed ? HeaderPositions::numbered : HeaderPositions::kept, services);
         const MappedFile file(path_of(stage_.device_code));
         if (const std::optional<DeviceCode> code = reachable_device_code(as_text(file.bytes()), ptx)) {
             result.digests = code->hash_by_file;
-            const MappedFile source(path_of(main.stage.preprocessed));
-            const std::string attributed = text_with_hidden_attributes(as_text(source.bytes()), code->lines);
+            const std::string attributed = text_with_hidden_attributes(source, code->lines);
             result.digests[all_code] = code->hash + sha256(ptx) + sha256(attributed);
         }
     }

@@ -1,6 +1,7 @@
 #include "release/assemble.hpp"
 
 #include <fmt/format.h>
+#include <future>
 
 #include "base/lists.hpp"
 #include "base/paths.hpp"
@@ -70,6 +71,16 @@ KnownMembers known_members(const std::vector<const GatedCore*>& cores, const Exp
     return known;
 }
 
+// By their hashes. Those of a core that has a wheel are packed already.
+std::map<std::string, fs::path> files_to_add(const std::vector<const GatedCore*>& cores) {
+    std::map<std::string, fs::path> files;
+    for (const GatedCore* core : cores) {
+        if (!core->info.wheel.empty()) continue;
+        for (const auto& [name, digest] : core->info.outputs) files[digest] = core->folder / name;
+    }
+    return files;
+}
+
 class Assembler {
 public:
     Assembler(const Plan& plan, const BuildOptions& options, Engines& engines)
@@ -130,6 +141,10 @@ private:
 
     void make_wheel(const WheelContents& wheel) {
         const std::vector<const GatedCore*>& cores = wheel.cores;
+        WheelDraft::PackOptions packing{
+            .time = release_time(), .threads = options_.jobs, .read_cache = options_.use_cache};
+        // The backend keeps one processor busy at most.
+        auto early = std::async(std::launch::async, WheelDraft::deflate_early, files_to_add(cores), packing);
         const fs::path base = python_files(wheel.spec, cores);
         fs::path file;
         try {
@@ -144,14 +159,12 @@ private:
             if (plan_.recipe.wheel.loader) add_loader(draft, plan_, cores);
             require_new_name(draft.name());
             // A deflated member outlives the run, and the wheel has yet to be searched for secrets.
-            const bool may_cache = std::ranges::none_of(draft.member_names(), [&](const std::string& member) {
+            packing.write_cache = std::ranges::none_of(draft.member_names(), [&](const std::string& member) {
                 return !secrets_.empty() && secrets_.find_in(as_text(draft.content(member)));
             });
             const Stopwatch watch;
-            file = draft.write(fresh_folder(), {.time = release_time(),
-                                                .threads = options_.jobs,
-                                                .write_cache = may_cache,
-                                                .read_cache = options_.use_cache});
+            packing.early = early.get();
+            file = draft.write(fresh_folder(), packing);
             say(fmt::format("packed {} in {:.2f} s", draft.name().file_name(), watch.seconds()));
             for (const GatedCore* core : cores) {
                 if (std::ranges::contains(draft.deflated(),

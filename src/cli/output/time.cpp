@@ -75,7 +75,9 @@ std::string cause_and_cure(const Difference& difference, bool has_kernels) {
         case Difference::Kind::line_info:
             return "-lineinfo has the lines of headers that differ; set `line_info: project`";
         case Difference::Kind::flag:
-            return fmt::format("the flag {} differs; pass it only to the files that need it", subject);
+            return fmt::format("the flag {} differs; {}", subject,
+                               subject.starts_with("-std=") ? "pass the same one for every torch"
+                                                            : "pass it only to the files that need it");
     }
     std::unreachable();
 }

@@ -19,6 +19,7 @@ namespace relctl {
 namespace {
 
 constexpr std::uint64_t worth_caching = 256 << 10;
+constexpr std::uint64_t worth_deflating_early = 16 << 20;
 
 std::uint32_t file_mode(bool executable) { return executable ? 0100755 : 0100644; }
 
@@ -44,6 +45,14 @@ void cache_stream(const CacheEntry& cached, const Deflated& deflated) {
     file.write(
         std::bit_cast<std::array<std::uint8_t, sizeof(Trailer)>>(trailer_of(deflated.stream, deflated.crc)));
     file.commit();
+}
+
+// `file` is what holds the content, if anything is to be let go of as it is read.
+std::shared_ptr<const Deflated> deflated_stream(Bytes content, const MappedFile* file, int level,
+                                                DeflateThreads& threads) {
+    return std::make_shared<const Deflated>(deflate_in_pieces(content, level, threads, [&](Bytes used) {
+        if (file != nullptr) file->release(used);
+    }));
 }
 
 }  // namespace
@@ -149,15 +158,30 @@ bool WheelDraft::pack(Member& member, const PackOptions& options, DeflateThreads
         member.owner = found;
         return false;
     }
-    const auto stream = std::make_shared<const Deflated>(
-        deflate_in_pieces(entry.packed, options.level, threads, [&](Bytes used) {
-            if (member.file != nullptr) member.file->release(used);
-        }));
+    const auto early = options.early.find(member.digest);
+    const std::shared_ptr<const Deflated> stream =
+        early != options.early.end() ? early->second
+                                     : deflated_stream(entry.packed, member.file, options.level, threads);
     if (is_cached) cache_stream(cached, *stream);
     entry.packed = stream->stream;
     entry.crc = stream->crc;
     member.owner = stream;
     return true;
+}
+
+WheelDraft::Streams WheelDraft::deflate_early(const std::map<std::string, fs::path>& files,
+                                              const PackOptions& options) {
+    Streams streams;
+    DeflateThreads threads(options.threads);
+    for (const auto& [hash, path] : files) {
+        const std::string digest = hex_to_base64(hash);
+        if (fs::file_size(path) < worth_deflating_early ||
+            (options.read_cache && fs::exists(CacheEntry(Section::deflated, digest).path())))
+            continue;
+        const MappedFile file(path);
+        streams[digest] = deflated_stream(file.bytes(), &file, options.level, threads);
+    }
+    return streams;
 }
 
 fs::path WheelDraft::write(const fs::path& folder, const PackOptions& options) {

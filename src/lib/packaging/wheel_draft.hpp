@@ -37,13 +37,20 @@ public:
     // Keeps the file name, METADATA, WHEEL and the names of the wheel's own folders in step.
     void rename(const WheelName& name);
 
+    using Streams = std::map<std::string, std::shared_ptr<const Deflated>>;  // By their content's digest.
+
     struct PackOptions {
         std::int64_t time = 0;
         unsigned threads = 1;
         bool write_cache = false;  // Keeps large members, deflated, for the next time.
         bool read_cache = true;
         int level = usual_deflate_level;  // The cache holds only the usual one.
+        Streams early;
     };
+
+    // Does write()'s work for those of the files that are large, before there is a draft. They are given by
+    // their SHA-256.
+    static Streams deflate_early(const std::map<std::string, fs::path>& files, const PackOptions& options);
 
     // Writes RECORD, and the wheel under its own name in `folder`.
     fs::path write(const fs::path& folder, const PackOptions& options);
