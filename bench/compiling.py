@@ -46,7 +46,6 @@ FAULTS = {
 KEY_OF_DEVICE_CODE = {
     "the device code": r"code->hash \+ ",
     "the unoptimised PTX": r"sha256\(ptx\) \+ ",
-    "the text with attributes": r" \+ sha256\(attributed\)",
 }
 
 
@@ -108,7 +107,7 @@ def differential() -> None:
 
 
 def mutate(setting: Setting, changes: list[Mutation], program: Path = RELCTL) -> tuple[Outcome, int]:
-    project = fresh("mutations")
+    project = fresh("mutations-" + setting.cuda)
     steps = kernel_mutations.write_project(project, setting, changes)
     shared = json.loads(build(project, program).out)["time"]["shared_by_device_code"]
     return kernel_mutations.outcome_of(project, steps), shared

@@ -217,7 +217,7 @@ def write_project(root: Path, setting: Setting, mutations: list[Mutation]) -> li
         "archs": "9.0",
         "share_kernels": "unchecked",  # So that all are compared, and not only the cheapest.
         "env": {"FLAGS": f"{setting.flags} {seed} {targets} {QUICKER}"},
-        "torch_index": make_index(root / "index", setting.cuda, {"2.11": {}}),
+        "torch_index": make_index(root / "index" / setting.cuda, setting.cuda, {"2.11": {}}),
     }
     recipe = {
         "version": 1,
@@ -254,10 +254,11 @@ def comparable_module(ptx: str) -> str:
 
     def position(match: re.Match[str]) -> str:
         path = files[match[2]]
-        return match[1] if "dependency" in path else f"{match[1]} {path} {match[3]}"
+        return f"{match[1]} dependency" if "dependency" in path else f"{match[1]} {path} {match[3]}"
 
     numbers: dict[str, int] = {}
     ptx = re.sub(r"(\.loc|inlined_at)\s+(\d+) (\d+ \d+)", position, re.sub(r"\s*\.file\s.*", "", ptx))
+    ptx = re.sub(r"\.loc dependency.*\n", "", ptx)
     return re.sub(
         r"\$str(\$\d+)?|__unnamed_\d+", lambda name: str(numbers.setdefault(name[0], len(numbers))), ptx
     )

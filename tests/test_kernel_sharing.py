@@ -139,6 +139,16 @@ def test_other_device_code_is_compiled_and_its_header_named(project):
     assert ("0f40400000" in old, "0f40400000" in new) == (False, True)
 
 
+def test_a_hint_that_the_key_cannot_see_is_compiled_in_each_cell(project):
+    matrix(project, "-std=c++20")
+    body = "if constexpr (sizeof(twice(1)) == 4) { if (*out) [[likely]] *out = 2; }"
+    project.write({"csrc/kernel.cu": kernel(project.salt, body)})
+    build(project, "torch2.11")
+    ran = build(project, "torch2.14")
+    assert ran["compute_90"]["not_shared"] == {"reason": "attribute", "subject": "likely"}
+    assert "key of compute_90" not in ran
+
+
 def test_an_edit_is_never_found_by_its_device_code(project):
     matrix(project, "")
     build(project, "torch2.11")

@@ -228,7 +228,7 @@ bool fuzz_kernel(Bytes input) {
     const std::string ptx = stable_ptx(text, rewrite);
     insist(std::ranges::count(ptx, '\n') <= std::ranges::count(text, '\n') + 1, "no line is added to PTX");
     const std::optional<DeviceCode> code = reachable_device_code(text, ".func _Z1kPf(");
-    if (code) text_with_hidden_attributes(text, code->lines);
+    if (code) std::ignore = text_with_rare_attributes(text, code->lines);
     return text_without_python(text) || (code && !code->lines.empty()) || ptx.contains("\", 1, 1");
 }
 

@@ -49,8 +49,10 @@ std::string hash_with(const std::string& old_text, const std::string& new_text) 
 }
 
 std::optional<std::string> hash_beside_python(const std::string& header, const std::string& own) {
-    return text_without_python("# 1 \"k.cu\"\n# 1 \"/include/python3.12/Python.h\" 1\n" + header +
-                               "\n# 2 \"k.cu\" 2\n" + own + "\n")
+    return text_without_python(
+               "# 1 \"k.cu\"\ntypedef struct int char enum namespace using extern\n# 1 "
+               "\"/include/python3.12/Python.h\" 1\n" +
+               header + "\n# 2 \"k.cu\" 2\n" + own + "\n")
         .transform([](const TextWithoutPython& text) { return text.hash; });
 }
 
@@ -109,14 +111,16 @@ TEST(DeviceCode, IsNotKnownIfTheTextIsNotUnderstood) {
     EXPECT_EQ(hash_with("SPARE; };", "SPARE;"), "");
 }
 
-TEST(HiddenAttributes, MakeTheTextOfTheirDeclarationCount) {
+TEST(RareAttributes, MakeTheirDeclarationCountByItsTextOrLeaveItNoKey) {
     const auto found = [](const std::string& line) {
-        return text_with_hidden_attributes("# 10 \"k.cu\"\nvoid f() {\n" + line + "\n}\n[[cold]] void g();\n",
-                                           {{"k.cu", 10, 12}});
+        const auto text = text_with_rare_attributes(
+            "# 10 \"k.cu\"\nvoid f() {\n" + line + "\n}\n[[cold]] void g();\n", {{"k.cu", 10, 12}});
+        return text.value_or("no key: " + text.error_or(""));
     };
-    EXPECT_EQ(found("[[unlikely]] a;"), "void f() {\n[[unlikely]] a;\n}\n");
-    for (const char* line : {"__attribute__((unused, assume(a)));", "#pragma new"})
-        EXPECT_NE(found(line), "");
+    EXPECT_EQ(found("[[gnu::packed]] a;"), "void f() {\n[[gnu::packed]] a;\n}\n");
+    EXPECT_EQ(found("[[unlikely]] a;"), "no key: unlikely");
+    EXPECT_EQ(found("__attribute__((unused, assume(a)));"), "no key: assume");
+    EXPECT_EQ(found("#pragma new"), "no key: #pragma new");
     for (const char* line : {"[[gnu::aligned(sizeof(a))]] b;", "#pragma unroll", "a[b[c]];"})
         EXPECT_EQ(found(line), "") << line;
 }
@@ -127,9 +131,25 @@ TEST(TextWithoutPython, IsTheSameForEveryPython) {
     EXPECT_NE(hash_beside_python("int one;", "int a;"), hash_beside_python("int one;", "int b;"));
 }
 
+TEST(TextWithoutPython, HasTorchsBindingsAndNoNameOfTheirs) {
+    const auto with_binding = [](const std::string& text, const std::string& own) {
+        return hash_beside_python("", "# 1 \"/torch/include/torch/csrc/a.h\" 1\nnamespace torch { " + text +
+                                          " }\n# 3 \"k.cu\" 2\n" + own);
+    };
+    EXPECT_TRUE(with_binding("struct Held { PyObject member; };", "int member;"));
+    EXPECT_FALSE(with_binding("struct Held { PyObject member; };", "Held a;"));
+    EXPECT_EQ(with_binding("int f() { return 12; }", ""), with_binding("int f() { return 13; }", ""));
+    EXPECT_NE(with_binding("constexpr int f() { return 12; }", ""),
+              with_binding("constexpr int f() { return 13; }", ""));
+    EXPECT_NE(with_binding("enum { a = 12 };", ""), with_binding("enum { a = 13 };", ""));
+}
+
 TEST(TextWithoutPython, IsNotKnownIfKernelsCouldDependOnPython) {
-    for (const char* own : {"PyObject a;", "_PyTime_t a;", "py::int_ a;", "using namespace py;", "_frame a;"})
-        EXPECT_FALSE(hash_beside_python("struct _frame;", own)) << own;
+    for (const char* own : {"PyObject a;", "_PyTime_t a;", "py::int_ a;", "using namespace py;", "_frame a;",
+                            "allocfunc a;", "int a = RED;"})
+        EXPECT_FALSE(hash_beside_python(
+            "extern \"C\" { struct _frame; typedef int (*allocfunc)(int); enum { RED }; }", own))
+            << own;
     EXPECT_FALSE(hash_beside_python("__attribute__((device)) int a;", ""));
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <set>
+#include <unordered_set>
 
 #include "base/hash.hpp"
 #include "base/paths.hpp"
@@ -12,23 +14,21 @@
 namespace relctl {
 namespace {
 
-struct OpenFile {
-    enum class Kind : std::uint8_t {
-        other,
-        python,  // Also what those headers include, which is the C library's.
-        binding,
-        torch_core  // It has Python's types only as names, since it is also built without Python.
-    };
-
-    Kind kind = Kind::other;
-    std::string path;
+enum class HeaderKind : std::uint8_t {
+    other,
+    python,  // Also what those headers include, which is the C library's.
+    pybind11,
+    torch_binding,
+    torch_core  // It has Python's types only as names, since it is also built without Python.
 };
 
-OpenFile::Kind kind_of(const std::string& path) {
-    using enum OpenFile::Kind;
+HeaderKind kind_of(const std::string& path) {
+    using enum HeaderKind;
     const std::string folder = folder_of(path);
     if (base_name(folder).starts_with("python3") && base_name(folder_of(folder)) == "include") return python;
-    if (matches_any({"*/include/pybind11/*", "*/torch/include/torch/csrc/*"}, path)) return binding;
+    if (base_name(path) == "pythoncapi_compat.h") return python;  // It adds what an older Python lacks.
+    if (path.contains("/include/pybind11/")) return pybind11;
+    if (path.contains("/torch/include/torch/csrc/")) return torch_binding;
     return matches_any({"*/torch/include/c10/*", "*/torch/include/ATen/*"}, path) ? torch_core : other;
 }
 
@@ -38,47 +38,93 @@ bool has_device_code(std::string_view text) {
         [&](const char* mark) { return search(text, mark) != std::string_view::npos; });
 }
 
+// Reads declarations, which may come in several parts.
+class Outline {
+public:
+    // Returns the text without the bodies of functions that can run only on the host, at run time.
+    std::string read(std::string_view text) {
+        std::string outline;
+        CTokens tokens(text);
+        for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+            if (token[0] == '#') continue;
+            follow(token);
+            if (!is_in_body_) outline.append(token) += ' ';
+            // The second is a pointer to a function.
+            if (is_c_name(token) && (depth_ == 0 || (depth_ == 1 && last_ == "*" && before_last_ == "(")))
+                names.insert(token);
+            before_last_ = std::exchange(last_, token);
+        }
+        return outline;
+    }
+
+    // Those outside all parameter lists, classes and functions: the ones that it declares, and more.
+    std::unordered_set<std::string_view> names;
+
+private:
+    void follow(std::string_view token) {
+        if (token == "namespace" || token == "enum" || token == "\"C\"") opens_scope_ = true;
+        if (token == "(" || token == ";") opens_scope_ = false;
+        if (depth_ == 0) {
+            if (token == "constexpr" || token == "consteval" || token == "auto") shapes_types_ = true;
+            if (token == "{" && last_ == ")") is_in_body_ = !shapes_types_;
+            if (token == "{" || token == ";") shapes_types_ = false;
+        }
+        if (token == "(" || (token == "{" && (depth_ > 0 || !std::exchange(opens_scope_, false)))) ++depth_;
+        if ((token == ")" || token == "}") && depth_ > 0 && --depth_ == 0) is_in_body_ = false;
+    }
+
+    int depth_ = 0;
+    bool opens_scope_ = false;
+    bool shapes_types_ =
+        false;  // The body that follows can be run by the compiler, or gives the return type.
+    bool is_in_body_ = false;
+    std::string_view last_;
+    std::string_view before_last_;
+};
+
 class PythonFilter {
 public:
     std::optional<TextWithoutPython> filter(std::string_view text) {
         for (const TextPart& part : parts_of(text)) {
             follow(part.marker);
-            if (!add(part.text)) return std::nullopt;
+            if (!add(part)) return std::nullopt;
         }
         if (!has_python_) return std::nullopt;
+        for (const std::string_view part : independent_) {
+            CTokens tokens(part);
+            for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+                if (is_c_name(token)) declared_.names.erase(token);
+            }
+        }
+        if (std::ranges::any_of(later_, std::bind_front(&PythonFilter::names_python, this)))
+            return std::nullopt;
         return TextWithoutPython{.hash = hasher_.hex(), .bindings = {bindings_.begin(), bindings_.end()}};
     }
 
 private:
-    using Kind = OpenFile::Kind;
-
     void follow(const LineMarker& marker) {
         if (marker.flags.starts_with(" 2") && open_.size() > 1) open_.pop_back();
         if (!marker.flags.starts_with(" 1")) return;
-        const std::string path(marker.file);
-        open_.push_back({open_.back().kind == Kind::python ? Kind::python : kind_of(path), path});
-        has_python_ = has_python_ || open_.back().kind == Kind::python;
+        open_.push_back(open_.back() == HeaderKind::python ? open_.back()
+                                                           : kind_of(std::string(marker.file)));
+        has_python_ = has_python_ || open_.back() == HeaderKind::python;
     }
 
-    bool add(std::string_view part) {
-        const Kind kind = open_.back().kind;
-        if (has_python_ && (kind == Kind::python || kind == Kind::binding)) {
-            if (kind == Kind::python) note_private_structs(part);
-            if (kind == Kind::binding) bindings_.insert(open_.back().path);
-            return !has_device_code(part);
+    bool add(const TextPart& part) {
+        using enum HeaderKind;
+        const HeaderKind kind = open_.back();
+        if (has_python_ && (kind == python || kind == pybind11)) {
+            if (kind == pybind11) bindings_.emplace(part.marker.file);
+            if (kind == python && part.marker.file.contains("/python")) declared_.read(part.text);
+            return !has_device_code(part.text);
         }
-        hasher_.add(as_bytes(part));
-        return !has_python_ || kind == Kind::torch_core || !names_python(part);
-    }
-
-    // Such as _typeobject. Python's other names are known by their form.
-    void note_private_structs(std::string_view part) {
-        CTokens tokens(part);
-        for (std::string_view last, token = tokens.next(); !token.empty();
-             last = token, token = tokens.next()) {
-            if (last == "struct" && token.starts_with('_') && !token.starts_with("__"))
-                structs_.insert(token);
+        if (has_python_ && kind == torch_binding) {
+            hasher_.add(as_bytes(declared_.read(part.text)));
+            return !has_device_code(part.text);
         }
+        hasher_.add(as_bytes(part.text));
+        (has_python_ && kind != torch_core ? later_ : independent_).push_back(part.text);
+        return true;
     }
 
     [[nodiscard]] bool names_python(std::string_view part) const {
@@ -86,20 +132,22 @@ private:
         for (std::string_view last, token = tokens.next(); !token.empty();
              last = token, token = tokens.next()) {
             // Alone, `py` is more often a coordinate than pybind11's namespace.
-            if ((last == "py" && token == ":") || (last == "namespace" && token == "py")) return true;
-            if (!is_c_name(token)) continue;
-            const std::string_view bare = trim(token, "_");
-            if (bare.starts_with("Py") || bare.starts_with("PY") || bare.starts_with("THP") ||
-                bare.starts_with("python") || bare == "pybind11" || structs_.contains(token))
+            if (token == "py" && last != "namespace") continue;
+            if ((last == "py" && token == ":") || token == "py" || token == "pybind11") return true;
+            // torch declares some of these before Python does.
+            if (token.starts_with("Py") || token.starts_with("_Py") || token == "_object" ||
+                declared_.names.contains(token))
                 return true;
         }
         return false;
     }
 
     Hasher hasher_;
-    std::vector<OpenFile> open_{OpenFile()};
+    std::vector<HeaderKind> open_{HeaderKind::other};
     std::set<std::string> bindings_;
-    std::set<std::string_view> structs_;
+    Outline declared_;                           // By Python and by torch's bindings.
+    std::vector<std::string_view> independent_;  // Text whose names are not theirs.
+    std::vector<std::string_view> later_;        // Text that could use theirs.
     bool has_python_ = false;
 };
 

@@ -6,12 +6,11 @@ namespace relctl {
 
 struct TextWithoutPython {
     std::string hash;
-    Strings bindings;  // The headers of pybind11 and torch that were left out with Python's own.
+    Strings bindings;  // The headers of pybind11, which were left out with Python's own.
 };
 
-// Preprocessed text without Python's headers, and without the bindings that are built on them. Nothing if it
-// has none, or if its device code might depend on them: they have some, or the rest names something of
-// theirs.
+// Preprocessed text without the headers of Python and pybind11. Nothing if it has none, or if its device code
+// might depend on them: it names something that they or torch's bindings declare, or they have such code.
 std::optional<TextWithoutPython> text_without_python(std::string_view text);
 
 }  // namespace relctl

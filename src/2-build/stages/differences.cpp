@@ -74,7 +74,7 @@ void add_traits(std::optional<StageTraits>& traits, const ToolCommand& command, 
 
 std::string Difference::name() const {
     static const Strings names =
-        split("compiler source python-header kernel-header kernel-macro header line-info flag");
+        split("compiler source python-header kernel-header kernel-macro attribute header line-info flag");
     return names.at(std::to_underlying(kind));
 }
 
@@ -88,6 +88,7 @@ std::optional<Difference> difference_between(const StageTraits& ours, const Stag
     if (const std::string* path = first({"*/cc1", "*/cc1plus", "*/cuda_runtime_api.h"}))
         return Difference{compiler, path->ends_with(".h") ? "CUDA toolkit" : "compiler"};
     if (const std::string* path = find_first(files, is_source)) return Difference{source, *path};
+    if (!ours.hidden_attribute.empty() && !files.empty()) return Difference{attribute, ours.hidden_attribute};
     const Strings reached = differing_files(ours.device_code, theirs.device_code);
     // The standard library's code goes by the dialect, and torch chooses one unless the project does.
     if (const auto dialect = differing_flag(dialects_in(ours.flags), dialects_in(theirs.flags));

@@ -11,7 +11,8 @@ using PathTest = std::function<bool(const std::string&)>;
 struct StageTraits {
     Strings flags;
     FileHashes files;
-    FileHashes device_code;  // Of each file that its kernels reach, if it was compiled for that key.
+    FileHashes device_code;        // Of each file that its kernels reach, if it was compiled for that key.
+    std::string hidden_attribute;  // One that leaves it without that key.
 };
 
 void add_traits(std::optional<StageTraits>& traits, const ToolCommand& command, const StageInputs& inputs);
@@ -24,6 +25,7 @@ struct Difference {
         python_header,
         kernel_header,  // The kernels reach code of it that differs.
         kernel_macro,   // The project's kernels come out differently.
+        attribute,
         header,
         line_info,
         flag

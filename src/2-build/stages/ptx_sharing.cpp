@@ -1,9 +1,9 @@
 // Two torches give a file different text, though its kernels are nearly always the same. So PTX has a second
-// key, made by running cicc without its optimiser. It has three parts, and each is needed:
+// key, made by running cicc without its optimiser. It has three parts:
 //
 //   the device code that the kernels reach   lacks attributes such as __maxnreg__ and __grid_constant__
 //   the unoptimised PTX                      lacks hints such as __restrict__ and `#pragma unroll`
-//   the text of code with rare attributes    has what both lack, such as [[unlikely]]
+//   the text of code with rare attributes    has what both might lack
 //
 // That run also writes the cell's own stub, and gives its own warnings.
 
@@ -23,6 +23,7 @@ constexpr std::uintmax_t most_text_for_each_byte_of_ptx = 8;
 // Among the digests, which otherwise go by the file that the code came from.
 constexpr const char* all_code = "";
 constexpr const char* key_pays = "pays";
+constexpr const char* obstacle = "obstacle";  // There is no key. It may name the attribute that is why.
 
 std::string rewritten_ptx(const std::string& name, const PtxStage& stage, HeaderPositions positions,
                           const StageServices& services) {
@@ -45,9 +46,13 @@ public:
         const std::optional<StageResult> advice =
             services.store.find(advice_key_, [](const StageResult&) { return true; });
         if (advice) lock.reset();
-        const std::optional<StageResult> code =
-            advice && advice->digests.contains(key_pays) ? unoptimised() : std::nullopt;
-        if (!code) return compile_and_offer(code);
+        if (advice && advice->digests.contains(obstacle)) {
+            main.report.traits.emplace().hidden_attribute = advice->digests.at(obstacle);
+            return compile();
+        }
+        if (!advice || !advice->digests.contains(key_pays)) return compile_and_offer(std::nullopt);
+        const std::optional<StageResult> code = unoptimised();
+        if (!code) return compile();
         std::optional<StageResult> result =
             tools.find_or_run(main, key_by(*code), [&] { return compile_and_offer(code); });
         if (!result || !main.report.was_reused) return result;
@@ -87,8 +92,11 @@ private:
                 return made;
             });
         fs::remove(path_of(ptx));
+        StageTraits& traits = main.report.traits.emplace();
+        if (result && result->digests.contains(obstacle))
+            traits.hidden_attribute = result->digests.at(obstacle);
         if (!result || !result->digests.contains(all_code)) return std::nullopt;
-        main.report.traits.emplace().device_code = result->digests;
+        traits.device_code = result->digests;
         return result;
     }
 
@@ -98,10 +106,13 @@ private:
         const std::string ptx = rewritten_ptx(
             name, stage_, is_fixed ? HeaderPositions::numbered : HeaderPositions::kept, services);
         const MappedFile file(path_of(stage_.device_code));
-        if (const std::optional<DeviceCode> code = reachable_device_code(as_text(file.bytes()), ptx)) {
+        const std::optional<DeviceCode> code = reachable_device_code(as_text(file.bytes()), ptx);
+        if (!code) return;
+        if (const auto attributed = text_with_rare_attributes(source, code->lines)) {
             result.digests = code->hash_by_file;
-            const std::string attributed = text_with_hidden_attributes(source, code->lines);
-            result.digests[all_code] = code->hash + sha256(ptx) + sha256(attributed);
+            result.digests[all_code] = code->hash + sha256(ptx) + sha256(*attributed);
+        } else {
+            result.digests[obstacle] = attributed.error();
         }
     }
 
@@ -126,6 +137,7 @@ private:
         if (is_worth_it && !code) code = unoptimised_after(*result);
         StageResult advice;
         if (code && offer(*result, *code)) advice.digests[key_pays];
+        if (is_worth_it && !code) advice.digests[obstacle] = main.report.traits.value().hidden_attribute;
         tools.save(main, advice_key_, advice);
         return result;
     }

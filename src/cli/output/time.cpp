@@ -68,6 +68,9 @@ std::string cause_and_cure(const Difference& difference, bool has_kernels) {
             return "the kernels take other code from " + subject;
         case Difference::Kind::kernel_macro:
             return "the kernels take other macros or constants from headers such as " + subject;
+        case Difference::Kind::attribute:
+            return fmt::format("the kernels use `{}`, whose effect shows only in a full compile{}", subject,
+                               subject.ends_with("likely") ? "; __builtin_expect can be shared" : "");
         case Difference::Kind::header:
             return fmt::format("headers such as {} differ; {}", subject,
                                has_kernels ? "move the kernels to a file that includes only what they use"
