@@ -10,6 +10,7 @@ from bench import (
     limits,
     own_builds,
     popular,
+    public_projects,
     published,
     release,
     scale,
@@ -27,7 +28,6 @@ BENCHMARKS = {
     "unchanged": own_builds.unchanged,
     "overhead": compiling.overhead,
     "differential": compiling.differential,
-    "mutations": compiling.mutations,
     "faults": compiling.faults,
     "trial": trial.cost,
     "growth": growth.main,
@@ -37,11 +37,14 @@ BENCHMARKS = {
     "popular": popular.main,
     "verify": trial.popular,
     "scale": scale.main,
-    "torches": own_builds.torches,
+    "mutations": compiling.mutations,
+    "causal": public_projects.cells,
+    "causal-plain": public_projects.plain,
+    "causal-sccache": public_projects.sccache,
     "large": archives.large_core,
 }
-# The last six take gigabytes of downloads and of disk, so they run only by name.
-names = sys.argv[1:] or list(BENCHMARKS)[:-6]
+# The last nine take gigabytes of downloads and of disk, so they run only by name.
+names = sys.argv[1:] or list(BENCHMARKS)[:-9]
 if not set(names) <= set(BENCHMARKS):
     sys.exit(f"{__doc__}\nThe names: {' '.join(BENCHMARKS)}")
 os.environ["RELCTL_CACHE_SIZE"] = "none"  # What one benchmark has fetched, the next may need.

@@ -20,32 +20,20 @@ SCCACHE = "sccache==0.16.0"
 PIP = "time -p python -m pip wheel --no-build-isolation --no-deps --wheel-dir /tmp/wheel ."
 
 
-class Workload:
-    """A sample project with many more kernels."""
-
-    def __init__(self, sample: str, matrix: dict[str, object], header: str, kernels: int) -> None:
-        self.root, self.matrix = fresh(sample), matrix
-        shutil.copytree(ROOT / "recipes" / sample, self.root, dirs_exist_ok=True)
+class Project:
+    def __init__(self, root: Path, matrix: dict[str, object], defaults: dict[str, object]) -> None:
+        self.root, self.matrix, self.defaults = root, matrix, defaults
         self.recipe()
         self.cells = [core["id"] for core in json.loads(self.relctl("plan", "--format=json").out)["cores"]]
         for cell in self.cells:
             self.shell(cell, ":")  # Makes the toolchains beforehand.
-        write(self.root, {"csrc/workload.cuh": (ROOT / "bench/workload.cuh").read_text()})
-        for index, part in enumerate(PARTS):
-            launches = "".join(
-                f"fused_steps<{index * 1000 + n}><<<1, 1>>>(field, field, 0);\n"
-                for n in range(kernels // len(PARTS))
-            )
-            code = f'#include <{header}>\n#include "workload.cuh"\nvoid part{index}(float* field) {{\n{launches}}}\n'
-            write(self.root, {part: code})
-        for name, separator in (("CMakeLists.txt", " "), ("setup.py", '", "')):
-            if (file := self.root / name).exists():
-                file.write_text(
-                    file.read_text().replace("csrc/kernels.cu", separator.join(["csrc/kernels.cu", *PARTS]))
-                )
 
-    def recipe(self, archs: str = "8.0;9.0+PTX", **keys: object) -> None:
-        recipe = {"version": 1, "index": "other", "matrix": self.matrix, "defaults": {"archs": archs, **keys}}
+    def start(self) -> str:
+        """Shell commands that go before a plain build."""
+        return ""
+
+    def recipe(self, **keys: object) -> None:
+        recipe = {"version": 1, "index": "other", "matrix": self.matrix, "defaults": self.defaults | keys}
         write(self.root, {"release.yaml": json.dumps(recipe)})
 
     def relctl(self, *arguments: str) -> Run:
@@ -56,11 +44,11 @@ class Workload:
         enter = 'echo "$1" | "$0" shell --engine bwrap --fresh --core "$2"'
         return run("sh", "-c", enter, RELCTL, script, cell, cwd=self.root, RELCTL_CACHE_DIR=str(CACHE))
 
-    def plain(self, cells: list[str], before: str = "") -> float:
-        outputs = [self.shell(cell, before + PIP) for cell in cells]
-        return sum(float(re.findall(r"real ([\d.]+)", each.out + each.err)[-1]) for each in outputs)
+    def plain(self, cells: list[str], before: str = "") -> list[float]:
+        outputs = [self.shell(cell, self.start() + before + PIP) for cell in cells]
+        return [float(re.findall(r"real ([\d.]+)", each.out + each.err)[-1]) for each in outputs]
 
-    def with_sccache(self, *variables: str) -> float:
+    def with_sccache(self, *variables: str) -> list[float]:
         """Its storage is a Redis on this machine, as each cell has a file system of its own."""
         run("uv", "pip", "install", "--python", sys.executable, "--target", self.root / "tools", SCCACHE)
         self.recipe(network=True)
@@ -81,6 +69,27 @@ class Workload:
                 self.recipe()
 
 
+class Workload(Project):
+    """A sample project with many more kernels."""
+
+    def __init__(self, sample: str, matrix: dict[str, object], header: str, kernels: int) -> None:
+        root = shutil.copytree(ROOT / "recipes" / sample, fresh(sample), dirs_exist_ok=True)
+        super().__init__(root, matrix, {"archs": "8.0;9.0+PTX"})
+        write(self.root, {"csrc/workload.cuh": (ROOT / "bench/workload.cuh").read_text()})
+        for index, part in enumerate(PARTS):
+            launches = "".join(
+                f"fused_steps<{index * 1000 + n}><<<1, 1>>>(field, field, 0);\n"
+                for n in range(kernels // len(PARTS))
+            )
+            code = f'#include <{header}>\n#include "workload.cuh"\nvoid part{index}(float* field) {{\n{launches}}}\n'
+            write(self.root, {part: code})
+        for name, separator in (("CMakeLists.txt", " "), ("setup.py", '", "')):
+            if (file := self.root / name).exists():
+                file.write_text(
+                    file.read_text().replace("csrc/kernels.cu", separator.join(["csrc/kernels.cu", *PARTS]))
+                )
+
+
 def stages_of(result: Run) -> str:
     ran = json.loads(result.out)["time"]["ran"]
     counts = Counter(stage["stage"] for stage in ran if stage["file"] in PARTS)
@@ -88,11 +97,11 @@ def stages_of(result: Run) -> str:
 
 
 def compare(workload: Workload, *launchers: str) -> None:
-    plain = workload.plain(workload.cells)
+    plain = sum(workload.plain(workload.cells))
     heading("case", "time", "times as fast", "stages of the two files")
     row(f"{len(workload.cells)} plain builds", f"{plain:.1f} s", "", "")
     if launchers:
-        cached = workload.with_sccache(*launchers)
+        cached = sum(workload.with_sccache(*launchers))
         row("with sccache", f"{cached:.1f} s", f"{plain / cached:.2f}", "")
 
     def report(case: str, result: Run) -> None:
@@ -112,15 +121,12 @@ def pythons() -> None:
 def one_cell() -> None:
     """With fewer kernels, relctl's own work weighs more."""
     workload = Workload("cmake-module", {"python": "3.12", "cuda": "13.0"}, "cuda_runtime.h", kernels=160)
-    plain, ours = medians(lambda: workload.plain(["*"]), lambda: build(workload.root, "--no-cache").seconds)
-    workload.recipe("8.0;8.6;9.0+PTX")
+    plain, ours = medians(
+        lambda: workload.plain(["*"])[0], lambda: build(workload.root, "--no-cache").seconds
+    )
+    workload.recipe(archs="8.0;8.6;9.0+PTX")
     heading("plain", "relctl", "ratio", "stages for one more target")
     row(f"{plain:.1f} s", f"{ours:.1f} s", f"{ours / plain:.2f}", stages_of(build(workload.root)))
-
-
-def torches() -> None:
-    matrix = {"python": ["3.12", "3.13"], "torch": ["2.11", "2.14"], "cuda": "13.0"}
-    compare(Workload("torch-extension", dict(matrix), "c10/util/Half.h", kernels=480))
 
 
 def unchanged() -> None:

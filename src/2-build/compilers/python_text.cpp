@@ -48,7 +48,7 @@ public:
         for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
             if (token[0] == '#') continue;
             follow(token);
-            if (!is_in_body_) outline.append(token) += ' ';
+            if (!body_depth_ || shapes_types_) outline.append(token) += ' ';
             // The second is a pointer to a function.
             if (is_c_name(token) && (depth_ == 0 || (depth_ == 1 && last_ == "*" && before_last_ == "(")))
                 names.insert(token);
@@ -64,20 +64,24 @@ private:
     void follow(std::string_view token) {
         if (token == "namespace" || token == "enum" || token == "\"C\"") opens_scope_ = true;
         if (token == "(" || token == ";") opens_scope_ = false;
-        if (depth_ == 0) {
-            if (token == "constexpr" || token == "consteval" || token == "auto") shapes_types_ = true;
-            if (token == "{" && last_ == ")") is_in_body_ = !shapes_types_;
-            if (token == "{" || token == ";") shapes_types_ = false;
+        if (!body_depth_) {
+            if (token == "constexpr" || token == "consteval" || token == "auto" || token == "struct" ||
+                token == "class")
+                shapes_types_ = true;
+            if (token == "{" && (last_ == ")" || last_ == "const")) body_depth_ = depth_;
+            if (!body_depth_ && (token == "{" || token == ";")) shapes_types_ = false;
         }
         if (token == "(" || (token == "{" && (depth_ > 0 || !std::exchange(opens_scope_, false)))) ++depth_;
-        if ((token == ")" || token == "}") && depth_ > 0 && --depth_ == 0) is_in_body_ = false;
+        if ((token == ")" || token == "}") && depth_ > 0 && --depth_ == body_depth_) {
+            body_depth_.reset();
+            shapes_types_ = false;
+        }
     }
 
     int depth_ = 0;
     bool opens_scope_ = false;
-    bool shapes_types_ =
-        false;  // The body that follows can be run by the compiler, or gives the return type.
-    bool is_in_body_ = false;
+    bool shapes_types_ = false;  // The compiler may need the body: for a value, a return type or a layout.
+    std::optional<int> body_depth_;
     std::string_view last_;
     std::string_view before_last_;
 };

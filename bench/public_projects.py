@@ -1,0 +1,84 @@
+"""causal-conv1d from its sdist, with its own flags, beside `pip wheel` with and without sccache."""
+
+import hashlib
+import json
+import os
+import shutil
+from pathlib import Path
+
+from bench.own_builds import Project
+from bench.release import CACHE, build
+from bench.tools import heading, row, unpacked_sdist, write
+
+PYTHONS = ["3.12", "3.13"]
+TORCHES = ["2.11", "2.14"]
+NVCC = "/usr/local/cuda/bin/nvcc"
+ARCHS = os.environ.get("ARCHS", "8.0;9.0;12.0")
+
+
+class CausalConv1d(Project):
+    def __init__(self) -> None:
+        matrix: dict[str, object] = {"python": PYTHONS, "torch": TORCHES, "cuda": "13.0"}
+        keys = {"force_archs": True, "env": {"CAUSAL_CONV1D_FORCE_BUILD": "TRUE"}}
+        super().__init__(unpacked_sdist("causal-conv1d", "1.7.0"), matrix, {"archs": ARCHS, **keys})
+
+    def start(self) -> str:
+        """The part of relctl's script that forces the targets, and not the part that runs the backend."""
+        return 'eval "$(sed \\$d "$HOME/../command.sh")"; '
+
+
+def forget_results() -> None:
+    """--no-cache would also fetch each torch again."""
+    for section in ("results", "deflated", "history"):
+        shutil.rmtree(CACHE / section, ignore_errors=True)
+
+
+def hashes(folder: Path) -> dict[str, str]:
+    return {wheel.name: hashlib.sha256(wheel.read_bytes()).hexdigest() for wheel in folder.glob("*.whl")}
+
+
+def cells() -> None:
+    """The matrix grows by a cell at a time, and is then built cold, with the other torch first."""
+    project = CausalConv1d()
+    forget_results()
+    heading("case", "time", "of the first cell", "processor seconds of the compilers")
+    times: dict[str, float] = {}
+
+    def release(case: str, pythons: list[str], torches: list[str], *flags: str) -> None:
+        project.matrix |= {"python": pythons, "torch": torches}
+        project.recipe()
+        result = build(project.root, *flags)
+        times[case] = result.seconds
+        (project.root.parent / f"{case}.log").write_text(result.err + result.out)
+        busy = sum(stage["processor_seconds"] for stage in json.loads(result.out)["time"]["ran"])
+        row(case, f"{result.seconds:.0f} s", f"{result.seconds / times['the first cell']:.3f}", f"{busy:.0f}")
+
+    release("the first cell", PYTHONS[:1], TORCHES[:1])
+    release("a further Python", PYTHONS, TORCHES[:1])
+    release("a further torch", PYTHONS[:1], TORCHES[1:])
+    shutil.rmtree(project.root / "dist")
+    release("the last cell, and four wheels", PYTHONS, TORCHES)
+    grown = hashes(project.root / "dist")
+    shutil.rmtree(project.root / "dist")
+    forget_results()
+    release("all four, cold", PYTHONS, TORCHES[::-1])
+    same = sum(grown[name] == digest for name, digest in hashes(project.root / "dist").items())
+    print(f"\n{same} of {len(grown)} wheels have the same bytes both times.")
+
+
+def plain() -> None:
+    project = CausalConv1d()
+    heading("cell", "pip wheel")
+    for cell in project.cells[: int(os.environ.get("CELLS", "4"))]:
+        row(cell, f"{project.plain([cell])[0]:.0f} s")
+
+
+def sccache() -> None:
+    project = CausalConv1d()
+    heading("cell", "pip wheel with sccache")
+    write(project.root, {"cached-nvcc": f'#!/bin/sh\nexec sccache {NVCC} "$@"\n'})
+    (project.root / "cached-nvcc").chmod(0o755)
+    # The script that forces the targets runs RELCTL_NVCC.
+    times = project.with_sccache('RELCTL_NVCC="$PWD/cached-nvcc"')
+    for cell, seconds in zip(project.cells, times, strict=True):
+        row(cell, f"{seconds:.0f} s")
