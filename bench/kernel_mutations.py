@@ -259,9 +259,14 @@ def comparable_module(ptx: str) -> str:
     numbers: dict[str, int] = {}
     ptx = re.sub(r"(\.loc|inlined_at)\s+(\d+) (\d+ \d+)", position, re.sub(r"\s*\.file\s.*", "", ptx))
     ptx = re.sub(r"\.loc dependency.*\n", "", ptx)
-    return re.sub(
-        r"\$str(\$\d+)?|__unnamed_\d+", lambda name: str(numbers.setdefault(name[0], len(numbers))), ptx
+    variables = r"(?m)^\.global .*\n"
+    names = r"\$str(\$\d+)?|__unnamed_\d+"
+    code, listed = re.sub(variables, "", ptx), re.findall(variables, ptx)
+    code, *listed = (
+        re.sub(names, lambda name: str(numbers.setdefault(name[0], len(numbers))), text)
+        for text in [code, *listed]
     )
+    return code + "".join(sorted(listed))
 
 
 @dataclass

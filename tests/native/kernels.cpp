@@ -93,6 +93,14 @@ TEST(StablePtx, RenumbersOnlyWhatNoOneElseNames) {
     EXPECT_EQ(rewritten(ptx("$str$1", "$str$12")), ptx("$str", "$str$1"));
 }
 
+TEST(StablePtx, SortsTheVariablesOfNewTargetsThatNameNoOther) {
+    const std::string rest = ".global .u64 c = generic(b);\n.global .u32 a0;\n";
+    const std::string sorted = ".global .u32 a;\n.global .u32 b = 1;\n" + rest;
+    const std::string unsorted = ".global .u32 b = 1;\n.global .u32 a;\n" + rest;
+    EXPECT_EQ(rewritten("\n.target sm_120\n" + unsorted), "\n.target sm_120\n" + sorted);
+    EXPECT_EQ(rewritten("\n.target sm_90\n" + unsorted), "\n.target sm_90\n" + unsorted);
+}
+
 TEST(DeviceCode, HasAllThatAKernelReaches) {
     const std::map<std::string, std::string> changes{
         {"fast = 2", "fast = 3"}, {"member)[2]", "member)[3]"},          {"pointer)[4]", "pointer)[5]"},

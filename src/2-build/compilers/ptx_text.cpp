@@ -132,18 +132,24 @@ std::string numbered_stem(std::string_view name) {
 
 // A variable that other modules can see has `.visible` or `.extern` first.
 std::unordered_map<std::string_view, std::string> new_names(std::string_view ptx, std::string_view stub) {
-    std::unordered_map<std::string_view, std::string> names;
-    std::map<std::string, unsigned> counts;
+    std::map<std::string, std::set<std::pair<std::size_t, std::string_view>>> by_stem;  // In cicc's order.
     for_each_line(ptx, [&](std::string_view line) {
         if (!line.starts_with(".global ") && !line.starts_with(".const ")) return;
         std::string_view name = trim(line.substr(0, line.find_first_of("[=;")));
         name.remove_prefix(name.rfind(' ') + 1);
         const std::string stem = numbered_stem(name);
-        if (stem.empty() || search(stub, fmt::format("\"{}\"", name)) != std::string_view::npos) return;
-        const unsigned number = counts[stem]++ + (stem == "$str$" ? 0 : 1);
-        if (std::string fresh = number == 0 ? "$str" : stem + std::to_string(number); fresh != name)
-            names[name] = std::move(fresh);
+        if (!stem.empty() && search(stub, fmt::format("\"{}\"", name)) == std::string_view::npos)
+            by_stem[stem].emplace(name.size(), name);
     });
+    std::unordered_map<std::string_view, std::string> names;
+    for (const auto& [stem, old_names] : by_stem) {
+        unsigned number = stem == "$str$" ? 0 : 1;
+        for (const auto& [size, name] : old_names) {
+            if (std::string fresh = number == 0 ? "$str" : stem + std::to_string(number); fresh != name)
+                names[name] = std::move(fresh);
+            ++number;
+        }
+    }
     return names;
 }
 
@@ -163,10 +169,38 @@ std::string renumber_names(std::string ptx, std::string_view stub) {
     return out.append(copied, std::as_const(ptx).data() + ptx.size());
 }
 
+// A value that names another variable must come after it.
+bool is_movable_variable(std::string_view line) {
+    const std::size_t value = line.find('=');
+    return line.starts_with(".global ") && line.ends_with(';') &&
+           (value == std::string_view::npos || consists_of(line.substr(value), "0123456789-={}, ;"));
+}
+
+// For targets from 10.0, cicc lists variables in an order that unused code affects.
+std::string sort_variables(std::string ptx) {
+    if (!std::string_view(ptx).substr(0, 1000).contains("\n.target sm_1")) return ptx;
+    std::string out;
+    out.reserve(ptx.size());
+    std::multiset<std::string_view> variables;
+    const auto flush = [&] {
+        for (const std::string_view variable : std::exchange(variables, {})) out.append(variable) += '\n';
+    };
+    for_each_line(ptx, [&](std::string_view line) {
+        if (is_movable_variable(line)) {
+            variables.insert(line);
+        } else {
+            flush();
+            out.append(line) += '\n';
+        }
+    });
+    flush();
+    return out;
+}
+
 }  // namespace
 
 std::string stable_ptx(std::string_view ptx, const PtxRewrite& rewrite) {
-    return renumber_names(LineRewriter(rewrite).rewrite(ptx), rewrite.stub);
+    return sort_variables(renumber_names(LineRewriter(rewrite).rewrite(ptx), rewrite.stub));
 }
 
 }  // namespace relctl

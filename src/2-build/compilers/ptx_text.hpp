@@ -20,7 +20,7 @@ struct PtxRewrite {
 };
 
 // The same code, without what would differ between two compiles of it: those positions, the time stamps that
-// ptxas would look up, and the numbers that cicc gives to string constants, which count unused ones too.
+// ptxas would look up, the numbers of string constants, and the order of variables.
 std::string stable_ptx(std::string_view ptx, const PtxRewrite& rewrite);
 
 }  // namespace relctl

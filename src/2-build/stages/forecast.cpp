@@ -90,7 +90,7 @@ double Forecast::expect(const std::string& core, const StageName& name) {
 void Forecast::mark_done(const std::string& core, const StageName& name, bool was_reused) {
     const std::scoped_lock lock(mutex_);
     cores_[core].done.insert(name);
-    if (done_.insert(name).second && !was_reused) return;
+    if (done_.insert(name).second) return;
     Repeats& repeats = repeats_[kind_of(name.stage)];
     ++repeats.all;
     repeats.ran += was_reused ? 0 : 1;
