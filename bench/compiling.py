@@ -116,7 +116,7 @@ def mutate(setting: Setting, changes: list[Mutation], program: Path = RELCTL) ->
 def mutations() -> None:
     """From CUDA 12.8 on, the targets from 10.0 have an optimiser of their own. CUDAS chooses the toolkits."""
     heading("CUDA", "targets", "flags", "code in", "compiled", "distinct PTX", "stages shared", "wrong")
-    for cuda in os.environ.get("CUDAS", "12.6 12.8 13.0 13.2").split():
+    for cuda in os.environ.get("CUDAS", "12.6 12.8 13.0").split():
         turn = int(cuda.replace(".", "")) // 2
         archs = [90, 120] if cuda >= "12.8" else [90]
         setting = Setting(cuda, archs, kernel_mutations.FLAGS[turn % 3], is_in_header=turn % 2 == 1)

@@ -262,10 +262,11 @@ def comparable_module(ptx: str) -> str:
     variables = r"(?m)^\.global .*\n"
     names = r"\$str(\$\d+)?|__unnamed_\d+"
     code, listed = re.sub(variables, "", ptx), re.findall(variables, ptx)
-    code, *listed = (
-        re.sub(names, lambda name: str(numbers.setdefault(name[0], len(numbers))), text)
-        for text in [code, *listed]
-    )
+
+    def number(name: re.Match[str]) -> str:
+        return str(numbers.setdefault(name[0], len(numbers)))
+
+    code, *listed = (re.sub(names, number, text) for text in [code, *listed])
     return code + "".join(sorted(listed))
 
 

@@ -38,30 +38,26 @@ def hashes(folder: Path) -> dict[str, str]:
 
 
 def cells() -> None:
-    """The matrix grows by a cell at a time, and is then built cold, with the other torch first."""
+    """The cells are built one at a time, and then all at once from nothing, with the other torch first."""
     project = CausalConv1d()
-    forget_results()
-    heading("case", "time", "of the first cell", "processor seconds of the compilers")
-    times: dict[str, float] = {}
+    heading("case", "time", "of the first", "processor seconds of the compilers")
+    times: list[float] = []
 
-    def release(case: str, pythons: list[str], torches: list[str], *flags: str) -> None:
-        project.matrix |= {"python": pythons, "torch": torches}
-        project.recipe()
+    def timed(case: str, *flags: str) -> None:
         result = build(project.root, *flags)
-        times[case] = result.seconds
-        (project.root.parent / f"{case}.log").write_text(result.err + result.out)
+        times.append(result.seconds)
         busy = sum(stage["processor_seconds"] for stage in json.loads(result.out)["time"]["ran"])
-        row(case, f"{result.seconds:.0f} s", f"{result.seconds / times['the first cell']:.3f}", f"{busy:.0f}")
+        row(case, f"{result.seconds:.0f} s", f"{result.seconds / times[0]:.3f}", f"{busy:.0f}")
 
-    release("the first cell", PYTHONS[:1], TORCHES[:1])
-    release("a further Python", PYTHONS, TORCHES[:1])
-    release("a further torch", PYTHONS[:1], TORCHES[1:])
-    shutil.rmtree(project.root / "dist")
-    release("the last cell, and four wheels", PYTHONS, TORCHES)
-    grown = hashes(project.root / "dist")
-    shutil.rmtree(project.root / "dist")
     forget_results()
-    release("all four, cold", PYTHONS, TORCHES[::-1])
+    for cell in project.cells:
+        timed(cell, "--core", cell)
+    timed("their wheels")
+    grown = hashes(project.root / "dist")
+    forget_results()
+    project.matrix["torch"] = TORCHES[::-1]
+    project.recipe()
+    timed("all four, cold")
     same = sum(grown[name] == digest for name, digest in hashes(project.root / "dist").items())
     print(f"\n{same} of {len(grown)} wheels have the same bytes both times.")
 

@@ -25,16 +25,16 @@ toolkits:
   - {cuda: "12.1", ptx: "8.1", ptx_driver: 530}
   - {cuda: "12.2", ptx: "8.2", ptx_driver: 535}
   - {cuda: "12.3", ptx: "8.3", ptx_driver: 545}
-  - {cuda: "12.4", shares_kernels: true, ptx: "8.4", ptx_driver: 550}
+  - {cuda: "12.4", ptx: "8.4", ptx_driver: 550}
   - {cuda: "12.5", ptx: "8.5", ptx_driver: 555}
   - {cuda: "12.6", shares_kernels: true, gcc: 13}
   - {cuda: "12.8", shares_kernels: true, ptx: "8.7", ptx_driver: 570, gcc: 14, adds: 100 100a 101 101a 120 120a}
-  - {cuda: "12.9", shares_kernels: true, ptx: "8.8", ptx_driver: 575, adds: 100f 101f 103 103a 103f 120f 121 121a 121f}
+  - {cuda: "12.9", ptx: "8.8", ptx_driver: 575, adds: 100f 101f 103 103a 103f 120f 121 121a 121f}
   - {cuda: "13.0", shares_kernels: true, ptx: "9.0", cubin_driver: 580, ptx_driver: 580, gcc: 15, adds: 88 110 110a 110f,
      drops: 50 52 53 60 61 62 70 72 101 101a 101f, recommended: "7.5;8.0;8.6;8.9;9.0;10.0;12.0+PTX"}
   # The drivers of these rows are reported or inferred, and were not confirmed on a GPU.
   - {cuda: "13.1", ptx: "9.1", ptx_driver: 590}
-  - {cuda: "13.2", shares_kernels: true, ptx: "9.2", ptx_driver: 595}
+  - {cuda: "13.2", ptx: "9.2", ptx_driver: 595}
   - {cuda: "13.3", ptx: "9.3", ptx_driver: 610}
   - {cuda: "13.4", ptx: "9.4", ptx_driver: 615, gcc: 16, adds: 107 107a 107f}
   - {cuda: "13.5", ptx: "9.5"}  # Its own driver is not known, and is no older than that of 13.4.

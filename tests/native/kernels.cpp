@@ -166,9 +166,21 @@ TEST_F(Forecasts, GoByTheSameFilesOtherTargets) {
     run(forecast, "a", {"small.cu", "compute_80"}, 1);
     forecast.expect("a", {"large.cu", "compute_90"});
     EXPECT_TRUE(forecast.time_left({}, 1).is_lower_bound);
+    EXPECT_EQ(forecast.time_left({}, 1).seconds, 0);
     run(forecast, "a", {"large.cu", "compute_80"}, 100);
     EXPECT_FALSE(forecast.time_left({}, 1).is_lower_bound);
     EXPECT_EQ(forecast.time_left({{"large.cu compute_90", 30}}, 8).seconds, 70);
+}
+
+TEST_F(Forecasts, ExpectANewCoreToShareKernels) {
+    Forecast earlier(folder_);
+    run(earlier, "old", {"a.cu", "compute_90"}, 100);
+    earlier.finish("old");
+    for (const auto& [core, seconds] : std::map<std::string, double>{{"new", 10}, {"old", 100}}) {
+        Forecast forecast(folder_);
+        forecast.expect(core, {"a.cu", "compute_90"});
+        EXPECT_DOUBLE_EQ(forecast.time_left({}, 1).seconds, seconds) << core;
+    }
 }
 
 TEST_F(Forecasts, CountFilesAndCoresThatHaveNotStarted) {

@@ -72,7 +72,9 @@ private:
             if (!body_depth_ && (token == "{" || token == ";")) shapes_types_ = false;
         }
         if (token == "(" || (token == "{" && (depth_ > 0 || !std::exchange(opens_scope_, false)))) ++depth_;
-        if ((token == ")" || token == "}") && depth_ > 0 && --depth_ == body_depth_) {
+        if ((token != ")" && token != "}") || depth_ == 0) return;
+        --depth_;
+        if (depth_ == body_depth_) {
             body_depth_.reset();
             shapes_types_ = false;
         }

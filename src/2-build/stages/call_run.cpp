@@ -128,7 +128,7 @@ private:
         if (const auto theirs = report.traits.and_then([&](const StageTraits& ours) {
                 return pool_.history.exchange(settings_.core, name_of(stage), ours, is_own);
             })) {
-            found = difference_between(*report.traits, *theirs, is_own);
+            found = difference_between(report.traits.value(), *theirs, is_own);
             if (found && found->kind == Difference::Kind::source)
                 found->subject = shown_path(found->subject, call_, settings_);
         }

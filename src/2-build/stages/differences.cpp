@@ -87,7 +87,7 @@ std::optional<Difference> difference_between(const StageTraits& ours, const Stag
     };
     if (const std::string* path = first({"*/cc1", "*/cc1plus", "*/cuda_runtime_api.h"}))
         return Difference{compiler, path->ends_with(".h") ? "CUDA toolkit" : "compiler"};
-    if (const std::string* path = find_first(files, is_source)) return Difference{source, *path};
+    if (const std::string* path = find_first(files, std::cref(is_source))) return Difference{source, *path};
     if (!ours.hidden_attribute.empty() && !files.empty()) return Difference{attribute, ours.hidden_attribute};
     const Strings reached = differing_files(ours.device_code, theirs.device_code);
     // The standard library's code goes by the dialect, and torch chooses one unless the project does.

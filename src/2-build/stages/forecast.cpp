@@ -111,6 +111,17 @@ double Forecast::share_that_runs_again(const StageName& name) const {
     return is_gpu_kind(kind) ? 0.1 : 0.7;
 }
 
+// As when a torch is added: an earlier run made it for another core. A core that runs again had an edit.
+bool Forecast::is_new_to_waiting_cores(const StageName& name) const {
+    bool was_made = false;
+    for (const auto& [id, names] : last_needed_) {
+        if (!names.contains(name)) continue;
+        if (cores_.contains(id)) return false;
+        was_made = true;
+    }
+    return was_made;
+}
+
 std::map<StageName, std::size_t> Forecast::waiting_cores() const {
     std::map<StageName, std::size_t> counts;
     for (const auto& [id, core] : cores_) {
@@ -136,11 +147,17 @@ Forecast::TimeLeft Forecast::time_left(const std::vector<std::pair<std::string, 
     double longest = 0;
     std::set<std::string> files;
     for (const auto& [name, cores] : waiting_cores()) {
-        const double seconds = cost_unlocked(name).seconds;
+        double seconds = cost_unlocked(name).seconds;
         whole += seconds;
         files.insert(name.file);
         if (cores == 0) continue;
-        const double first = done_.contains(name) ? 0 : 1;
+        // Other files say too little of this one, so only its parse is counted.
+        if (is_gpu_kind(kind_of(name.stage)) && !costs_.contains(name) &&
+            !mean_seconds(name.file, "compute")) {
+            seconds = std::min(seconds, mean_seconds(name.file, "front end").value_or(0));
+            left.is_lower_bound = true;
+        }
+        const double first = done_.contains(name) || is_new_to_waiting_cores(name) ? 0 : 1;
         double runs = first + ((static_cast<double>(cores) - first) * share_that_runs_again(name));
         for (const auto& [title, elapsed] : running) {
             if (title != name.text()) continue;
@@ -150,8 +167,6 @@ Forecast::TimeLeft Forecast::time_left(const std::vector<std::pair<std::string, 
             longest = std::max(longest, rest);
         }
         left.seconds += runs * seconds;
-        const std::string kind = kind_of(name.stage);
-        if (kind == "compute" && !mean_seconds(name.file, kind)) left.is_lower_bound = true;
     }
     std::size_t most_files = files.size();
     for (const auto& [id, core] : cores_) most_files = std::max(most_files, core.files);

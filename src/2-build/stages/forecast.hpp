@@ -73,6 +73,7 @@ private:
     [[nodiscard]] Cost cost_unlocked(const StageName& name) const;
     [[nodiscard]] std::optional<double> mean_seconds(const std::string& file, const std::string& kind) const;
     [[nodiscard]] double share_that_runs_again(const StageName& name) const;
+    [[nodiscard]] bool is_new_to_waiting_cores(const StageName& name) const;
     [[nodiscard]] std::map<StageName, std::size_t> waiting_cores() const;
 
     CacheEntry entry_;

@@ -133,7 +133,7 @@ std::string time_text(const TimeAccount& account) {
         by_file[spent.name.file].add(spent);
         total.add(spent);
     }
-    const std::string reasons = unshared_text(account) + uncached_text(account);
+    std::string reasons = unshared_text(account) + uncached_text(account);
     if (account.reused == 0 && total.all < least_seconds_for_table) return reasons;
     std::string text =
         fmt::format(
