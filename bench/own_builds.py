@@ -70,10 +70,10 @@ class Project:
 
 
 class Workload(Project):
-    """A sample project with many more kernels."""
+    """The CMake sample, with many more kernels."""
 
-    def __init__(self, sample: str, matrix: dict[str, object], header: str, kernels: int) -> None:
-        root = shutil.copytree(ROOT / "recipes" / sample, fresh(sample), dirs_exist_ok=True)
+    def __init__(self, matrix: dict[str, object], kernels: int) -> None:
+        root = shutil.copytree(ROOT / "recipes/cmake-module", fresh("cmake-module"), dirs_exist_ok=True)
         super().__init__(root, matrix, {"archs": "8.0;9.0+PTX"})
         write(self.root, {"csrc/workload.cuh": (ROOT / "bench/workload.cuh").read_text()})
         for index, part in enumerate(PARTS):
@@ -81,13 +81,10 @@ class Workload(Project):
                 f"fused_steps<{index * 1000 + n}><<<1, 1>>>(field, field, 0);\n"
                 for n in range(kernels // len(PARTS))
             )
-            code = f'#include <{header}>\n#include "workload.cuh"\nvoid part{index}(float* field) {{\n{launches}}}\n'
+            code = f'#include <cuda_runtime.h>\n#include "workload.cuh"\nvoid part{index}(float* field) {{\n{launches}}}\n'
             write(self.root, {part: code})
-        for name, separator in (("CMakeLists.txt", " "), ("setup.py", '", "')):
-            if (file := self.root / name).exists():
-                file.write_text(
-                    file.read_text().replace("csrc/kernels.cu", separator.join(["csrc/kernels.cu", *PARTS]))
-                )
+        lists = self.root / "CMakeLists.txt"
+        lists.write_text(lists.read_text().replace("csrc/kernels.cu", " ".join(["csrc/kernels.cu", *PARTS])))
 
 
 def stages_of(result: Run) -> str:
@@ -114,13 +111,13 @@ def compare(workload: Workload, *launchers: str) -> None:
 
 def pythons() -> None:
     matrix = {"python": ["3.11", "3.12", "3.13", "3.14", "3.14t"], "cuda": "13.0"}
-    workload = Workload("cmake-module", dict(matrix), "cuda_runtime.h", kernels=480)
+    workload = Workload(dict(matrix), kernels=480)
     compare(workload, *(f"CMAKE_{language}_COMPILER_LAUNCHER=sccache" for language in ("C", "CXX", "CUDA")))
 
 
 def one_cell() -> None:
     """With fewer kernels, relctl's own work weighs more."""
-    workload = Workload("cmake-module", {"python": "3.12", "cuda": "13.0"}, "cuda_runtime.h", kernels=160)
+    workload = Workload({"python": "3.12", "cuda": "13.0"}, kernels=160)
     plain, ours = medians(
         lambda: workload.plain(["*"])[0], lambda: build(workload.root, "--no-cache").seconds
     )

@@ -3,17 +3,38 @@
 import hashlib
 import json
 import os
+import re
 import shutil
+import tarfile
+import urllib.parse
+import urllib.request
 from pathlib import Path
+
+from pip._internal.models.index import PyPI
 
 from bench.own_builds import Project
 from bench.release import CACHE, build
-from bench.tools import heading, row, unpacked_sdist, write
+from bench.tools import fresh, heading, row, write
 
 PYTHONS = ["3.12", "3.13"]
 TORCHES = ["2.11", "2.14"]
 NVCC = "/usr/local/cuda/bin/nvcc"
 ARCHS = os.environ.get("ARCHS", "8.0;9.0;12.0")
+
+
+def unpacked_sdist(project: str, version: str) -> Path:
+    """pip would run its setup.py to download it."""
+    page = f"{PyPI.simple_url}/{project}/"
+    name = f"{project.replace('-', '_')}-{version}"
+    with urllib.request.urlopen(page) as links:
+        link = re.findall(rf'href="([^"]*{re.escape(name)}\.tar\.gz)[#"]', links.read().decode())[0]
+    folder = fresh(project)
+    with (
+        urllib.request.urlopen(urllib.parse.urljoin(page, link)) as stream,
+        tarfile.open(fileobj=stream, mode="r|gz") as sdist,
+    ):
+        sdist.extractall(folder, filter="data")
+    return folder / name
 
 
 class CausalConv1d(Project):

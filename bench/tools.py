@@ -1,16 +1,12 @@
 """Timing commands, and printing the results as Markdown."""
 
 import os
-import re
 import shutil
 import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
-import urllib.parse
-import urllib.request
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,18 +96,3 @@ def row(*cells: object) -> None:
 def heading(*cells: str) -> None:
     row(*cells)
     row(*["---"] * len(cells))
-
-
-def unpacked_sdist(project: str, version: str) -> Path:
-    """pip would run its setup.py to download it."""
-    page = f"https://pypi.org/simple/{project}/"
-    name = f"{project.replace('-', '_')}-{version}"
-    with urllib.request.urlopen(page) as links:
-        link = re.findall(rf'href="([^"]*{re.escape(name)}\.tar\.gz)[#"]', links.read().decode())[0]
-    folder = fresh(project)
-    with (
-        urllib.request.urlopen(urllib.parse.urljoin(page, link)) as stream,
-        tarfile.open(fileobj=stream, mode="r|gz") as sdist,
-    ):
-        sdist.extractall(folder, filter="data")
-    return folder / name
