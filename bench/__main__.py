@@ -39,12 +39,13 @@ BENCHMARKS = {
     "scale": scale.main,
     "mutations": compiling.mutations,
     "causal": public_projects.cells,
+    "causal-merged": public_projects.merged,
     "causal-plain": public_projects.plain,
     "causal-sccache": public_projects.sccache,
     "large": archives.large_core,
 }
-# The last nine take gigabytes of downloads and of disk, so they run only by name.
-names = sys.argv[1:] or list(BENCHMARKS)[:-9]
+# The last ten take gigabytes of downloads and of disk, so they run only by name.
+names = sys.argv[1:] or list(BENCHMARKS)[:-10]
 if not set(names) <= set(BENCHMARKS):
     sys.exit(f"{__doc__}\nThe names: {' '.join(BENCHMARKS)}")
 os.environ["RELCTL_CACHE_SIZE"] = "none"  # What one benchmark has fetched, the next may need.

@@ -23,6 +23,7 @@ PIP = "time -p python -m pip wheel --no-build-isolation --no-deps --wheel-dir /t
 class Project:
     def __init__(self, root: Path, matrix: dict[str, object], defaults: dict[str, object]) -> None:
         self.root, self.matrix, self.defaults = root, matrix, defaults
+        self.top: dict[str, object] = {}
         self.recipe()
         self.cells = [core["id"] for core in json.loads(self.relctl("plan", "--format=json").out)["cores"]]
         for cell in self.cells:
@@ -34,7 +35,7 @@ class Project:
 
     def recipe(self, **keys: object) -> None:
         recipe = {"version": 1, "index": "other", "matrix": self.matrix, "defaults": self.defaults | keys}
-        write(self.root, {"release.yaml": json.dumps(recipe)})
+        write(self.root, {"release.yaml": json.dumps(recipe | self.top)})
 
     def relctl(self, *arguments: str) -> Run:
         return run(RELCTL, *arguments, cwd=self.root, RELCTL_CACHE_DIR=str(CACHE))

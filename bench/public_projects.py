@@ -5,9 +5,11 @@ import json
 import os
 import re
 import shutil
+import statistics
 import tarfile
 import urllib.parse
 import urllib.request
+import zipfile
 from pathlib import Path
 
 from pip._internal.models.index import PyPI
@@ -81,6 +83,48 @@ def cells() -> None:
     timed("all four, cold")
     same = sum(grown[name] == digest for name, digest in hashes(project.root / "dist").items())
     print(f"\n{same} of {len(grown)} wheels have the same bytes both times.")
+
+
+def sizes(wheel: Path) -> tuple[int, int]:
+    with zipfile.ZipFile(wheel) as archive:
+        return wheel.stat().st_size, sum(member.file_size for member in archive.infolist())
+
+
+def load_milliseconds(wheel: Path, project: CausalConv1d) -> float:
+    """Of the module alone, once torch is imported. The median of new processes."""
+    site = project.root / "installed"
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    code = "import time, torch; t = time.perf_counter(); import causal_conv1d_cuda; print('took', time.perf_counter() - t)"
+    loop = f'cd installed; for _ in $(seq 9); do python -c "{code}"; done'
+    printed = project.shell(f"torch{TORCHES[0]}-cp312", loop).out
+    shutil.rmtree(site)
+    return 1000 * statistics.median(map(float, re.findall(r"took (.*)", printed)))
+
+
+def merged() -> None:
+    """After `causal`, this compiles nothing."""
+    project = CausalConv1d()
+    build(project.root, "--out", "apart")
+    apart = sorted((project.root / "apart").glob("*.whl"))
+    one = sizes(apart[0])
+    heading("wheel", "packed", "installed", "of one", "import")
+    row("one of four", *(f"{size / 1e6:.1f} MB" for size in one), "", "")
+    project.top = {"wheel": {"merge": ["python", "torch"]}}
+    project.recipe()
+    build(project.root)
+    (wheel,) = (project.root / "dist").glob("*.whl")
+    all_four = sizes(wheel)
+    times = [load_milliseconds(each, project) for each in (apart[0], wheel)]
+    ratios = ", ".join(f"{ours / theirs:.3f}" for ours, theirs in zip(all_four, one, strict=True))
+    row(
+        "merged",
+        *(f"{size / 1e6:.1f} MB" for size in all_four),
+        ratios,
+        f"{times[1]:.1f} ms, from {times[0]:.1f}",
+    )
+    each = [(ours - theirs) / (len(apart) - 1) / 1e6 for ours, theirs in zip(all_four, one, strict=True)]
+    print(f"\nEach further build adds {each[0]:.2f} MB packed, and {each[1]:.2f} MB installed.")
 
 
 def plain() -> None:

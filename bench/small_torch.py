@@ -18,7 +18,7 @@ def make_index(folder: Path, cuda: str, headers: dict[str, dict[str, str]]) -> s
         name = f"torch-{release}.0+small"
         files = {
             "torch/__init__.py": "",
-            "torch/version.py": f"cuda = '{cuda}'\n",
+            "torch/version.py": f"__version__ = '{release}.0+small'\ncuda: 'str | None' = '{cuda}'\n",
             **{f"torch/include/{path}": text for path, text in included.items()},
             f"{name}.dist-info/METADATA": f"Metadata-Version: 2.4\nName: torch\nVersion: {release}.0+small\n",
             f"{name}.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",

@@ -63,10 +63,11 @@ add_folder(2-build cores USES base platform packaging artifact dependencies rule
     compile)
 add_folder(3-check trial USES base cache helpers formats/elf gpu platform packaging artifact dependencies rules plan
     check engine toolchain sources compile)
+add_folder(4-release merge USES base formats/elf formats/fatbin platform packaging artifact engine toolchain vendor)
 add_folder(4-release release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
-    plan check engine toolchain sources compile cores trial)
+    plan check engine toolchain sources compile cores trial merge)
 add_folder(4-release site USES base gpu platform packaging artifact dependencies rules check)
-add_folder(cli output USES base gpu rules check stages)
+add_folder(cli output USES base gpu artifact rules check stages)
 add_folder(cli commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
     sources survey compile cores trial release site output LINKS CLI11::CLI11)
 

@@ -213,6 +213,10 @@ def variant_seeds(folder, cuda_library):
     yield json.dumps(variant_json("cu13", sm_arch=["90_real"], cuda_version_lower_bound=["13.0"])).encode()
 
 
+def builds_seeds(folder, cuda_library):
+    yield (DATA / "formats/1/relctl-builds.json").read_bytes()
+
+
 def catalog_seeds(folder, cuda_library):
     plain = make_wheel(folder / "dist", {"demo/libk.so": cuda_library("90:sm_90")}, version="1.0+cu13")
     relctl("index", plain, make_variant(folder / "dist", "null", {}), "--out", folder / "site")
@@ -230,6 +234,7 @@ def dictionary():
 @pytest.mark.parametrize(
     "target",
     [
+        "builds",
         "elf",
         "fatbin",
         "recipe",

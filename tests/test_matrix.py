@@ -261,3 +261,67 @@ def test_a_wheel_for_the_usual_python_does_not_stand_for_the_free_threaded_one(p
     wheel = make_wheel(project.root / "dist")
     wheel.rename(wheel.with_name(f"demo-1.0-cp314-cp314-{PLATFORM}.whl"))
     assert "for Python 3.14t" in project.relctl("check", "dist", "--recipe", "release.yaml", status=1).out
+
+
+TORCHES = {"python": ["3.12", "3.13"], "torch": ["2.11", "2.12", "2.14"], "cuda": "13.0"}
+
+
+@pytest.mark.parametrize(
+    ("merge", "cudas", "wheels"),
+    [
+        (["python", "torch"], ["13.0"], ["demo-1.0-cp312.cp313-cp312.cp313"]),
+        ("torch", ["13.0"], ["demo-1.0-cp312-cp312", "demo-1.0-cp313-cp313"]),
+        (
+            "python",
+            ["13.0"],
+            [f"demo_torch{each}-1.0-cp312.cp313-cp312.cp313" for each in ("2_11", "2_12", "2_14")],
+        ),
+        (["python", "torch", "cuda"], ["12.6", "13.0"], ["demo-1.0-cp312.cp313-cp312.cp313"]),
+    ],
+)
+def test_merged_axes_leave_the_names(plan, merge, cudas, wheels):
+    planned = plan({**TORCHES, "cuda": cudas}, wheel={"merge": merge})
+    assert names(planned) == wheels
+    assert sorted(core for wheel in planned["wheels"] for core in wheel["cores"]) == sorted(
+        core["id"] for core in planned["cores"]
+    )
+
+
+def test_axes_that_are_not_merged_make_labels(plan):
+    planned = plan({**TORCHES, "cuda": ["12.6", "13.0"]}, index="other", wheel={"merge": ["python", "torch"]})
+    assert names(planned) == [f"demo-1.0+{each}-cp312.cp313-cp312.cp313" for each in ("cu12", "cu13")]
+
+
+def test_abi3_is_not_merged_with_a_free_threaded_python(plan):
+    planned = plan(
+        {**TORCHES, "python": ["3.12", "3.13", "3.14t"]}, wheel={"merge": ["python", "torch"], "abi3": "3.10"}
+    )
+    assert names(planned) == ["demo-1.0-cp310-abi3", "demo-1.0-cp314-cp314t"]
+
+
+def test_a_merged_wheel_allows_exactly_its_torches(plan):
+    releases = [f"2.{minor}" for minor in range(11, 17)]
+    for seed in range(12):
+        held = random.Random(seed).sample(releases, 2 + seed % 4)
+        (wheel,) = plan({**TORCHES, "torch": held, "cuda": "13.2"}, wheel={"merge": ["python", "torch"]})[
+            "wheels"
+        ]
+        (pin,) = wheel["pins"]
+        allowed = SpecifierSet(pin.removeprefix("torch"))
+        assert {each for each in ["2.10", *releases, "2.17"] if f"{each}.1+cu130" in allowed} == set(held)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "top", "words"),
+    [
+        ({"python": ["3.12", "3.13"]}, {}, "`torch` is not an axis"),
+        ({**TORCHES, "torch": ["2.11.0", "2.11.1"]}, {}, "both torch 2.11.0 and 2.11.1"),
+        (TORCHES, {"wheel": {"merge": "machine"}}, "machine"),
+        (TORCHES, {"wheel": {"merge": "torch", "label": "t{torch}"}}, "the label has `torch`"),
+        (TORCHES, {"defaults": {"requires": ["extra=={torch}"]}}, "only some builds of one wheel require"),
+        ({"cuda": ["none", "13.0"]}, {"wheel": {"merge": "cuda"}}, "would never be picked"),
+        ({**TORCHES, "cuda": "12.6"}, {}, "cannot go to PyPI"),
+    ],
+)
+def test_what_cannot_be_merged(plan, matrix, top, words):
+    assert words in plan(matrix, status=2, **{"wheel": {"merge": "torch"}, **top})["error"]["message"]

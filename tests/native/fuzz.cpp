@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <numeric>
 
+#include "artifact/builds.hpp"
 #include "artifact/read.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
@@ -209,6 +210,24 @@ bool fuzz_variant(Bytes input) {
     }
 }
 
+// The list of a wheel whose files are all there by name, through the rules.
+bool fuzz_builds(Bytes input) {
+    ArtifactFacts wheel{.file_name = wheel_name, .wheel_name = WheelName::parse(wheel_name)};
+    wheel.members = {
+        {.name = "demo-1.0.dist-info/METADATA", .text = "Name: demo\nRequires-Dist: torch>=2.11\n"},
+        {.name = std::string("demo-1.0.dist-info/") + merged_builds_file,
+         .text = std::string(as_text(input))},
+        {.name = "demo/a.py"},
+        {.name = "demo/b.a_py"}};
+    read_merged_builds(wheel);
+    const Verdict verdict = judge(std::move(wheel), promising_gpus());
+    const std::shared_ptr<const MergedBuilds>& merged = verdict.artifact->merged;
+    insist(!merged || format_merged_builds(parse_merged_builds(format_merged_builds(*merged))) ==
+                          format_merged_builds(*merged),
+           "a list that is written is read back");
+    return merged != nullptr;
+}
+
 bool fuzz_catalog(Bytes input) {
     try {
         for (const Page& page : pages_of(parse_catalog(as_text(input))))
@@ -255,7 +274,7 @@ bool run_target(Bytes input) {
             {"elf", fuzz_elf},         {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
             {"recipe", fuzz_recipe},   {"trace", fuzz_trace},   {"dll", fuzz_dll},
             {"module", fuzz_module},   {"call", fuzz_call},     {"variant", fuzz_variant},
-            {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel},
+            {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel}, {"builds", fuzz_builds},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

@@ -69,9 +69,10 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
             expected.cores.push_back(expectation_of(core));
             expected.policy =
                 Platform{.libc = recipe.policy.libc, .level = recipe.policy.level, .machine = core.machine()};
-        } else if (core.cuda) {
-            expected.other_cores.push_back(predicted_binary(core));
-            expected.other_cores.back().judged = false;
+        }
+        if (core.cuda) {
+            expected.predicted_cores.push_back(predicted_binary(core));
+            expected.predicted_cores.back().judged = false;
         }
     }
     return expected;

@@ -19,6 +19,10 @@ bool has_values(const Cell& cell, const std::string& text) {
 
 }  // namespace
 
+bool WheelSpec::merges(const std::string& axis) const {
+    return !builds.empty() && builds[0].cell.contains(axis) && !cell.contains(axis);
+}
+
 const BuildSpec& Plan::core(const std::string& id) const {
     return cores.at(static_cast<std::size_t>(std::ranges::find(cores, id, &BuildSpec::id) - cores.begin()));
 }

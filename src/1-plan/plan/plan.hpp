@@ -18,7 +18,13 @@ struct WheelSpec {
     WheelName name;                   // With `*` for what only the backend knows.
     Index index = Index::pypi;
     std::optional<std::string> copy_of;  // The variant whose cores it has, under the plain name.
+    std::vector<WheelSpec> builds;       // Of a merged wheel: the wheels that it stands for.
 
+    [[nodiscard]] std::vector<WheelSpec> parts() const {
+        return builds.empty() ? std::vector{*this} : builds;
+    }
+    // Whether it is merged, and its builds have several values of that axis.
+    [[nodiscard]] bool merges(const std::string& axis) const;
     [[nodiscard]] bool is_pure() const { return !machine; }
 };
 

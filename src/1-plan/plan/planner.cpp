@@ -14,6 +14,7 @@
 #include "packaging/pythons.hpp"
 #include "plan/conflicts.hpp"
 #include "plan/jobs.hpp"
+#include "plan/merging.hpp"
 #include "plan/pythons.hpp"
 #include "plan/second_home.hpp"
 #include "plan/wheel_name.hpp"
@@ -52,6 +53,7 @@ public:
         choose_split();
         for (const std::string& machine : machines_) add_wheels(machine);
         if (recipe_.wheel.pure) add_wheel({});
+        report_unmergeable(plan_, file_, reader_);
         report_conflicts(plan_, file_, reader_);
         report_torches_not_on_pypi(plan_, file_, reader_);
         add_wheels_for_pypi(plan_, !options_.machine, file_, reader_);
@@ -59,6 +61,7 @@ public:
             report_broken_promises(plan_, machine, options_.trial_archs.has_value(), file_, reader_);
         reader_.throw_if_any();
         if (options_.is_sample) keep_sample(plan_);
+        plan_.wheels = merge_wheels(plan_.wheels, recipe_);
         return std::move(plan_);
     }
 
@@ -92,18 +95,22 @@ private:
 
     void add_build(CoreTemplate core, const Cell& cell, const std::vector<Axis>& axes) {
         const std::string name = core.tag();
-        const std::optional<std::string> label = label_of(cell, axes);
         const bool has_name = file_.root.find("cores") != nullptr;
-        if (label) core.set_tag(has_name ? name + "_" + *label : *label);
+        const auto tag_with = [&](const std::optional<std::string>& label) {
+            return label ? (has_name ? name + "_" : "") + *label : name;
+        };
+        if (const std::optional<std::string> all = label_of(cell, axes)) core.set_tag(tag_with(all));
         BuildSpec build{{}, id_of(core.tag(), cell, axes), core.tag(), cell, name};
         if (!std::ranges::contains(machines_, cell.at("machine"))) {
             ids_of_other_machines_.insert({build.id, build.tag});
             return;
         }
+        const std::vector<Axis> unmerged = unmerged_axes(axes, recipe_);
+        const std::optional<std::string> label = label_of(cell, unmerged);
         CoreOptions options{.axes = placeholders_of(cell, axes),
-                            .variant = recipe_.wheel.split ? std::nullopt : label,
+                            .variant = label && !recipe_.wheel.split ? *label : tag_with(label),
                             .find_sources = options_.find_sources};
-        if (!has_name && !label) options.variant = label_of(cell, axes, 1);
+        if (!has_name && !label) options.variant = label_of(cell, unmerged, 1).value_or(name);
         if (const std::optional<std::string> reason = why_excluded(cell)) {
             plan_.skipped.push_back({cell, *reason, SkippedCell::Cause::excluded});
             return;
@@ -129,6 +136,7 @@ private:
         }
         build.required = recipe_.require == Strings{"all"} || is_named(recipe_.require);
         require_room(plan_.cores.size(), "build");
+        if (label) labels_[build.id] = *label;
         plan_.cores.push_back(std::move(build));
     }
 
@@ -216,16 +224,15 @@ private:
         for (const BuildSpec& core : plan_.cores) {
             if (core.backend() != nullptr) backends.insert(core.name);
         }
-        const bool has_labels =
-            recipe_.wheel.label ||
-            std::ranges::any_of(plan_.cores, [](const BuildSpec& core) { return core.tag != core.name; });
+        const bool has_labels = recipe_.wheel.label || !labels_.empty();
         const Split usual = recipe_.index == Index::pypi ? Split::suffix : Split::local;
         plan_.split = recipe_.wheel.split.value_or(has_labels || backends.size() > 1 ? usual : Split::none);
         if (backends.size() < 2 || recipe_.wheel.label) return;
         // The label alone does not tell two backends' wheels apart.
         for (BuildSpec& core : plan_.cores) {
-            const std::optional<std::string>& variant = core.placement.variant;
-            if (variant && core.tag == core.name + "_" + *variant) core.placement.variant = core.tag;
+            std::optional<std::string>& variant = core.placement.variant;
+            if (labels_.contains(core.id) && variant == labels_.at(core.id))
+                variant = core.name + "_" + *variant;
         }
     }
 
@@ -251,10 +258,10 @@ private:
         }
     }
 
-    // A wheel for each variant, and for each Python that its cores or `wheel.python` list.
+    // A wheel for each variant and merged cell, and for each Python that its cores or `wheel.python` list.
     void add_wheels(const std::string& machine) {
         const WheelSettings& settings = recipe_.wheel;
-        std::map<std::optional<std::string>, Strings> pythons_by_variant;
+        std::map<std::pair<std::optional<std::string>, Cell>, Strings> pythons_by_variant;
         Strings shared_pythons = settings.pythons;
         bool is_built = plan_.cores.empty();
         bool has_backend = false;
@@ -263,12 +270,15 @@ private:
             is_built = true;
             has_backend = has_backend || core.backend() != nullptr;
             const auto variant = plan_.split == Split::none ? std::nullopt : core.placement.variant;
-            Strings& pythons = variant == in_every_wheel ? shared_pythons : pythons_by_variant[variant];
+            Strings& pythons = variant == in_every_wheel
+                                   ? shared_pythons
+                                   : pythons_by_variant[{variant, merged_values(core.cell, recipe_)}];
             if (core.environment.python) pythons.push_back(core.python_of_wheel());
         }
         if (!is_built) return;
-        if (pythons_by_variant.empty()) pythons_by_variant.try_emplace(std::nullopt);
-        for (auto& [variant, pythons] : pythons_by_variant) {
+        if (pythons_by_variant.empty()) pythons_by_variant.try_emplace({});
+        for (auto& [key, pythons] : pythons_by_variant) {
+            const auto& [variant, merged] = key;
             append(pythons, shared_pythons);
             sort_unique(pythons);
             std::ranges::stable_sort(pythons, {}, python_release);
@@ -277,17 +287,18 @@ private:
                                  "one abi3 wheel serves every later Python, but several are listed",
                                  "build for one version");
             }
-            if (pythons.empty()) add_wheel({.machine = machine, .variant = variant});
+            if (pythons.empty()) add_wheel({.machine = machine, .variant = variant}, merged);
             for (const std::string& python : pythons) {
                 add_wheel({.python = python,
                            .machine = machine,
                            .variant = variant,
-                           .is_for_one_python = pythons.size() > 1});
+                           .is_for_one_python = pythons.size() > 1},
+                          merged);
             }
         }
     }
 
-    void add_wheel(WheelSpec wheel) {
+    void add_wheel(WheelSpec wheel, const Cell& merged = {}) {
         require_room(plan_.wheels.size(), "wheel");
         wheel.index = wheel.is_pure() && recipe_.wheel.pypi ? Index::pypi : recipe_.index;
         if (!wheel.is_pure()) wheel.abi3 = recipe_.wheel.abi3;
@@ -295,7 +306,9 @@ private:
             const std::optional<std::string>& variant = core.placement.variant;
             const bool fits_variant =
                 plan_.split == Split::none || variant == wheel.variant || variant == in_every_wheel;
-            if (core.machine() != wheel.machine || !fits_variant) continue;
+            if (core.machine() != wheel.machine || !fits_variant ||
+                shared_values(merged, core.cell) != merged)
+                continue;
             const auto serves = [&](const BuildSpec& build) {
                 return build.tag == core.tag && build.machine() == core.machine() &&
                        (!build.environment.python || build.python_of_wheel() == wheel.python);
@@ -329,6 +342,7 @@ private:
     Plan plan_{.recipe = recipe_};
     Strings machines_;
     std::set<std::string> ids_of_other_machines_;
+    std::map<std::string, std::string> labels_;  // Of the builds whose wheels need one, by id.
 };
 
 }  // namespace
@@ -340,10 +354,7 @@ Plan load_plan(const fs::path& recipe, const PlanOptions& options) {
             load_plan(recipe, {.find_sources = false, .python_api = options.python_api}).whole_release;
         return plan;
     }
-    for (const WheelSpec& wheel : plan.wheels) {
-        Strings& requirements = plan.whole_release.emplace_back(wheel).requirements;
-        for (const std::string& id : wheel.cores) append(requirements, plan.core(id).placement.requirements);
-    }
+    for (const WheelSpec& wheel : plan.wheels) append(plan.whole_release, stated_needs(plan, wheel));
     return plan;
 }
 

@@ -18,12 +18,23 @@ bool fits_torch_on_pypi(const BuildSpec& core, const Recipe& recipe) {
            });
 }
 
+// Where CUDAs are merged, one of the wheel's is enough.
+bool serves_torch_on_pypi(const BuildSpec& core, const Plan& plan) {
+    if (fits_torch_on_pypi(core, plan.recipe)) return true;
+    return std::ranges::contains(plan.recipe.wheel.merge, "cuda") &&
+           std::ranges::any_of(plan.cores, [&](const BuildSpec& other) {
+               Cell cell = other.cell;
+               cell["cuda"] = core.cell.at("cuda");
+               return cell == core.cell && other.cuda && fits_torch_on_pypi(other, plan.recipe);
+           });
+}
+
 }  // namespace
 
 void report_torches_not_on_pypi(const Plan& plan, const RecipeFile& file, Reader& reader) {
     if (plan.recipe.index != Index::pypi || !reader.problems.empty()) return;
     const BuildSpec* core =
-        find_first(plan.cores, [&](const BuildSpec& each) { return !fits_torch_on_pypi(each, plan.recipe); });
+        find_first(plan.cores, [&](const BuildSpec& each) { return !serves_torch_on_pypi(each, plan); });
     if (core == nullptr) return;
     reader.complain(
         *file.root.find("matrix"),
@@ -44,7 +55,7 @@ void add_wheels_for_pypi(Plan& plan, bool is_whole, const RecipeFile& file, Read
         const auto is_chosen = [&](const std::string& id) { return selects(*chosen, plan.core(id)); };
         if (wheel.variant != chosen && std::ranges::none_of(wheel.cores, is_chosen)) continue;
         for (const std::string& id : wheel.cores) {
-            if (fits_torch_on_pypi(plan.core(id), plan.recipe)) continue;
+            if (serves_torch_on_pypi(plan.core(id), plan)) continue;
             reader.complain(place, fmt::format("{} cannot go to PyPI, whose torch is for another CUDA", id),
                             "choose a cell with the CUDA major of that torch on PyPI");
             return;

@@ -45,6 +45,9 @@ void choose_tags(WheelName& name, const Plan& plan, const WheelSpec& wheel, cons
 }
 
 bool fits_python(const WheelSpec& wheel, const WheelName& name) {
+    if (!wheel.builds.empty())
+        return std::ranges::any_of(wheel.builds,
+                                   [&](const WheelSpec& each) { return fits_python(each, name); });
     if (!wheel.python) return true;
     if (name.abis[0] != "abi3")
         return !name.abis[0].starts_with("cp") || std::ranges::contains(name.abis, abi_tag(*wheel.python));

@@ -93,7 +93,7 @@ const std::vector<CoreKey>& core_keys() {
             .value = sidecar_binding(),
             .affects = folder,
             .doc = "Another name for `core.json`; `false` to leave it out; or `{name: ..., entries: {...}}`.",
-            .fallback = "`core.json`; for a backend, `false`",
+            .fallback = "`core.json`; for a backend or with `wheel.merge`, `false`",
         },
         {
             .name = "image",

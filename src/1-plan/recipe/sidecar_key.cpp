@@ -53,7 +53,9 @@ Binding<CoreSettings, CoreContext> sidecar_binding() {
     return {.schema = {{"anyOf", {name, schema_of(long_form)}}},
             .read =
                 [=](const CoreContext& context, const YamlNode* node, CoreSettings& core) {
-                    if (node == nullptr && core.backend() != nullptr) core.placement.sidecar.reset();
+                    // One file cannot describe all the builds of a merged wheel.
+                    if (node == nullptr && (core.backend() != nullptr || !context.recipe.wheel.merge.empty()))
+                        core.placement.sidecar.reset();
                     if (node != nullptr && node->kind == YamlNode::Kind::map) {
                         read_keys(long_form, context, *node, "`sidecar`", core.placement);
                     } else {

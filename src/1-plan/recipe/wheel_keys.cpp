@@ -28,6 +28,19 @@ Type<Split> split_type() {
             }};
 }
 
+Type<Strings> merged_axes_type() {
+    const auto axis = types::choice({"python", "torch", "cuda"});
+    return {.schema = {{"anyOf", {axis.schema, {{"type", "array"}, {"items", axis.schema}}}}},
+            .read = [=](const KeyContext& context, const YamlNode& node) {
+                Strings axes;
+                for (const YamlNode* item : Reader::items(&node)) {
+                    if (const std::optional<std::string> name = axis.read(context, *item))
+                        axes.push_back(*name);
+                }
+                return axes;
+            }};
+}
+
 Type<YamlNode> label_type() {
     return {.schema = types::text().schema,
             .read = [](const KeyContext&, const YamlNode& node) { return node; }};
@@ -90,6 +103,10 @@ const KeyTable<WheelSettings>& wheel_keys() {
         {.name = "abi3",
          .value = field(&Wheel::abi3, oldest_python()),
          .doc = "Tags the wheel abi3 from this version of Python on, and builds it with that one."},
+        {.name = "merge",
+         .value = field(&Wheel::merge, merged_axes_type()),
+         .doc =
+             "The axes whose builds go into [one wheel](merging.md): any of `python`, `torch` and `cuda`."},
         {.name = "split",
          .value = field(&Wheel::split, split_type()),
          .doc = "A wheel for each `variant`: `suffix` gives `demo-cu12`. With `index: other`, `local` gives "

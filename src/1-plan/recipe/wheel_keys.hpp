@@ -17,6 +17,7 @@ struct WheelSettings {
     Strings pythons;
     std::optional<std::string> abi3;  // The oldest Python that an abi3 wheel serves.
     std::optional<Split> split;       // Nothing to split where cells must be told apart.
+    Strings merge;                    // The axes that one wheel holds.
     std::optional<YamlNode> label;    // Each cell fills in its placeholders.
     std::optional<std::string> pypi;  // Selects the cores whose wheels also go to PyPI, under the plain name.
     std::optional<std::string> cores_in;  // Where the backend expects to find the cores.

@@ -13,6 +13,8 @@ namespace {
 // The toolkits of a first recipe: between them they serve every GPU and driver in common use.
 constexpr std::array usual_cudas{"12.9", "13.0"};
 
+constexpr std::size_t most_drafted_torches = 4;
+
 bool contains_any(const std::string& text, const Strings& words) {
     return std::ranges::any_of(words, [&](const std::string& word) { return text.contains(word); });
 }
@@ -39,7 +41,7 @@ public:
         if (has_torch_) torch_ = &choose_torch();
         std::string matrix = "  python: " + yaml_list(pythons()) + "\n";
         if (has_cuda_) matrix += cuda_line();
-        if (torch_ != nullptr) matrix += "  torch: " + yaml_list({torch_->release.text()}) + "\n";
+        if (torch_ != nullptr) matrix += "  torch: " + yaml_list(torches_) + "\n";
         if (std::ranges::contains(cibuildwheel_.machines, "aarch64")) {
             notes_.emplace_back(
                 "cibuildwheel also builds for aarch64. Add `machine: [x86_64, aarch64]` to the matrix "
@@ -48,7 +50,10 @@ public:
         const std::string defaults = default_keys();
         append(notes_, cibuildwheel_.notes);
         return {.text = "matrix:\n" + matrix + "defaults:\n  backend: true  # " + project_.python.backend +
-                        "\n" + defaults + test_keys(),
+                        "\n" + defaults +
+                        (torch_ != nullptr ? "wheel:\n  merge: [python, torch]  # One wheel holds them all.\n"
+                                           : "") +
+                        test_keys(),
                 .notes = notes_};
     }
 
@@ -101,7 +106,8 @@ private:
         return {torchs.text()};
     }
 
-    // The newest that the project allows, of those that PyPI has for the newer toolkit.
+    // The newest that the project allows, of those that PyPI has for the newer toolkit. It also lists
+    // the older ones that can share its wheel.
     const TorchRelease& choose_torch() {
         std::string range;
         for (const std::string& text : project_.python.build_requires) {
@@ -116,12 +122,25 @@ private:
                 choose_torch_build(torch, default_python, "x86_64", Version::parse(usual_cudas.back()));
             if (std::holds_alternative<TorchBuild>(choice)) usual.push_back(release.text());
         }
-        if (allowed.size() != 1)
-            notes_.emplace_back(
-                "Each minor release of torch needs a wheel of its own: list those to serve in `torch`.");
         if (allowed.empty()) allowed = {builtin_torch_releases().rbegin()->first.text()};
-        return builtin_torch_releases().at(
-            Version::parse(usual.empty() ? allowed.back() : usual.back()).value());
+        const auto release_of = [](const std::string& text) -> const TorchRelease& {
+            return builtin_torch_releases().at(Version::parse(text).value());
+        };
+        const TorchRelease& newest = release_of(usual.empty() ? allowed.back() : usual.back());
+        const auto cuda_of = [](const TorchRelease& torch) {
+            return torch.pypi.contains("x86_64") ? torch.pypi.at("x86_64").at(0) : Version();
+        };
+        // One toolkit builds for all whose torch on PyPI has its major, and is not above it.
+        std::ranges::copy_if(allowed, std::back_inserter(torches_), [&](const std::string& each) {
+            const TorchRelease& torch = release_of(each);
+            return torch.release <= newest.release && cuda_of(torch).part(0) == cuda_of(newest).part(0);
+        });
+        if (torches_.size() > most_drafted_torches)
+            torches_.erase(torches_.begin(), torches_.end() - most_drafted_torches);
+        if (torches_.size() > 1)
+            notes_.emplace_back(
+                "Each torch takes 5 GB to build with and to try: keep those to serve in `torch`.");
+        return newest;
     }
 
     std::string default_keys() {
@@ -173,6 +192,7 @@ private:
                            !toolkit_parts_in(project_.root, project_.files).empty();
     const Cibuildwheel cibuildwheel_ = read_cibuildwheel(project_.python, usual_pythons());
     const TorchRelease* torch_ = nullptr;
+    Strings torches_;
     Strings notes_;
 };
 

@@ -44,13 +44,24 @@ TorchSource torch_source(const BuildSpec& core) {
             .cuda_on_own_index = torch && !torch->build.is_on_pypi ? torch->build.cuda : std::nullopt};
 }
 
-void require_fitting_torch(const BuildSpec& core, const fs::path& packages) {
-    if (!core.cuda || !fs::exists(packages / "torch/version.py")) return;
-    std::optional<Version> cuda;
+std::optional<InstalledTorch> installed_torch(const fs::path& packages) {
+    if (!fs::exists(packages / "torch/version.py")) return std::nullopt;
+    InstalledTorch torch;
     for (const std::string& line : split_lines(read_text(packages / "torch/version.py"))) {
-        if (matches_glob("cuda[ :]*=*", line))
-            cuda = Version::parse(trim(split_once(line, "=").second, " '\""));
+        const std::string value(trim(split_once(line, "=").second, " '\""));
+        if (matches_glob("cuda[ :]*=*", line)) torch.cuda = Version::parse(value);
+        if (matches_glob("__version__[ :]*=*", line))
+            torch.release = Version::parse(trim(value.substr(0, value.find_first_not_of("0123456789.")), "."))
+                                .value_or(Version())
+                                .first(2);
     }
+    return torch;
+}
+
+void require_fitting_torch(const BuildSpec& core, const fs::path& packages) {
+    const std::optional<InstalledTorch> torch = installed_torch(packages);
+    if (!core.cuda || !torch) return;
+    const std::optional<Version>& cuda = torch->cuda;
     if (cuda && cuda->part(0) == core.cuda->version.part(0)) return;
     throw Error(Exit::usage,
                 fmt::format("{}: its torch was built for {}, but the toolkit is CUDA {}", core.id,

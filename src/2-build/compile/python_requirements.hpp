@@ -15,6 +15,14 @@ TorchSource torch_source(const BuildSpec& core);
 // For the torch that it is built with.
 std::string torch_requirement_of(const BuildSpec& core);
 
+struct InstalledTorch {
+    Version release;  // "2.11"
+    std::optional<Version> cuda;
+};
+
+// The one in a folder of packages, by its version.py.
+std::optional<InstalledTorch> installed_torch(const fs::path& packages);
+
 // Throws if the folder of packages holds a torch for another CUDA major than the core's.
 void require_fitting_torch(const BuildSpec& core, const fs::path& packages);
 

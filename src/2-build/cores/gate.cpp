@@ -213,7 +213,7 @@ std::optional<GatedCores> GatedCores::gate(const Plan& plan, const BuildOptions&
     }
     audit_sources(plan, gated.cores_, release);
     std::set<std::vector<const GatedCore*>> judged{{}};
-    for (const WheelSpec& wheel : plan.wheels) {
+    for (const WheelSpec& wheel : map_each(plan.wheels, std::mem_fn(&WheelSpec::parts)) | std::views::join) {
         const std::vector<const GatedCore*> cores = gated.of(wheel);
         if (!judged.insert(cores).second) continue;
         release.verdicts.push_back(judge(facts_of(cores), expectations_of(plan, cores)));

@@ -98,6 +98,8 @@ Command uv_command(const fs::path& uv, const std::string& action, const fs::path
     if (torch.index) {
         // Such an index holds old copies of other packages too, so it must not be the only one for them.
         append(command.arguments, {"--index", *torch.index, "--index-strategy", "unsafe-first-match"});
+    } else if (torch.is_for_cpu) {
+        append(command.arguments, {"--torch-backend", "cpu"});
     } else if (torch.cuda_on_own_index) {
         append(command.arguments,
                {"--torch-backend", "cu" + replace_all(torch.cuda_on_own_index->text(), ".", "")});

@@ -9,6 +9,7 @@ namespace relctl {
 struct TorchSource {
     std::optional<std::string> index;
     std::optional<Version> cuda_on_own_index;  // On PyTorch's, whose address uv knows.
+    bool is_for_cpu = false;                   // On that one too.
 };
 
 // Where packages are looked for, beside what the user's configuration says.

@@ -5,6 +5,7 @@
 #include "artifact/binary.hpp"
 #include "formats/zip/entry.hpp"
 #include "formats/zip/reader.hpp"
+#include "packaging/merged_builds.hpp"
 #include "packaging/metadata.hpp"
 #include "packaging/names.hpp"
 #include "packaging/variants.hpp"
@@ -54,6 +55,12 @@ struct ArtifactFacts {
     Damage unreadable;  // Why the members could not be read.
     std::vector<ZipFlaw> flaws;
     std::vector<MemberFacts> members;  // Files only, sorted by name.
+
+    std::shared_ptr<const MergedBuilds> merged;  // Of a merged wheel, and of each of its builds.
+    const MergedBuild* build = nullptr;          // Set where these are the facts of only one of them.
+    Damage unreadable_builds;
+
+    [[nodiscard]] bool is_merged() const { return merged && build == nullptr; }
 
     [[nodiscard]] const MemberFacts* member(const std::string& name) const;
     // The members that a loader of the host could open, and that are not damaged.

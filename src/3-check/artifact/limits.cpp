@@ -23,7 +23,8 @@ std::uint64_t metadata_limit(const std::string& name) {
     const bool is_metadata =
         rest == "PKG-INFO" ||
         (top.ends_with(".dist-info") &&
-         std::ranges::contains(Strings{"METADATA", "WHEEL", "entry_points.txt", "variant.json"}, rest));
+         std::ranges::contains(
+             Strings{"METADATA", "WHEEL", "entry_points.txt", "variant.json", merged_builds_file}, rest));
     return is_metadata ? most_metadata : 0;
 }
 

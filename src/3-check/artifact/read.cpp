@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "artifact/archive_members.hpp"
+#include "artifact/builds.hpp"
 #include "artifact/limits.hpp"
 #include "base/hash.hpp"
 #include "base/paths.hpp"
@@ -76,6 +77,7 @@ ArtifactFacts read_artifact(const fs::path& path, const ReadOptions& options) {
         artifact.members.clear();
     }
     std::ranges::stable_sort(artifact.members, {}, &MemberFacts::name);
+    read_merged_builds(artifact);
     return artifact;
 }
 
@@ -109,7 +111,7 @@ MemberFacts read_member(std::string name, Buffer content, const ReadOptions& opt
     } else if (options.reads_dlls && has_pe_magic(content)) {
         if (std::optional<ElfFacts> dll = read_dll(content, options.kernels))
             member.elf = std::make_shared<const ElfFacts>(std::move(*dll));
-    } else if (member.name.ends_with(".py") || member.name.ends_with(".pth")) {
+    } else if (matches_any({"*.py", "*.pth", "*_py"}, member.name)) {
         member.loading = loading_in(as_text(content));
     } else if (const std::uint64_t limit = text_limit(member.name, options);
                limit != 0 && content.size() <= limit) {

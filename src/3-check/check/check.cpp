@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <future>
 
+#include "artifact/builds.hpp"
 #include "artifact/read.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
@@ -80,7 +81,9 @@ public:
                 with_kernels.insert(escaped_name(facts.wheel_name->project));
         }
         for (auto& [facts, expected] : read) {
-            expected.supplies = supplies_for(facts, shelf, files);
+            if (!facts.is_merged()) expected.supplies = supplies_for(facts, shelf, files);
+            for (const ArtifactFacts& build : builds_in(facts))
+                expected.supplies_of_builds[build.build->id] = supplies_for(build, shelf, files);
             expected.has_sibling_with_kernels =
                 std::ranges::any_of(declared_requirements(facts),
                                     [&](const auto& each) { return with_kernels.contains(each.key); });
@@ -89,7 +92,7 @@ public:
             if (!baselines.empty() && baseline == nullptr)
                 verdict.unproven.push_back(
                     {"that it loses nothing", "the baseline has no file of this kind to compare with"});
-            expected.supplies.clear();
+            expected = {};
         }
         Findings findings;
         check_same_metadata(result_.verdicts, findings);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "artifact/sidecar.hpp"
+#include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "gpu/catalog.hpp"
 #include "rules/changes.hpp"
@@ -93,14 +94,7 @@ void compare_gpus(const MemberFacts& before, const MemberFacts& now, const Verdi
     }
 }
 
-}  // namespace
-
-void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& findings) {
-    // Under an unchanged tag, newer symbols cost no user anything yet.
-    if (!report_rise(before.claimed, now.claimed, Severity::error, "the tag", findings)) {
-        report_rise({before.computed}, {now.computed}, error_if(!oldest_of(now.claimed)), "the binaries",
-                    findings);
-    }
+void compare_binaries(const Verdict& before, const Verdict& now, Findings& findings) {
     std::map<std::string, const MemberFacts*> current;
     for (const MemberFacts* binary : now.artifact->binaries()) current[lasting_name(now, *binary)] = binary;
     const Roles roles = roles_of(before.artifact->binaries());
@@ -125,6 +119,43 @@ void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& 
         if (!lost.empty()) {
             findings.error(rule::baseline, binary->name, "it no longer exports " + join_some(lost, 8),
                            intended_hint);
+        }
+    }
+}
+
+// How well a build stands in for one of the last release.
+std::tuple<bool, bool, bool> likeness(const Verdict& before, const Verdict& now) {
+    const auto traits = [](const Verdict& verdict) {
+        const ArtifactFacts& facts = *verdict.artifact;
+        return std::tuple(verdict.gpu_code.empty() ? 0 : compiler_of(verdict.gpu_code[0]).part(0),
+                          facts.wheel_name.value_or(WheelName()).abis,
+                          facts.build != nullptr ? facts.build->torch : "");
+    };
+    const auto [old_cuda, old_abis, old_torch] = traits(before);
+    const auto [cuda, abis, torch] = traits(now);
+    return {cuda == old_cuda, abis == old_abis, torch == old_torch};
+}
+
+}  // namespace
+
+void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& findings) {
+    // Under an unchanged tag, newer symbols cost no user anything yet.
+    if (!report_rise(before.claimed, now.claimed, Severity::error, "the tag", findings)) {
+        report_rise({before.computed}, {now.computed}, error_if(!oldest_of(now.claimed)), "the binaries",
+                    findings);
+    }
+    for (const Verdict* old : before.parts()) {
+        const auto builds = now.parts();
+        Findings lost;
+        compare_binaries(*old,
+                         **std::ranges::max_element(
+                             builds, {}, [&](const Verdict* each) { return likeness(*old, *each); }),
+                         lost);
+        for (const Finding& finding : lost.all) {
+            if (std::ranges::none_of(findings.all, [&](const Finding& each) {
+                    return each.path == finding.path && each.message == finding.message;
+                }))
+                findings.all.push_back(finding);
         }
     }
     const std::uint64_t old_size = before.artifact->size;

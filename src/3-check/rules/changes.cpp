@@ -21,7 +21,9 @@ Lists lists_of(const Verdict& verdict) {
     const std::optional<Headers> metadata = artifact.metadata();
     for (const char* field : {"Requires-Dist", "Requires-Python"})
         lists[field] = metadata ? metadata->all(field) : Strings();
-    for (const MemberFacts* binary : artifact.binaries()) {
+    std::vector<const MemberFacts*> binaries;
+    for (const Verdict* build : verdict.parts()) append(binaries, build->artifact->binaries());
+    for (const MemberFacts* binary : binaries) {
         lists["binaries"].push_back(lasting_name(verdict, *binary));
         append(lists["GPU targets"], target_names(binary->elf->gpu.kernel_targets()));
         append(lists["needed libraries"], map_each(binary->elf->needed, without_vendor_hash));

@@ -57,6 +57,9 @@ void check_gpu_code(const CheckContext& context, Findings& findings);
 // Whether every needed library will be found on a user's system.
 void check_libraries(const CheckContext& context, Findings& findings);
 
+// Whether a merged wheel has the builds that it lists, and one for each Python and torch that it allows.
+void check_merged_builds(const CheckContext& context, Findings& findings);
+
 // Files that are meant to be modules and that `import` cannot use, and tags that no Python takes.
 void check_module_files(const CheckContext& context, Findings& findings);
 
@@ -83,6 +86,10 @@ void check_top_level(const CheckContext& context, Findings& findings);
 
 // Whether each torch that the wheel allows has what its binaries were built against.
 void check_torch_abi(const CheckContext& context, Findings& findings);
+
+// The minor releases that the requirement allows, of those that exist for the wheel's Python and the next
+// one.
+std::vector<Version> allowed_torches(const DeclaredRequirement& torch, const WheelName& wheel);
 
 namespace rule {
 extern const Rule wheel_variant;

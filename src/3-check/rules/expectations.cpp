@@ -30,6 +30,15 @@ const CoreExpectation* Expectations::core_of(const std::string& member) const {
     return listed != nullptr ? listed : find_first(cores, std::mem_fn(&CoreExpectation::has_all_native_code));
 }
 
+Expectations Expectations::of_build(const ArtifactFacts& view) const {
+    const MergedBuild& build = *view.build;
+    Expectations own = *this;
+    own.supplies = std::exchange(own.supplies_of_builds, {})[build.id];
+    std::erase_if(own.cores,
+                  [&](const CoreExpectation& core) { return !std::ranges::contains(build.cores, core.id); });
+    return own;
+}
+
 Roles Expectations::roles_in(const ArtifactFacts& artifact) const {
     const std::vector<const MemberFacts*> binaries = artifact.binaries();
     Roles roles = roles_of(binaries);

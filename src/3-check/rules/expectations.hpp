@@ -55,16 +55,17 @@ struct Expectations {
     Promise promise;
     Strings external;
 
-    std::vector<Supply> supplies;  // Empty where no dependency is at hand.
-    int cpu_level = 1;             // That is promised: 3 for x86-64-v3.
+    std::vector<Supply> supplies;                                   // Empty where no dependency is at hand.
+    std::map<std::string, std::vector<Supply>> supplies_of_builds;  // Of a merged wheel, by their ids.
+    int cpu_level = 1;                                              // That is promised: 3 for x86-64-v3.
     bool has_sibling_with_kernels = false;
 
     bool has_recipe = false;
     bool is_being_built = false;  // If not, it is about to be uploaded.
     std::vector<CoreExpectation> cores;
     bool needs_some_core = false;
-    // Required cores of the release that are not in this artifact, as their arch lists predict them.
-    std::vector<GpuBinary> other_cores;
+    // The cores of the release, as their arch lists predict them. One may keep a promise for another.
+    std::vector<GpuBinary> predicted_cores;
     std::optional<std::uint64_t> core_limit;
     std::vector<Denial> denials;
     std::vector<Waiver> waivers;
@@ -74,6 +75,9 @@ struct Expectations {
     [[nodiscard]] std::string how_to_set(const std::string& key, const std::string& flag) const;
 
     [[nodiscard]] const CoreExpectation* core_of(const std::string& member) const;
+
+    // Of one build of a merged wheel, as builds_in() gives it.
+    [[nodiscard]] Expectations of_build(const ArtifactFacts& view) const;
 
     // Of each of the artifact's binaries.
     [[nodiscard]] Roles roles_in(const ArtifactFacts& artifact) const;

@@ -41,6 +41,7 @@ struct Tried {
     Strings steps;                                        // Those that passed: "3 imports".
     std::map<std::string, std::string> optional_modules;  // Each that failed with no fault, and why.
     bool was_cached = false;
+    std::string build;  // Of a merged wheel.
 };
 
 class Findings {

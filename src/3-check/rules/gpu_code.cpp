@@ -201,7 +201,10 @@ void check_gpu_code(const CheckContext& context, Findings& findings) {
         context.artifact.kind != ArtifactKind::cores) {
         report_no_kernels(context, findings);
     }
-    append(gpu_binaries, expected.other_cores);
+    std::ranges::copy_if(expected.predicted_cores, std::back_inserter(gpu_binaries),
+                         [&](const GpuBinary& other) {
+                             return !std::ranges::contains(expected.cores, other.core, &CoreExpectation::id);
+                         });
     for (const BrokenPromise& broken : broken_promises(gpu_binaries, expected.tables)) {
         findings.error(rule::gpu_coverage, broken.binary, broken.message, broken.hint).capability =
             broken.capability;

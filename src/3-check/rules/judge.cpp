@@ -1,5 +1,8 @@
 #include "rules/judge.hpp"
 
+#include <fmt/format.h>
+
+#include "artifact/builds.hpp"
 #include "base/lists.hpp"
 #include "dependencies/nvidia_wheels.hpp"
 #include "platform/symbols.hpp"
@@ -36,33 +39,56 @@ std::optional<Policy> strictest_claim(const Strings& claimed, const Expectations
     return policy_of(*oldest);
 }
 
+CheckContext context_of(const ArtifactFacts& facts, const Expectations& expected) {
+    CheckContext context{.artifact = facts,
+                         .expected = expected,
+                         .dependencies = resolve_dependencies(facts),
+                         .roles = expected.roles_in(facts),
+                         .machine = machine_of(facts, expected),
+                         .requirements = declared_requirements(facts),
+                         .loading = facts.loading()};
+    context.policy =
+        strictest_claim(facts.wheel_name.value_or(WheelName()).platforms, expected, context.machine);
+    return context;
+}
+
+void check_each_binary(const CheckContext& context, Findings& findings) {
+    check_platform(context, findings);
+    check_libraries(context, findings);
+    check_binaries(context, findings);
+    check_process(context, findings);
+    // The cores alone lack the metadata, the Python code and the other binaries that these go by.
+    if (context.artifact.kind != ArtifactKind::cores) check_symbols(context, findings);
+}
+
+// A merged wheel is judged as a package here, and each of its builds as native code.
 void apply_rules(const CheckContext& context, Findings& findings) {
     const ArtifactFacts& artifact = context.artifact;
-    if (artifact.kind == ArtifactKind::wheel || artifact.kind == ArtifactKind::sdist) {
-        check_archive(context, findings);
-    }
+    const bool is_package = context.is_wheel() && artifact.build == nullptr;
+    if (is_package || artifact.kind == ArtifactKind::sdist) check_archive(context, findings);
     if (!artifact.unreadable.empty()) return;
     if (artifact.kind == ArtifactKind::sdist) {
         check_sdist_metadata(context, findings);
         check_sdist_has_no_core(context, findings);
         return;
     }
-    if (artifact.kind == ArtifactKind::wheel) {
+    if (is_package) {
         check_wheel_metadata(context, findings);
         check_record(context, findings);
         check_top_level(context, findings);
         check_wheel_variant(context, findings);
+        check_merged_builds(context, findings);
+    }
+    if (!artifact.unreadable_builds.empty()) return;
+    if (artifact.is_merged()) {
+        check_each_binary(context_of(added_by_merging(artifact), context.expected), findings);
+        return;
     }
     if (artifact.is_for_another_system()) {
         check_windows_code(context, findings);
         return;
     }
-    check_platform(context, findings);
-    check_libraries(context, findings);
-    check_binaries(context, findings);
-    check_process(context, findings);
-    // The cores alone lack the metadata, the Python code and the other binaries that these go by.
-    if (artifact.kind != ArtifactKind::cores) check_symbols(context, findings);
+    check_each_binary(context, findings);
     if (context.is_wheel()) {
         check_dependencies(context, findings);
         check_python_abi(context, findings);
@@ -74,12 +100,39 @@ void apply_rules(const CheckContext& context, Findings& findings) {
     check_cores(context, findings);
 }
 
+std::vector<Verdict> judge_builds(const ArtifactFacts& wheel, const Expectations& expected) {
+    const std::vector<ArtifactFacts> builds = builds_in(wheel);
+    // With no recipe to predict it, the code of one CUDA's build may still keep a promise for another's.
+    std::map<std::string, std::vector<GpuBinary>> by_cuda;
+    for (const ArtifactFacts& build : builds) {
+        if (expected.has_recipe || by_cuda.contains(build.build->cuda)) continue;
+        for (const MemberFacts* binary : build.binaries()) {
+            if (!binary->has_kernels()) continue;
+            by_cuda[build.build->cuda].push_back({.name = binary->name,
+                                                  .core = build.build->id,
+                                                  .groups = binary->elf->gpu.groups,
+                                                  .judged = false});
+        }
+    }
+    return map_each(builds, [&](const ArtifactFacts& build) {
+        Expectations own = expected.of_build(build);
+        for (const auto& [cuda, binaries] : by_cuda) {
+            if (cuda != build.build->cuda) append(own.predicted_cores, binaries);
+        }
+        return judge(build, own);
+    });
+}
+
 }  // namespace
 
 void Verdict::relocate(const fs::path& path) {
     ArtifactFacts moved = *artifact;
     moved.path = path.string();
     artifact = std::make_shared<const ArtifactFacts>(std::move(moved));
+}
+
+std::vector<const Verdict*> Verdict::parts() const {
+    return builds.empty() ? std::vector{this} : map_each(builds, [](const Verdict& each) { return &each; });
 }
 
 Exit Verdict::exit() const {
@@ -116,16 +169,10 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
     for (const CoreExpectation& core : expected.cores) append(verdict.promised, core.promise.gpus);
     if (facts.wheel_name) verdict.claimed = facts.wheel_name->platforms;
     verdict.gpu_code = general_code(facts.binaries(), expected);
-    CheckContext context{.artifact = facts,
-                         .expected = expected,
-                         .dependencies = resolve_dependencies(facts),
-                         .roles = expected.roles_in(facts),
-                         .machine = machine_of(facts, expected),
-                         .requirements = declared_requirements(facts),
-                         .loading = facts.loading()};
-    context.policy = strictest_claim(verdict.claimed, expected, context.machine);
+    const CheckContext context = context_of(facts, expected);
 
-    Findings findings;
+    verdict.builds = judge_builds(facts, expected);
+    Findings findings = verdict.builds.empty() ? Findings() : findings_of_builds(verdict.parts());
     apply_rules(context, findings);
     if (facts.is_for_another_system()) {
         findings.unproven.push_back({"that its binaries load", "this wheel is not for Linux"});
@@ -145,6 +192,26 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
     verdict.findings = std::move(findings.all);
     apply_waivers(verdict.findings, expected.waivers);
     return verdict;
+}
+
+Findings findings_of_builds(const std::vector<const Verdict*>& builds) {
+    Findings findings;
+    std::map<std::tuple<const Rule*, std::string, std::string>, Strings> ids;
+    for (const Verdict* build : builds) {
+        append(findings.unproven, build->unproven);
+        for (const Finding& each : build->findings) {
+            Strings& known = ids[{each.rule, each.path, each.message}];
+            if (known.empty()) findings.all.push_back(each);
+            if (!std::ranges::contains(known, build->artifact->build->id))
+                known.push_back(build->artifact->build->id);
+        }
+    }
+    for (Finding& each : findings.all) {
+        const Strings& known = ids.at({each.rule, each.path, each.message});
+        if (known.size() < builds.size()) each.message += fmt::format(" (in {})", join_some(known));
+    }
+    sort_unique(findings.unproven);
+    return findings;
 }
 
 void apply_waivers(std::vector<Finding>& findings, const std::vector<Waiver>& waivers) {

@@ -18,6 +18,7 @@ struct Verdict {
     CudaTables tables;
     std::vector<Gpu> promised;
     std::vector<std::vector<CodeGroup>> gpu_code;  // That must run for a GPU to be served, by binary.
+    std::vector<Verdict> builds;                   // Of a merged wheel. It has their findings too.
 
     Index index = Index::pypi;          // That it was judged for.
     bool has_failed_elsewhere = false;  // By an error that its report holds, or by --strict.
@@ -25,6 +26,8 @@ struct Verdict {
     [[nodiscard]] bool ok() const {
         return count_of(findings, Severity::error) == 0 && !has_failed_elsewhere;
     }
+    // Its builds, or else itself.
+    [[nodiscard]] std::vector<const Verdict*> parts() const;
     // Exit::host where a step of its trial could not run.
     [[nodiscard]] Exit exit() const;
     // For a file that was judged in one place and then published in another.
@@ -38,6 +41,9 @@ void load_rule_tables();
 
 // `baseline` is the verdict on the last release, if there is one to compare with.
 Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdict* baseline = nullptr);
+
+// Each once, with the builds that it is about unless those are all.
+Findings findings_of_builds(const std::vector<const Verdict*>& builds);
 
 void apply_waivers(std::vector<Finding>& findings, const std::vector<Waiver>& waivers);
 

@@ -23,28 +23,6 @@ const Rule torch_abi({
 
 namespace {
 
-// The minor releases that the requirement allows, of those that exist for the wheel's Python and the next
-// one.
-std::vector<Version> allowed_torches(const DeclaredRequirement& torch, const WheelName& wheel) {
-    const TorchReleases& known = builtin_torch_releases();
-    const std::optional<std::string> python =
-        wheel.abis[0].starts_with("cp") ? oldest_python_of(wheel) : std::nullopt;
-    std::vector<Version> allowed;
-    for (int minor = 0; minor <= known.rbegin()->first.part(1) + 1; ++minor) {
-        const Version release{{2, minor}};
-        const auto row = known.lower_bound(release);
-        if (python && row != known.end() && !std::ranges::contains(row->second.pythons, *python)) continue;
-        if (allows_release(torch.specifiers, release) &&
-            std::ranges::any_of(Strings{".0", ".1", ".2", ".3"}, [&](const std::string& patch) {
-                return torch.allows(release.text() + patch) ||
-                       torch.specifiers.contains(release.text() + patch);
-            })) {
-            allowed.push_back(release);
-        }
-    }
-    return allowed;
-}
-
 // `Ss` is the old std::string, where it is not a part of some name.
 bool has_old_string(const std::string& symbol) {
     return symbol.contains("Ss") && !symbol.contains("__cxx11") && demangle(symbol).contains("std::string");
@@ -70,6 +48,26 @@ void check_string_abi(const CheckContext& context, const MemberFacts& binary, co
 }
 
 }  // namespace
+
+std::vector<Version> allowed_torches(const DeclaredRequirement& torch, const WheelName& wheel) {
+    const TorchReleases& known = builtin_torch_releases();
+    const std::optional<std::string> python =
+        wheel.abis[0].starts_with("cp") ? oldest_python_of(wheel) : std::nullopt;
+    std::vector<Version> allowed;
+    for (int minor = 0; minor <= known.rbegin()->first.part(1) + 1; ++minor) {
+        const Version release{{2, minor}};
+        const auto row = known.lower_bound(release);
+        if (python && row != known.end() && !std::ranges::contains(row->second.pythons, *python)) continue;
+        if (allows_release(torch.specifiers, release) &&
+            std::ranges::any_of(Strings{".0", ".1", ".2", ".3"}, [&](const std::string& patch) {
+                return torch.allows(release.text() + patch) ||
+                       torch.specifiers.contains(release.text() + patch);
+            })) {
+            allowed.push_back(release);
+        }
+    }
+    return allowed;
+}
 
 void check_torch_abi(const CheckContext& context, Findings& findings) {
     const std::optional<DeclaredRequirement> torch = requirement_for(context.requirements, "torch");

@@ -178,6 +178,7 @@ Outcome Installation::run(const Run& request) {
             .arguments = request.arguments,
             .timeout_seconds = request.timeout_seconds};
     for (const auto& [name, value] : request.variables) job.environment[name] = value;
+    for (const auto& [name, value] : variables_) job.environment[name] = value;
     if (is_ours) protect_store(job, engine.is_isolated());
     Strings library_path = split(machine["LD_LIBRARY_PATH"], ":");
     for (const auto& [folder, inner] : libraries_) {

@@ -24,6 +24,8 @@ public:
     void add_libraries(const fs::path& folder, const Strings& inner);
     // Only for the place's own engine. Beside a GPU there is the driver itself.
     void add_driver_stubs();
+    // For all that is run in it.
+    void set_variable(const std::string& name, const std::string& value) { variables_[name] = value; }
 
     struct Run {
         Strings arguments;
@@ -60,6 +62,7 @@ private:
     Strings linked_;  // Large files of the environment that are still hard links into the store.
     std::vector<std::pair<fs::path, Strings>> libraries_;
     std::optional<fs::path> stubs_;
+    Environment variables_;
 };
 
 }  // namespace relctl

@@ -46,6 +46,7 @@ struct Candidate {
     };
     std::map<std::string, Load> loads;  // By binary.
     bool test_ran_on_gpu = false;
+    std::vector<Candidate> builds;  // Of a merged wheel. Each is tried as a wheel of its own.
 
     [[nodiscard]] const ArtifactFacts& facts() const { return *verdict.artifact; }
 };

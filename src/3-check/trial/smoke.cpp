@@ -1,6 +1,7 @@
 
 #include <fmt/format.h>
 
+#include "artifact/builds.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/progress.hpp"
@@ -9,6 +10,7 @@
 #include "gpu/catalog.hpp"
 #include "rules/trials.hpp"
 #include "toolchain/python.hpp"
+#include "trial/builds.hpp"
 #include "trial/installation.hpp"
 #include "trial/pins.hpp"
 #include "trial/steps.hpp"
@@ -91,7 +93,8 @@ private:
                                        .machine = host_machine(),
                                        .glibc = std::max(usual_glibc(), glibc_level_of(result_.verdict)),
                                        .sources = candidate_.dependencies_from}};
-        if (!settings_.lender) solution = highest_solutions(wheel, solution.resolver, *host_).front();
+        if (!settings_.lender)
+            solution = highest_solutions(wheel, solution.resolver, *host_, torch_pin_of(wheel)).front();
         Installation& installation = installation_.emplace(place, solution.resolver);
         installation.install(solution.pins);
         if (const std::optional<std::string> complaint = installation.install_wheel(wheel.path)) {
@@ -99,6 +102,7 @@ private:
                         "for another Python's wheel, name that with --python", *complaint);
         }
         if (settings_.lender) installation.borrow_packages();
+        lead_to_build(wheel, installation);
         result_.versions = versions_of_note(place.python, installed_versions(installation.site_packages()));
     }
 

@@ -13,6 +13,7 @@
 #include "rules/trials.hpp"
 #include "toolchain/index_settings.hpp"
 #include "toolchain/system.hpp"
+#include "trial/builds.hpp"
 #include "trial/packages.hpp"
 #include "trial/pins.hpp"
 #include "trial/steps.hpp"
@@ -52,7 +53,11 @@ public:
             task.result.run_step(task.step, task.action, [&] { task.work(task.result); });
         });
         for (const Task& task : tasks_) record(task.result, *task.candidate);
-        for (Candidate& candidate : candidates_) conclude(candidate);
+        for (Candidate& candidate : candidates_) {
+            for (Candidate& build : candidate.builds) conclude(build);
+            gather_builds(candidate);
+            conclude(candidate);
+        }
     }
 
 private:
@@ -84,6 +89,12 @@ private:
         // With no recipe, nothing says that the wheel is for PyPI.
         candidate.dependencies_from.is_only_pypi =
             candidate.expected.has_recipe && candidate.expected.index == Index::pypi;
+        split_into_builds(candidate, settings_);
+        for (Candidate& build : candidate.builds) plan_installations(build);
+        if (!candidate.facts().is_merged()) plan_installations(candidate);
+    }
+
+    void plan_installations(Candidate& candidate) {
         std::vector<Strings> pythons = pythons_to_try(candidate.facts());
         const std::optional<std::string> machine = machine_to_try(candidate.verdict);
         if (!machine || pythons.empty()) {
@@ -172,15 +183,16 @@ private:
         }
         sort_unique(links);
         const TorchSource& torch = candidate.dependencies_from.torch;
+        const MergedBuild* build = candidate.facts().build;
         // Any change to relctl may change how it judges.
-        return sha256(
-            to_text({hash_of("/proc/self/exe"), index_digest(), candidate.facts().file_name,
-                     hash_of(candidate.facts().path), trial.pythons, trial.is_first, candidate.cores,
-                     candidate.left_to_system, candidate.system_packages, candidate.users_torch.value_or(""),
-                     modules_left_out(candidate.facts(), candidate.sources), links,
-                     candidate.dependencies_from.is_only_pypi, torch.index.value_or(""),
-                     torch.cuda_on_own_index.value_or(Version{}).text(), settings_.cpu.value_or(""),
-                     test_ ? test_->digest() : ""}));
+        return sha256(to_text({hash_of("/proc/self/exe"), index_digest(), candidate.facts().file_name,
+                               hash_of(candidate.facts().path), build != nullptr ? build->id : "",
+                               trial.pythons, trial.is_first, candidate.cores, candidate.left_to_system,
+                               candidate.system_packages, candidate.users_torch.value_or(""),
+                               modules_left_out(candidate.facts(), candidate.sources), links,
+                               candidate.dependencies_from.is_only_pypi, torch.index.value_or(""),
+                               torch.cuda_on_own_index.value_or(Version{}).text(), settings_.cpu.value_or(""),
+                               test_ ? test_->digest() : ""}));
     }
 
     static void conclude(Candidate& candidate) {
@@ -194,7 +206,8 @@ private:
         // Each Python meets the same faults.
         std::set<std::tuple<const Rule*, std::string, std::string>> told;
         std::erase_if(verdict.findings, [&](const Finding& each) {
-            return !told.emplace(each.rule, each.path, without_python(each.message)).second;
+            return !candidate.facts().is_merged() &&
+                   !told.emplace(each.rule, each.path, without_python(each.message)).second;
         });
         for (const Finding& finding : verdict.findings) {
             if (finding.rule != &rule::untried || finding.waived.empty()) continue;

@@ -7,6 +7,8 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "check/file.hpp"
+#include "engine/engines.hpp"
+#include "packaging/pythons.hpp"
 #include "plan/expectations.hpp"
 #include "plan/planner.hpp"
 #include "plan/wheel_name.hpp"
@@ -132,8 +134,13 @@ private:
         if (!plan_) for_check.index = Index::other;
         candidate.verdict = check_file(file, for_check);
         if (!candidate.verdict.ok() || !name) return candidate;
-        candidate.cores = map_each(find_cores(candidate.facts(), candidate.expected, plan_),
-                                   [](const InstalledCore& core) { return core.trials.library; });
+        const auto add_cores = [&](const ArtifactFacts& facts, const Expectations& expected) {
+            for (const InstalledCore& core : find_cores(facts, expected, plan_))
+                candidate.cores.push_back(core.trials.library);
+        };
+        for (const Verdict& build : candidate.verdict.builds)
+            add_cores(*build.artifact, candidate.expected.of_build(*build.artifact));
+        if (!candidate.facts().is_merged()) add_cores(candidate.facts(), candidate.expected);
         return candidate;
     }
 
@@ -143,6 +150,10 @@ private:
         if (!result.verdict.trials.empty())
             result.versions =
                 versions_of_note(result.verdict.trials[0].python, result.verdict.trials[0].packages);
+        if (candidate.facts().is_merged()) {
+            finish_builds(candidate, settings, result);
+            return;
+        }
         std::vector<InstalledCore> cores = find_cores(candidate.facts(), candidate.expected, plan_);
         for (InstalledCore& core : cores) core.trials.load = load_trial(candidate.loads[core.trials.library]);
         if (result.verdict.ok()) {
@@ -150,6 +161,27 @@ private:
         } else {
             result.cores = map_each(cores, std::mem_fn(&InstalledCore::trials));
         }
+    }
+
+    void finish_builds(Candidate& wheel, const TrialSettings& settings, Verification& result) const {
+        for (Candidate& build : wheel.builds) {
+            const MergedBuild& entry = *build.facts().build;
+            if (options_.python && build.facts().merged->differ_in("python") &&
+                entry.abi_tag != abi_tag(host_place(*open_host(), *options_.python).python))
+                continue;
+            Verification own{.driver = driver_};
+            finish(build, settings, own);
+            for (const CoreTrials& core : own.cores)
+                result.cores.emplace_back(core).tag = base_name(core.library) + " of " + entry.id;
+            for (const Finding& each : own.findings)
+                result.findings.emplace_back(each).message += " (in " + entry.id + ")";
+            append(result.verdict.unproven, own.verdict.unproven);
+            append(result.tested_gpus, own.tested_gpus);
+            append(result.untested_gpus, own.untested_gpus);
+        }
+        sort_unique(result.verdict.unproven);
+        sort_unique(result.tested_gpus);
+        sort_unique(result.untested_gpus);
     }
 
     const VerifyOptions& options_;

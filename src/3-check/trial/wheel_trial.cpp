@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "artifact/builds.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/progress.hpp"
@@ -9,6 +10,7 @@
 #include "rules/trials.hpp"
 #include "toolchain/python.hpp"
 #include "toolchain/system.hpp"
+#include "trial/builds.hpp"
 #include "trial/pins.hpp"
 #include "trial/steps.hpp"
 
@@ -92,7 +94,7 @@ private:
     [[nodiscard]] Strings users_torch() const {
         const std::optional<std::string>& torch = trial_.candidate.users_torch;
         const auto required = requirement_for(declared_requirements(wheel_), "torch");
-        return torch && (!required || required->is_optional) ? Strings{*torch} : Strings();
+        return torch && (!required || required->is_optional) ? Strings{*torch} : torch_pin_of(wheel_);
     }
 
     // Nothing if the requirements cannot be met, which `fail` is then told.
@@ -167,6 +169,7 @@ private:
         show_status(fmt::format("{}: trying it under Python {}, with the {} versions", wheel_.file_name,
                                 place.python, versions));
         if (!install_wheel(installation)) return false;
+        lead_to_build(wheel_, installation);
         const bool is_on_own_glibc = engine_.is_isolated() && installation.resolver().glibc == glibc_;
         if (!wheel_.binaries().empty() && !is_on_own_glibc && result_.tried.empty())
             result_.findings.unproven.push_back(

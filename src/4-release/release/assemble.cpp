@@ -16,6 +16,7 @@
 #include "release/backend.hpp"
 #include "release/loader.hpp"
 #include "release/manifest.hpp"
+#include "release/merged_wheel.hpp"
 #include "release/wheel_shape.hpp"
 #include "rules/checks.hpp"
 #include "secrets/scan.hpp"
@@ -40,6 +41,8 @@ void warn_of_other_files(const fs::path& out, Release& release) {
          .hint = "before you upload the folder, move away what is not of this release"});
 }
 
+using Renaming = std::function<std::string(const std::string&)>;
+
 // The wheel's `.data` folder is named after it, so a variant's name moves what is in there.
 std::string in_wheel_named(const WheelName& name, const std::string& member) {
     const auto [top, rest] = split_once(member, "/");
@@ -47,10 +50,9 @@ std::string in_wheel_named(const WheelName& name, const std::string& member) {
                                          : member;
 }
 
-void follow_renaming(CoreExpectation& core, const WheelName& name) {
-    core.library = in_wheel_named(name, core.library);
-    for (const auto& [member, role] : std::exchange(core.files, {}))
-        core.files[in_wheel_named(name, member)] = role;
+void follow_renaming(CoreExpectation& core, const Renaming& new_name) {
+    core.library = new_name(core.library);
+    for (const auto& [member, role] : std::exchange(core.files, {})) core.files[new_name(member)] = role;
 }
 
 // What the gate has read need not be read again, if it looked at the code of every GPU that is promised.
@@ -139,23 +141,45 @@ private:
                     "one abi3 wheel serves every later Python: build for one, and set `wheel.abi3`");
     }
 
+    // The Python files of its cores. `base` is set to the wheel that they are from.
+    WheelDraft python_draft(const WheelContents& wheel, fs::path& base) {
+        WheelDraft draft(base = python_files(wheel.spec, wheel.cores));
+        const GatedCore* first = nullptr;
+        for (const GatedCore* core : wheel.cores) {
+            if (core->info.wheel.empty()) continue;
+            if (first != nullptr) merge_python_files(draft, *first, *core);
+            if (first == nullptr) first = core;
+        }
+        return draft;
+    }
+
+    MergedDraft shaped(const WheelContents& wheel, fs::path& base) {
+        if (!wheel.builds.empty()) {
+            return merged_wheel(
+                map_each(wheel.builds, [&](const WheelContents& build) { return python_draft(build, base); }),
+                plan_, wheel, engines_, fresh_folder());
+        }
+        WheelDraft draft = python_draft(wheel, base);
+        shape_wheel(draft, plan_, wheel);
+        return {.draft = std::move(draft)};
+    }
+
     void make_wheel(const WheelContents& wheel) {
         const std::vector<const GatedCore*>& cores = wheel.cores;
         WheelDraft::PackOptions packing{
             .time = release_time(), .threads = options_.jobs, .read_cache = options_.use_cache};
-        // The backend keeps one processor busy at most.
-        auto early = std::async(std::launch::async, WheelDraft::deflate_early, files_to_add(cores), packing);
-        const fs::path base = python_files(wheel.spec, cores);
+        // The backend keeps one processor busy at most. Merging edits the files.
+        auto early =
+            std::async(std::launch::async, WheelDraft::deflate_early,
+                       files_to_add(wheel.builds.empty() ? cores : std::vector<const GatedCore*>()), packing);
+        fs::path base;
         fs::path file;
+        std::map<std::string, std::string> renamed;
         try {
-            WheelDraft draft(base);
-            const GatedCore* first = nullptr;
-            for (const GatedCore* core : cores) {
-                if (core->info.wheel.empty()) continue;
-                if (first != nullptr) merge_python_files(draft, *first, *core);
-                if (first == nullptr) first = core;
-            }
-            shape_wheel(draft, plan_, wheel);
+            MergedDraft made = shaped(wheel, base);
+            WheelDraft& draft = made.draft;
+            renamed = std::move(made.renamed);
+            add_bill_of_materials(draft, wheel);
             if (plan_.recipe.wheel.loader) add_loader(draft, plan_, cores);
             require_new_name(draft.name());
             // A deflated member outlives the run, and the wheel has yet to be searched for secrets.
@@ -180,11 +204,15 @@ private:
         expected.index = wheel.spec.index;
         expected.is_being_built = true;
         const WheelName name = WheelName::parse(file.filename().string());
-        for (CoreExpectation& core : expected.cores) follow_renaming(core, name);
+        const Renaming new_name = [&](const std::string& member) {
+            const std::string moved = in_wheel_named(name, member);
+            return renamed.contains(moved) ? renamed.at(moved) : moved;
+        };
+        for (CoreExpectation& core : expected.cores) follow_renaming(core, new_name);
         Candidate& candidate = candidates_.emplace_back(
             Candidate{.verdict = check_file(file, expected, known_members(cores, expected)),
                       .expected = expected,
-                      .cores = libraries_of(cores, name),
+                      .cores = libraries_of(cores, new_name),
                       .compiled = sources_of(cores)});
         describe_cores(candidate, plan_,
                        map_each(cores, [](const GatedCore* core) { return core->spec->id; }));
@@ -224,13 +252,13 @@ private:
         return sources;
     }
 
-    static Strings libraries_of(const std::vector<const GatedCore*>& cores, const WheelName& name) {
+    static Strings libraries_of(const std::vector<const GatedCore*>& cores, const Renaming& new_name) {
         Strings libraries;
         for (const GatedCore* core : cores) {
             for (const MemberFacts& member : core->members) {
                 if (member.elf && member.elf->kind == ElfFacts::Kind::library &&
                     core->roles.at(member.name) != Role::vendored) {
-                    libraries.push_back(in_wheel_named(name, member.name));
+                    libraries.push_back(new_name(member.name));
                 }
             }
         }

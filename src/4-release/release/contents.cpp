@@ -26,16 +26,67 @@ void add_needs(Strings& list, const Strings& more) {
     }
 }
 
+// NVIDIA's wheels for two CUDA majors can be installed together, but for those that keep the major in their
+// name from CUDA 13 on. These have the same files.
+void refuse_clashing_majors(const Strings& requirements) {
+    const Strings names =
+        map_each(requirements, [](const std::string& text) { return Requirement::parse(text).name; });
+    for (const std::string& name : names) {
+        const std::string twin = replace_all(name, "-cu13", "-cu12");
+        if (twin == name || !std::ranges::contains(names, twin)) continue;
+        throw Error(Exit::usage,
+                    fmt::format("one wheel would require {} and {}, which overwrite each other", twin, name),
+                    "do not merge `cuda`, or list them in `wheel.drop_requires`");
+    }
+}
+
+// Of a merged wheel, under that Python if it has builds for it. Each torch pins NVIDIA's wheels itself, so
+// what only some builds need of those would fight the other torches.
+Strings derived_for(const WheelContents& wheel, const WheelSpec& part, const Plan& plan) {
+    const auto is_for_part = [&](const WheelContents& build) {
+        return !part.is_for_one_python || part.abi3 ||
+               python_release(build.spec.python.value_or("")) == python_release(part.python.value_or(""));
+    };
+    const bool has_twin = std::ranges::any_of(wheel.builds, is_for_part);
+    std::vector<const WheelContents*> builds;
+    for (const WheelContents& build : wheel.builds) {
+        if (!has_twin || is_for_part(build)) builds.push_back(&build);
+    }
+    const auto is_common = [&](const std::string& text) {
+        return std::ranges::all_of(builds, [&](const WheelContents* build) {
+            return std::ranges::any_of(build->cores, [&](const GatedCore* core) {
+                return std::ranges::contains(derived_requirements(*core, plan), text);
+            });
+        });
+    };
+    Strings needs;
+    for (const WheelContents* build : wheel.builds.empty() ? std::vector{&wheel} : builds) {
+        for (const GatedCore* core : build->cores) {
+            for (const std::string& text : derived_requirements(*core, plan)) {
+                const std::string name = escaped_name(Requirement::parse(text).name);
+                const bool is_left_to_torch =
+                    name == "torch" ? wheel.spec.merges("torch")
+                                    : name.starts_with("nvidia_") &&
+                                          std::ranges::contains(brought_by_torch(*core), name) &&
+                                          (wheel.spec.merges("cuda") || !is_common(text));
+                if (!is_left_to_torch) add_needs(needs, {text});
+            }
+        }
+    }
+    if (wheel.spec.merges("cuda")) refuse_clashing_majors(needs);
+    return needs;
+}
+
 // Another run builds that wheel's binaries. They are taken to need what this run's do.
 void add_needs_of_siblings(WheelNeeds& needs, const std::vector<WheelContents>& written, const Plan& plan) {
-    const bool has_twin = std::ranges::any_of(written, [&](const WheelContents& each) {
-        return each.spec.variant == needs.wheel.variant && each.spec.python == needs.wheel.python;
-    });
+    const auto is_twin = [&](const WheelContents& each) {
+        return each.spec.variant == needs.wheel.variant &&
+               std::ranges::contains(each.spec.parts(), needs.wheel.python, &WheelSpec::python);
+    };
+    const bool has_twin = std::ranges::any_of(written, is_twin);
     for (const WheelContents& each : written) {
-        if (each.spec.variant != needs.wheel.variant || (has_twin && each.spec.python != needs.wheel.python))
-            continue;
-        for (const GatedCore* core : each.cores)
-            add_needs(needs.requirements, derived_requirements(*core, plan));
+        if (each.spec.variant == needs.wheel.variant && (!has_twin || is_twin(each)))
+            add_needs(needs.requirements, derived_for(each, needs.wheel, plan));
     }
 }
 
@@ -44,10 +95,14 @@ std::vector<WheelNeeds> needs_of_release(const Plan& plan, const std::vector<Whe
     for (const auto& [wheel, stated] : plan.whole_release) {
         WheelNeeds needs{.wheel = wheel};
         const WheelContents* here = find_first(written, [&](const WheelContents& each) {
-            return std::tie(each.spec.machine, each.spec.python, each.spec.variant) ==
-                   std::tie(wheel.machine, wheel.python, wheel.variant);
+            return each.spec.machine == wheel.machine && each.spec.variant == wheel.variant &&
+                   (each.builds.empty() ? each.spec.python == wheel.python
+                                        : std::ranges::contains(each.spec.parts(), wheel.parts()[0].cores,
+                                                                &WheelSpec::cores));
         });
-        if (here != nullptr) {
+        if (here != nullptr && !here->builds.empty()) {
+            add_needs(needs.requirements, joined(stated, derived_for(*here, wheel, plan)));
+        } else if (here != nullptr) {
             for (const GatedCore* core : here->cores)
                 add_needs(needs.requirements,
                           joined(core->spec->placement.requirements, derived_requirements(*core, plan)));
@@ -77,13 +132,6 @@ std::string marker_for(const std::vector<const WheelSpec*>& wheels) {
     sort_unique(places);
     return R"(sys_platform == "linux" and )" +
            (places.size() == 1 ? places[0] : "(" + join(places, " or ") + ")");
-}
-
-std::string with_marker(const std::string& text, const std::string& marker) {
-    const Requirement requirement = Requirement::parse(text);
-    const bool has_url = !requirement.url.empty();
-    return fmt::format("{}{}; {}{}", trim(split_once(text, has_url ? " ;" : ";").first), has_url ? " " : "",
-                       requirement.marker.empty() ? "" : "(" + requirement.marker + ") and ", marker);
 }
 
 // Resolvers such as uv read one file of a version, and take its dependencies for those of all. So
@@ -116,7 +164,9 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
     std::vector<WheelContents> wheels;
     for (const WheelSpec& planned : plan.wheels) {
         WheelContents wheel{.spec = planned, .cores = cores.of(planned)};
-        if (planned.is_pure() || has_own_core(wheel)) {
+        for (const WheelSpec& build : planned.builds)
+            wheel.builds.push_back({.spec = build, .cores = cores.of(build)});
+        if (planned.is_pure() || (has_own_core(wheel) && std::ranges::all_of(wheel.builds, has_own_core))) {
             wheels.push_back(std::move(wheel));
             continue;
         }
@@ -137,9 +187,24 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
         wheels.push_back({.spec = plain});
     }
     const std::vector<WheelNeeds> release = needs_of_release(plan, wheels);
-    for (WheelContents& wheel : wheels)
+    for (WheelContents& wheel : wheels) {
         wheel.requirements = shared_requirements(release, wheel.spec.variant, plan);
+        for (WheelContents& build : wheel.builds) build.requirements = wheel.requirements;
+    }
     return wheels;
+}
+
+Strings brought_by_torch(const GatedCore& core) {
+    const BuildEnvironment& environment = core.spec->environment;
+    Strings names;
+    for (const auto& [name, version] : environment.torch ? core.info.python_packages : Environment()) {
+        const bool is_asked_for = std::ranges::any_of(environment.pip, [&](const std::string& text) {
+            return escaped_name(text.substr(0, text.find_first_of(" \t[(<>=!~;@"))) == name;
+        });
+        if (name == "torch" || (matches_any({"nvidia_*", "cuda_*", "triton"}, name) && !is_asked_for))
+            names.push_back(name);
+    }
+    return names;
 }
 
 Strings derived_requirements(const GatedCore& core, const Plan& plan) {

@@ -9,11 +9,15 @@ struct WheelContents {
     WheelSpec spec;
     std::vector<const GatedCore*> cores;
     Strings requirements;  // Those of the cores, as every file of its name and version must state them.
+    std::vector<WheelContents> builds;  // Of a merged wheel.
 };
 
 // The planned wheels, less those whose optional cores are absent. Each of those gets a warning.
 std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cores,
                                          std::vector<Finding>& findings);
+
+// The distributions that came into the core's build with its torch, as file names spell them.
+Strings brought_by_torch(const GatedCore& core);
 
 // Those read from the core's binaries, less any that the recipe drops or states itself.
 Strings derived_requirements(const GatedCore& core, const Plan& plan);

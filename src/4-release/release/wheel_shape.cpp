@@ -202,11 +202,7 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     remove_stray_cores(draft, plan);
     const bool has_own_modules = std::ranges::any_of(
         draft.member_names(), [](const std::string& member) { return member.ends_with(".so"); });
-    std::vector<VendoredLibrary> vendored;
-    for (const GatedCore* core : wheel.cores) {
-        add_core(draft, *core);
-        append(vendored, core->info.vendored);
-    }
+    for (const GatedCore* core : wheel.cores) add_core(draft, *core);
 
     Headers metadata = draft.metadata();
     const std::string backend_name = metadata.first("Name").value_or("");
@@ -229,9 +225,13 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     if (!name.variant.empty())
         draft.put(join_path(name.dist_info(), variant_file),
                   to_text(variant_metadata(name.variant, properties_of(wheel, plan))));
-    if (!vendored.empty()) {
-        draft.put(name.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, vendored)));
-    }
+}
+
+void add_bill_of_materials(WheelDraft& draft, const WheelContents& wheel) {
+    std::vector<VendoredLibrary> vendored;
+    for (const GatedCore* core : wheel.cores) append(vendored, core->info.vendored);
+    if (!vendored.empty())
+        draft.put(draft.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, vendored)));
 }
 
 }  // namespace relctl

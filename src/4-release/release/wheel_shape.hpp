@@ -9,6 +9,9 @@ namespace relctl {
 // that does not give the planned name.
 void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel);
 
+// Of the libraries that its cores vendored, if there are any.
+void add_bill_of_materials(WheelDraft& draft, const WheelContents& wheel);
+
 // The backend's dependencies less `drop_requires`, and then `added`. `project` is the name to be.
 Strings requirements_of(const Headers& metadata, const std::string& project, const Plan& plan,
                         const Strings& added);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "artifact/builds.hpp"
 #include "base/lists.hpp"
 #include "dependencies/declared.hpp"
 #include "gpu/reach.hpp"
@@ -10,6 +11,7 @@
 
 namespace relctl {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PublishedBuild, pythons, cudas, torch, drivers, has_kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PublishedFile, name, project, version, sha256, base_url, metadata_sha256,
                                    requires_python, pythons, platform, cudas, torch, drivers, has_kernels,
                                    variant)
@@ -19,7 +21,12 @@ namespace {
 constexpr int catalog_format = 1;
 
 Strings pythons_of(const WheelName& name, const std::string& specifiers) {
-    if (name.abis[0].starts_with("cp")) return {oldest_python_of(name).value_or(name.abis[0])};
+    if (name.abis[0].starts_with("cp")) {
+        return map_each(name.abis, [&](const std::string& abi) {
+            return oldest_python_of({.pythons = {std::string(trim(abi, "tdmu"))}, .abis = {abi}})
+                .value_or(abi);
+        });
+    }
     Strings pythons = known_pythons();
     std::erase_if(pythons,
                   [&](const std::string& python) { return !installs_under(name, specifiers, python); });
@@ -42,6 +49,27 @@ Strings cudas_of(const ArtifactFacts& wheel) {
                                    [&](const std::string& each) { return each.starts_with(major + "."); });
     });
     return cudas;
+}
+
+PublishedBuild describe_build(const Verdict& verdict, const PublishedFile& file) {
+    const ArtifactFacts& facts = *verdict.artifact;
+    PublishedBuild build{.pythons = pythons_of(facts.wheel_name.value(), file.requires_python),
+                         .cudas = cudas_of(facts),
+                         .has_kernels = std::ranges::any_of(facts.members, &MemberFacts::has_kernels)};
+    const Strings pin = torch_pin_of(facts);
+    if (const auto torch = requirement_for(declared_requirements(facts), "torch");
+        torch && !torch->is_optional) {
+        build.torch = !pin.empty()                ? Requirement::parse(pin[0]).specifiers
+                      : torch->specifiers.empty() ? "any"
+                                                  : torch->specifiers;
+    }
+    const GpuReach reach(verdict.gpu_code, verdict.tables);
+    for (const Gpu& gpu : verdict.tables.gpus) {
+        const std::optional<int> driver =
+            gpu.tegra && file.platform != "aarch64" ? std::nullopt : reach.driver_for(gpu);
+        if (driver) build.drivers[capability_text(gpu.capability)] = *driver;
+    }
+    return build;
 }
 
 // Its texts become paths and commands.
@@ -67,20 +95,10 @@ PublishedFile describe_for_index(const Verdict& verdict) {
         throw Error(Exit::usage, facts.path + " is not named as a wheel or an sdist is", "index only those");
     if (!facts.wheel_name) return file;
     const WheelName& name = *facts.wheel_name;
-    file.pythons = pythons_of(name, file.requires_python);
     const std::string& tag = name.platforms[0];
     file.platform = tag.starts_with("musl") ? tag : linux_machine(tag).value_or(tag);
-    file.cudas = cudas_of(facts);
-    if (const auto torch = requirement_for(declared_requirements(facts), "torch");
-        torch && !torch->is_optional)
-        file.torch = torch->specifiers.empty() ? "any" : torch->specifiers;
-    file.has_kernels = std::ranges::any_of(facts.members, &MemberFacts::has_kernels);
-    const GpuReach reach(verdict.gpu_code, verdict.tables);
-    for (const Gpu& gpu : verdict.tables.gpus) {
-        const std::optional<int> driver =
-            gpu.tegra && file.platform != "aarch64" ? std::nullopt : reach.driver_for(gpu);
-        if (driver) file.drivers[capability_text(gpu.capability)] = *driver;
-    }
+    static_cast<PublishedBuild&>(file) = describe_build(verdict, file);
+    for (const Verdict& build : verdict.builds) file.builds.push_back(describe_build(build, file));
     if (facts.variant_properties())
         file.variant = parse_json_object(facts.dist_info_text(variant_file).value());
     return file;
@@ -89,7 +107,9 @@ PublishedFile describe_for_index(const Verdict& verdict) {
 // A line for each file, which keeps a site's history in git readable.
 std::string catalog_text(const Catalog& catalog) {
     const Strings lines = map_each(catalog, [](const auto& each) {
-        return Json(each.second).dump(-1, ' ', true, Json::error_handler_t::replace);
+        Json entry = each.second;
+        if (!each.second.builds.empty()) entry["builds"] = each.second.builds;
+        return entry.dump(-1, ' ', true, Json::error_handler_t::replace);
     });
     return fmt::format("{{\"format\": {}, \"files\": [\n{}\n]}}\n", catalog_format, join(lines, ",\n"));
 }
@@ -99,7 +119,9 @@ Catalog parse_catalog(std::string_view text) {
     require_format(document, catalog_format);
     Catalog catalog;
     try {
-        for (PublishedFile& file : document.at("files").get<std::vector<PublishedFile>>()) {
+        for (const Json& entry : document.at("files").get<std::vector<Json>>()) {
+            auto file = entry.get<PublishedFile>();
+            file.builds = entry.value("builds", std::vector<PublishedBuild>());
             if (!is_sound_entry(file))
                 throw Malformed(fmt::format("its entry for `{}` is damaged", file.name));
             const std::string name = file.name;

@@ -10,7 +10,16 @@ namespace relctl {
 constexpr const char* catalog_name = "relctl-index.json";
 constexpr const char* plain_label = "simple";  // The index of the files that have no local version.
 
-struct PublishedFile {
+// Whom a wheel serves, or one build of a merged wheel.
+struct PublishedBuild {
+    Strings pythons;  // Those that it installs under. Empty for an sdist.
+    Strings cudas;
+    std::string torch;                   // Its requirement, such as "==2.11.*".
+    std::map<std::string, int> drivers;  // The oldest for each GPU that it serves, by compute capability.
+    bool has_kernels = false;
+};
+
+struct PublishedFile : PublishedBuild {
     std::string name;
     std::string project;  // As in an address: "my-project".
     std::string version;
@@ -18,13 +27,9 @@ struct PublishedFile {
     std::string base_url;         // Empty for a file that lies beside its page.
     std::string metadata_sha256;  // Empty where no metadata file is served.
     std::string requires_python;
-    Strings pythons;       // Those that it installs under. Empty for an sdist.
-    std::string platform;  // "x86_64" on Linux, "any", or another system's tag.
-    Strings cudas;
-    std::string torch;                   // Its requirement, such as "==2.11.*".
-    std::map<std::string, int> drivers;  // The oldest for each GPU that it serves, by compute capability.
-    bool has_kernels = false;
-    Json variant;  // Its variant.json, or null.
+    std::string platform;                // "x86_64" on Linux, "any", or another system's tag.
+    std::vector<PublishedBuild> builds;  // Of a merged wheel. The catalog has them for no other.
+    Json variant;                        // Its variant.json, or null.
 
     [[nodiscard]] std::string label() const;
     [[nodiscard]] std::string folder() const { return label() + "/" + project; }

@@ -45,17 +45,21 @@ std::string install_page(const Catalog& catalog,
         if (!name.ends_with(".whl")) continue;
         const std::string release = split_once(file.version, "+").first;
         if (!parsed.contains(release)) parsed.emplace(release, PackageVersion::parse(release).value());
-        wheels.push_back({{"name", name},
-                          {"project", file.project},
-                          {"version", file.version},
-                          {"label", file.label()},
-                          {"base", file.base_url},
-                          {"pythons", file.pythons},
-                          {"platform", file.platform},
-                          {"cudas", file.cudas},
-                          {"torch", file.torch},
-                          {"drivers", file.has_kernels ? Json(file.drivers) : Json()},
-                          {"isVariant", !file.variant.is_null()}});
+        for (const PublishedBuild& build :
+             file.builds.empty() ? std::vector<PublishedBuild>{file} : file.builds) {
+            wheels.push_back({{"name", name},
+                              {"project", file.project},
+                              {"version", file.version},
+                              {"label", file.label()},
+                              {"base", file.base_url},
+                              {"pythons", build.pythons},
+                              {"platform", file.platform},
+                              {"cudas", build.cudas},
+                              {"torch", build.torch},
+                              {"drivers", build.has_kernels ? Json(build.drivers) : Json()},
+                              {"isMerged", !file.builds.empty()},
+                              {"isVariant", !file.variant.is_null()}});
+        }
     }
     Strings releases = map_each(parsed, [](const auto& each) { return each.first; });
     std::ranges::stable_sort(releases, std::greater(),

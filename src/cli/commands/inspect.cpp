@@ -32,7 +32,8 @@ std::string inspection_text(const ArtifactFacts& artifact) {
     std::string text = shares_text("Bytes by member of " + artifact.file_name, bytes_by_member(artifact), 15);
     for (const MemberFacts* binary : artifact.binaries()) {
         std::vector<Share> kernels = bytes_by_kernel(binary->elf->gpu);
-        text += shares_text("Bytes by target in " + binary->name, bytes_by_target(binary->elf->gpu), 40);
+        text += shares_text("Bytes by target in " + title_of(artifact, *binary),
+                            bytes_by_target(binary->elf->gpu), 40);
         text += shares_text("Bytes by kernel, unpacked and over all targets", kernels, 10);
         std::erase_if(kernels, [](const Share& kernel) { return kernel.detail.empty(); });
         text += shares_text("Kernels compiled more than once; instantiate each in one file", kernels, 20);

@@ -10,6 +10,7 @@
 #include "output/layout.hpp"
 #include "packaging/requirement.hpp"
 #include "plan/jobs.hpp"
+#include "plan/merging.hpp"
 
 namespace relctl {
 namespace {
@@ -116,9 +117,9 @@ void add_steps(const BuildSpec& core, Report& report) {
 // Those that are known before the binaries are.
 Strings pins_of(const Plan& plan, const WheelSpec& wheel) {
     Strings pins;
-    for (const std::string& id : wheel.cores) {
+    for (const WheelNeeds& needs : stated_needs(plan, wheel)) append(pins, needs.requirements);
+    for (const std::string& id : wheel.merges("torch") ? Strings() : wheel.cores) {
         const BuildSpec& core = plan.core(id);
-        append(pins, core.placement.requirements);
         const auto names_torch = [](const std::string& text) {
             return Requirement::parse(text).name == "torch";
         };
@@ -139,8 +140,10 @@ void add_wheels(const Plan& plan, Report& report) {
         for (const std::string& id : wheel.cores) append(targets, shipped_targets(plan.core(id).archs()));
         sort_unique(targets);
         const Strings pins = pins_of(plan, wheel);
-        table.push_back({wheel.name.file_name(), join(wheel.cores, " "), join(pins, " "),
-                         join(target_names(targets), " ")});
+        table.push_back({wheel.name.file_name(),
+                         wheel.builds.empty() ? join(wheel.cores, " ")
+                                              : counted(wheel.builds.size(), "build") + ", merged",
+                         join(pins, " "), join(target_names(targets), " ")});
         for (std::string& text : table.back()) text = text.empty() ? "none" : text;
         report.json["wheels"].push_back({{"variant", wheel.variant.value_or("")},
                                          {"python", wheel.python.value_or("")},

@@ -124,6 +124,8 @@ std::string render_html(const Report& report) {
                             escape_html(title_of(verdict)), outcome_html(report, verdict));
         html += findings_html(verdict.findings) + matrix_html(gpu_matrix(verdict));
         if (!verdict.computed.empty()) html += "<p>Platform: " + escape_html(platform_of(verdict)) + "</p>\n";
+        for (const auto& [label, remark] : merging_remarks(*verdict.artifact))
+            html += "<p>" + escape_html(label + ": " + remark) + "</p>\n";
         for (const std::string& change : verdict.changes)
             html += "<p>Changed: " + escape_html(change) + "</p>\n";
         for (const Tried& each : verdict.trials) html += "<p>Tried: " + escape_html(text_of(each)) + "</p>\n";
@@ -132,7 +134,8 @@ std::string render_html(const Report& report) {
         std::string sizes = bars_html("Largest members", bytes_by_member(*verdict.artifact));
         for (const MemberFacts* binary : verdict.artifact->binaries()) {
             sizes += bars_html("GPU code of " + binary->name, bytes_by_target(binary->elf->gpu));
-            sizes += bars_html("Kernels of " + binary->name, bytes_by_kernel(binary->elf->gpu));
+            sizes += bars_html("Kernels of " + title_of(*verdict.artifact, *binary),
+                               bytes_by_kernel(binary->elf->gpu));
         }
         html += folded("Where the bytes go", sizes, report.is_inspection);
     }

@@ -1,3 +1,4 @@
+#include "artifact/builds.hpp"
 #include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "output/layout.hpp"
@@ -42,6 +43,8 @@ Json binary_json(const MemberFacts& binary, const Verdict& verdict) {
         result["image_bytes"][target.text()] = totals.bytes;
     }
     if (!binary.has_kernels()) return result;
+    if (const Strings users = users_of_kernels(*verdict.artifact, binary.name); !users.empty())
+        result["used_by"] = users;
     result["compiler"] = compiler_of(elf.gpu.groups).text();
     for (const Gpu& gpu : verdict.gpus()) {
         result["gpus"][capability_text(gpu.capability)] = gpu_json(elf.gpu, gpu, verdict.tables);
@@ -51,6 +54,24 @@ Json binary_json(const MemberFacts& binary, const Verdict& verdict) {
             {{"name", demangle(name)}, {"symbol", name}, {"bytes", totals.bytes}, {"copies", totals.copies}});
     }
     return result;
+}
+
+Json merging_json(const Verdict& verdict) {
+    const Json builds = map_each(verdict.builds, [](const Verdict& each) {
+        const MergedBuild& build = *each.artifact->build;
+        return Json{{"id", build.id},
+                    {"abi", build.abi_tag},
+                    {"torch", build.torch},
+                    {"cuda", build.cuda},
+                    {"files", build.files},
+                    {"binaries", map_each(each.artifact->binaries(), [&](const MemberFacts* binary) {
+                         return binary_json(*binary, each);
+                     })}};
+    });
+    const Json differences = map_each(verdict.artifact->merged->differences, [](const BuildDifference& each) {
+        return Json{{"what", each.what}, {"copies", each.copies}, {"extra_bytes", each.extra_bytes}};
+    });
+    return {{"builds", builds}, {"differences", differences}};
 }
 
 Json json_of(const Report& report, const Verdict& verdict) {
@@ -80,7 +101,9 @@ Json json_of(const Report& report, const Verdict& verdict) {
                                     {"passed", each.steps},
                                     {"optional_modules", each.optional_modules},
                                     {"cached", each.was_cached}});
+        if (!each.build.empty()) result["trials"].back()["build"] = each.build;
     }
+    if (artifact.is_merged()) result.update(merging_json(verdict));
     if (!verdict.changes.empty()) result["changes"] = verdict.changes;
     for (std::size_t i = 0; report.is_inspection && i < artifact.members.size(); ++i) {
         const MemberFacts& member = artifact.members[i];

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "artifact/builds.hpp"
 #include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "base/quantity.hpp"
 #include "gpu/catalog.hpp"
 #include "gpu/reach.hpp"
 #include "rules/checks.hpp"
@@ -27,6 +29,17 @@ std::string short_name(const std::string& path, const Strings& all) {
     const auto file = [](const std::string& each) { return base_name(each); };
     const auto folder = [](const std::string& each) { return base_name(folder_of(each)); };
     return is_unique(file) ? file(path) : is_unique(folder) ? folder(path) : path;
+}
+
+struct GpuColumn {
+    std::string name;
+    const Verdict* verdict;
+    const MemberFacts* binary;
+};
+
+// Empty unless it is one of a wheel's builds for several CUDAs.
+std::string cuda_of_build(const ArtifactFacts& facts, const std::string& prefix) {
+    return facts.build != nullptr && facts.merged->differ_in("cuda") ? prefix + facts.build->cuda : "";
 }
 
 bool is_promised(const Verdict& verdict, const Gpu& gpu) {
@@ -80,23 +93,31 @@ Json fit_json(const GpuFit& fit) {
 }
 
 GpuMatrix gpu_matrix(const Verdict& verdict) {
-    std::vector<const MemberFacts*> binaries = verdict.artifact->binaries();
-    std::erase_if(binaries, [](const MemberFacts* binary) { return !binary->has_kernels(); });
+    std::vector<GpuColumn> binaries;
+    for (const Verdict* build : verdict.parts()) {
+        const ArtifactFacts& facts = *build->artifact;
+        for (const MemberFacts* binary : facts.binaries()) {
+            if (binary->has_kernels())
+                binaries.emplace_back(binary->name + cuda_of_build(facts, " for CUDA "), build, binary);
+        }
+    }
     if (binaries.empty()) return {};
     std::vector<Gpu> gpus = verdict.gpus();
     std::erase_if(gpus, [&](const Gpu& gpu) {
-        const auto targets_it = [&](const MemberFacts* binary) {
-            return std::ranges::contains(binary->elf->gpu.kernel_targets(),
+        const auto targets_it = [&](const GpuColumn& each) {
+            return std::ranges::contains(each.binary->elf->gpu.kernel_targets(),
                                          Target{.arch = {.number = gpu.capability}});
         };
         return (gpu.tegra || gpu.capability < oldest_current_gpu) && !is_promised(verdict, gpu) &&
                std::ranges::none_of(binaries, targets_it);
     });
     std::vector<std::pair<std::vector<std::pair<std::string, Standing>>, Strings>> columns;
-    for (const MemberFacts* binary : binaries) {
-        const auto cells = map_each(gpus, [&](const Gpu& gpu) { return cell_of(verdict, *binary, gpu); });
+    for (const GpuColumn& binary : binaries) {
+        const auto cells =
+            map_each(gpus, [&](const Gpu& gpu) { return cell_of(*binary.verdict, *binary.binary, gpu); });
         auto* column = find_first(columns, [&](const auto& each) { return each.first == cells; });
-        (column != nullptr ? *column : columns.emplace_back(cells, Strings())).second.push_back(binary->name);
+        Strings& names = (column != nullptr ? *column : columns.emplace_back(cells, Strings())).second;
+        if (!std::ranges::contains(names, binary.name)) names.push_back(binary.name);
     }
     GpuMatrix matrix{
         .rows = map_each(gpus, [](const Gpu& gpu) { return GpuMatrix::Row{.gpu = gpu_title(gpu)}; })};
@@ -129,6 +150,14 @@ Table GpuMatrix::table(bool only_promised) const {
 
 std::string gpu_summary(const Verdict& verdict) {
     if (std::ranges::none_of(verdict.artifact->members, &MemberFacts::has_kernels)) return {};
+    if (!verdict.builds.empty()) {
+        Strings lines;
+        for (const Verdict& build : verdict.builds) {
+            const std::string line = gpu_summary(build) + cuda_of_build(*build.artifact, " with CUDA ");
+            if (!build.gpu_code.empty() && !std::ranges::contains(lines, line)) lines.push_back(line);
+        }
+        return join(lines, "; ");
+    }
     const GpuReach reach(verdict.gpu_code, verdict.tables);
     std::map<int, Strings> by_driver;
     std::size_t others = 0;
@@ -147,6 +176,28 @@ std::string gpu_summary(const Verdict& verdict) {
     if (others != 0 && parts.empty()) parts.emplace_back("none of those promised");
     if (others != 0) parts.push_back(counted(others, "other"));
     return parts.empty() ? "each lacks some kernels; see `relctl inspect`" : join(parts, "; ");
+}
+
+std::vector<std::pair<std::string, std::string>> merging_remarks(const ArtifactFacts& artifact) {
+    if (!artifact.is_merged()) return {};
+    const MergedBuilds& merged = *artifact.merged;
+    std::vector<std::pair<std::string, std::string>> remarks{
+        {"builds", join_some(map_each(merged.builds, std::mem_fn(&MergedBuild::id)), 32)}};
+    for (const std::string& name : merged.kernel_libraries) {
+        if (const MemberFacts* library = artifact.member(name))
+            remarks.emplace_back("stored once",
+                                 format_size(library->size) + " in " + title_of(artifact, *library));
+    }
+    for (const BuildDifference& each : merged.differences) {
+        remarks.emplace_back("kept apart", fmt::format("{}: {} copies, {} more than one", each.what,
+                                                       each.copies, format_size(each.extra_bytes)));
+    }
+    return remarks;
+}
+
+std::string title_of(const ArtifactFacts& artifact, const MemberFacts& binary) {
+    const Strings users = users_of_kernels(artifact, binary.name);
+    return binary.name + (users.empty() ? "" : ", the GPU code of " + join_some(users, 2));
 }
 
 std::vector<Share> bytes_by_member(const ArtifactFacts& artifact) {
@@ -225,9 +276,9 @@ std::string text_of(const Tried& tried) {
             ? ""
             : "; left as optional: " +
                   join_some(map_each(tried.optional_modules, [](const auto& each) { return each.first; }));
-    return fmt::format("Python {} on {}{}: {}{}{}", tried.python, tried.system, versions,
-                       join(joined({"installed"}, tried.steps)), optional,
-                       tried.was_cached ? " (cached)" : "");
+    return fmt::format("{}Python {} on {}{}: {}{}{}", tried.build.empty() ? "" : tried.build + ", ",
+                       tried.python, tried.system, versions, join(joined({"installed"}, tried.steps)),
+                       optional, tried.was_cached ? " (cached)" : "");
 }
 
 std::string message_of(const Finding& finding) {

@@ -37,6 +37,12 @@ GpuMatrix gpu_matrix(const Verdict& verdict);
 // The GPUs that it serves, in a line: "8.0 8.6 9.0 from driver 525". With a promise, only those are named.
 std::string gpu_summary(const Verdict& verdict);
 
+// Of a merged wheel, each under a label: its builds, what they share, and what the rest costs.
+std::vector<std::pair<std::string, std::string>> merging_remarks(const ArtifactFacts& artifact);
+
+// Its name, and for a library of GPU code the modules that use it.
+std::string title_of(const ArtifactFacts& artifact, const MemberFacts& binary);
+
 struct Share {
     std::string name;
     std::uint64_t bytes = 0;

@@ -62,6 +62,13 @@ std::string format_gpus(const Verdict& verdict, bool only_promised) {
     return text;
 }
 
+std::string format_merging(const Verdict& verdict) {
+    std::string text;
+    for (const auto& [label, remark] : merging_remarks(*verdict.artifact))
+        text += fmt::format("  {}: {}\n", label, printable(remark));
+    return text;
+}
+
 std::string format_verdict(const Report& report, const Verdict& verdict, bool colour) {
     const char* tone = verdict.ok() ? green : red;
     std::string text = fmt::format("{}: {}\n", printable(title_of(verdict)),
@@ -70,6 +77,7 @@ std::string format_verdict(const Report& report, const Verdict& verdict, bool co
     if (report.shows_only_findings) return text;
     if (!verdict.computed.empty()) text += "  platform: " + printable(platform_of(verdict)) + "\n";
     if (const std::string gpus = gpu_summary(verdict); !gpus.empty()) text += "  GPUs: " + gpus + "\n";
+    text += format_merging(verdict);
     for (const std::string& change : verdict.changes) text += "  changed: " + printable(change) + "\n";
     for (const Tried& each : verdict.trials) text += "  tried: " + printable(text_of(each)) + "\n";
     for (const Unproven& each : verdict.unproven) text += "  unproven: " + printable(text_of(each)) + "\n";
@@ -99,6 +107,7 @@ std::string format_remarks(const std::vector<Verdict>& verdicts, bool colour) {
         });
         for (const std::string& change : verdict.changes)
             remarks.push_back("  changed: " + printable(change) + "\n");
+        if (verdict.artifact->is_merged()) remarks.push_back(format_merging(verdict));
         if (!verdict.findings.empty()) remarks.push_back(format_findings(verdict.findings, "  ", colour));
         for (const std::string& remark : remarks) files[remark].push_back(std::to_string(index + 1));
     }

@@ -63,6 +63,19 @@ std::optional<std::string> oldest_python_of(const WheelName& name) {
     return oldest;
 }
 
+WheelName with_tags_of_all(std::vector<WheelName> names) {
+    std::ranges::stable_sort(names, {}, [](const WheelName& name) {
+        return std::pair(python_release(oldest_python_of(name).value_or("")), name.abis);
+    });
+    WheelName all = names.at(0);
+    if (all.abis == Strings{"abi3"}) return all;
+    for (const WheelName& name : names) {
+        if (!std::ranges::contains(all.pythons, name.pythons.at(0))) all.pythons.push_back(name.pythons[0]);
+        if (!std::ranges::contains(all.abis, name.abis.at(0))) all.abis.push_back(name.abis[0]);
+    }
+    return all;
+}
+
 bool installs_under(const WheelName& name, std::string_view specifiers, const std::string& python) {
     const bool has_tag =
         name.abis[0] == "abi3"

@@ -29,6 +29,9 @@ bool allows_release(std::string_view specifiers, const Version& release);
 // Of the CPythons that such tags allow, the oldest. Nothing where they name none.
 std::optional<std::string> oldest_python_of(const WheelName& name);
 
+// The name of one wheel that stands for all of these, which differ only in their Pythons.
+WheelName with_tags_of_all(std::vector<WheelName> names);
+
 // For a wheel whose ABI tag is `abi3` or `none`: whether its tags and its `requires-python` allow that
 // Python.
 bool installs_under(const WheelName& name, std::string_view specifiers, const std::string& python);

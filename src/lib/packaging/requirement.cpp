@@ -61,6 +61,13 @@ bool is_boolean_expression(const std::string& outline) {
     return depth == 0 && !wants_operand;
 }
 
+std::string with_marker(const std::string& text, const std::string& marker) {
+    const Requirement requirement = Requirement::parse(text);
+    const bool has_url = !requirement.url.empty();
+    return fmt::format("{}{}; {}{}", trim(split_once(text, has_url ? " ;" : ";").first), has_url ? " " : "",
+                       requirement.marker.empty() ? "" : "(" + requirement.marker + ") and ", marker);
+}
+
 bool is_specifier_set(std::string_view text) {
     return std::ranges::all_of(split(trim(text), ","), is_specifier);
 }

@@ -15,6 +15,9 @@ struct Requirement {
     static Requirement parse(std::string_view text);  // Throws Malformed.
 };
 
+// The requirement, to hold only where the marker does too. Throws Malformed.
+std::string with_marker(const std::string& text, const std::string& marker);
+
 // ">=3.9, !=3.9.1"
 bool is_specifier_set(std::string_view text);
 

@@ -103,6 +103,13 @@ bool WheelDraft::is_executable(const std::string& member) const {
     return members_.at(member).entry.is_executable();
 }
 
+// What a backend's RECORD says has not been checked yet.
+std::string WheelDraft::digest_of(const std::string& member) const {
+    const Member& found = members_.at(member);
+    return found.file != nullptr && !found.digest.empty() ? found.digest
+                                                          : hex_to_base64(sha256(content(member)));
+}
+
 void WheelDraft::put_bytes(const std::string& member, Bytes content, std::shared_ptr<const void> owner,
                            bool executable) {
     members_[member] = {.entry = {.mode = file_mode(executable), .size = content.size(), .packed = content},

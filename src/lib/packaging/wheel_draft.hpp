@@ -26,10 +26,16 @@ public:
     }
     [[nodiscard]] bool is_executable(const std::string& member) const;
 
+    // Of its content, as RECORD spells it.
+    [[nodiscard]] std::string digest_of(const std::string& member) const;
+
     void put(const std::string& member, std::string_view content, bool executable = false);
     // The file must stay as it is until write(). `digest` is its SHA-256, if that is known.
     void put_file(const std::string& member, const fs::path& file, bool executable,
                   const std::string& digest = {});
+    void put_copy(const std::string& member, const WheelDraft& from, const std::string& original) {
+        members_[member] = from.members_.at(original);
+    }
     void remove(const std::string& member) { members_.erase(member); }
 
     [[nodiscard]] Headers metadata() const;

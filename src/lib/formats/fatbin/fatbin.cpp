@@ -130,9 +130,9 @@ Version compiler_of_cubin(const ElfLayout& layout) {
 
 }  // namespace
 
-std::vector<FatContainer> read_containers(Bytes section) {
+std::vector<Bytes> split_containers(Bytes section) {
     const ByteReader reader(section, "a fat binary section");
-    std::vector<FatContainer> containers;
+    std::vector<Bytes> containers;
     for (std::uint64_t at = 0; at < section.size();) {
         if (section[at] == 0) {  // Padding.
             ++at;
@@ -141,9 +141,25 @@ std::vector<FatContainer> read_containers(Bytes section) {
         if (reader.u32(at) != container_magic || reader.u16(at + 6) < 16) {
             throw Malformed(fmt::format("no fat binary container starts at offset {} of its section", at));
         }
-        const ByteReader entries(reader.slice(at + reader.u16(at + 6), reader.u64(at + 8)),
-                                 "a fat binary container");
-        FatContainer container{.offset = at};
+        const Bytes entries = reader.slice(at + reader.u16(at + 6), reader.u64(at + 8));
+        at += containers.emplace_back(section.subspan(at, reader.u16(at + 6) + entries.size())).size();
+    }
+    return containers;
+}
+
+std::string source_of_container(Bytes container) {
+    const Bytes entries = container.subspan(ByteReader(container, "a fat binary container").u16(6));
+    const ByteReader first(entries, "a fat binary entry");
+    if (!first.holds(0, 48) || !first.holds(first.u32(32), first.u32(36))) return {};
+    return std::string(trim(as_text(first.slice(first.u32(32), first.u32(36))), std::string_view("\0 ", 2)));
+}
+
+std::vector<FatContainer> read_containers(Bytes section) {
+    std::vector<FatContainer> containers;
+    for (const Bytes bytes : split_containers(section)) {
+        const char* what = "a fat binary container";
+        const ByteReader entries(bytes.subspan(ByteReader(bytes, what).u16(6)), what);
+        FatContainer container{.offset = static_cast<std::uint64_t>(bytes.data() - section.data())};
         for (std::uint64_t next = 0; next < entries.size();) {
             if (container.entries.size() >= most_entries) {
                 throw PastLimit("a fat binary container is too full",
@@ -154,7 +170,6 @@ std::vector<FatContainer> read_containers(Bytes section) {
                    entry.kind == concatenated_kind ? parts_of(entry, entries, next) : std::vector{entry});
             next += entry.stored_size;
         }
-        at += reader.u16(at + 6) + entries.size();
         if (!container.entries.empty()) containers.push_back(std::move(container));
     }
     return containers;

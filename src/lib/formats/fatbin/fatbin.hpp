@@ -39,6 +39,10 @@ struct EntryContents {
 
 // Reads the headers only. All of these throw Malformed.
 std::vector<FatContainer> read_containers(Bytes section);
+std::vector<Bytes> split_containers(Bytes section);  // With those that are empty.
+
+// The file that one of those was compiled from. nvcc records it only with line information or -rdc.
+std::string source_of_container(Bytes container);
 
 // Refuses a binary's containers if unpacking them all would be out of proportion to their size.
 void require_affordable(const std::vector<const FatContainer*>& containers);

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
+#include "formats/fatbin/registered.hpp"
 #include "gpu/catalog.hpp"
 
 namespace relctl {
@@ -18,30 +19,6 @@ void require_few_groups(std::size_t count) {
     if (count > most_groups) {
         throw PastLimit("its GPU code is too varied", counted(most_groups, "set") + " of targets");
     }
-}
-
-// The addresses of containers that came from a device link. Each container has a 24-byte wrapper:
-// a magic number, a version (2 if linked), and a pointer that a relocation fills in.
-std::set<std::uint64_t> linked_addresses(const ElfLayout& layout) {
-    const ElfSection* section = layout.section(".nvFatBinSegment");
-    if (section == nullptr || !layout.header.is_64_bit) return {};
-    std::map<std::uint64_t, std::uint64_t> pointers;
-    const ByteReader wrappers(section->content, "the fat binary wrappers");
-    for (std::uint64_t at = 0; wrappers.holds(at, 24); at += 8) {
-        if (wrappers.u32(at) == 0x466243b1 && wrappers.u32(at + 4) == 2) {
-            pointers[section->address + at + 8] = wrappers.u64(at + 8);
-        }
-    }
-    if (const ElfSection* table = layout.section(".rela.dyn"); table != nullptr && !pointers.empty()) {
-        const ElfReader relocations(table->content, "the relocations", layout.header);
-        for (std::uint64_t at = 0; relocations.holds(at, sizeof(Elf64_Rela)); at += sizeof(Elf64_Rela)) {
-            const auto pointer = pointers.find(relocations.get(at, ELF_FIELD(Rela, r_offset)));
-            if (pointer != pointers.end()) pointer->second = relocations.get(at, ELF_FIELD(Rela, r_addend));
-        }
-    }
-    std::set<std::uint64_t> addresses;
-    for (const auto& [place, address] : pointers) addresses.insert(address);
-    return addresses;
 }
 
 // With its section headers stripped, a file's containers are known only by how they start.
@@ -257,14 +234,14 @@ GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
     std::vector<std::vector<FatContainer>> sections;
     sections.reserve(3);
     Collector collector(detail);
-    for (const std::string_view name : {".nv_fatbin", "__nv_relfatbin"}) {
+    for (const std::string_view name : {whole_section, relocatable_section}) {
         const ElfSection* section = layout.section(name);
         if (section == nullptr) continue;
         for (const FatContainer& container : sections.emplace_back(read_containers(section->content))) {
             const bool is_linked = linked.erase(section->address + container.offset) != 0;
-            collector.add(container, name != ".nv_fatbin" ? Linkage::relocatable
-                                     : is_linked          ? Linkage::linked
-                                                          : Linkage::whole);
+            collector.add(container, name != whole_section ? Linkage::relocatable
+                                     : is_linked           ? Linkage::linked
+                                                           : Linkage::whole);
         }
     }
     if (layout.sections.empty()) {
