@@ -91,11 +91,19 @@ void Resolver::install(const Strings& pins, const char* place, const fs::path& f
     fs::create_directories(folder);
     if (pins.empty()) return;
     const WorkFolder work("install");
-    Command command = resolver_command(*this, "install", work);
-    append(command.arguments,
-           joined({"--only-binary", ":all:", "--no-deps", place, folder.string(), "--"}, pins));
-    if (const Outcome outcome = run_installer(command, join_some(pins), work.path()); !outcome.ok())
-        fail_to_fetch(outcome);
+    const auto run_install = [&](const Strings& flags, const Strings& wanted) {
+        Command command = resolver_command(*this, "install", work);
+        append(command.arguments,
+               joined(joined(flags, {"--only-binary", ":all:", "--no-deps", place, folder.string(), "--"}), wanted));
+        return run_installer(command, join_some(wanted), work.path());
+    };
+    // From a mirror that sends no cache headers, uv would fetch and keep a torch's 5 GB again for each trial.
+    Strings rest = pins;
+    std::erase_if(rest, [&](const std::string& pin) {
+        return matches_any({"torch==*", "triton==*", "nvidia-*==*"}, pin) && run_install({"--offline"}, {pin}).ok();
+    });
+    if (rest.empty()) return;
+    if (const Outcome outcome = run_install({}, rest); !outcome.ok()) fail_to_fetch(outcome);
 }
 
 std::string project_of_pin(const std::string& pin) {
