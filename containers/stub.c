@@ -44,7 +44,7 @@ static void load(void) {
     snprintf(path, sizeof path, "%.*s%s", name ? (int)(name + 1 - self.dli_fname) : 0, self.dli_fname,
              copies[build]);
     library = dlopen(path, RTLD_NOW);
-    if (!library) snprintf(why, sizeof why, "%s", dlerror());
+    if (!library) snprintf(why, sizeof why, "%s: %s", self.dli_fname, dlerror());
 }
 
 // A constructor cannot make dlopen() fail. So Python is left an OSError, which it raises as that call

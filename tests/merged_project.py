@@ -20,7 +20,7 @@ SETUP = """
     )
     setuptools.setup(
         ext_modules=[module],
-        package_data={"demo": ["*.so", "*.txt"]},
+        package_data={"demo": ["*.so*", "*.txt"]},
         version="1.0+torch" + torch.version.__version__[:4],
         install_requires=["torch==" + torch.version.__version__],
     )

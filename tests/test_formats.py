@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from support import DATA, check, digest, make_library, members, relctl
+from support import DATA, check, digest, make_library, make_wheel, members, relctl
 
 SAMPLES = DATA / "formats/1"
 
@@ -47,6 +47,20 @@ def test_a_stored_recipe_and_core_still_assemble(stored):
 
 def test_the_report_of_check_keeps_its_keys(cuda_library):
     assert_keeps(sample("check.json"), check(cuda_library("90:sm_90"), "--gpu", "A100").json)
+
+
+def test_a_published_merged_wheel_is_still_read(tmp_path):
+    files = {
+        "demo-1.0.dist-info/relctl-builds.json": SAMPLES / "relctl-builds.json",
+        "demo.libs/librelctl_pick.so": make_library(tmp_path / "picker.so"),
+        "demo/a.py": b"",
+        "demo/b.source": b"",
+    }
+    result = check(make_wheel(tmp_path, files, metadata="Requires-Dist: torch>=2.11,<2.13\n"))
+    assert (result.rules(), [each["torch"] for each in result.artifact["builds"]]) == (
+        set(),
+        ["2.11", "2.12"],
+    )
 
 
 @pytest.mark.parametrize("name", ["core.json", "build.json"])

@@ -223,14 +223,20 @@ def info(tree, name):
     return tree / "demo-1.0.dist-info" / name
 
 
+def copy_of(tree, name):
+    """That of the last build that has the file."""
+    builds = json.loads(info(tree, "relctl-builds.json").read_text())["builds"]
+    return tree / [each["files"][name] for each in builds if name in each["files"]][-1]
+
+
 @pytest.mark.parametrize(
     ("edit", "rule", "words"),
     [
-        (lambda tree: next(tree.glob("demo/torch2.14-cp313.fast*")).unlink(), "merged-builds", "is missing"),
+        (lambda tree: copy_of(tree, MODULE).unlink(), "merged-builds", "is missing"),
         (lambda tree: next(tree.glob("demo.libs/*pick*")).unlink(), "merged-builds", "is missing"),
         (lambda tree: next(tree.glob("demo.libs/*kernels*")).unlink(), "merged-builds", "_kernels_"),
         (
-            lambda tree: shutil.copy(next(tree.glob("demo/torch2.11*core*")), tree / "demo/libcore.so"),
+            lambda tree: shutil.copy(copy_of(tree, "demo/libcore.so"), tree / "demo/libcore.so"),
             "merged-builds",
             "not the stub",
         ),
@@ -309,6 +315,59 @@ def test_a_file_that_cannot_be_picked_stops_the_release(merged):
     assert merged.dist == []
 
 
+def test_a_library_that_only_some_builds_have_must_not_mislead_the_package(merged):
+    merged.write({"src/demo/later.py": "import ctypes\ndef load(name): return ctypes.CDLL(name)"})
+    merged.merge(
+        python="3.12", setup=["{ [ $RELCTL_TORCH = 2.14 ] || cp src/demo/libcore.so src/demo/libextra.so; }"]
+    )
+    assert "would find this one in every build" in merged.build(status=4).err
+    merged.merge(python="3.12", setup=["cp src/demo/libcore.so src/demo/libextra_torch$RELCTL_TORCH.so"])
+    merged.build()
+
+
+def test_a_package_meets_its_files_as_it_would_alone(merged):
+    """Copies of one soname are one library, globs find no other build, and generated code can be read."""
+    hook = "__attribute__((weak)) int hook() { return 7; }"
+    merged.write({"csrc/hook.cpp": hook})
+    library = "$CC -shared -fPIC -I$PYTHONPATH/torch/include -DCUDA_MAJOR=13 csrc/core.c csrc/hook.cpp -s"
+    steps = [
+        f"{library} -Wl,-soname,libcore.so.1 -o src/demo/libcore.so",
+        "cp src/demo/libcore.so src/demo/libcore.so.1",
+        "printf 'class Made:\\n    by = %s\\n' $RELCTL_TORCH >src/demo/made.py",
+    ]
+    merged.merge(python="3.12", setup=steps)
+    use = """
+        import ctypes, glob, inspect, os, torch.version, demo
+
+        os.chdir(demo.__path__[0])
+        core = ctypes.CDLL("./libcore.so")
+        ctypes.c_int.in_dll(core, "torch_minor").value = 42
+        import demo.fast, demo.made
+
+        assert (demo.fast.torch_minor, core._Z4hookv()) == (42, 7)
+        assert sorted(glob.glob("*core*") + glob.glob("*torch*")) == ["libcore.so", "libcore.so.1"]
+        assert inspect.getsource(demo.made.Made).split()[-1] == torch.version.__version__[:4]
+        exec(open("version.py").read(), names := {})
+        assert names["torch"] == torch.version.__version__[:4]
+    """
+    merged.write({"use.py": use})
+    assert merged.build("--format=json").rules("warning") == {"duplicate-library"}
+
+
+def test_repair_keeps_a_merged_wheel_working(release, tmp_path):
+    relctl("repair", release.wheel, "--strip", "-w", tmp_path / "out")
+    python = environment_with(tmp_path / "env", release.index, "2.14")
+    force_into(python, next(tmp_path.glob("out/*.whl")))
+    assert run(python, release.root / "use.py").split() == ["2.14", "12", "13"]
+
+
+def test_a_baseline_shows_a_lost_build(release, merged):
+    merged.merge(torch="2.14")
+    merged.build("--no-test")
+    (finding,) = check(merged.dist[0], "--baseline", release.wheel).findings(rule="baseline")
+    assert finding["message"] == "it no longer has the builds torch2.11-cp312, torch2.11-cp313"
+
+
 def test_each_python_requires_its_own_torches(merged):
     merged.merge(torch=["2.11", "2.12"], exclude=[{"python": "3.13", "torch": "2.11"}])
     # The way that torch's own tutorial finds its library.
@@ -349,7 +408,7 @@ def library_recipe(project, command, merge, top=None, **matrix):
 def test_with_no_torch_the_loaded_cuda_is_picked_or_else_the_oldest(project, tmp_path):
     project.write({"k.cu": SAME + 'extern "C" int major() { return __CUDACC_VER_MAJOR__; }'})
     library_recipe(project, f"nvcc $RELCTL_GENCODE k.cu {LINK}", ["cuda"], cuda=["13.0", "12.9"])
-    assert {each["build"] for each in project.build("--format=json").artifact["trials"]} == {"cu129", "cu130"}
+    assert {each["build"] for each in project.build("--format=json").artifact["trials"]} == {"cu12", "cu13"}
     site = install(project.dist[0], tmp_path / "site")
     write(tmp_path, {"empty.c": ""})
     run("gcc", "-shared", "empty.c", "-o", "libcudart.so.13", cwd=tmp_path)
@@ -400,14 +459,14 @@ def test_gpu_code_leaves_the_file_however_it_was_linked(project, tmp_path, flags
     report = project.build("--format=json")
     site = install(project.dist[0], tmp_path / "site")
     (library,) = kernel_libraries(project.dist[0])
-    original = project.core("torch2.14")
+    original, copy = project.core("torch2.14"), copy_of(site, "demo/libdemo.so")
     assert gpu_code([site / library]) == gpu_code([original])
-    assert (site / "demo/torch2.14.libdemo_so").stat().st_size < original.stat().st_size - 200_000
+    assert copy.stat().st_size < original.stat().st_size - 200_000
     (own,) = report.artifact["builds"][1]["binaries"]
     assert own["gpus"] == check(original).artifact["binaries"][0]["gpus"]
     for change in (["true"], ["strip"], ["patchelf", "--add-rpath", "/" + "x" * 5000]):
-        run(*change, site / "demo/torch2.14.libdemo_so")
-        assert wrapped_containers(site / "demo/torch2.14.libdemo_so") == wrapped_containers(original)
+        run(*change, copy)
+        assert wrapped_containers(copy) == wrapped_containers(original)
 
 
 def wrapped_containers(library):
@@ -481,8 +540,8 @@ def test_free_threading_and_aarch64_are_picked_too(project):
     )
     artifacts = project.build("--format=json").json["artifacts"]
     assert [[each["id"] for each in wheel["builds"]] for wheel in artifacts] == [
-        ["cp314", "cp314t"],
-        ["torch2.11", "torch2.14"],
+        ["torch2.14-cp314-x86_64", "torch2.14-cp314t-x86_64"],
+        ["torch2.11-cp312-aarch64", "torch2.14-cp312-aarch64"],
     ]
     assert metadata_of(project.dist[0]).get_all("Requires-Dist") == metadata_of(project.dist[1]).get_all(
         "Requires-Dist"

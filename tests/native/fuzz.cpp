@@ -218,7 +218,7 @@ bool fuzz_builds(Bytes input) {
         {.name = std::string("demo-1.0.dist-info/") + merged_builds_file,
          .text = std::string(as_text(input))},
         {.name = "demo/a.py"},
-        {.name = "demo/b.a_py"}};
+        {.name = "demo/b.source"}};
     read_merged_builds(wheel);
     const Verdict verdict = judge(std::move(wheel), promising_gpus());
     const std::shared_ptr<const MergedBuilds>& merged = verdict.artifact->merged;

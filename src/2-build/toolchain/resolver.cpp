@@ -94,13 +94,15 @@ void Resolver::install(const Strings& pins, const char* place, const fs::path& f
     const auto run_install = [&](const Strings& flags, const Strings& wanted) {
         Command command = resolver_command(*this, "install", work);
         append(command.arguments,
-               joined(joined(flags, {"--only-binary", ":all:", "--no-deps", place, folder.string(), "--"}), wanted));
+               joined(joined(flags, {"--only-binary", ":all:", "--no-deps", place, folder.string(), "--"}),
+                      wanted));
         return run_installer(command, join_some(wanted), work.path());
     };
     // From a mirror that sends no cache headers, uv would fetch and keep a torch's 5 GB again for each trial.
     Strings rest = pins;
     std::erase_if(rest, [&](const std::string& pin) {
-        return matches_any({"torch==*", "triton==*", "nvidia-*==*"}, pin) && run_install({"--offline"}, {pin}).ok();
+        return matches_any({"torch==*", "triton==*", "nvidia-*==*"}, pin) &&
+               run_install({"--offline"}, {pin}).ok();
     });
     if (rest.empty()) return;
     if (const Outcome outcome = run_install({}, rest); !outcome.ok()) fail_to_fetch(outcome);

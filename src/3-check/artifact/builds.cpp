@@ -43,16 +43,16 @@ public:
                            .build = &build};
         view.wheel_name.value().pythons = {build.python_tag};
         view.wheel_name.value().abis = {build.abi_tag};
-        std::map<std::string, std::string> names;  // By where the file is stored.
-        for (const auto& [name, stored] : build.files) names[stored] = name;
+        std::map<std::string, Strings> names;  // By where the file is stored.
+        for (const auto& [name, stored] : build.files) names[stored].push_back(name);
         for (const MemberFacts& member : wheel_.members) {
             const auto own = names.find(member.name);
             if (own == names.end() && not_shared_.contains(member.name)) continue;
-            view.members.push_back(member.elf ? as_built(member, names) : without_large_text(member, view));
-            if (own == names.end() || own->second == member.name) continue;
-            view.members.back().name = own->second;
+            const MemberFacts seen = member.elf ? as_built(member, names) : without_large_text(member, view);
+            for (const std::string& name : own != names.end() ? own->second : Strings{member.name})
+                view.members.emplace_back(seen).name = name;
             // A traceback names the copy that ran.
-            if (!member.elf) view.members.push_back(member);
+            if (!member.elf && view.members.back().name != member.name) view.members.push_back(member);
         }
         std::ranges::sort(view.members, {}, &MemberFacts::name);
         return view;
@@ -61,7 +61,7 @@ public:
 private:
     // What is not found stays among its needs, where the rules meet it.
     [[nodiscard]] MemberFacts as_built(MemberFacts binary,
-                                       const std::map<std::string, std::string>& names) const {
+                                       const std::map<std::string, Strings>& names) const {
         const auto dependencies = dependencies_.find(wheel_.member(binary.name));
         if (dependencies == dependencies_.end()) return binary;
         std::shared_ptr<ElfFacts> elf;
@@ -78,7 +78,9 @@ private:
                     std::erase(*list, each.name);
                 continue;
             }
-            const std::string name = base_name(names.at(each.found->name));
+            const Strings known = map_each(names.at(each.found->name), base_name);
+            const std::string& soname = each.found->elf->soname;
+            const std::string& name = std::ranges::contains(known, soname) ? soname : known[0];
             std::ranges::replace(elf->needed, each.name, name);
             for (VersionNeed& need : elf->version_needs) {
                 if (need.library == each.name) need.library = name;
@@ -164,6 +166,15 @@ Strings users_of_kernels(const ArtifactFacts& wheel, const std::string& member) 
     }
     sort_unique(users);
     return users;
+}
+
+std::string origin_of_copy(const ArtifactFacts& wheel, const std::string& member) {
+    for (std::size_t i = 0; wheel.is_merged() && i < wheel.merged->builds.size(); ++i) {
+        for (const auto& [name, stored] : wheel.merged->builds[i].files) {
+            if (stored == member && name != member) return name + " of " + wheel.merged->builds[i].id;
+        }
+    }
+    return {};
 }
 
 Strings torch_pin_of(const ArtifactFacts& build) {

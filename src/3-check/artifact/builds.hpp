@@ -19,6 +19,9 @@ ArtifactFacts added_by_merging(const ArtifactFacts& wheel);
 // The modules whose GPU code a member holds, by the names that the project knows.
 Strings users_of_kernels(const ArtifactFacts& wheel, const std::string& member);
 
+// "demo/_C.so of torch2.11", for a member that is one build's copy. Otherwise empty.
+std::string origin_of_copy(const ArtifactFacts& wheel, const std::string& member);
+
 // The requirement that leads to this build, where torch does.
 Strings torch_pin_of(const ArtifactFacts& build);
 

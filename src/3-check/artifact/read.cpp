@@ -111,7 +111,8 @@ MemberFacts read_member(std::string name, Buffer content, const ReadOptions& opt
     } else if (options.reads_dlls && has_pe_magic(content)) {
         if (std::optional<ElfFacts> dll = read_dll(content, options.kernels))
             member.elf = std::make_shared<const ElfFacts>(std::move(*dll));
-    } else if (matches_any({"*.py", "*.pth", "*_py"}, member.name)) {
+    } else if (member.name.ends_with(".py") || member.name.ends_with(".pth") ||
+               member.name.ends_with(copied_source_suffix)) {
         member.loading = loading_in(as_text(content));
     } else if (const std::uint64_t limit = text_limit(member.name, options);
                limit != 0 && content.size() <= limit) {

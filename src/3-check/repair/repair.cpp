@@ -154,6 +154,7 @@ private:
                                                        const std::string& machine) const {
         facts.kind = ArtifactKind::cores;  // Only its binaries are judged.
         facts.wheel_name.reset();
+        facts.merged.reset();
         std::optional<Platform> computed = Platform::parse(judge(facts, expected_).computed);
         if (!computed || computed->libc == Libc::musl) return computed;
         for (const Policy& policy : policies_for(Libc::glibc, machine)) {

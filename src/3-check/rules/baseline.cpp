@@ -17,6 +17,7 @@ const Rule baseline({
     .name = "baseline",
     .topic = Topic::release,
     .finds = "A lost GPU, core or C symbol, or a higher driver or glibc floor. Warns of growth above 10%, of "
+             "a merged wheel's lost builds, of "
              "a GPU that now needs PTX, and of newer symbols under an unchanged tag.",
     .why = "Users of the last release lose something when they upgrade.",
     .remedy = "Restore it, or waive the rule.",
@@ -123,6 +124,19 @@ void compare_binaries(const Verdict& before, const Verdict& now, Findings& findi
     }
 }
 
+void report_lost_builds(const MergedBuilds& before, const MergedBuilds& now, Findings& findings) {
+    const auto served = [](const MergedBuild& build) {
+        return std::tuple(build.abi_tag, build.torch, split_once(build.cuda, ".").first);
+    };
+    Strings lost;
+    for (const MergedBuild& build : before.builds) {
+        if (!std::ranges::contains(now.builds, served(build), served)) lost.push_back(build.id);
+    }
+    if (!lost.empty())
+        findings.warning(rule::baseline, "", "it no longer has the builds " + join_some(lost, 8),
+                         intended_hint);
+}
+
 // How well a build stands in for one of the last release.
 std::tuple<bool, bool, bool> likeness(const Verdict& before, const Verdict& now) {
     const auto traits = [](const Verdict& verdict) {
@@ -158,6 +172,8 @@ void compare_with_baseline(const Verdict& before, const Verdict& now, Findings& 
                 findings.all.push_back(finding);
         }
     }
+    if (!before.builds.empty() && !now.builds.empty())
+        report_lost_builds(*before.artifact->merged, *now.artifact->merged, findings);
     const std::uint64_t old_size = before.artifact->size;
     if (now.artifact->size > old_size + (old_size / 10)) {
         findings.warning(rule::baseline, "",

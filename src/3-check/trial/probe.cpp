@@ -56,6 +56,11 @@ Json binaries_of(const Candidate& candidate, const Strings& packages, const std:
             return path.starts_with(replace_all(name, ".", "/") + "/");
         });
         if (package == nullptr && packages.size() == 1 && module.empty()) package = packages.data();
+        // The package loads this or its twin for CUDA, and both would register the same operators.
+        const std::string twin =
+            join_path(folder_of(binary->name), replace_all(base_name(binary->name), "cpu", "cuda"));
+        if (module.empty() && twin != binary->name && candidate.facts().member(twin) != nullptr)
+            package = nullptr;
         binaries.push_back({{"path", path},
                             {"module", module},
                             {"package", package != nullptr ? *package : ""},

@@ -17,16 +17,23 @@ namespace {
 struct Occurrence {
     std::size_t build = 0;
     const MemberFacts* facts = nullptr;
-    std::string identity;  // Of its content, and of all in the wheel that it loads.
+    std::string identity;
     std::map<std::string, std::string> needs;
 };
 
-// Beside the stub, so that $ORIGIN and dladdr() lead where they did. No glob for libraries or modules matches
-// it.
-std::string stored_name(const std::string& member, const std::string& build) {
-    std::string name = replace_all(base_name(member), ".so", "_so");
-    if (name.ends_with(".py")) name.replace(name.size() - 3, 1, "_");
-    return join_path(folder_of(member), build + "." + name);
+// Beside the stub, so that $ORIGIN and dladdr() lead where they did. It has no part of the name, which a glob
+// could match.
+std::string stored_name(const MemberFacts& member, const std::string& build) {
+    return join_path(folder_of(member.name), "relctl-" + sha256(member.name + " " + build).substr(0, 16) +
+                                                 (member.elf ? ".bin" : copied_source_suffix));
+}
+
+// As in libdemo_cuda130.so. Code that asks for such a name has made its choice.
+bool names_its_build(const std::string& member, const MergedBuild& build) {
+    const std::string name = replace_all(replace_all(lower(member), ".", ""), "_", "");
+    const std::string major = split_once(build.cuda, ".").first;
+    return (!major.empty() && (name.contains("cu" + major) || name.contains("cuda" + major))) ||
+           (!build.torch.empty() && name.contains("torch" + replace_all(build.torch, ".", "")));
 }
 
 // The strings in Python code that could be globs of libraries, with `*` for each field of an f-string.
@@ -62,6 +69,7 @@ public:
         std::vector<MergedFile> files =
             map_each(by_title, [&](const auto& each) { return merged_file(each.first, each.second); });
         refuse_unpickable(files);
+        store_twins_once(files);
         return files;
     }
 
@@ -82,6 +90,7 @@ private:
         Buffer content = draft.content(name);
         if (const std::string_view code = as_text(content); name.ends_with(".py")) {
             append(globs_, library_globs_in(code));
+            looks_for_modules_ |= code.contains("find_spec") || code.contains("pkgutil");
             spells_suffix_ |=
                 code.contains("EXT_SUFFIX") || code.contains("SOABI") || code.contains("cpython-");
         }
@@ -134,7 +143,7 @@ private:
             std::ranges::any_of(file.names, [&](const auto& each) { return each.second != first; });
         for (const std::string& glob : has_several && !spells_suffix_ ? globs_ : Strings()) {
             for (const char* suffix : {".so", ".abi3.so"}) {
-                const std::string name = replace_all(file.title, ".*.so", suffix);
+                std::string name = replace_all(file.title, ".*.so", suffix);
                 if (matches_glob(glob, base_name(first)) && matches_glob(glob, base_name(name)) &&
                     artifacts_[0].member(name) == nullptr)
                     return name;
@@ -153,7 +162,8 @@ private:
             if (is_new) {
                 file.copies.push_back(
                     {.facts = *each.facts,
-                     .stored = is_picked ? stored_name(name, builds_[each.build].entry.id) : name,
+                     .identity = each.identity,
+                     .stored = is_picked ? stored_name(*each.facts, builds_[each.build].entry.id) : name,
                      .needs = each.needs});
             }
             file.copies[place->second].builds.push_back(each.build);
@@ -164,33 +174,67 @@ private:
         return file;
     }
 
-    // A stub needs a fixed path to the picker, which is in site-packages.
-    static bool can_be_picked(const MergedFile& file) {
+    // libdemo.so and libdemo.so.1 were one file, and the loader takes them for one by their soname.
+    static void store_twins_once(std::vector<MergedFile>& files) {
+        std::map<std::pair<std::string, std::string>, std::string> stored;
+        for (MergedFile& file : files) {
+            for (FileCopy& copy : file.copies) {
+                if (file.way != MergedFile::Way::picked || !copy.is_library() ||
+                    copy.facts.elf->soname.empty())
+                    continue;
+                const auto [first, is_new] =
+                    stored.emplace(std::pair(folder_of(copy.stored), copy.identity), copy.stored);
+                copy.stored = first->second;
+                copy.is_twin = !is_new;
+            }
+        }
+    }
+
+    // The remedy, or nothing if the file can be picked.
+    [[nodiscard]] std::optional<std::string> why_unpickable(const MergedFile& file) const {
         const std::string path = installed_path(file.title);
-        if (path.starts_with('/') || split_once(path, "/").first.ends_with(".dist-info")) return false;
-        return path.ends_with(".py") || std::ranges::all_of(file.copies, &FileCopy::is_library);
+        const bool is_library = std::ranges::all_of(file.copies, &FileCopy::is_library);
+        if (!is_library && file.copies.size() > 1 &&
+            file.copies[0].facts.sha256 == file.copies[1].facts.sha256)
+            return "it links a library that differs, and a program cannot pick a build: link it statically, "
+                   "or leave it out";
+        // A stub needs a fixed path to the picker.
+        if (path.starts_with('/') || split_once(path, "/").first.ends_with(".dist-info") ||
+            (!is_library && !path.ends_with(".py")))
+            return "only a library or a Python module in site-packages can be picked: have every build make "
+                   "the same "
+                   "file, leave it out of the wheel, or merge fewer axes";
+        const bool is_named = std::ranges::all_of(file.names, [&](const auto& each) {
+            return names_its_build(each.second, builds_[each.first].entry);
+        });
+        if (file.names.size() < builds_.size() && !is_named &&
+            (looks_for_modules_ || (is_library && opens_paths_)))
+            return "the package looks for its files, and would find this one in every build: have them all "
+                   "make it, or "
+                   "merge fewer axes";
+        return std::nullopt;
     }
 
     void refuse_unpickable(const std::vector<MergedFile>& files) const {
         std::vector<Problem> problems;
         for (const MergedFile& file : files) {
-            if (file.way != MergedFile::Way::picked || can_be_picked(file)) continue;
+            const auto remedy = file.way == MergedFile::Way::picked ? why_unpickable(file) : std::nullopt;
+            if (!remedy) continue;
             const std::vector<std::size_t>& first = file.copies[0].builds;
             std::size_t other = 0;
-            while (std::ranges::contains(first, other)) ++other;
+            while (file.names.size() < builds_.size() ? file.names.contains(other)
+                                                      : std::ranges::contains(first, other))
+                ++other;
             const std::string& one = builds_[first[0]].entry.id;
-            problems.push_back({.exit = Exit::incomplete,
-                                .message = file.names.contains(other)
-                                               ? fmt::format("the builds {} and {} differ in {}", one,
-                                                             builds_[other].entry.id, file.title)
-                                               : fmt::format("the build {} has {}, and {} does not", one,
-                                                             file.title, builds_[other].entry.id)});
+            const std::string& two = builds_[other].entry.id;
+            problems.push_back(
+                {.exit = Exit::incomplete,
+                 .message = file.names.contains(other)
+                                ? fmt::format("the builds {} and {} differ in {}", one, two, file.title)
+                                : fmt::format("the build {} has {}, and {} does not", one, file.title, two),
+                 .hint = *remedy});
         }
-        if (problems.empty()) return;
-        problems.back().hint =
-            "only a library or a Python module can be picked as it is loaded: have every build make the same "
-            "file, leave it out of the wheel, or merge fewer axes";
-        throw Error(problems);
+        if (!problems.empty()) throw Error(problems);
     }
 
     const std::vector<BuildDraft>& builds_;
@@ -199,6 +243,7 @@ private:
     Strings globs_;
     bool spells_suffix_ = false;
     bool opens_paths_ = false;
+    bool looks_for_modules_ = false;
 };
 
 }  // namespace

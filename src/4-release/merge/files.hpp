@@ -10,8 +10,10 @@ namespace relctl {
 // One of the contents that a file has.
 struct FileCopy {
     std::vector<std::size_t> builds;
-    MemberFacts facts;  // As the first of those has it.
+    MemberFacts facts;     // As the first of those has it.
+    std::string identity;  // Of its content, and of all in the wheel that it loads.
     std::string stored;
+    bool is_twin = false;                      // Another file's copy is stored there.
     std::map<std::string, std::string> needs;  // The members of that build, by the names it needs them by.
 
     [[nodiscard]] bool is_library() const {

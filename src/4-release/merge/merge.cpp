@@ -37,13 +37,12 @@ Strings name_builds(std::vector<BuildDraft>& builds) {
     if (differs(&MergedBuild::torch)) axes.emplace_back("torch");
     if (differs(&MergedBuild::cuda)) axes.emplace_back("cuda");
     for (BuildDraft& build : builds) {
-        MergedBuild& entry = build.entry;
-        Strings parts;
-        if (differs(&MergedBuild::cuda))
-            parts.push_back(entry.cuda == "none" ? "cpu" : "cu" + replace_all(entry.cuda, ".", ""));
-        if (differs(&MergedBuild::torch)) parts.push_back("torch" + entry.torch);
-        if (differs(&MergedBuild::abi_tag)) parts.push_back(entry.abi_tag);
-        entry.id = join(parts, "-");
+        const std::string* own = find_first(build.entry.cores, [&](const std::string& core) {
+            return std::ranges::count_if(builds, [&](const BuildDraft& each) {
+                       return std::ranges::contains(each.entry.cores, core);
+                   }) == 1;
+        });
+        build.entry.id = own != nullptr ? *own : build.entry.cores.at(0) + "-" + build.entry.abi_tag;
     }
     return axes;
 }
@@ -101,6 +100,7 @@ private:
     void store(const MergedFile& file, const KernelLibraries& kernels) {
         std::vector<std::uint64_t> sizes;
         for (const FileCopy& copy : file.copies) {
+            if (copy.is_twin) continue;
             const WheelDraft& origin = builds_[copy.builds[0]].draft;
             const ElfEdit edit = copy.is_library() ? edit_for(copy, kernels) : ElfEdit();
             if (edit.renamed_needs.empty() && edit.added_needs.empty()) {

@@ -74,9 +74,9 @@ void Stubs::add_picker(const MergedBuilds& merged, const std::string& folder, Li
     files_[picker_] = linking.folder() / name;
 }
 
-// Whoever uses a weak symbol has a copy of it, unless it is among that binary's imports.
 std::string Stubs::library_stub(const MergedFile& file) const {
     std::set<std::string> imported;
+    std::map<std::string, std::size_t> weak;  // How many copies have each.
     std::set<std::string> symbols;
     for (const FileCopy& copy : file.copies) {
         const BuildDraft& build = builds_[copy.builds[0]];
@@ -86,11 +86,14 @@ std::string Stubs::library_stub(const MergedFile& file) const {
         }
         const Buffer content = build.draft.content(copy.facts.name);
         for (const ExportedSymbol& each : exported_symbols(read_elf_layout(content))) {
-            const bool is_linkers = matches_any(
-                {"_init", "_fini", "_end", "_edata", "__bss_*", "__end__", "_bss_end__"}, each.name);
-            if (!is_linkers && is_word(each.name, "_.$") &&
-                (!each.is_weak || !each.name.starts_with("_Z") || imported.contains(each.name)))
-                symbols.insert(each.name);
+            if (matches_any({"_init", "_fini", "_end", "_edata", "__bss_*", "__end__", "_bss_end__"},
+                            each.name) ||
+                !is_word(each.name, "_.$"))
+                continue;
+            // Under RTLD_GLOBAL, a template that this build lacks would hide a later library's own.
+            const bool is_template =
+                each.is_weak && each.name.starts_with("_Z") && !imported.contains(each.name);
+            if (!is_template || ++weak[each.name] == file.copies.size()) symbols.insert(each.name);
         }
     }
     std::string source =
@@ -102,9 +105,10 @@ std::string Stubs::library_stub(const MergedFile& file) const {
 }
 
 std::string Stubs::module_stub(const MergedFile& file) const {
-    return fmt::format("{}\n\n_relctl_run_copy({}, {}, [{}])\n",
-                       embedded_files().at("python/picked_module.py"),
-                       literal(path_from(folder_of(installed_path(file.title)), picker_)), literal(function_),
+    const std::string folder = folder_of(installed_path(file.title));
+    return fmt::format("{}\n\n_relctl_run_copy({}, {}, {}, [{}])\n",
+                       embedded_files().at("python/picked_module.py"), literal(folder),
+                       literal(path_from(folder, picker_)), literal(function_),
                        copies_by_build(file, builds_.size(), "None"));
 }
 

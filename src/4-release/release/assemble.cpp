@@ -191,7 +191,8 @@ private:
             file = draft.write(fresh_folder(), packing);
             say(fmt::format("packed {} in {:.2f} s", draft.name().file_name(), watch.seconds()));
             for (const GatedCore* core : cores) {
-                if (wheel.builds.empty() && std::ranges::contains(draft.deflated(),
+                if (wheel.builds.empty() &&
+                    std::ranges::contains(draft.deflated(),
                                           join_path(core->spec->placement.dest, core->info.library))) {
                     say(core->spec->id + ": deflated");
                 }

@@ -170,11 +170,13 @@ std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cor
             wheels.push_back(std::move(wheel));
             continue;
         }
+        Strings absent = planned.cores;
+        for (const GatedCore* core : wheel.cores) std::erase(absent, core->spec->id);
         findings.push_back(
             {.rule = &rule::core_missing,
              .severity = Severity::warning,
-             .message = fmt::format("{} was not written, as it lacks {}", planned.name.file_name(),
-                                    join(planned.cores)),
+             .message =
+                 fmt::format("{} was not written, as it lacks {}", planned.name.file_name(), join(absent)),
              .hint = "build those cores, and list them in `require` if the release needs them"});
     }
     // `require: none` allows a release of the Python files alone.

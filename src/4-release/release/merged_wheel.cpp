@@ -18,6 +18,7 @@ BuildDraft describe_build(WheelDraft draft, const WheelContents& contents, const
     for (const GatedCore* core : contents.cores) {
         const BuildSpec& spec = *core->spec;
         if (spec.environment.torch) build.entry.torch = spec.environment.torch->version.first(2).text();
+        if (spec.cuda) build.entry.cuda = spec.cuda->version.text();
         if (spec.cell.contains("cuda")) build.entry.cuda = spec.cell.at("cuda");
         for (const MemberFacts& member : core->members) build.known.push_back(&member);
         append(build.brought_by_torch, brought_by_torch(*core));

@@ -196,14 +196,18 @@ std::vector<std::pair<std::string, std::string>> merging_remarks(const ArtifactF
 }
 
 std::string title_of(const ArtifactFacts& artifact, const MemberFacts& binary) {
+    if (const std::string origin = origin_of_copy(artifact, binary.name); !origin.empty())
+        return binary.name + ", " + origin;
     const Strings users = users_of_kernels(artifact, binary.name);
     return binary.name + (users.empty() ? "" : ", the GPU code of " + join_some(users, 2));
 }
 
 std::vector<Share> bytes_by_member(const ArtifactFacts& artifact) {
-    return largest_first(map_each(artifact.members, [](const MemberFacts& member) {
-        return Share{
-            .name = member.name, .bytes = member.size, .detail = format_size(member.packed_size) + " packed"};
+    return largest_first(map_each(artifact.members, [&](const MemberFacts& member) {
+        const bool is_copy = base_name(member.name).starts_with("relctl-");
+        return Share{.name = is_copy ? title_of(artifact, member) : member.name,
+                     .bytes = member.size,
+                     .detail = format_size(member.packed_size) + " packed"};
     }));
 }
 

@@ -40,7 +40,7 @@ std::string gpu_summary(const Verdict& verdict);
 // Of a merged wheel, each under a label: its builds, what they share, and what the rest costs.
 std::vector<std::pair<std::string, std::string>> merging_remarks(const ArtifactFacts& artifact);
 
-// Its name, and for a library of GPU code the modules that use it.
+// Its name, and in a merged wheel what it is a copy of, or whose GPU code it holds.
 std::string title_of(const ArtifactFacts& artifact, const MemberFacts& binary);
 
 struct Share {

@@ -9,10 +9,11 @@ namespace relctl {
 // What a merged wheel says of the builds that it holds.
 
 constexpr const char* merged_builds_file = "relctl-builds.json";  // In its .dist-info folder.
+constexpr const char* copied_source_suffix = ".source";           // Of one build's copy of a Python file.
 constexpr const char* cuda_choice_variable = "RELCTL_PICK_CUDA";  // As in containers/picker.c.
 
 struct MergedBuild {
-    std::string id;  // "torch2.11-cp312"
+    std::string id;  // That of its core.
     Strings cores;
     std::string python_tag;  // Those of the wheel that it would be alone.
     std::string abi_tag;

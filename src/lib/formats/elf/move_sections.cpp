@@ -95,9 +95,8 @@ private:
 
     void redirect_pointers(const std::map<std::uint64_t, ImportedData>& imports) {
         const bool is_arm = header_.e_machine == EM_AARCH64;
-        const auto is_relative = [&](const Elf64_Rela& each) {
-            return each.r_info == (is_arm ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE);
-        };
+        const std::uint64_t relative = is_arm ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
+        const auto is_relative = [&](const Elf64_Rela& each) { return each.r_info == relative; };
         const Elf64_Shdr* table = find_first(sections_, [&](const Elf64_Shdr& each) {
             return each.sh_type == SHT_RELA && each.sh_addr == value_of(DT_RELA);
         });
