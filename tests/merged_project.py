@@ -1,8 +1,10 @@
 """A project whose builds differ in all the ways that real ones do, for torches that are only stand-ins."""
 
 import json
+import re
+import sys
 
-from support import Project
+from support import Project, run
 
 from bench.small_torch import PADDING, make_index
 
@@ -123,3 +125,41 @@ class MergedProject(Project):
             "test": {"command": "python {project}/use.py"},
         }
         self.write({"release.yaml": json.dumps(recipe)})
+
+
+def environment_with(folder, index, torch):
+    run("uv", "venv", "--quiet", "--python", sys.executable, folder)
+    python = folder / "bin/python"
+    run(
+        "uv",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-cache",
+        "--python",
+        python,
+        "--index-url",
+        index,
+        f"torch=={torch}.*",
+    )
+    return python
+
+
+def force_into(python, wheel):
+    run("uv", "pip", "install", "--quiet", "--no-cache", "--no-deps", "--python", python, wheel)
+
+
+def gpu_code(files):
+    """cuobjdump's listing of each container, whichever file it is in."""
+    listings = [run("cuobjdump", "-sass", "-ptx", file) for file in files]
+    return sorted(each.strip() for listing in listings for each in re.split("(?m)^Fatbin ", listing)[1:])
+
+
+def info(tree, name):
+    return tree / "demo-1.0.dist-info" / name
+
+
+def copy_of(tree, name):
+    """That of the last build that has the file."""
+    builds = json.loads(info(tree, "relctl-builds.json").read_text())["builds"]
+    return tree / [each["files"][name] for each in builds if name in each["files"]][-1]

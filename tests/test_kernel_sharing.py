@@ -259,6 +259,16 @@ def test_the_summary_names_a_flag_that_differs(project):
     }
 
 
+def test_the_summary_does_not_blame_a_flag_that_relctl_added(project):
+    matrix(project, "-rdc=true -DUNUSED=$RELCTL_PYTHON", axes={"python": ["3.12", "3.13"], "torch": "2.11"})
+    recipe = project.root / "release.yaml"
+    recipe.write_text(
+        recipe.read_text().replace("$CC -shared -s", "nvcc $RELCTL_GENCODE -Xcompiler=-fPIC -shared")
+    )
+    build(project, "main-cp312")
+    assert build(project, "main-cp313")["compute_90"]["not_shared"]["reason"] == "relocatable"
+
+
 @pytest.mark.parametrize(
     "setting",
     [

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import RELCTL, ROOT, environment
+from support import RELCTL, ROOT, environment, need_program
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -55,6 +55,7 @@ def test_the_tutorial_for_scikit_build_core(tmp_path):
 
 @pytest.mark.heavy
 def test_the_tutorial_for_torch(tmp_path):
+    need_program("unzip")
     follow(ROOT / "docs/tutorial.md", "A torch extension", tmp_path)
 
 

@@ -1,7 +1,7 @@
 """Wheels that import, and fail once they are used. Each has a sound twin."""
 
 import pytest
-from support import PYPROJECT
+from support import PYPROJECT, make_library
 from trials import dependency, only_error, pure, release, unproven, verify
 from wheel_maker import BINDING, MODULE, PLATFORM, calls, defines, rpath
 
@@ -106,6 +106,20 @@ def test_an_import_under_if_of_a_subpackage_that_was_not_packed(project):
     packages = '    [tool.setuptools]\n    packages = ["demo"]\n    package-dir = {"" = "src"}\n'
     project.write({"src/demo/store/__init__.py": "X = 1", "pyproject.toml": PYPROJECT + packages})
     assert only_error(release(project, status=1))["rule"] == "left-out"
+
+
+def test_a_library_whose_twin_for_cuda_the_package_loads(c):
+    """As torch does, the second to register ends the process."""
+    source = """
+        #include <stdlib.h>
+        __attribute__((constructor)) static void once(void) { if (getenv("ONCE")) abort(); setenv("ONCE", "", 1); }
+    """
+    library = make_library(c.out / "ops.so", source).read_bytes()
+    init = "import ctypes; ctypes.CDLL(__path__[0] + '/_ops_cuda.so')"
+    for folder, name in ("twin", "_ops_cpu.so"), ("other", "_more.so"):
+        c.wheel(folder, {"demo/_ops_cuda.so": library, f"demo/{name}": library, "demo/__init__.py": init})
+    verify(c, "twin")
+    assert only_error(verify(c, "other", status=1))["path"] == "demo/_more.so"
 
 
 def test_an_extension_that_its_package_loads_under_another_name(c):

@@ -73,8 +73,9 @@ void add_traits(std::optional<StageTraits>& traits, const ToolCommand& command, 
 }
 
 std::string Difference::name() const {
-    static const Strings names =
-        split("compiler source python-header kernel-header kernel-macro attribute header line-info flag");
+    static const Strings names = split(
+        "compiler source python-header kernel-header kernel-macro attribute header line-info relocatable "
+        "flag");
     return names.at(std::to_underlying(kind));
 }
 
@@ -104,7 +105,7 @@ std::optional<Difference> difference_between(const StageTraits& ours, const Stag
         return Difference{python_header, is_indirect ? "torch/extension.h" : "Python.h"};
     }
     if (const std::optional<std::string> word = differing_flag(ours.flags, theirs.flags))
-        return Difference{flag, *word};
+        return word->contains("-frandom-seed=") ? Difference{relocatable, "-rdc"} : Difference{flag, *word};
     return files.empty() ? std::nullopt : std::optional(Difference{header, header_name(files[0])});
 }
 

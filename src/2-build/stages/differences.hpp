@@ -28,6 +28,7 @@ struct Difference {
         attribute,
         header,
         line_info,
+        relocatable,  // Such code is named after its object and its macros.
         flag
     };
 

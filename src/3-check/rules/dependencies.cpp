@@ -214,6 +214,7 @@ private:
     }
 
     void check_needless_major(const NvidiaWheel& used) {
+        if (context_.artifact.merged && context_.artifact.merged->differ_in("cuda")) return;
         for (const DeclaredRequirement& each : context_.requirements) {
             const bool is_other_major = each.key != escaped_name(used.name) &&
                                         part_of_name(each.key) == part_of_name(escaped_name(used.name));

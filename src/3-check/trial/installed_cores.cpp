@@ -18,7 +18,10 @@ std::vector<InstalledCore> find_cores(const ArtifactFacts& wheel, const Expectat
                              (wanted != nullptr && wanted->library == binary->name);
         const bool is_library =
             binary->elf->kind == ElfFacts::Kind::library && roles.at(binary->name) != Role::vendored;
-        if (!is_main && (file != nullptr || !is_library || (plan && !binary->has_kernels()))) continue;
+        // With no sidecar, nothing says which of a command's outputs is the main one.
+        const bool is_output = wanted != nullptr && wanted->library.empty() && !wanted->has_all_native_code;
+        if (!is_main && (file != nullptr || !is_library || (plan && !binary->has_kernels() && !is_output)))
+            continue;
         const Version compiler = compiler_of(binary->elf->gpu.groups);
         InstalledCore core{.trials = {.tag = wanted != nullptr && plan ? plan->core(wanted->id).tag
                                                                        : text_at(sidecar, "tag"),

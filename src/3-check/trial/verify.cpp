@@ -172,7 +172,8 @@ private:
             Verification own{.driver = driver_};
             finish(build, settings, own);
             for (const CoreTrials& core : own.cores)
-                result.cores.emplace_back(core).tag = base_name(core.library) + " of " + entry.id;
+                result.cores.emplace_back(core).tag =
+                    entry.id + (own.cores.size() > 1 ? " " + base_name(core.library) : "");
             for (const Finding& each : own.findings)
                 result.findings.emplace_back(each).message += " (in " + entry.id + ")";
             append(result.verdict.unproven, own.verdict.unproven);

@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "merge/loading_habits.hpp"
 #include "packaging/pythons.hpp"
 
 namespace relctl {
@@ -26,27 +27,6 @@ struct Occurrence {
 std::string stored_name(const MemberFacts& member, const std::string& build) {
     return join_path(folder_of(member.name), "relctl-" + sha256(member.name + " " + build).substr(0, 16) +
                                                  (member.elf ? ".bin" : copied_source_suffix));
-}
-
-// As in libdemo_cuda130.so. Code that asks for such a name has made its choice.
-bool names_its_build(const std::string& member, const MergedBuild& build) {
-    const std::string name = replace_all(replace_all(lower(member), ".", ""), "_", "");
-    const std::string major = split_once(build.cuda, ".").first;
-    return (!major.empty() && (name.contains("cu" + major) || name.contains("cuda" + major))) ||
-           (!build.torch.empty() && name.contains("torch" + replace_all(build.torch, ".", "")));
-}
-
-// The strings in Python code that could be globs of libraries, with `*` for each field of an f-string.
-Strings library_globs_in(std::string_view code) {
-    Strings globs;
-    for (std::string text :
-         code.contains("glob") || code.contains("fnmatch") ? split(code, "\"'") : Strings()) {
-        if (!text.contains('*') || !text.ends_with(".so") || !is_word(text, "._-*/{}")) continue;
-        for (std::size_t open = 0; (open = text.find('{')) != std::string::npos;)
-            text.replace(open, text.find('}', open) - open + 1, "*");
-        globs.push_back(base_name(text));
-    }
-    return globs;
 }
 
 class FileComparison {
@@ -87,16 +67,9 @@ private:
     }
 
     MemberFacts read_file(const WheelDraft& draft, const std::string& name) {
-        Buffer content = draft.content(name);
-        if (const std::string_view code = as_text(content); name.ends_with(".py")) {
-            append(globs_, library_globs_in(code));
-            looks_for_modules_ |= code.contains("find_spec") || code.contains("pkgutil");
-            spells_suffix_ |=
-                code.contains("EXT_SUFFIX") || code.contains("SOABI") || code.contains("cpython-");
-        }
         MemberFacts member =
-            read_member(name, std::move(content), {.kernels = {.tables = builtin_cuda_tables()}});
-        opens_paths_ |= member.loading.opens_libraries || member.loading.opens_modules;
+            read_member(name, draft.content(name), {.kernels = {.tables = builtin_cuda_tables()}});
+        if (name.ends_with(".py")) habits_.add(as_text(draft.content(name)), member.loading);
         return member;
     }
 
@@ -131,7 +104,7 @@ private:
         if (is_everywhere && identities.size() == 1) return MergedFile::Way::shared;
         // Code that lists a folder would meet another Python's module.
         const bool is_told_by_name =
-            identities.size() > 1 ? is_everywhere && !opens_paths_
+            identities.size() > 1 ? is_everywhere && !habits_.opens_paths
                                   : without_vendor_hash(title) != title || title.contains(".cpython-3");
         return is_told_by_name ? MergedFile::Way::by_name : MergedFile::Way::picked;
     }
@@ -141,7 +114,7 @@ private:
         const std::string& first = file.names.begin()->second;
         const bool has_several =
             std::ranges::any_of(file.names, [&](const auto& each) { return each.second != first; });
-        for (const std::string& glob : has_several && !spells_suffix_ ? globs_ : Strings()) {
+        for (const std::string& glob : has_several && !habits_.spells_suffix ? habits_.globs : Strings()) {
             for (const char* suffix : {".so", ".abi3.so"}) {
                 std::string name = replace_all(file.title, ".*.so", suffix);
                 if (matches_glob(glob, base_name(first)) && matches_glob(glob, base_name(name)) &&
@@ -190,6 +163,12 @@ private:
         }
     }
 
+    [[nodiscard]] bool holds_only_binaries(const std::string& folder) const {
+        return std::ranges::all_of(artifacts_[0].members, [&](const MemberFacts& each) {
+            return each.elf || folder_of(each.name) != folder;
+        });
+    }
+
     // The remedy, or nothing if the file can be picked.
     [[nodiscard]] std::optional<std::string> why_unpickable(const MergedFile& file) const {
         const std::string path = installed_path(file.title);
@@ -204,14 +183,14 @@ private:
             return "only a library or a Python module in site-packages can be picked: have every build make "
                    "the same "
                    "file, leave it out of the wheel, or merge fewer axes";
-        const bool is_named = std::ranges::all_of(file.names, [&](const auto& each) {
-            return names_its_build(each.second, builds_[each.first].entry);
-        });
-        if (file.names.size() < builds_.size() && !is_named &&
-            (looks_for_modules_ || (is_library && opens_paths_)))
+        if (file.names.size() < builds_.size() &&
+            (habits_.looks_for_modules || (is_library && habits_.opens_paths)))
             return "the package looks for its files, and would find this one in every build: have them all "
                    "make it, or "
                    "merge fewer axes";
+        if (is_library && habits_.opens_any_file && holds_only_binaries(folder_of(file.title)))
+            return "the package seems to open every file of that folder, and would load every build: have it "
+                   "take only *.so";
         return std::nullopt;
     }
 
@@ -240,10 +219,7 @@ private:
     const std::vector<BuildDraft>& builds_;
     std::map<std::string, MemberFacts> by_digest_;
     std::vector<ArtifactFacts> artifacts_;
-    Strings globs_;
-    bool spells_suffix_ = false;
-    bool opens_paths_ = false;
-    bool looks_for_modules_ = false;
+    LoadingHabits habits_;
 };
 
 }  // namespace

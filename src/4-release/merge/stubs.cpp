@@ -70,7 +70,9 @@ void Stubs::add_picker(const MergedBuilds& merged, const std::string& folder, Li
     function_ = "relctl_pick_" + sha256(wheel.version + source).substr(0, 16);
     const std::string name = "lib" + function_ + ".so";
     picker_ = join_path(folder, name);
-    linking.add(name, ".c", source, {"-DPICK=" + function_, "-ldl", "-Wl,-soname," + name});
+    // Its choice must outlive a dlclose().
+    linking.add(name, ".c", source,
+                {"-DPICK=" + function_, "-ldl", "-Wl,-z,nodelete", "-Wl,-soname," + name});
     files_[picker_] = linking.folder() / name;
 }
 

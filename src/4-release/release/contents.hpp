@@ -16,10 +16,4 @@ struct WheelContents {
 std::vector<WheelContents> choose_wheels(const Plan& plan, const GatedCores& cores,
                                          std::vector<Finding>& findings);
 
-// The distributions that came into the core's build with its torch, as file names spell them.
-Strings brought_by_torch(const GatedCore& core);
-
-// Those read from the core's binaries, less any that the recipe drops or states itself.
-Strings derived_requirements(const GatedCore& core, const Plan& plan);
-
 }  // namespace relctl

@@ -1,7 +1,7 @@
 #include "release/manifest.hpp"
 
 #include "base/lists.hpp"
-#include "release/contents.hpp"
+#include "release/requirements.hpp"
 #include "sources/git.hpp"
 
 namespace relctl {

@@ -5,6 +5,7 @@
 #include "base/lists.hpp"
 #include "merge/metadata.hpp"
 #include "packaging/requirement.hpp"
+#include "release/requirements.hpp"
 #include "release/wheel_shape.hpp"
 
 namespace relctl {

@@ -58,6 +58,8 @@ std::string install_page(const Catalog& catalog,
                               {"torch", build.torch},
                               {"drivers", build.has_kernels ? Json(build.drivers) : Json()},
                               {"isMerged", !file.builds.empty()},
+                              {"isDefault", file.builds.empty() || !build.torch.empty() ||
+                                                build.cudas == file.builds[0].cudas},
                               {"isVariant", !file.variant.is_null()}});
         }
     }

@@ -77,6 +77,9 @@ std::string cause_and_cure(const Difference& difference, bool has_kernels) {
                                            : "including fewer of them makes it quicker");
         case Difference::Kind::line_info:
             return "-lineinfo has the lines of headers that differ; set `line_info: project`";
+        case Difference::Kind::relocatable:
+            return "with -rdc its code is named after its object and its -D flags, which differ; give it the "
+                   "same in every cell";
         case Difference::Kind::flag:
             return fmt::format("the flag {} differs; {}", subject,
                                subject.starts_with("-std=") ? "pass the same one for every torch"
