@@ -97,7 +97,7 @@ private:
         const Version& torchs = torch_->pypi.at("x86_64").at(0);
         notes_.push_back(
             fmt::format("PyPI's torch {} is for CUDA {}. To serve another major too, add it to `cuda` "
-                        "and set `index: other`.",
+                        "and to `merge`.",
                         torch_->release.text(), torchs.part(0)));
         for (const char* usual : usual_cudas) {
             const Version cuda = Version::parse(usual).value();
