@@ -139,7 +139,7 @@ def sccache() -> None:
     heading("cell", "pip wheel with sccache")
     write(project.root, {"cached-nvcc": f'#!/bin/sh\nexec sccache {NVCC} "$@"\n'})
     (project.root / "cached-nvcc").chmod(0o755)
-    # The script that forces the targets runs RELCTL_NVCC.
-    times = project.with_sccache('RELCTL_NVCC="$PWD/cached-nvcc"')
+    # The script that forces the targets runs RELCTL_NVCC. torch 2.14 would put sccache before that script too.
+    times = project.with_sccache('RELCTL_NVCC="$PWD/cached-nvcc"', "TORCH_NO_COMPILER_WRAPPER=1")
     for cell, seconds in zip(project.cells, times, strict=True):
         row(cell, f"{seconds:.0f} s")
