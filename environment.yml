@@ -13,6 +13,7 @@ dependencies:
   - libarchive=3.8
   - libboost-devel=1.91
   - libdeflate=1.25
+  - libgrpc=1.83
   - liblief=0.17
   - lz4-c=1.10
   - nlohmann_json=3.12

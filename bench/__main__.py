@@ -6,8 +6,10 @@ import sys
 from bench import (
     archives,
     compiling,
+    flash_attention,
     growth,
     limits,
+    machines,
     own_builds,
     popular,
     public_projects,
@@ -42,10 +44,13 @@ BENCHMARKS = {
     "causal-merged": public_projects.merged,
     "causal-plain": public_projects.plain,
     "causal-sccache": public_projects.sccache,
+    "machines": machines.workload,
+    "causal-machines": machines.causal,
+    "flash": flash_attention.main,
     "large": archives.large_core,
 }
-# The last ten take gigabytes of downloads and of disk, so they run only by name.
-names = sys.argv[1:] or list(BENCHMARKS)[:-10]
+# The last thirteen take gigabytes of downloads and of disk, so they run only by name.
+names = sys.argv[1:] or list(BENCHMARKS)[:-13]
 if not set(names) <= set(BENCHMARKS):
     sys.exit(f"{__doc__}\nThe names: {' '.join(BENCHMARKS)}")
 os.environ["RELCTL_CACHE_SIZE"] = "none"  # What one benchmark has fetched, the next may need.

@@ -26,6 +26,7 @@ KEPT_INSIDE = {
     "libdeflate.h": "formats/zip",
     "toml++/": "packaging",
     "CLI/": "commands",
+    "grpcpp/": "remote",
 }
 
 # clang-tidy cannot parse these here: two are parts of GCC's libstdc++, and the rest need torch.

@@ -26,9 +26,22 @@ function(add_folder group folder)
     endif()
 endfunction()
 
+# The code that protoc generates.
+file(GLOB protocols CONFIGURE_DEPENDS 2-build/remote/*.proto)
+add_library(relctl_protocols STATIC ${protocols})
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/protocols")
+file(MAKE_DIRECTORY "${generated}")
+protobuf_generate(TARGET relctl_protocols APPEND_PATH PROTOC_OUT_DIR "${generated}")
+protobuf_generate(TARGET relctl_protocols APPEND_PATH PROTOC_OUT_DIR "${generated}" LANGUAGE grpc
+    GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
+target_include_directories(relctl_protocols SYSTEM PUBLIC "${generated}")
+target_link_libraries(relctl_protocols PUBLIC gRPC::grpc++)
+target_compile_options(relctl_protocols PRIVATE -w)
+set_target_properties(relctl_protocols PROPERTIES UNITY_BUILD ON)
+
 # These hold the heavy headers, and stay units of their own.
 set_source_files_properties(lib/base/process.cpp cli/commands/parser.cpp lib/formats/elf/dynamic.cpp lib/packaging/pyproject.cpp
-    2-build/stages/caller.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    2-build/stages/caller.cpp 2-build/remote/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_folder(lib base LINKS Boost::process OpenSSL::Crypto)
 add_folder(lib yaml USES base LINKS yaml-cpp::yaml-cpp)
@@ -57,22 +70,24 @@ add_folder(2-build sources USES base cache helpers engine)
 add_folder(1-plan survey USES base packaging dependencies recipe plan sources)
 add_folder(2-build compilers USES base)
 add_folder(2-build stages USES base cache secrets sources compilers LINKS Boost::process)
+add_folder(1-plan pipeline USES base plan survey stages)
+add_folder(2-build remote USES base cache formats/tar sources compilers stages LINKS relctl_protocols)
 add_folder(2-build compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources compilers stages)
 add_folder(2-build cores USES base platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
-    compile)
+    remote compile)
 add_folder(3-check trial USES base cache helpers formats/elf gpu platform packaging artifact dependencies rules plan
     check engine toolchain sources compile)
 add_folder(4-release merge USES base formats/elf formats/fatbin platform packaging artifact engine toolchain vendor)
 add_folder(4-release release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources compile cores trial merge)
 add_folder(4-release site USES base gpu platform packaging artifact dependencies rules check)
-add_folder(cli output USES base gpu artifact rules check stages)
+add_folder(cli output USES base gpu artifact rules check stages pipeline)
 add_folder(cli commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
-    sources survey compile cores trial release site output LINKS CLI11::CLI11)
+    sources survey pipeline compile cores trial release site output LINKS CLI11::CLI11)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-    ../policies/*.yaml ../containers/*.* ../python/*.py ../scripts/get-micromamba ../recipes/github.yml ../web/*.*)
+    ../policies/*.yaml ../containers/*.* ../python/*.py ../scripts/get-micromamba ../recipes/git*.yml ../web/*.*)
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.cpp
     COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}" -DOUTPUT=embedded.cpp

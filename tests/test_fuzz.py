@@ -1,6 +1,7 @@
 """Seeds for the targets of native/fuzz.cpp. `./dev test` runs each seed once; `./dev fuzz` fuzzes from them."""
 
 import gzip
+import io
 import json
 import os
 import re
@@ -223,6 +224,19 @@ def catalog_seeds(folder, cuda_library):
     yield (folder / "site/relctl-index.json").read_bytes()
 
 
+def stages_seeds(folder, cuda_library):
+    line, _, packed = (DATA / "formats/1/saved.stages").read_bytes().partition(b"\n")
+    yield line + b"\n" + gzip.decompress(packed)
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        yield from (archive.extractfile(each).read() for each in archive if "records/" in each.name)
+
+
+def address_seeds(folder, cuda_library):
+    yield b"grpcs://builds.example.org:443/main?jobs=64&memory=200GB&wait=5min&platform.OSFamily=linux"
+    yield b"grpc://[::1]"
+    yield b"unix:/run/server?instance=main"
+
+
 def dictionary():
     """yaml-cpp is not instrumented, so the fuzzer would be slow to find the keys."""
     keys = set(re.findall(r'"(\w+)":', (ROOT / "recipes/schema.json").read_text()))
@@ -249,6 +263,8 @@ def dictionary():
         "variant",
         "catalog",
         "kernel",
+        "stages",
+        "address",
     ],
 )
 def test_reader(target, tmp_path, example, cuda_library, builder):

@@ -1,4 +1,4 @@
-"""Wheel variants, a second home on PyPI, and the pipeline that `init` writes."""
+"""Wheel variants, a second home on PyPI, and parts of a release."""
 
 import json
 import os
@@ -18,6 +18,7 @@ from support import (
     digest,
     environment,
     git,
+    make_wheel,
     members,
     metadata_of,
     need_program,
@@ -136,145 +137,23 @@ def test_a_sample_has_the_first_and_the_last_wheel_of_each_processor(project):
     ]
 
 
-class Pipeline:
-    """Runs a workflow's shell steps as written, each job in a clone of its own, but for those that install."""
+def test_only_releases_the_cells_that_have_a_given_value_on_each_axis(project):
+    matrix = {"python": ["3.11", "3.12", "3.13"], "cuda": ["12.9", "13.0"]}
+    project.write({"release.yaml": yaml.safe_dump({"version": 1, "matrix": matrix})})
 
-    def __init__(self, project, folder):
-        need_program("jq")
-        project.relctl("init", "--ci", "github", "--package", "relctl @ https://example.org/relctl.whl")
-        run("actionlint", cwd=project.root)
-        self.workflow = yaml.safe_load((project.root / ".github/workflows/release.yml").read_text())
-        self.project, self.folder, self.count = project, folder, 0
-        script(
-            folder / "tools/gh",
-            f'[ "$2" != upload ] || {{ mkdir -p {folder}/assets/$3 && cp "$RUNNER_TEMP"/dist/* {folder}/assets/$3; }}',
-        )
-        (folder / "tools/relctl").symlink_to(RELCTL)
+    def plan(*names, status=0):
+        return project.relctl("plan", *(f"--only={name}" for name in names), "--format=json", status=status)
 
-    def job(self, name, **variables):
-        self.count += 1
-        machine, store = self.folder / f"{name}-{self.count}", self.folder / "store"
-        run("git", "clone", "-q", self.project.root, machine / "work")
-        variables = environment(
-            **{"RECIPE": self.workflow["env"]["RECIPE"], "SAMPLE": "", **variables},
-            PATH=f"{self.folder}/tools:{os.environ['PATH']}",
-            RUNNER_TEMP=machine,
-            GITHUB_OUTPUT=machine / "output",
-            GITHUB_STEP_SUMMARY=machine / "summary",
-        )
-        for step in self.workflow["jobs"][name]["steps"]:
-            inputs = step.get("with", {})
-            if "-artifact@" in step.get("uses", "") and "pages" not in step["uses"]:
-                place = machine / "work" / inputs["path"].replace("${{ runner.temp }}", str(machine))
-                kept = store / inputs.get("name", "core").split("-")[0]
-                source, target = (kept, place) if "download" in step["uses"] else (place, kept)
-                # Like GitHub's, the store keeps no modes or times.
-                if source.is_file():
-                    kept.mkdir(exist_ok=True)
-                    shutil.copyfile(source, kept / source.name)
-                elif source.exists():
-                    shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
-            elif (
-                "run" in step
-                and not re.search("pipx|sudo", step["run"])
-                and not ("if" in step and variables["SAMPLE"])
-            ):
-                # Pruning would wait for the other tests that share this cache.
-                text = step["run"].replace("cache prune --max-size 2GB", "cache")
-                done = subprocess.run(
-                    ["bash", "-ec", text], cwd=machine / "work", env=variables, capture_output=True, text=True
-                )
-                assert done.returncode == 0 or variables.get("MAY_FAIL"), done.stdout + done.stderr
-        return machine
-
-    def release(self, **variables):
-        shutil.rmtree(self.folder / "store", ignore_errors=True)
-        rows = json.loads((self.job("plan", **variables) / "output").read_text().removeprefix("matrix="))[
-            "include"
-        ]
-        for row in rows:
-            self.job(
-                "core", CORES=json.dumps(row["cores"]), MAY_FAIL="" if row["required"] else "yes", **variables
-            )
-        return self.job("assemble", **variables)
+    chosen = plan("python=3.11", "cuda=13,python=3.13").json
+    assert [each["id"] for each in chosen["cores"]] == ["cu13-cp311", "cu13-cp313"]
+    assert all(each["filename"].startswith("demo_cu13-") for each in chosen["wheels"])
+    assert "no core `python=3.1`" in plan("python=3.11,python=3.1", status=2).err
+    assert "no wheel of the plan" in plan("cu12,cuda=13", status=2).err
 
 
-def test_the_pipeline_for_pypi(project, tmp_path):
-    project.recipe({"one": {}, "two": {}, "spare": {"c_flags": ["-fno-such-flag"]}}, require=["one", "two"])
-    commit_all(project.root)
-    pipeline = Pipeline(project, tmp_path)
-    jobs = pipeline.workflow["jobs"]
-    assert list(jobs) == ["plan", "core", "assemble", "gpu", "upload"]
-    assert jobs["core"]["continue-on-error"] == "${{ !matrix.required }}"
-    assert jobs["upload"]["permissions"] == {"id-token": "write"}
-    assert pipeline.workflow["env"]["RELCTL_PACKAGE"] == "relctl @ https://example.org/relctl.whl"
-    assert "passed" in (pipeline.release() / "summary").read_text()
-    [uploaded] = pipeline.job("upload").glob("work/dist/*")
-    project.build("--core", "one", "--core", "two")
-    project.assemble()
-    assert digest(uploaded) == digest(project.dist[0])
-
-
-def test_the_pipeline_for_two_homes(project, tmp_path):
-    project.recipe(
-        {"a": {}, "b": {}, "c": {}}, index="other", wheel={"split": "local", "pypi": "b", "sdist": True}
-    )
-    commit_all(project.root)
-    pipeline = Pipeline(project, tmp_path)
-    sample = pipeline.release(SAMPLE="--sample").glob("work/dist/*.whl")
-    assert sorted(path.name.split("-")[1] for path in sample) == ["1.0+a", "1.0+c"]
-    with serving(tmp_path) as (address, _):
-        (tmp_path / "demo/releases").mkdir(parents=True)
-        (tmp_path / "demo/releases/download").symlink_to(tmp_path / "assets")
-        for version in ("1.0", "1.1"):
-            project.write(
-                {
-                    "pyproject.toml": re.sub(
-                        r'version = ".*"',
-                        f'version = "{version}"',
-                        (project.root / "pyproject.toml").read_text(),
-                    )
-                }
-            )
-            commit_all(project.root)
-            pipeline.release()
-            last = pipeline.job(
-                "index", GITHUB_SERVER_URL=address, GITHUB_REPOSITORY="demo", GITHUB_REF_NAME=f"v{version}"
-            )
-        index = [
-            "--no-config",
-            "--no-cache",
-            "--default-index",
-            f"{address}/{last.name}/site/c",
-            "--python",
-            sys.executable,
-        ]
-        run(
-            "uv",
-            "pip",
-            "install",
-            "demo==1.0",
-            "--target",
-            tmp_path / "user",
-            *index,
-            env=environment(NO_PROXY="127.0.0.1"),
-        )
-    assert os.listdir(tmp_path / "user/demo/lib") == ["c"]
-    assert git(project.root, "log", "--format=%s", "package-index").splitlines() == [
-        "Index v1.1",
-        "Index v1.0",
-    ]
-    wheel, sdist = sorted(pipeline.job("upload").glob("work/dist/*"))
-    assert (wheel.name.split("-")[1], sdist.name) == ("1.1", "demo-1.1.tar.gz")
-    assert check(wheel, sdist).findings() == []
-    run("twine", "check", wheel, sdist)
-    core = "demo/lib/b/libdemo.so"
-    assert members(wheel)[core] == members(next(tmp_path.glob("assets/v1.1/*+b*.whl")))[core]
-
-
-def test_a_pipeline_with_torch_frees_space_and_sends_no_local_version_to_pypi(tmp_path, project):
-    shutil.copy(ROOT / "recipes/torch-extension/release.yaml", project.root)
-    commit_all(project.root)
-    jobs = Pipeline(project, tmp_path).workflow["jobs"]
-    assert list(jobs)[-2:] == ["gpu", "index"]
-    assert all("Free disk space" in jobs[name]["steps"][0]["name"] for name in ("core", "assemble"))
+def test_a_tag_must_be_that_of_the_version(project, tmp_path):
+    wheel = make_wheel(tmp_path, version="1.0+cu12")
+    for tag, status in (("v1.0", 0), ("v1.0.0", 0), ("", 0), ("v1.1", 1), ("v1.0rc1", 1), ("vnext", 1)):
+        for command in (["plan"], ["check", wheel, "--index=other"]):
+            result = project.relctl(*command, "--tag", tag, status=status)
+            assert (f"the tag is {tag}, but the version is 1.0" in result.err) == bool(status)

@@ -201,7 +201,7 @@ def test_plan_gives_cells_that_share_kernels_one_job(project):
     project.write({"release.yaml": yaml.safe_dump({"version": 1, "index": "other", "matrix": matrix})})
     plan = project.relctl("plan", "--format=json").json
     jobs = [job["cores"] for job in plan["jobs"]["include"]]
-    assert sorted(map(len, jobs)) == [2, 2, 8, 8]
+    assert sorted(map(len, jobs)) == [10, 10]
     assert sorted(core for job in jobs for core in job) == sorted(
         row["core"] for row in plan["matrix"]["include"]
     )

@@ -14,7 +14,7 @@ if(RELCTL_FUZZ)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
-add_executable(units units.cpp stages.cpp kernels.cpp)
+add_executable(units units.cpp stages.cpp kernels.cpp machines.cpp)
 target_link_libraries(units PRIVATE relctl_cores GTest::gtest_main)
 
 add_executable(packaging packaging.cpp)

@@ -25,6 +25,8 @@
 #include "plan/plan.hpp"
 #include "plan/planner.hpp"
 #include "recipe/core_keys.hpp"
+#include "remote/address.hpp"
+#include "remote/saved_stages.hpp"
 #include "site/pages.hpp"
 #include "stages/trace_log.hpp"
 
@@ -267,6 +269,35 @@ bool fuzz_recipe(Bytes input) {
     return is_recipe;
 }
 
+// A member must have the hash that it is named by, so a record is also given alone.
+bool fuzz_stages(Bytes input) {
+    const auto take = [](const StageRecord& record) {
+        insist(StageRecord::parse(record.bytes()).bytes() == record.bytes(), "a record that is written is read back");
+    };
+    try {
+        if (as_text(input).starts_with("relctl")) {
+            read_saved_stages(input, take, [](const std::string& hash, Bytes) {
+                insist(is_sha256(hash), "an output is named by its hash");
+            });
+        } else {
+            take(StageRecord::parse(as_text(input)));
+        }
+        return true;
+    } catch (const Malformed&) {
+        return false;
+    }
+}
+
+bool fuzz_address(Bytes input) {
+    try {
+        const ServerAddress address = ServerAddress::parse(std::string(as_text(input)));
+        insist(address.uses_tls == as_text(input).starts_with("grpcs://"), "grpcs means TLS");
+        return true;
+    } catch (const Malformed&) {
+        return false;
+    }
+}
+
 bool run_target(Bytes input) {
     static const auto target =
         std::map<std::string, bool (*)(Bytes)>{
@@ -275,6 +306,7 @@ bool run_target(Bytes input) {
             {"recipe", fuzz_recipe},   {"trace", fuzz_trace},   {"dll", fuzz_dll},
             {"module", fuzz_module},   {"call", fuzz_call},     {"variant", fuzz_variant},
             {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel}, {"builds", fuzz_builds},
+{"stages", fuzz_stages}, {"address", fuzz_address},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

@@ -97,7 +97,8 @@ protected:
     ToolResult run(const std::string& line) {
         write_file(folder_ / "trace", "#!/bin/sh\nprintf 'LF1: a.h\\0E\\0' >$1; shift; exec env \"$@\"\n",
                    true);
-        Pool pool(folder_, 1, std::make_unique<DiskStore>(true), true);
+        DiskStore store(true);
+        Pool pool(folder_, 1, store, true);
         JobExecutor executor(
             pool,
             {.folder = folder_,

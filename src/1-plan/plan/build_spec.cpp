@@ -38,6 +38,8 @@ std::string kernel_family(const BuildSpec& core) {
                  core.environment.image.value_or(""), format_archs(core.archs())});
 }
 
+std::string call_family(const BuildSpec& core) { return join({core.name, kernel_family(core)}); }
+
 std::optional<std::string> why_builder_cannot(const BuildSpec& core) {
     if (core.environment.image || !core.cuda || core.cuda->version.part(0) >= 12) return std::nullopt;
     return core.id + ": the built-in builder has CUDA 12 and later, not " + core.cuda->version.text();

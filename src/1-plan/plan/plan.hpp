@@ -47,9 +47,10 @@ struct Plan {
     Recipe recipe;
     Pyproject project;
     std::vector<BuildSpec> cores;
-    std::vector<BuildSpec> unsampled;  // Those that --sample leaves out.
+    std::vector<BuildSpec> unsampled;  // Those that --sample, --only or --part leaves out.
+    std::vector<Strings> tried_elsewhere;  // The cores of each build of a merged wheel that another --part tries.
     std::vector<WheelSpec> wheels;
-    std::vector<WheelNeeds> whole_release;  // With --machine, other runs write some of these.
+    std::vector<WheelNeeds> whole_release;  // With --machine or the like, other runs write some of these.
     std::vector<SkippedCell> skipped;
     Split split = Split::none;
 

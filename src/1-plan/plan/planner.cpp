@@ -13,10 +13,10 @@
 #include "base/host.hpp"
 #include "packaging/pythons.hpp"
 #include "plan/conflicts.hpp"
-#include "plan/jobs.hpp"
 #include "plan/merging.hpp"
 #include "plan/pythons.hpp"
 #include "plan/second_home.hpp"
+#include "plan/selection.hpp"
 #include "plan/wheel_name.hpp"
 #include "recipe/core_keys.hpp"
 #include "recipe/recipe_file.hpp"
@@ -60,8 +60,10 @@ public:
         for (const std::string& machine : machines_)
             report_broken_promises(plan_, machine, options_.trial_archs.has_value(), file_, reader_);
         reader_.throw_if_any();
+        if (!options_.only.empty()) keep_only(plan_, options_.only);
         if (options_.is_sample) keep_sample(plan_);
         plan_.wheels = merge_wheels(plan_.wheels, recipe_);
+        if (options_.part) keep_part(plan_, *options_.part);
         return std::move(plan_);
     }
 
@@ -349,9 +351,12 @@ private:
 
 Plan load_plan(const fs::path& recipe, const PlanOptions& options) {
     Plan plan = Planner(recipe, options).plan();
-    if (options.machine && plan.recipe.machines.size() > 1) {
-        plan.whole_release =
-            load_plan(recipe, {.find_sources = false, .python_api = options.python_api}).whole_release;
+    const bool has_other_machines = plan.recipe.machines.size() > 1;
+    if ((options.machine && has_other_machines) || !options.only.empty() || options.part) {
+        plan.whole_release = load_plan(recipe, {.machine = has_other_machines ? std::nullopt : options.machine,
+                                                .find_sources = false,
+                                                .python_api = options.python_api})
+                                 .whole_release;
         return plan;
     }
     for (const WheelSpec& wheel : plan.wheels) append(plan.whole_release, stated_needs(plan, wheel));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/quantity.hpp"
 #include "plan/plan.hpp"
 
 namespace relctl {
@@ -12,6 +13,8 @@ struct PlanOptions {
     std::optional<std::string> trial_archs;
     Strings trial_cores;
     bool is_sample = false;
+    Strings only;
+    std::optional<Share> part;
     // As Pyproject::python_api, where a build has shown what the project's files do not say.
     std::optional<std::string> python_api;
 };

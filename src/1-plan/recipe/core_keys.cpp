@@ -180,6 +180,13 @@ const std::vector<CoreKey>& core_keys() {
             .fallback = "each stage's last peak",
         },
         {
+            .name = "compile_time",
+            .value = setting(&BuildEnvironment::compile_seconds, types::seconds()),
+            .affects = nothing,
+            .doc = "What one cell takes on one processor, such as `10h`. The pipeline [shards](ci.md#runners) by it.",
+            .fallback = "from earlier runs",
+        },
+        {
             .name = "support",
             .value = {.schema = types::support().schema, .read = read_promise},
             .affects = nothing,
@@ -219,13 +226,13 @@ const std::vector<CoreKey>& core_keys() {
             .name = "docker_host",
             .value = setting(&BuildEnvironment::docker_host, types::text().schema, read_docker_host),
             .affects = nothing,
-            .doc = "[Another computer's Docker or Podman](ci.md#remote-docker-and-podman).",
+            .doc = "[Another computer's Docker or Podman](machines.md#remote-docker-and-podman).",
         },
         {
             .name = "launcher",
             .value = setting(&BuildEnvironment::uses_sccache, is_choice("sccache", {"sccache", "none"})),
             .affects = nothing,
-            .doc = "`sccache`, to [share compiled code](ci.md#sccache).",
+            .doc = "`sccache`, to [share compiled code](machines.md#sccache).",
             .fallback = "`none`",
         },
         {

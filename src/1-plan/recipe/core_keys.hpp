@@ -40,6 +40,7 @@ struct BuildEnvironment {
     bool network = false;
     std::optional<int> timeout_seconds;
     std::optional<std::uint64_t> memory;  // That one stage may take.
+    std::optional<int> compile_seconds;   // Of one cell, on one processor.
     std::optional<std::string> docker_host;
     bool uses_sccache = false;
     bool compress = false;

@@ -115,6 +115,38 @@ Type<TestSettings> test_type() {
          {.name = "timeout", .value = field(&TestSettings::timeout_seconds, types::seconds())}});
 }
 
+void read_runners(const KeyContext& context, const YamlNode* node, CiSettings& ci) {
+    const Strings machines{"x86_64", "aarch64"};
+    if (node == nullptr) return;
+    const bool is_for_all = node->keys.empty();
+    if (!is_for_all) context.reader.mapping(node, "`runners`", machines);
+    for (const std::string& machine : machines) {
+        if (const std::optional<std::string> label = context.reader.text(is_for_all ? node : node->find(machine)))
+            ci.runners[machine] = *label;
+    }
+}
+
+Type<CiSettings> ci_type() {
+    const Json label = types::text().schema;
+    const Json labels{{"anyOf", {label, types::settings().schema}}};
+    const auto keys = mapping_of<CiSettings>(
+        "`ci`", {{.name = "runners", .value = {.schema = labels, .read = read_runners}},
+                 {.name = "processors", .value = field(&CiSettings::processors, types::whole_number())},
+                 {.name = "memory", .value = field(&CiSettings::memory, types::size())},
+                 {.name = "disk", .value = field(&CiSettings::disk, types::size())},
+                 {.name = "timeout", .value = field(&CiSettings::timeout_seconds, types::seconds())}});
+    return {.schema = keys.schema, .read = [=](const KeyContext& context, const YamlNode& node) {
+                CiSettings ci = keys.read(context, node);
+                if (ci.processors.value_or(1) < 1)
+                    context.reader.complain(*node.find("processors"), "a runner has at least one processor");
+                if (ci.timeout_seconds.value_or(600) < 600) {
+                    context.reader.complain(*node.find("timeout"), "a job needs at least ten minutes",
+                                            "give the unit, as in `6h` or `90 min`");
+                }
+                return ci;
+            }};
+}
+
 // An entry that is wrong is left out, so that it causes no further complaints.
 template <typename Entry>
 Type<std::vector<Entry>> list_of(const Type<Entry>& entry) {
@@ -280,6 +312,10 @@ const KeyTable<Recipe>& recipe_keys() {
          .value = field(&Recipe::test, test_type()),
          .doc = "The project's [tests](trials.md#the-projects-tests): `command`, `requires` and `timeout`.",
          .fallback = "30 min"},
+        {.name = "ci",
+         .value = field(&Recipe::ci, ci_type()),
+         .doc = "The pipeline's [`runners`](ci.md#runners), and their `processors`, `memory`, `disk` and `timeout`.",
+         .fallback = "the hosted ones"},
     };
     return keys;
 }

@@ -25,6 +25,15 @@ struct TestSettings {
     std::optional<int> timeout_seconds;
 };
 
+// What the recipe says of the machines that its pipeline runs on.
+struct CiSettings {
+    std::map<std::string, std::string> runners;  // Their labels, by the processor that they build for.
+    std::optional<int> processors;
+    std::optional<std::uint64_t> memory;
+    std::optional<std::uint64_t> disk;
+    std::optional<int> timeout_seconds;
+};
+
 // The top level of a recipe, as values. Its cores mean something only in a cell, so plan/ reads those.
 struct Recipe {
     fs::path file;
@@ -45,6 +54,7 @@ struct Recipe {
     WheelSettings wheel;
     VerifySettings verify;
     std::optional<TestSettings> test;
+    CiSettings ci;
 };
 
 const KeyTable<Recipe>& recipe_keys();

@@ -61,7 +61,7 @@ BuildOutput compile_core(Sandbox& sandbox, const ProjectSources& sources, const 
     }
     SourceView view(sources.root);
     const ResultCache cache([&](const SourceFacts& then) { return view.changes_since(then, 1); },
-                            sources.root.string() + core.id, options.use_cache);
+                            sources.root.string() + core.id, options.why_cores_are_not_reused());
     std::string reason;
     std::optional<BuildResult> result = cache.restore(key, sandbox.scratch(), reason);
     output.was_cached = result.has_value();
@@ -103,6 +103,11 @@ public:
         : sandbox_(sandbox), sources_(sources), options_(options) {}
 
     BuildOutput run(Pool& pool) override { return compile_core(sandbox_, sources_, options_, pool); }
+
+    bool run_shard(Pool& pool) override {
+        run_source_steps(sandbox_, source_mount(sandbox_.core(), sources_, sandbox_), options_, pool);
+        return true;
+    }
 
     void prepare(const std::function<void(const Job&)>& use) override {
         Job job = sandbox_.job();

@@ -6,6 +6,7 @@
 #include "base/lists.hpp"
 #include "compile/command_variables.hpp"
 #include "compilers/flags.hpp"
+#include "stages/stand_ins.hpp"
 #include "toolchain/python.hpp"
 
 namespace relctl {
@@ -96,6 +97,8 @@ CallSettings call_settings(const Sandbox& sandbox) {
     const BuildSpec& core = sandbox.core();
     const Mount mount = calls_mount(sandbox);
     return {.core = core.id,
+            .family = call_family(core),
+            .cc = sandbox.tools().cc.value_or(Program()).path,
             .scratch = mount.host,
             .scratch_in_job = sandbox.engine().path_of(mount),
             .own_commands = sandbox.scratch_in_job() + "/bin",
@@ -112,7 +115,11 @@ Outcome run_taking_calls(Job job, const Sandbox& sandbox, Pool& pool, CallHandle
     std::shared_ptr<void> listener;
     if (takes_calls(sandbox)) {
         listener = listen_for_calls(calls_mount(sandbox).host / "calls",
-                                    std::max(least_calls_at_once, pool.scheduler.jobs()), std::move(handler));
+                                    std::max(least_calls_at_once, pool.width()), std::move(handler));
+        if (pool.workers != nullptr) write_embedded("containers/enter.c", calls_mount(sandbox).host);
+    }
+    if (pool.shard != nullptr) {
+        for (const auto& [name, value] : stand_in_variables()) job.environment[name] = value;
     }
     // Its server starts outside all that, since the compilers that it runs have had their turn.
     if (core.environment.uses_sccache) job = with_sccache(std::move(job), sandbox);
@@ -159,8 +166,11 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
     Job helped = job;
     if (settings.kernels.proof) {
         // After the build, one more program hands itself to relctl, so that the proof runs in the same job.
-        helped.arguments =
-            joined({"/bin/sh", "-ec", R"("$@"; RELCTL_MAKES_CALLS=1 /bin/sh -c :)", "sh"}, job.arguments);
+        // A shard's build may well fail, on its stand-ins.
+        const std::string script =
+            fmt::format(R"(status=0; "$@"{}; RELCTL_MAKES_CALLS=1 /bin/sh -c :; exit $status)",
+                        pool.shard != nullptr ? " || status=$?" : "");
+        helped.arguments = joined({"/bin/sh", "-ec", script, "sh"}, job.arguments);
     }
     helped.on_line = [&](const std::string& line) {
         if (const std::optional<std::size_t> count = count_of_ninja_steps(line))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
+#include "base/quantity.hpp"
 
 namespace relctl {
 
@@ -15,6 +16,19 @@ struct BuildOptions {
     Strings find_links;
     Strings cuda_homes;
     std::string flags;  // Those of this run that a hint must repeat, such as " --recipe ci.yaml".
+    std::optional<Share> shard;
+    Strings stages_to_load;
+    fs::path stages_to_save;
+    bool has_time_limit = false;
+    Strings servers;
+
+    // A finished core does not say which stages it had, so to save those its build must run. But a run that
+    // has little time must not spend it on the same cores again and again.
+    [[nodiscard]] std::optional<std::string> why_cores_are_not_reused() const {
+        if (!use_cache) return "--no-cache was given";
+        if (!stages_to_save.empty() && !has_time_limit) return "its stages are to be saved";
+        return std::nullopt;
+    }
 };
 
 }  // namespace relctl

@@ -41,7 +41,7 @@ BuildOutput OwnBuildRun::run(Pool& pool) {
     if (core_.makes_wheel()) require_project_files(snapshot_, sources_.python_project);
     const ResultCache cache(
         [this](const SourceFacts& then) { return changes_between(then, snapshot_.facts); },
-        root_.string() + core_.id, options_.use_cache);
+        root_.string() + core_.id, options_.why_cores_are_not_reused());
     const Json key = cache_key();
     const std::optional<std::string> untraced = untraced_input();
     std::string reason = untraced.value_or("");
@@ -81,9 +81,17 @@ BuildOutput OwnBuildRun::run(Pool& pool) {
     return output;
 }
 
+bool OwnBuildRun::run_shard(Pool& pool) {
+    const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
+    Job job;
+    const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
+    if (!outcome.ok() && !pool.shard->excuses(core_.id)) fail(failure_of(outcome, job), outcome, job);
+    return outcome.ok();
+}
+
 void OwnBuildRun::prepare(const std::function<void(const Job&)>& use) {
     const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
-    use(as_whole_job(make_job(copy)));
+    use(as_whole_job(make_job(copy, options_.jobs)));
 }
 
 // What the build may read that nothing here can follow.
@@ -142,16 +150,18 @@ void OwnBuildRun::require_whole_project(const fs::path& wheel) const {
     report_withheld(files);
 }
 
-Job OwnBuildRun::make_job(const PrivateCopy& copy) {
+// `width` is how many compilers can run at once.
+Job OwnBuildRun::make_job(const PrivateCopy& copy, unsigned width) {
     const Step step = plan_steps(core_, sandbox_.tools(), sandbox_.scratch_in_job()).at(0);
     Job job = sandbox_.job();
     job.folder = copy.mount_in(job);
     job.environment.insert(step.variables.begin(), step.variables.end());
     // torch's build starts no more calls than this, and the queue needs some to choose from.
-    const bool is_queued = core_.environment.torch && takes_calls(sandbox_) &&
-                           !core_.environment.uses_sccache && options_.jobs > 1;
-    job.environment.emplace("MAX_JOBS", std::to_string(options_.jobs + (is_queued ? 2 : 0)));
-    job.environment.emplace("CMAKE_BUILD_PARALLEL_LEVEL", std::to_string(options_.jobs));
+    const bool is_queued = takes_calls(sandbox_) && !core_.environment.uses_sccache;
+    const unsigned calls = is_queued ? width : options_.jobs;
+    const unsigned spare = is_queued && core_.environment.torch && calls > 1 ? 2 : 0;
+    job.environment.emplace("MAX_JOBS", std::to_string(calls + spare));
+    job.environment.emplace("CMAKE_BUILD_PARALLEL_LEVEL", std::to_string(calls));
     for (const auto& [name, value] : version_variables_) {
         if (!core_.environment.env.contains(name)) job.environment[name] = value;
     }
@@ -179,7 +189,7 @@ BuildResult OwnBuildRun::build(Pool& pool) {
     const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
     const Stopwatch watch;
     Job job;
-    const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy), pool); });
+    const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
     if (outcome.status == torch_refused && settings_.torch) {
         throw Error(Exit::usage, fmt::format("{}: {}", core_.id, last_lines(outcome.output, 1)),
                     "name a fitting torch in `pip`, or change `torch` or `cuda`");
@@ -188,12 +198,8 @@ BuildResult OwnBuildRun::build(Pool& pool) {
     // A build that never asks git need not run again after a commit or a tag.
     const bool saw_our_copy = !job.may_change_image && sandbox_.shares_files();
     if (saw_our_copy && !copy.history_was_read()) result.inputs.history.clear();
-    std::optional<Problem> problem = outcome.ok() ? collect(copy.root(), result) : failure_of(outcome, job);
-    if (problem) {
-        problem->exit = problem->exit == Exit::usage ? Exit::build : problem->exit;
-        problem->output = last_lines(outcome.output);
-        sandbox_.fail(*problem, outcome.output, as_whole_job(job));
-    }
+    const std::optional<Problem> problem = outcome.ok() ? collect(copy.root(), result) : failure_of(outcome, job);
+    if (problem) fail(*problem, outcome, job);
     if (!native_flag_.empty()) {
         write_file(scratch_ / "native-flag", native_flag_);
         result.outputs["native-flag"] = sha256_of_file(scratch_ / "native-flag");
@@ -203,6 +209,12 @@ BuildResult OwnBuildRun::build(Pool& pool) {
         result.outputs["packages.json"] = sha256_of_file(scratch_ / "packages.json");
     }
     return result;
+}
+
+void OwnBuildRun::fail(Problem problem, const Outcome& outcome, const Job& job) {
+    if (problem.exit == Exit::usage) problem.exit = Exit::build;
+    problem.output = last_lines(outcome.output);
+    sandbox_.fail(std::move(problem), outcome.output, as_whole_job(job));
 }
 
 Problem OwnBuildRun::failure_of(const Outcome& outcome, const Job& job) const {

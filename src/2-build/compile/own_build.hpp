@@ -18,6 +18,7 @@ public:
                 const BuildOptions& options);
 
     BuildOutput run(Pool& pool) override;
+    bool run_shard(Pool& pool) override;
     void prepare(const std::function<void(const Job&)>& use) override;
 
 protected:
@@ -44,10 +45,11 @@ private:
     [[nodiscard]] std::optional<std::string> untraced_input() const;
     [[nodiscard]] Json cache_key() const;
     void require_whole_project(const fs::path& wheel) const;
-    Job make_job(const PrivateCopy& copy);
+    Job make_job(const PrivateCopy& copy, unsigned width);
     Outcome run_job(const Job& job, Pool& pool);
     BuildResult build(Pool& pool);
     [[nodiscard]] Job as_whole_job(const Job& job) const;
+    [[noreturn]] void fail(Problem problem, const Outcome& outcome, const Job& job);
     [[nodiscard]] Problem failure_of(const Outcome& outcome, const Job& job) const;
 
     const ProjectSources& sources_;

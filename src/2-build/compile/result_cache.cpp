@@ -33,10 +33,10 @@ Json field_digests(const Json& key) {
 
 }  // namespace
 
-ResultCache::ResultCache(FindChanges find_changes, const std::string& owner, bool may_read)
+ResultCache::ResultCache(FindChanges find_changes, const std::string& owner, std::optional<std::string> why_not_read)
     : find_changes_(std::move(find_changes)),
       history_(Section::history, sha256(cache_format + owner)),
-      may_read_(may_read) {}
+      why_not_read_(std::move(why_not_read)) {}
 
 std::optional<std::string> ResultCache::what_changed(const BuildResult& result) const {
     if (const SourceChanges changes = find_changes_(result.inputs); !changes.empty())
@@ -46,7 +46,7 @@ std::optional<std::string> ResultCache::what_changed(const BuildResult& result) 
 }
 
 std::string ResultCache::explain_miss(const Json& key) const {
-    if (!may_read_) return "--no-cache was given";
+    if (why_not_read_) return *why_not_read_;
     const Json last = load_checked(history_.path());
     if (last.is_null()) return "nothing is cached for it";
     Json digests = field_digests(key);
@@ -72,7 +72,7 @@ std::optional<BuildResult> ResultCache::restore(const Json& key, const fs::path&
     const auto is_current = [&](const fs::path& /*file*/, const Json& stored) {
         return !what_changed(stored.get_to(result)) && restore_outputs(result, scratch);
     };
-    if (may_read_ && results_of(key).find(is_current)) {
+    if (!why_not_read_ && results_of(key).find(is_current)) {
         remember(key, result);
         return result;
     }

@@ -32,9 +32,9 @@ public:
         job.environment["RELCTL_MAKES_CALLS"] = "1";
         add_helpers(job, sandbox_);
         const Outcome outcome = run_taking_calls(job, sandbox_, pool_, [this](Caller& caller) {
-            parallel_for(steps_.size() - 1, std::max<std::size_t>(least_sources_at_once, options_.jobs),
+            parallel_for(steps_.size() - 1, std::max<std::size_t>(least_sources_at_once, pool_.width()),
                          [&](std::size_t index) { run_step(steps_[index], caller); });
-            run_step(steps_.back(), caller);
+            if (pool_.shard == nullptr) run_step(steps_.back(), caller);
             if (failed_ == nullptr) run_kernel_proof(caller, pool_, settings_);
             return failed_ != nullptr ? failed_status_ : 0;
         });

@@ -224,7 +224,8 @@ Advice tune_core(const BuildSpec& core, const Plan& plan, const BuildOptions& op
     if (!takes_calls(sandbox))
         return {.core = core.id, .skipped = "its compiler calls cannot be followed on this engine"};
     // A pool of its own: a stage that came from another cell would seem to take no time.
-    Pool pool(sources.root, options.jobs, std::make_unique<DiskStore>(false), false);
+    DiskStore store(false);
+    Pool pool(sources.root, options.jobs, store, false);
     const BuildOutput output = core_build(sandbox, sources, options)->run(pool);
     std::vector<KeptFile> files = kept_files(core, output);
     if (files.empty()) {

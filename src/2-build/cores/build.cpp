@@ -11,6 +11,8 @@
 #include "compile/job_calls.hpp"
 #include "cores/built_tags.hpp"
 #include "cores/folder.hpp"
+#include "remote/saved_stages.hpp"
+#include "remote/shared_store.hpp"
 #include "stages/disk_store.hpp"
 
 namespace relctl {
@@ -34,8 +36,42 @@ bool takes_turns(const Sandbox& sandbox) {
 
 class Run {
 public:
-    Run(const Plan& plan, const BuildOptions& options, Engines& engines)
-        : first_plan_(plan), plan_(plan), options_(options), engines_(engines) {}
+    Run(const Plan& plan, const BuildOptions& options, Engines& engines, Pool& pool)
+        : first_plan_(plan), plan_(plan), options_(options), engines_(engines), pool_(pool) {}
+
+    void run_shard(const std::vector<const BuildSpec*>& cores) {
+        Shard& shard = *pool_.shard;
+        std::set<std::string> surveyed;
+        for (const BuildSpec* core : cores) {
+            if (core->environment.uses_sccache) {
+                throw Error(Exit::usage, core->id + " has a `launcher`, so relctl has no stages of it to share out",
+                            "remove `launcher`, or build without --shard");
+            }
+        }
+        for (const BuildSpec* core : cores) {
+            const std::string family = call_family(*core);
+            if (!surveyed.insert(family).second || survey(*core)) continue;
+            // It may have stopped at a program of its own, such as one that writes the kernels.
+            const std::size_t seen = shard.kernel_files();
+            shard.set_needs_host_code(family, true);
+            survey(*core);
+            shard.set_needs_host_code(family, shard.kernel_files() > seen);
+        }
+        shard.deal();
+        for (const BuildSpec* core : cores) pool_.forecast.expect(core->id);
+        for_each_sandbox(cores, [&](Sandbox& sandbox) {
+            const std::string& id = sandbox.core().id;
+            if (!takes_calls(sandbox)) {
+                warn(id + " is left to the last job: its compiler calls cannot be followed on this engine");
+            } else if (!core_build(sandbox, sources_, options_)->run_shard(pool_)) {
+                say(id + ": its build stopped on the stand-ins; the last job compiles whatever came later");
+            }
+        });
+    }
+
+    [[nodiscard]] bool reused_a_core() const {
+        return std::ranges::any_of(built_, [](const auto& each) { return each.second.was_cached; });
+    }
 
     // A core's tags may change the plan, and with it which of the others are needed, and under which Python.
     BuiltCores build_all(const std::vector<const BuildSpec*>& cores, const PlanOptions& plan_options) {
@@ -45,7 +81,7 @@ public:
         const BuildSpec* first = core_that_shows_tags(first_plan_, cores);
         for (std::vector<const BuildSpec*> pending = first != nullptr ? std::vector{first} : cores;
              !pending.empty();) {
-            build(pending);
+            for_each_sandbox(pending, std::bind_front(&Run::build_one, this));
             for (const BuildSpec* core : pending) done[core->id] = settings_of(*core);
             plan_ = plan_by_built_tags(first_plan_, plan_options, options_.cores,
                                        map_each(done, [](const auto& each) { return each.first; }))
@@ -62,11 +98,26 @@ public:
         for (const BuildSpec& core : plan_.cores) {
             if (built_.contains(core.id)) built.push_back(built_.at(core.id));
         }
-        return {.plan = plan_, .cores = built, .time = pool_.account()};
+        return {.plan = plan_, .cores = built};
     }
 
 private:
-    void build(const std::vector<const BuildSpec*>& cores) {
+    // False if the build stopped before its end.
+    bool survey(const BuildSpec& core) {
+        bool has_ended = true;
+        say(core.id + ": listing its compiler calls");
+        for_each_sandbox({&core}, [&](Sandbox& sandbox) {
+            has_ended = !takes_calls(sandbox) || core_build(sandbox, sources_, options_)->run_shard(pool_);
+        });
+        return has_ended;
+    }
+
+    void for_each_sandbox(const std::vector<const BuildSpec*>& cores, const std::function<void(Sandbox&)>& work) {
+        // Its scratch folder goes as soon as it is done.
+        const auto use = [&](std::unique_ptr<Sandbox> sandbox) {
+            attempt(sandbox->core(), [&] { work(*sandbox); });
+            pool_.forecast.finish(sandbox->core().id);
+        };
         // Every image is checked first: a wrong toolkit should not wait behind an hour of compiling.
         std::vector<std::unique_ptr<Sandbox>> shared;
         std::vector<std::unique_ptr<Sandbox>> alone;
@@ -84,16 +135,16 @@ private:
         }
         if (std::ranges::contains(problems(), Exit::usage, &Problem::exit)) throw Error(problems());
 
-        Budget own_builds(std::min(options_.jobs == 1 ? 1 : options_.jobs * own_builds_for_each_job,
+        Budget own_builds(std::min(pool_.width() == 1 ? 1 : pool_.width() * own_builds_for_each_job,
                                    most_own_builds_at_once));
         parallel_for(shared.size(), most_cores_at_once, [&](std::size_t index) {
             const BuildSpec& core = shared[index]->core();
             const Budget::Claim claim(own_builds,
                                       core.own_build() != nullptr && !core.environment.docker_host ? 1 : 0);
             throw_if_interrupted();
-            build_one(std::move(shared[index]));
+            use(std::move(shared[index]));
         });
-        for (std::unique_ptr<Sandbox>& sandbox : alone) build_one(std::move(sandbox));
+        for (std::unique_ptr<Sandbox>& sandbox : alone) use(std::move(sandbox));
         if (!problems_.empty()) throw Error(problems());
     }
 
@@ -119,33 +170,29 @@ private:
         }
     }
 
-    // Its scratch folder goes as soon as it is done.
-    void build_one(std::unique_ptr<Sandbox> sandbox) {
-        const BuildSpec& core = sandbox->core();
-        attempt(core, [&] {
-            const Stopwatch watch;
-            BuildOutput output = core_build(*sandbox, sources_, options_)->run(pool_);
-            const bool was_cached = output.was_cached;
-            write_core_folder(core, plan_.recipe, *sandbox, std::move(output), options_.cores);
-            say(was_cached ? core.id + ": up to date, from the cache"
-                           : fmt::format("{}: built in {:.1f} s", core.id, watch.seconds()));
-            const std::scoped_lock lock(mutex_);
-            built_[core.id] = {.id = core.id,
-                               .folder = options_.cores / core.id,
-                               .was_cached = was_cached,
-                               .seconds = watch.seconds()};
-        });
-        pool_.forecast.finish(core.id);
+    void build_one(Sandbox& sandbox) {
+        const BuildSpec& core = sandbox.core();
+        const Stopwatch watch;
+        BuildOutput output = core_build(sandbox, sources_, options_)->run(pool_);
+        const bool was_cached = output.was_cached;
+        write_core_folder(core, plan_.recipe, sandbox, std::move(output), options_.cores);
+        pool_.ledger.remember(core.id);
+        say(was_cached ? core.id + ": up to date, from the cache"
+                       : fmt::format("{}: built in {:.1f} s", core.id, watch.seconds()));
+        const std::scoped_lock lock(mutex_);
+        built_[core.id] = {.id = core.id,
+                           .folder = options_.cores / core.id,
+                           .was_cached = was_cached,
+                           .seconds = watch.seconds()};
     }
 
     const Plan& first_plan_;
     Plan plan_;
     const BuildOptions& options_;
     Engines& engines_;
+    Pool& pool_;
     int rounds_ = 0;
     const ProjectSources sources_ = ProjectSources::of(first_plan_, options_.out);
-    Pool pool_{sources_.root, options_.jobs, std::make_unique<DiskStore>(options_.use_cache),
-               options_.use_cache};
     std::mutex mutex_;
     std::multimap<const BuildSpec*, Problem> problems_;  // In the plan's order.
     std::set<std::string> told_;
@@ -157,7 +204,43 @@ private:
 BuiltCores build_cores(const Plan& plan, const PlanOptions& plan_options,
                        const std::vector<const BuildSpec*>& cores, const BuildOptions& options,
                        Engines& engines) {
-    return Run(plan, options, engines).build_all(cores, plan_options);
+    const fs::path& file = options.stages_to_save;
+    if (!file.empty()) require_room_for_stages(file);
+    Cluster cluster(options.servers, options.use_cache);
+    const bool has_servers = !options.servers.empty();
+    DiskStore cache(options.use_cache);
+    SharedStore shared(cache, cluster);
+    Shard shard(options.shard.value_or(Share()));
+    Pool pool(plan.recipe.source, options.jobs, has_servers ? static_cast<Store&>(shared) : cache,
+              options.use_cache, has_servers ? &cluster : nullptr, options.shard ? &shard : nullptr);
+    std::set<ResultName> loaded = load_stages(options.stages_to_load, cache);
+    // What was loaded and not asked for is stale, unless some core did not come to ask.
+    const auto save = [&](bool keeps_loaded) {
+        if (file.empty()) return;
+        std::set<ResultName> results = pool.ledger.results();
+        if (keeps_loaded) results.merge(loaded);
+        despite_interrupt([&] {
+            const std::size_t count = save_stages(file, results, cache);
+            say(fmt::format("saved {} to {} ({})", counted(count, "result"), file.string(),
+                            format_size(fs::file_size(file))));
+        });
+    };
+    Run run(plan, options, engines, pool);
+    BuiltCores built{.plan = plan};
+    try {
+        if (options.shard) {
+            run.run_shard(cores);
+        } else {
+            built = run.build_all(cores, plan_options);
+        }
+    } catch (...) {
+        save(true);
+        throw;
+    }
+    save(run.reused_a_core());
+    built.time = pool.account();
+    built.time.server_faults = cluster.faults();
+    return built;
 }
 
 void prepare_core(const Plan& plan, const BuildSpec& core, const BuildOptions& options, Engines& engines,

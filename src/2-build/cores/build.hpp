@@ -22,7 +22,7 @@ struct BuiltCores {
     TimeAccount time;
 };
 
-// Attempts every core, and then throws one Error with all that went wrong.
+// Attempts every core, and then throws one Error with all that went wrong. A shard leaves no cores.
 BuiltCores build_cores(const Plan& plan, const PlanOptions& plan_options,
                        const std::vector<const BuildSpec*>& cores, const BuildOptions& options,
                        Engines& engines);

@@ -1,5 +1,7 @@
 #include "sources/marks.hpp"
 
+#include <fstream>
+
 #include "base/json.hpp"
 #include "base/lists.hpp"
 
@@ -43,6 +45,13 @@ std::optional<Strings> files_of_core(const fs::path& folder) {
 }
 
 bool is_manifest(const fs::path& file) { return !own_document(file, "recipe").is_null(); }
+
+bool is_saved_stages(const fs::path& file) {
+    if (!fs::is_regular_file(file)) return false;
+    std::string start(saved_stages_mark.size(), ' ');
+    std::ifstream(file.string()).read(start.data(), static_cast<std::streamsize>(start.size()));
+    return start == saved_stages_mark;
+}
 
 Strings placed_in(const fs::path& folder) {
     const fs::path file = folder / ".gitignore";

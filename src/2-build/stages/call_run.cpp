@@ -6,11 +6,12 @@
 #include "base/paths.hpp"
 #include "compilers/nvcc.hpp"
 #include "stages/stage_runner.hpp"
+#include "stages/stand_ins.hpp"
 
 namespace relctl {
 namespace {
 
-class CallRun : boost::noncopyable {
+class CallRun : Executor, boost::noncopyable {
 public:
     CallRun(Call call, const std::string& log_in_job, Caller& caller, Pool& pool,
             const CallSettings& settings, const std::string& preamble = "")
@@ -31,13 +32,14 @@ public:
                  .folder = call_.folder,
                  .intermediates = executor_.intermediates(),
                  .hashes = pool.hashes} {}
-    ~CallRun() {
+    ~CallRun() override {
         if (!settings_.keeps_files) remove_tree(settings_.scratch / folder_);
     }
 
     CallResult run(const StageName& name) {
         const OrReason<CallPlan> plan = make_plan();
         if (plan && settings_.on_plan) settings_.on_plan(name.file, *plan);
+        if (pool_.shard != nullptr && stand_in(plan, name)) return std::move(end_);
         if (plan && settings_.launcher) {
             run_whole(joined({*settings_.launcher}, call_.words), {name.file, "sccache"}, std::nullopt);
         } else if (const std::optional<Reason> reason = plan ? run_split(*plan, name.file) : plan.error()) {
@@ -56,6 +58,50 @@ public:
     }
 
 private:
+    ToolResult run(const ToolRequest& request) override {
+        const std::optional<ToolResult> end =
+            pool_.workers != nullptr && request.portable_inputs
+                ? pool_.workers->run(request, executor_.demand_of(request.name, request.chain_seconds),
+                                     {settings_.core, executor_, files_, settings_.secrets, settings_.scratch})
+                : std::nullopt;
+        return end ? *end : executor_.run(request);
+    }
+
+    [[nodiscard]] bool can_trace() const { return fs::exists(settings_.scratch / "can-trace"); }
+
+    // Runs the shard's own stages of the call, and hands the build empty objects. False if the build needs the
+    // real thing: a link, or its test of the compiler on a file that is not the project's.
+    bool stand_in(const OrReason<CallPlan>& plan, const StageName& name) {
+        Shard& shard = *pool_.shard;
+        const bool has_kernels = plan ? !plan->targets.empty() : name.file.ends_with(".cu");
+        if (!has_kernels && (name.file.starts_with('/') || shard.needs_host_code(settings_.family))) return false;
+        const std::optional<std::string> script =
+            plan ? stand_in_script(*plan, settings_.cc) : stand_in_script(call_, settings_.cc);
+        if (!script) return false;
+        std::optional<Reason> reason = plan ? std::nullopt : std::optional(plan.error());
+        if (plan) {
+            const CallPlan part = shard.own_part(
+                *plan, [this](const std::string& source) { return shown_path(source, call_, settings_); });
+            const OrReason<StagesResult> end =
+                can_trace() ? run_stages(part, call_, services_for(part)) : because(Reason::Kind::untraced);
+            if (!end) reason = end.error();
+            if (end && end->status != 0) reason = {Reason::Kind::stage_failed};
+        }
+        if (reason && reason->kind == Reason::Kind::stage_failed) {
+            run_whole(call_.words, name, reason);
+            if (end_.status != 0) shard.note_failure(settings_.core);
+            return true;
+        }
+        if (reason) {
+            warn(settings_.secrets.hide(fmt::format("some calls are left to the last job, because {}{}{}",
+                                                    reason->text(), reason->subject.empty() ? "" : ": ",
+                                                    reason->subject)));
+        }
+        shard.note_stand_in(settings_.core);
+        end_.status = executor_.run_script(redirection_ + *script).status;
+        return true;
+    }
+
     OrReason<CallPlan> make_plan() {
         const auto noted = [this](std::optional<std::string> flags) {
             if (flags) end_.flags.push_back(*flags);
@@ -100,7 +146,10 @@ private:
                                  name, pool_.forecast.cost_of(name).seconds);
         add_accesses(end.accesses);
         end_.status = end.status;
-        if (end.status == 0) note_ran(name, end.cost, std::move(reason));
+        // A shard links only stand-ins.
+        if (end.status != 0 || (pool_.shard != nullptr && reason && reason->kind == Reason::Kind::links)) return;
+        pool_.ledger.add_whole_call(settings_.core, end.cost);
+        note_ran(name, end.cost, std::move(reason));
     }
 
     void note_ran(const StageName& name, Cost cost, std::optional<Reason> not_cached,
@@ -158,9 +207,9 @@ private:
     }
 
     StageServices services_for(const CallPlan& plan) {
-        return {.store = *pool_.store,
+        return {.store = store_,
                 .locks = pool_.key_locks,
-                .executor = executor_,
+                .executor = *this,
                 .files = files_,
                 .secrets = settings_.secrets,
                 .kernels = settings_.kernels,
@@ -188,7 +237,7 @@ private:
 
     // A reason means that it must run whole after all.
     std::optional<Reason> run_split(const CallPlan& plan, const std::string& file) {
-        if (!fs::exists(settings_.scratch / "can-trace")) return Reason{Reason::Kind::untraced, "ptrace"};
+        if (!can_trace()) return Reason{Reason::Kind::untraced, "ptrace"};
         const OrReason<StagesResult> stages = run_stages(plan, call_, services_for(plan));
         if (!stages) return stages.error();
         add_accesses(stages->accesses);
@@ -222,6 +271,7 @@ private:
     const std::string folder_ = fmt::format("calls/{}", ++calls);
     JobExecutor executor_;
     const JobFiles files_;
+    LedgerStore store_{pool_.store, pool_.ledger, settings_.core};
     std::mutex mutex_;
     std::map<const CallStage*, std::optional<Difference>> differences_;
     CallResult end_{.accesses = std::vector<Access>()};

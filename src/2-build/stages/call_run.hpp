@@ -16,6 +16,8 @@ struct KeptCall {
 // What a core's calls have in common.
 struct CallSettings {
     std::string core;
+    std::string family;  // The same for cores that are likely to make the same calls.
+    std::string cc;
     fs::path scratch;
     std::string scratch_in_job;
     std::string own_commands;

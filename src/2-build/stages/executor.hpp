@@ -11,11 +11,14 @@ struct ToolRequest {
     std::string line;       // A shell command, which may use the variables.
     Environment variables;  // The tool gets no others.
     double chain_seconds = 0;
+    // The intermediate files that it reads, if it reads no sources and may run on another machine.
+    std::optional<Strings> portable_inputs;
 };
 
 struct ToolResult {
     int status = 0;
     bool lacked_memory = false;
+    bool was_cached = false;  // By a server. The cost is then that of an earlier run.
     Cost cost;
     std::string out;
     std::string err;

@@ -26,10 +26,11 @@ struct Cost {
     double seconds = 0;
     std::uint64_t memory = 0;
     double processor_seconds = 0;
+    double remote_seconds = 0;  // Those of the processor seconds that a server's worker spent.
 
     void add(const Cost& next) {
         *this = {seconds + next.seconds, std::max(memory, next.memory),
-                 processor_seconds + next.processor_seconds};
+                 processor_seconds + next.processor_seconds, remote_seconds + next.remote_seconds};
     }
 };
 

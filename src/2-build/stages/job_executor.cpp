@@ -20,6 +20,12 @@ JobExecutor::JobExecutor(Pool& pool, Place place) : pool_(pool), place_(std::mov
     fs::create_directories(intermediates());
 }
 
+Demand JobExecutor::demand_of(const StageName& name, double chain_seconds) const {
+    return {.title = name.text(),
+            .chain_seconds = chain_seconds,
+            .memory = place_.memory.value_or(pool_.forecast.cost_of(name).memory)};
+}
+
 // The script finds `traced`, to put before a command, and may leave its output in $log.out and $log.err.
 ToolResult JobExecutor::run_script(const std::string& script, const std::optional<StageName>& name,
                                    double chain_seconds) {
@@ -29,8 +35,7 @@ ToolResult JobExecutor::run_script(const std::string& script, const std::optiona
         log,
         fmt::format("log={0}/{1}; files={0}/files; traced=\"{2} $log.trace\"\nexec 2>&8 8>&- 9<$files\n{3}",
                     place_.folder_in_job, number, place_.tracer, place_.preamble + script));
-    Demand demand{.title = name ? name->text() : "", .chain_seconds = chain_seconds};
-    if (name) demand.memory = place_.memory.value_or(pool_.forecast.cost_of(*name).memory);
+    Demand demand = name ? demand_of(*name, chain_seconds) : Demand();
     ToolResult end;
     while (true) {
         std::optional<Scheduler::Turn> turn;

@@ -26,6 +26,8 @@ public:
     ToolResult run_script(const std::string& script, const std::optional<StageName>& name = {},
                           double chain_seconds = 0);
 
+    [[nodiscard]] Demand demand_of(const StageName& name, double chain_seconds) const;
+
     [[nodiscard]] fs::path intermediates() const { return place_.folder / "files"; }
     [[nodiscard]] std::string intermediates_in_job() const { return place_.folder_in_job + "/files"; }
 

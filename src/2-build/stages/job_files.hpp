@@ -41,6 +41,7 @@ struct JobFiles {
         FileHashCache::Content content;
         std::string inode;
         std::time_t written = 0;
+        std::uint64_t size = 0;
     };
 
     [[nodiscard]] Seen look_at(const std::string& path) const;

@@ -16,12 +16,24 @@ std::string clock_text(double seconds) {
 }  // namespace
 
 // The builds' own programs, such as Python and ninja, need some memory too.
-Pool::Pool(const fs::path& project, unsigned jobs, std::unique_ptr<Store> results, bool uses_cache)
+Pool::Pool(const fs::path& project, unsigned jobs, Store& results, bool uses_cache,
+ Workers* other_machines, Shard* own_shard)
     : forecast(project),
       history(project, uses_cache),
       scheduler(jobs, usable_memory() / 10 * 9),
-      store(std::move(results)),
+      store(results),
+      workers(other_machines),
+      shard(own_shard),
+      ledger(project),
       progress_([this](const std::stop_token& stop) { show_progress(stop); }) {}
+
+std::vector<const Scheduler*> Pool::queues() const {
+    return joined({&scheduler}, workers != nullptr ? workers->queues() : std::vector<const Scheduler*>());
+}
+
+unsigned Pool::width() const {
+    return std::ranges::fold_left(map_each(queues(), std::mem_fn(&Scheduler::jobs)), 0U, std::plus());
+}
 
 void Pool::note_ran(StageTiming timing) {
     forecast.record(timing.name, timing.cost);
@@ -47,17 +59,21 @@ void Pool::show_progress(const std::stop_token& stop) const {
     std::condition_variable_any stopped;
     while (!stopped.wait_for(lock, stop, std::chrono::seconds(seconds_between_statuses()),
                              [&] { return stop.stop_requested(); })) {
-        const auto running = scheduler.running();
+        std::vector<std::pair<std::string, double>> running;
+        std::size_t waiting = 0;
+        for (const Scheduler* queue : queues()) {
+            append(running, queue->running());
+            waiting += queue->waiting();
+        }
         if (running.empty()) continue;
-        const Forecast::TimeLeft left = forecast.time_left(running, scheduler.jobs());
+        const Forecast::TimeLeft left = forecast.time_left(running, width());
         const std::string estimate = fmt::format(", {} {} to go", left.is_lower_bound ? "at least" : "about",
                                                  clock_text(left.seconds));
         const Strings stages = map_each(running, [](const auto& stage) {
             return fmt::format("{} ({:.0f} s)", stage.first, stage.second);
         });
         show_status(fmt::format("[{}{}] {}; {} waiting", clock_text(watch_.seconds()),
-                                left.seconds >= 1 ? estimate : "", join_some(stages, 4),
-                                scheduler.waiting()));
+                                left.seconds >= 1 ? estimate : "", join_some(stages, 4), waiting));
     }
 }
 

@@ -197,7 +197,7 @@ private:
     }
 
     const PtxStage& stage_ = main.stage.ptx.value();
-    const std::string advice_key_ = sha256(stage_.toolkit + key_without_dialect(main.command) +
+    const std::string advice_key_ = sha256("advice " + stage_.toolkit + key_without_dialect(main.command) +
                                            services.files.look_at(main.stage.file).content.hash);
 };
 

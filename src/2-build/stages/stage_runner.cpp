@@ -66,6 +66,7 @@ private:
             });
         if (!result) return false;
         tools_.keep_messages(main, *result);
+        report.was_reused = report.was_reused || report.was_cached_by_server;
         if (report.was_reused) {
             report.saved_seconds = result->processor_seconds;
         } else if (stage.preprocessor) {

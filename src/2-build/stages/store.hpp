@@ -10,11 +10,12 @@ struct StageResult {
     std::string out;
     std::string err;
     double processor_seconds = 0;
+    std::uint64_t memory = 0;  // At its peak.
     FileHashes digests;  // By what they are of. They stand for outputs that are too large to store.
     Strings markers;     // Those that enter a file, in preprocessed text.
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, out, err, processor_seconds, digests,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, out, err, processor_seconds, memory, digests,
                                    markers)
 
 // Keeps the results of stages. A key is a hash, and may have several results, each from other inputs.

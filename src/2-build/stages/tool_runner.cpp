@@ -47,7 +47,7 @@ std::string ToolRunner::key_of(const Tool& tool, const std::string& preprocessed
             command, std::string(call_folder) + name + "\"",
             fmt::format("<{} {}>\"", place, is_hashed ? sha256_of_file(files_.intermediates / name) : ""));
     }
-    Json key{{"format", 4}, {"command", command}, {"variables", variables_}, {"preprocessed", preprocessed}};
+    Json key{{"format", 5}, {"command", command}, {"variables", variables_}, {"preprocessed", preprocessed}};
     // A key keeps only so many results, and projects have many a main.c.
     if (tool.command.reads_sources && tool.inputs.empty())
         key["source"] = files_.look_at(tool.stage.file).content.hash;
@@ -100,10 +100,15 @@ std::optional<StageResult> ToolRunner::execute(const Tool& tool, const std::stri
     variables.insert(
         {{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}, {"LD_HWCAP_MASK", "0"}});
     if (!context.time.empty()) variables["SOURCE_DATE_EPOCH"] = context.time;
-    const ToolResult end =
-        services_.executor.run({tool.name, tool.command.line, variables, tool.chain_seconds});
-    tool.cost.add(end.cost);
-    StageResult result{.out = end.out, .err = end.err, .processor_seconds = end.cost.processor_seconds};
+    const bool is_portable = !tool.command.reads_sources && !holds_secret_;
+    const ToolResult end = services_.executor.run({tool.name, tool.command.line, variables, tool.chain_seconds,
+                                                   is_portable ? std::optional(tool.inputs) : std::nullopt});
+    if (end.was_cached && &tool.cost == &tool.report.cost) tool.report.was_cached_by_server = true;
+    if (!end.was_cached) tool.cost.add(end.cost);
+    StageResult result{.out = end.out,
+                       .err = end.err,
+                       .processor_seconds = end.cost.processor_seconds,
+                       .memory = end.cost.memory};
     if (end.status == 128 + SIGKILL) result.err += "relctl: a compiler died due to signal 9\n";
     std::optional<Reason> refusal =
         end.accesses ? reason_to_distrust(*end.accesses, files_) : Reason{Reason::Kind::untraced};

@@ -65,6 +65,10 @@ public:
                             "download it again");
             }
         }
+        for (const fs::path& file : files) {
+            if (const std::optional<std::string> version = public_version_of(file.filename().string()))
+                require_tag_of(*version, options_.tag);
+        }
         auto tables = std::async(load_rule_tables);
         const Shelf shelf(joined(files, wheels_in_links()));
         std::vector<std::pair<ArtifactFacts, Expectations>> read;

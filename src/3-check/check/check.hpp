@@ -15,6 +15,7 @@ struct CheckOptions {
     std::string index;
     std::string max_size;
     std::string baseline;
+    std::string tag;
     Strings find_links;
     bool resolve = false;
     bool strict = false;

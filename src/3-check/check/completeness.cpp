@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/lists.hpp"
+#include "packaging/versions.hpp"
 #include "plan/wheel_name.hpp"
 #include "rules/checks.hpp"
 #include "rules/metadata.hpp"
@@ -20,6 +21,16 @@ std::optional<std::string> public_version_of(const std::string& file) {
         version = stem.substr(stem.rfind('-') + 1);
     }
     return normal_version(split_once(version, "+").first);
+}
+
+void require_tag_of(const std::string& version, const std::string& tag) {
+    if (tag.empty()) return;
+    const auto public_part = [](const std::string& text) {
+        return PackageVersion::parse(normal_version(split_once(text, "+").first).value_or(""));
+    };
+    if (public_part(tag) == public_part(version)) return;
+    throw Error(Exit::rule, fmt::format("the tag is {}, but the version is {}", tag, version),
+                "set the project's version and tag that commit, or tag this one v" + version);
 }
 
 void check_one_version(const Strings& files, Findings& findings) {

@@ -8,6 +8,9 @@ namespace relctl {
 
 // What is wrong with a set of files as one release. `files` are their names.
 
+// Throws unless the tag, such as v1.0, is that of the version. An empty one is that of any.
+void require_tag_of(const std::string& version, const std::string& tag);
+
 // An upload would publish them all, whichever was meant.
 void check_one_version(const Strings& files, Findings& findings);
 

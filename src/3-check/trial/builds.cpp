@@ -89,6 +89,19 @@ void keep_those_that_fit(Candidate& wheel, const std::string& lender) {
 void split_into_builds(Candidate& wheel, const TrialSettings& settings) {
     wheel.builds = map_each(wheel.verdict.builds,
                             [&](const Verdict& each) { return candidate_for(each, wheel, settings.plan); });
+    Strings elsewhere;
+    std::erase_if(wheel.builds, [&](const Candidate& each) {
+        const MergedBuild& build = *each.facts().build;
+        const bool is_elsewhere =
+            settings.plan != nullptr && std::ranges::contains(settings.plan->tried_elsewhere, build.cores);
+        if (is_elsewhere) elsewhere.push_back(build.id);
+        return is_elsewhere;
+    });
+    if (!elsewhere.empty()) {
+        wheel.verdict.unproven.push_back({.what = "that it works as " + join_some(elsewhere),
+                                          .why = "another --part tries that",
+                                          .cause = Unproven::Cause::not_tried});
+    }
     if (settings.lender && !wheel.builds.empty()) keep_those_that_fit(wheel, *settings.lender);
 }
 

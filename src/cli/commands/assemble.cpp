@@ -12,6 +12,7 @@ namespace {
 Report gate_and_assemble(const RecipeFlags& flags) {
     const Plan stated = plan_of(flags);
     require_project(stated);
+    if (stated.wheels.empty()) return {.text = "this part has no wheels\n"};
     const FileLock using_cache = use_cache();
     const BuildOptions options = options_of(flags);
     Engines engines(flags.engine);
@@ -33,7 +34,9 @@ Subcommand assemble_command() {
             .summary = "Gate, assemble and check from cores built earlier",
             .example = "--cores cores --out dist",
             .reports_findings = true,
-            .flags = flags->for_releasing(),
+            .flags = joined(flags->for_releasing(),
+                            {{"--part", &flags->part, "K/N",
+                              "Only the Kth of N shares of the torches, so that N machines share the trials"}}),
             .run = [flags] { return gate_and_assemble(*flags); }};
 }
 

@@ -1,5 +1,6 @@
 #include "cores/build.hpp"
 
+#include "base/interrupt.hpp"
 #include "base/lists.hpp"
 #include "base/progress.hpp"
 #include "cache/cache.hpp"
@@ -15,7 +16,33 @@ namespace {
 
 struct BuildFlags : RecipeFlags {
     bool in_place = false;
+    std::optional<std::string> shard;
+    std::string save_stages;
+    Strings load_stages;
+    std::optional<std::string> time_limit;
+    Strings remotes;
 };
+
+// The rest of the time is for stopping the builds and saving their stages.
+void keep_to(int limit_seconds) {
+    constexpr int most_seconds_to_stop = 300;
+    interrupt_after(static_cast<unsigned>(
+        std::max(1, limit_seconds - std::clamp(limit_seconds / 10, 1, most_seconds_to_stop))));
+}
+
+BuildOptions build_options_of(const BuildFlags& flags) {
+    BuildOptions options = options_of(flags);
+    if (flags.shard) options.shard = parse_flag("--shard", *flags.shard, Share::parse);
+    options.stages_to_load = flags.load_stages;
+    options.stages_to_save = flags.save_stages;
+    options.has_time_limit = flags.time_limit.has_value();
+    options.servers = flags.remotes;
+    if (flags.shard && (flags.in_place || flags.save_stages.empty())) {
+        throw Error(Exit::usage, "a shard leaves no core, but only a file of stages",
+                    flags.in_place ? "leave out --in-place" : "name that file with --save-stages");
+    }
+    return options;
+}
 
 Report report_build(Release release, const BuiltCores& built) {
     const bool ends_with_cores = release.files.empty() && release.exit == Exit::ok;
@@ -33,8 +60,9 @@ Report report_build(Release release, const BuiltCores& built) {
 }
 
 Report build(const BuildFlags& flags) {
+    if (flags.time_limit) keep_to(parse_flag("--time-limit", *flags.time_limit, parse_duration));
     const Plan plan = plan_of(flags);
-    const BuildOptions options = options_of(flags);
+    const BuildOptions options = build_options_of(flags);
     const std::vector<const BuildSpec*> cores = plan.select(flags.only);
     // Neither a missing project nor a wrong SOURCE_DATE_EPOCH should wait behind an hour of compiling.
     const bool runs_backend = std::ranges::any_of(cores, &BuildSpec::backend);
@@ -49,6 +77,12 @@ Report build(const BuildFlags& flags) {
     Engines engines(flags.engine);
     const BuiltCores built = build_cores(plan, plan_options_of(flags), cores, options, engines);
     for (const std::string& line : split_lines(time_text(built.time))) say(line);
+    if (options.shard) {
+        return {.text = printable(flags.save_stages) + "\n",
+                .json = {{"shard", options.shard->text()},
+                         {"stages", flags.save_stages},
+                         {"time", time_json(built.time)}}};
+    }
 
     const std::optional<FileLock> reading = lock_cores(options.cores);
     const Strings only = flags.only.empty() ? Strings() : map_each(built.cores, std::mem_fn(&BuiltCore::id));
@@ -79,7 +113,17 @@ Subcommand build_command() {
                              {.names = "--in-place",
                               .target = &flags->in_place,
                               .help = "Copy the cores into the package's sources",
-                              .needs = "--core"}}),
+                              .needs = "--core"},
+                             {"--shard", &flags->shard, "K/N",
+                              "Only the Kth of N shares of the stages, and no core or wheel"},
+                             {"--save-stages", &flags->save_stages, "FILE",
+                              "Save the stages, also after a failure or a time limit"},
+                             {"--load-stages", &flags->load_stages, "PATH",
+                              "Start from saved stages: a file, or a folder of them"},
+                             {"--time-limit", &flags->time_limit, "DURATION",
+                              "End within this, such as 5h; exit 6 if there is more to do"},
+                             {"--remote", &flags->remotes, "ADDRESS",
+                              "Run stages on a Remote Execution server: grpc://, grpcs:// or unix:"}}),
             .run = [flags] { return build(*flags); }};
 }
 

@@ -35,6 +35,7 @@ Subcommand check_command() {
                        .choices = {"pypi", "other"}},
                       {"--max-size", &flags->max_size, "SIZE", "The limit on a file, such as 400MiB"},
                       {"--baseline", &flags->baseline, "WHEEL", "The last release, to compare with"},
+                      {"--tag", &flags->tag, "TAG", "Exit 1 unless they have this tag's version, as 1.0 for v1.0"},
                       {"--find-links", &flags->find_links, "DIR",
                        "Also bind them against the dependencies in this folder"},
                       {"--resolve", &flags->resolve, "",

@@ -1,16 +1,17 @@
 #include "commands/all.hpp"
+#include "pipeline/workflow.hpp"
 #include "plan/planner.hpp"
 #include "recipe/recipe_file.hpp"
 #include "sources/git.hpp"
 #include "survey/drafts.hpp"
-#include "survey/workflow.hpp"
 
 namespace relctl {
 namespace {
 
 struct InitFlags {
     std::string recipe = "release.yaml";
-    std::string ci;  // Empty, or "github".
+    std::string ci;  // Empty, "github" or "gitlab".
+    std::string ci_file;
     std::optional<std::string> package;
     bool force = false;
 };
@@ -35,15 +36,31 @@ Strings write_recipe(const fs::path& file) {
     return draft.notes;
 }
 
-fs::path write_workflow(const Plan& plan, const std::string& package, bool force) {
-    const fs::path& recipe = plan.recipe.file;
-    const fs::path folder = fs::canonical(recipe).parent_path();
-    const fs::path top = find_repository(folder).value_or(folder);
-    fs::path file = top / ".github/workflows/release.yml";
-    if (fs::exists(file) && !force) {
-        throw Error(Exit::usage, file.string() + " exists already", "pass --force to replace it");
+// Adds to the notes.
+fs::path write_workflow(const Plan& plan, const InitFlags& flags, Strings& notes) {
+    const fs::path recipe = fs::canonical(plan.recipe.file);
+    const fs::path top = find_repository(recipe.parent_path()).value_or(recipe.parent_path());
+    const fs::path usual = flags.ci == "gitlab" ? ".gitlab-ci.yml" : ".github/workflows/release.yml";
+    const fs::path named = flags.ci_file;
+    fs::path file = named.empty()             ? top / usual
+                    : named.has_parent_path() ? named
+                                              : top / usual.parent_path() / named;
+    if (fs::exists(file) && !flags.force) {
+        throw Error(Exit::usage, file.string() + " exists already",
+                    "pass --force to replace it, or name another with --ci-file");
     }
-    write_file(file, github_workflow(plan, fs::relative(fs::canonical(recipe), top).string(), package));
+    const WorkflowRequest request{flags.ci, fs::relative(recipe, top).string(),
+                                  flags.package.or_else(own_requirement)};
+    write_file(file, workflow_text(plan, request));
+    if (!request.package) {
+        notes.emplace_back(
+            "the pipeline does not know where to get relctl: set the repository's variable RELCTL_PACKAGE to "
+            "the address of its wheel or repository, or pass --package");
+    } else if (request.cross_compiles() && std::ranges::contains(plan.recipe.machines, "aarch64")) {
+        notes.emplace_back(
+            "relctl's wheel is for x86_64, so aarch64 is cross-compiled; if there is one for each, write "
+            "{machine} in --package");
+    }
     return file;
 }
 
@@ -60,16 +77,7 @@ Report initialise(const InitFlags& options) {
         files.push_back(options.recipe);
     }
     const Plan plan = load_plan(options.recipe);
-    if (!options.ci.empty()) {
-        const std::optional<std::string> package = options.package.or_else(own_requirement);
-        files.push_back(
-            write_workflow(plan, package.value_or("relctl==" RELCTL_VERSION), options.force).string());
-        if (!package) {
-            notes.emplace_back(
-                "this relctl came from a local file, so the workflow installs relctl==" RELCTL_VERSION
-                " from pip's index; if yours does not have it, pass --package with its address");
-        }
-    }
+    if (!options.ci.empty()) files.push_back(write_workflow(plan, options, notes).string());
     Report report{.json = {{"files", files}, {"notes", notes}}};
     for (const std::string& file : files) report.text += "wrote " + printable(file) + "\n";
     for (const std::string& note : notes) report.text += "  " + printable(note) + "\n";
@@ -91,7 +99,12 @@ Subcommand init_command() {
                       {.names = "--ci",
                        .target = &flags->ci,
                        .help = "Also write a release pipeline",
-                       .choices = {"github"}},
+                       .choices = {"github", "gitlab"}},
+                      {.names = "--ci-file",
+                       .target = &flags->ci_file,
+                       .value_name = "FILE",
+                       .help = "The pipeline's name or path, in place of the usual one",
+                       .needs = "--ci"},
                       {.names = "--package",
                        .target = &flags->package,
                        .value_name = "SPEC",

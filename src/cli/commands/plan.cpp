@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
-#include "base/hash.hpp"
 #include "base/progress.hpp"
+#include "check/completeness.hpp"
 #include "commands/all.hpp"
 #include "commands/recipe_flags.hpp"
 #include "compile/sandbox.hpp"
 #include "compile/step_graph.hpp"
 #include "gpu/catalog.hpp"
 #include "output/layout.hpp"
+#include "output/pipeline.hpp"
 #include "packaging/requirement.hpp"
-#include "plan/jobs.hpp"
 #include "plan/merging.hpp"
 
 namespace relctl {
@@ -19,6 +19,9 @@ constexpr std::size_t most_cores_in_full = 4;
 
 struct PlanFlags : RecipeFlags {
     bool verbose = false;
+    std::string ci;
+    bool cross_compiles = false;
+    std::string tag;
 };
 
 Json dialects_of(const ArchList& archs) {
@@ -164,23 +167,11 @@ void add_wheels(const Plan& plan, Report& report) {
     report.text += derives ? " The binaries decide the final pins.\n" : "\n";
 }
 
-std::string runner_for(const BuildSpec& core) {
-    return core.machine() == "aarch64" ? "ubuntu-24.04-arm" : "ubuntu-24.04";
-}
-
-Json job_json(const std::vector<const BuildSpec*>& cores) {
-    const BuildSpec& first = *cores.at(0);
-    return {
-        {"name", cores.size() == 1 ? first.id : fmt::format("{} and {} more", first.id, cores.size() - 1)},
-        {"cores", map_each(cores, std::mem_fn(&BuildSpec::id))},
-        {"family", sha256(join({first.name, kernel_family(first)})).substr(0, 12)},
-        {"machine", first.machine()},
-        {"required", first.required},
-        {"runner", runner_for(first)}};
-}
-
-Report report_plan(const Plan& plan, bool verbose) {
+Report report_plan(const Plan& plan, const PlanFlags& flags) {
     const Recipe& recipe = plan.recipe;
+    const bool verbose = flags.verbose;
+    if (plan.project.version && !plan.project.extends_version) require_tag_of(*plan.project.version, flags.tag);
+    const Runners runners = Runners::of(flags.ci, recipe.ci, flags.cross_compiles);
     Report report;
     report.json = {{"recipe", recipe.file.string()},
                    {"source", recipe.source.string()},
@@ -205,11 +196,11 @@ Report report_plan(const Plan& plan, bool verbose) {
         report.json["cores"].push_back(core_json(core, recipe.tables));
         if (verbose) add_steps(core, report);
         report.json["matrix"]["include"].push_back(
-            {{"core", core.id}, {"machine", core.machine()}, {"runner", runner_for(core)}});
+            {{"core", core.id}, {"machine", core.machine()}, {"runner", runners.label_for(core.machine())}});
     }
-    report.json["jobs"]["include"] = map_each(jobs_of(plan), job_json);
     add_wheels(plan, report);
     add_skipped_cells(plan, report);
+    add_pipeline(pipeline_of(plan, runners), !flags.ci.empty(), report);
     return report;
 }
 
@@ -221,8 +212,11 @@ Subcommand plan_command() {
             .summary = "Show what build would do",
             .example = "--format json",
             .flags = joined(flags->for_planning(), {{"-v,--verbose", &flags->verbose, "",
-                                                     "Also show each core, and each step's commands"}}),
-            .run = [flags] { return report_plan(plan_of(*flags), flags->verbose); }};
+                                                     "Also show each core, and each step's commands"},
+                {.names = "--ci", .target = &flags->ci, .help = "Also show the pipeline's jobs, on that service's runners", .choices = {"github", "gitlab"}},
+                {"--cross", &flags->cross_compiles, "", "Give every job the runner for x86_64"},
+                {"--tag", &flags->tag, "TAG", "Exit 1 if the project states another version than this tag's"}}),
+            .run = [flags] { return report_plan(plan_of(*flags), *flags); }};
 }
 
 }  // namespace relctl

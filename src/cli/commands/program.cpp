@@ -1,5 +1,6 @@
 #include "commands/program.hpp"
 
+#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
 #include <unistd.h>
@@ -63,6 +64,13 @@ std::string render(const Report& report, const std::string& format) {
     return format == "github" ? render_annotations(report) : render_text(report);
 }
 
+Error error_for(int signal) {
+    if (signal != SIGALRM)
+        return {Exit::host, "interrupted", "run it again: what had reached the cache is not done twice"};
+    return {Exit::out_of_time, "stopped at the time limit, with more to do",
+            "run it again, here or with --load-stages: the stages that are done are not done twice"};
+}
+
 int run_command(int count, const char* const* arguments) {
     try {
         const Invocation invocation = parse_arguments(all_commands(), count, arguments);
@@ -73,15 +81,13 @@ int run_command(int count, const char* const* arguments) {
         return static_cast<int>(report.exit);
     } catch (...) {
         const int signal = interrupt_signal();
-        const Error error = signal != 0 ? Error(Exit::host, "interrupted",
-                                                "run it again: what had reached the cache is not done twice")
-                                        : current_error();
+        const Error error = signal != 0 ? error_for(signal) : current_error();
         clear_status();
         std::fputs(render_error(error, wants_colour(STDERR_FILENO)).c_str(), stderr);
         if (asks_for_json({arguments, arguments + count})) {
             std::fputs(render_json(report_of(error)).c_str(), stdout);
         }
-        return signal != 0 ? 128 + signal : static_cast<int>(error.exit());
+        return signal != 0 && signal != SIGALRM ? 128 + signal : static_cast<int>(error.exit());
     }
 }
 

@@ -19,6 +19,7 @@ std::string flags_to_repeat(const RecipeFlags& flags) {
     add("--machine", flags.machine.value_or(""), "");
     add("--engine", flags.engine, usual.engine);
     for (const std::string& home : flags.cuda_homes) add("--cuda-home", home, "");
+    for (const std::string& cells : flags.cells) add("--only", cells, "");
     return text;
 }
 
@@ -32,7 +33,8 @@ std::vector<Flag> RecipeFlags::for_planning() {
              .shows_default = true},
             {"--machine", &machine, "NAME", "Only this processor's cores and wheels"},
             {"--sample", &is_sample, "",
-             "Only the first and the last wheel of each processor, as for a pull request"}};
+             "Only the first and the last wheel of each processor, as for a pull request"},
+            {"--only", &cells, "AXIS=VALUE", "Only the wheels of these cells, such as python=3.12,torch=2.14"}};
 }
 
 std::vector<Flag> RecipeFlags::for_building() {
@@ -82,7 +84,9 @@ PlanOptions plan_options_of(const RecipeFlags& flags) {
     return {.machine = flags.machine,
             .trial_archs = flags.archs,
             .trial_cores = flags.only,
-            .is_sample = flags.is_sample};
+            .is_sample = flags.is_sample,
+ .only = flags.cells,
+ .part = flags.part.transform([](const std::string& text) { return parse_flag("--part", text, Share::parse); })};
 }
 
 Plan plan_of(const RecipeFlags& flags) { return load_plan(flags.recipe, plan_options_of(flags)); }

@@ -11,6 +11,8 @@ struct RecipeFlags {
     std::string recipe = "release.yaml";
     std::optional<std::string> machine;
     bool is_sample = false;
+    Strings cells;
+    std::optional<std::string> part;
     std::string engine = "auto";
     std::optional<int> jobs;
     Strings cuda_homes;
@@ -27,6 +29,16 @@ struct RecipeFlags {
     std::vector<Flag> for_building();
     std::vector<Flag> for_releasing();
 };
+
+// Applies a parser that throws Malformed.
+template <typename Parser>
+auto parse_flag(const std::string& flag, const std::string& value, Parser parser) {
+    try {
+        return parser(value);
+    } catch (const Malformed& error) {
+        throw Error(Exit::usage, flag + ": " + error.what());
+    }
+}
 
 Flag engine_flag(std::string& engine);
 Flag find_links_flag(Strings& folders);

@@ -127,6 +127,21 @@ std::string shared_text(const TimeAccount& account) {
                        proofs > 0 ? fmt::format("; {} compiled in full gave the same PTX", proofs) : "");
 }
 
+std::string server_text(const TimeAccount& account) {
+    std::size_t stages = 0;
+    double seconds = 0;
+    for (const StageTiming& spent : account.ran) {
+        stages += spent.cost.remote_seconds > 0 ? 1 : 0;
+        seconds += spent.cost.remote_seconds;
+    }
+    std::string text =
+        stages > 0 ? fmt::format("servers ran {}, in {:.1f} processor seconds\n", counted(stages, "stage"), seconds)
+                   : "";
+    for (const ServerFault& fault : account.server_faults)
+        text += fmt::format("{} at {}: {}\n", counted(fault.count, "fault"), printable(fault.server), fault.what);
+    return text;
+}
+
 }  // namespace
 
 std::string time_text(const TimeAccount& account) {
@@ -136,7 +151,7 @@ std::string time_text(const TimeAccount& account) {
         by_file[spent.name.file].add(spent);
         total.add(spent);
     }
-    std::string reasons = unshared_text(account) + uncached_text(account);
+    std::string reasons = server_text(account) + unshared_text(account) + uncached_text(account);
     if (account.reused == 0 && total.all < least_seconds_for_table) return reasons;
     std::string text =
         fmt::format(
@@ -165,6 +180,7 @@ Json time_json(const TimeAccount& account) {
                   {"seconds", spent.cost.seconds},
                   {"processor_seconds", spent.cost.processor_seconds},
                   {"memory", spent.cost.memory}};
+        if (spent.cost.remote_seconds > 0) json["remote_seconds"] = spent.cost.remote_seconds;
         if (spent.not_cached)
             json["not_cached"] = {{"reason", spent.not_cached->name()},
                                   {"subject", spent.not_cached->subject}};
@@ -173,7 +189,11 @@ Json time_json(const TimeAccount& account) {
                                   {"subject", spent.not_shared->subject}};
         return json;
     };
+    const auto fault_json = [](const ServerFault& fault) {
+        return Json{{"server", fault.server}, {"fault", fault.what}, {"count", fault.count}};
+    };
     return {{"ran", map_each(account.ran, stage_json)},
+            {"server_faults", map_each(account.server_faults, fault_json)},
             {"reused", account.reused},
             {"shared_by_device_code", account.shared_by_device_code},
             {"saved_seconds", account.saved_seconds}};

@@ -1,6 +1,7 @@
 #include "base/interrupt.hpp"
 
 #include <atomic>
+#include <boost/scope/scope_exit.hpp>
 #include <csignal>
 #include <string_view>
 #include <tuple>
@@ -45,6 +46,20 @@ void catch_interrupts() {
     // Writes then fail with an errno. Unlike SIG_IGN, a handler is not passed on to children.
     handle(SIGPIPE, ignore_signal);
     handle(SIGXFSZ, ignore_signal);
+}
+
+void interrupt_after(unsigned seconds) {
+    handle(SIGALRM, on_signal);
+    alarm(seconds);
+}
+
+void despite_interrupt(const std::function<void()>& work) {
+    const unsigned seconds_left = alarm(0);
+    const boost::scope::scope_exit restore([seconds_left, signal = received.exchange(0)] {
+        if (signal != 0) received = signal;
+        alarm(seconds_left);
+    });
+    work();
 }
 
 int interrupt_signal() { return received; }

@@ -50,4 +50,23 @@ int parse_duration(std::string_view text) {
     return static_cast<int>(*seconds);
 }
 
+std::string format_duration(double seconds) {
+    if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+    return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+Share Share::parse(std::string_view text) {
+    constexpr unsigned most_shares = 1024;
+    const auto [first, second] = split_once(text, "/");
+    const std::uint64_t number = parse_unsigned(first).value_or(0);
+    const std::uint64_t count = parse_unsigned(second).value_or(0);
+    if (number < 1 || number > count || count > most_shares) {
+        throw Malformed(fmt::format("`{}` is not K/N, such as 2/8, with K from 1 to N, and N up to {}", text,
+                                    most_shares));
+    }
+    return {static_cast<unsigned>(number), static_cast<unsigned>(count)};
+}
+
+std::string Share::text() const { return fmt::format("{}/{}", number, count); }
+
 }  // namespace relctl

@@ -15,5 +15,15 @@ std::string format_size(std::uint64_t bytes);
 
 // "90", "90s", "30 min" or "2h", in seconds. Throws Malformed.
 int parse_duration(std::string_view text);
+std::string format_duration(double seconds);  // Rounded: "40 s", "12 min" or "5.5 h".
+
+// The Kth of N parts of some work.
+struct Share {
+    unsigned number = 1;  // From 1.
+    unsigned count = 1;
+
+    static Share parse(std::string_view text);  // "2/8". Throws Malformed.
+    [[nodiscard]] std::string text() const;
+};
 
 }  // namespace relctl

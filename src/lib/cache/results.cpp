@@ -18,9 +18,11 @@ bool has_blob(const std::string& digest) {
 
 }  // namespace
 
-void store_blob(const std::string& digest, const fs::path& file) {
+void store_blob(const std::string& digest, const fs::path& file) { store_blob(digest, MappedFile(file).bytes()); }
+
+void store_blob(const std::string& digest, Bytes content) {
     const CacheEntry blob(Section::blobs, digest);
-    if (!has_blob(digest)) write_file(blob.claim(), MappedFile(file).bytes());
+    if (!has_blob(digest)) write_file(blob.claim(), content);
     blob.touch();
 }
 

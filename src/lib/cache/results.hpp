@@ -6,6 +6,7 @@ namespace relctl {
 
 // Files by their hash. One that is damaged counts as absent.
 void store_blob(const std::string& digest, const fs::path& file);
+void store_blob(const std::string& digest, Bytes content);
 bool restore_blob(const std::string& digest, const fs::path& file, bool executable = false);
 
 // The results of one key, each from other inputs.

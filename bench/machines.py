@@ -1,0 +1,114 @@
+"""Shards and a server, counted in processor seconds, since time on one machine says little of many."""
+
+import json
+import shutil
+import statistics
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bench.own_builds import Project
+from bench.public_projects import TORCHES, CausalConv1d, hashes
+from bench.release import CACHE
+from bench.servers import casd, empty_cache
+from bench.tools import RELCTL, ROOT, WORK, fresh, heading, row, run, write
+
+SETUP = """import glob, setuptools
+from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+
+flags = {"cxx": ["-O3", "-g0"], "nvcc": ["-O3", "--use_fast_math", "-lineinfo"]}
+module = CUDAExtension("load", sorted(glob.glob("csrc/*.c*")), extra_compile_args=flags)
+setuptools.setup(name="load", version="1.0", ext_modules=[module], cmdclass={"build_ext": BuildExtension})
+"""
+BINDINGS = '#include <torch/extension.h>\nPYBIND11_MODULE(load, m) { m.def("one", [] { return torch::ones(1); }); }\n'
+FILES = 16
+
+
+class ManyFiles(Project):
+    """Laid out like flash-attention: one file of bindings, and files of kernels that use a little of c10."""
+
+    def __init__(self) -> None:
+        root = fresh("many-files")
+        files = {"setup.py": SETUP, "csrc/bind.cpp": BINDINGS, "MANIFEST.in": "graft csrc\n"}
+        files["pyproject.toml"] = '[build-system]\nrequires = ["setuptools", "torch", "ninja"]\n'
+        files["csrc/workload.h"] = (ROOT / "bench/workload.cuh").read_text()
+        for index in range(FILES):
+            kernels = range(index * 100, index * 100 + 20 + (index * 7 % 5) * 10)
+            launches = "".join(f"fused_steps<{n}><<<1, 1>>>(field, field, 0);\n" for n in kernels)
+            files[f"csrc/part{index:02}.cu"] = (
+                '#include <c10/cuda/CUDAException.h>\n#include "workload.h"\n'
+                f"void part{index}(float* field) {{\n{launches}C10_CUDA_KERNEL_LAUNCH_CHECK();\n}}\n"
+            )
+        write(root, files)
+        super().__init__(root, {"python": "3.12", "torch": TORCHES, "cuda": "13.0"}, {"archs": "8.0;9.0"})
+
+
+@dataclass
+class Job:
+    processor_seconds: float
+    ran: list[dict[str, Any]]
+    wheels: dict[str, str]
+
+    @property
+    def kernels(self) -> list[tuple[str, str]]:
+        names = [(each["file"], each["stage"]) for each in self.ran]
+        return [name for name in names if name[1].startswith(("compute_", "sm_"))]
+
+
+def job(project: Project, *flags: str, cache: Path | None = None) -> Job:
+    """On a machine with an empty cache, unless one is given."""
+    shutil.rmtree(project.root / "dist", ignore_errors=True)
+    cache = cache or empty_cache(fresh("machine") / "cache", CACHE.resolve())
+    command = [RELCTL, "build", "--engine=bwrap", "--no-test", "--format=json", *flags]
+    result = run(*command, cwd=project.root, RELCTL_CACHE_DIR=str(cache))
+    time = json.loads(result.out)["time"]
+    if time["server_faults"]:
+        raise RuntimeError(time["server_faults"])
+    return Job(result.processor_seconds, time["ran"], hashes(project.root / "dist"))
+
+
+def through_shards(project: Project, count: int, alone: Job, whole: float) -> None:
+    saved = fresh("saved-stages")
+    shards = [job(project, f"--shard={k}/{count}", f"--save-stages={saved}/{k}") for k in range(1, count + 1)]
+    last = job(project, f"--load-stages={saved}")
+    kernels = [stage for shard in shards for stage in shard.kernels]
+    seconds = sorted(shard.processor_seconds for shard in shards)
+    size = sum(file.stat().st_size for file in saved.iterdir())
+    facts = f"{len(kernels)} kernel stages, {len(kernels) - len(set(kernels))} twice; {size / 1e6:.0f} MB saved"
+    row(f"{count} shards", f"{seconds[0]:.0f} to {seconds[-1]:.0f}", f"{seconds[-1] / whole:.2f}", facts)
+    facts = f"{len(last.kernels)} kernel stages; same bytes: {last.wheels == alone.wheels}"
+    row("the last job", f"{last.processor_seconds:.0f}", f"{last.processor_seconds / whole:.2f}", facts)
+
+
+def through_server(project: Project, alone: Job, whole: float) -> None:
+    with casd(WORK / "tools", fresh("server")) as server:
+        flag = f"--remote={server.address}?jobs=2"
+        first, second = job(project, flag), job(project, flag)
+    remote = [each for each in first.ran if "remote_seconds" in each]
+    there = sum(each["remote_seconds"] for each in remote)
+    # These have no part that runs here, so all of their time but the tool's is overhead, or waiting for a processor.
+    beyond = [each["seconds"] - each["remote_seconds"] for each in remote if each["stage"].startswith("sm_")]
+    facts = f"{len(remote)} stages there, for {there:.0f}; beyond the tool, median {statistics.median(beyond):.2f} s"
+    for name, each, more in (("with a server", first, facts), ("a second machine", second, f"{len(second.kernels)} kernel stages")):
+        same = f"; same bytes: {each.wheels == alone.wheels}"
+        row(name, f"{each.processor_seconds:.0f}", f"{each.processor_seconds / whole:.2f}", more + same)
+
+
+def workload() -> None:
+    project = ManyFiles()
+    alone = job(project)
+    heading("job", "processor seconds", "of one machine's", "")
+    row("one machine, cold", f"{alone.processor_seconds:.0f}", "", f"{len(alone.kernels)} kernel stages")
+    through_shards(project, 8, alone, alone.processor_seconds)
+    through_server(project, alone, alone.processor_seconds)
+
+
+def causal() -> None:
+    """After `causal`, one machine's wheels and the time of its compilers come from the cache."""
+    project = CausalConv1d()
+    alone = job(project, cache=CACHE)
+    plan = json.loads(project.relctl("plan", "--format=json").out)
+    whole = sum(each["estimate"]["processor_seconds"] for each in plan["jobs"]["include"])
+    heading("job", "processor seconds", f"of one machine's compilers, {whole}", "")
+    through_shards(project, 3, alone, whole)
+    through_server(project, alone, whole)

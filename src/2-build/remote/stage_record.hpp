@@ -1,0 +1,18 @@
+#pragma once
+
+#include "stages/store.hpp"
+
+namespace relctl {
+
+// A result with its key, in the form in which it leaves the machine.
+struct StageRecord {
+    std::string key;
+    StageResult result;
+
+    static StageRecord parse(std::string_view bytes);  // Throws Malformed.
+    [[nodiscard]] std::string bytes() const;
+};
+
+bool is_sha256(std::string_view text);
+
+}  // namespace relctl
