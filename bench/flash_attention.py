@@ -34,7 +34,11 @@ def finish(seconds: list[float], machines: int) -> float:
 def main() -> None:
     root = unpacked_sdist("flash-attn", "2.8.3")
     variables = {"FLASH_ATTENTION_FORCE_BUILD": "TRUE", "FLASH_ATTN_CUDA_ARCHS": "80", "NVCC_THREADS": "1"}
-    keys: dict[str, object] = {"archs": "8.0", "env": variables, "pip": ["packaging", "psutil", "ninja", "wheel"]}
+    keys: dict[str, object] = {
+        "archs": "8.0",
+        "env": variables,
+        "pip": ["packaging", "psutil", "ninja", "wheel"],
+    }
     project = Project(root, {"python": "3.12", "torch": TORCHES, "cuda": "13.0"}, keys)
     files = len(list(root.glob("csrc/flash_attn/src/*.cu")))
     ran = job(project, f"--shard=1/{files // 3}", f"--save-stages={WORK}/flash.stages").ran
@@ -44,7 +48,10 @@ def main() -> None:
             times[each["file"]][each["stage"].split("_")[0]].append(each["processor_seconds"])
     heading("file, for 8.0 and two torches", "processor seconds of each stage that ran")
     for file, stages in times.items():
-        row(file, "; ".join(f"{stage} {', '.join(f'{s:.0f}' for s in each)}" for stage, each in stages.items()))
+        row(
+            file,
+            "; ".join(f"{stage} {', '.join(f'{s:.0f}' for s in each)}" for stage, each in stages.items()),
+        )
     peak = max(each["memory"] for each in ran)
     sampled = [stages for file, stages in times.items() if file.endswith(".cu")]
     bindings = statistics.mean(times["csrc/flash_attn/flash_api.cpp"]["host code"])
@@ -62,7 +69,9 @@ def main() -> None:
         return [chains(sampled[index * len(sampled) // files], torches) for index in range(files)]
 
     cell = sum(sum(remote) + local for remote, local in work(1)) + bindings
-    print(f"\nA cell of {files} files and {TARGETS} targets: {cell / 3600:.1f} processor hours. A stage peaks at {peak / 1e9:.1f} GB.\n")
+    print(
+        f"\nA cell of {files} files and {TARGETS} targets: {cell / 3600:.1f} processor hours. A stage peaks at {peak / 1e9:.1f} GB.\n"
+    )
     project.matrix = MATRIX
     project.recipe(compile_time=f"{cell:.0f}s", memory=peak)
     plan = json.loads(project.relctl("plan", "--format=json").out)
@@ -80,10 +89,22 @@ def main() -> None:
     cells = len(plan["cores"])
     heading(f"{cells} cells, simulated", "hours", "")
     plain = [SET_UP_SECONDS + cell / at_once] * cells
-    row("20 runners, a plain job for each cell", f"{finish(plain, 20) / 3600:.1f}", f"{sum(plain) / 3600:.0f} runner hours")
+    row(
+        "20 runners, a plain job for each cell",
+        f"{finish(plain, 20) / 3600:.1f}",
+        f"{sum(plain) / 3600:.0f} runner hours",
+    )
     ours = finish(shards, 20) + finish(last_jobs, 20)
-    row("20 runners, relctl's pipeline", f"{ours / 3600:.1f}", f"{len(shards)} shards; {sum(shards + last_jobs) / 3600:.0f} runner hours")
+    row(
+        "20 runners, relctl's pipeline",
+        f"{ours / 3600:.1f}",
+        f"{len(shards)} shards; {sum(shards + last_jobs) / 3600:.0f} runner hours",
+    )
     everything = work(4) * 2
     on_workers = finish([s + OVERHEAD_SECONDS * 6 for remote, _ in everything for s in remote], 256)
     here = (sum(local for _, local in everything) + cells * (bindings + CELL_SECONDS)) / 32
-    row("256 workers, and 32 processors for relctl", f"{(on_workers + here) / 3600:.1f}", f"{on_workers / 60:.0f} min there, then {here / 60:.0f} here")
+    row(
+        "256 workers, and 32 processors for relctl",
+        f"{(on_workers + here) / 3600:.1f}",
+        f"{on_workers / 60:.0f} min there, then {here / 60:.0f} here",
+    )

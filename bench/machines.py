@@ -74,7 +74,9 @@ def through_shards(project: Project, count: int, alone: Job, whole: float) -> No
     kernels = [stage for shard in shards for stage in shard.kernels]
     seconds = sorted(shard.processor_seconds for shard in shards)
     size = sum(file.stat().st_size for file in saved.iterdir())
-    facts = f"{len(kernels)} kernel stages, {len(kernels) - len(set(kernels))} twice; {size / 1e6:.0f} MB saved"
+    facts = (
+        f"{len(kernels)} kernel stages, {len(kernels) - len(set(kernels))} twice; {size / 1e6:.0f} MB saved"
+    )
     row(f"{count} shards", f"{seconds[0]:.0f} to {seconds[-1]:.0f}", f"{seconds[-1] / whole:.2f}", facts)
     facts = f"{len(last.kernels)} kernel stages; same bytes: {last.wheels == alone.wheels}"
     row("the last job", f"{last.processor_seconds:.0f}", f"{last.processor_seconds / whole:.2f}", facts)
@@ -89,7 +91,10 @@ def through_server(project: Project, alone: Job, whole: float) -> None:
     # These have no part that runs here, so all of their time but the tool's is overhead, or waiting for a processor.
     beyond = [each["seconds"] - each["remote_seconds"] for each in remote if each["stage"].startswith("sm_")]
     facts = f"{len(remote)} stages there, for {there:.0f}; beyond the tool, median {statistics.median(beyond):.2f} s"
-    for name, each, more in (("with a server", first, facts), ("a second machine", second, f"{len(second.kernels)} kernel stages")):
+    for name, each, more in (
+        ("with a server", first, facts),
+        ("a second machine", second, f"{len(second.kernels)} kernel stages"),
+    ):
         same = f"; same bytes: {each.wheels == alone.wheels}"
         row(name, f"{each.processor_seconds:.0f}", f"{each.processor_seconds / whole:.2f}", more + same)
 

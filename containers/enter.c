@@ -65,8 +65,8 @@ int main(int count, char** arguments) {
     int status = 0;
     struct rusage usage;
     require(child > 0 && wait4(child, &status, 0, &usage) == child, "wait");
-    const long microseconds = ((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000) + usage.ru_utime.tv_usec +
-                              usage.ru_stime.tv_usec;
+    const long microseconds = ((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000) +
+                              usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
     const int file = open("/relctl-action/usage", O_WRONLY | O_CREAT, 0644);
     require(dprintf(file, "%ld %ld\n", usage.ru_maxrss, microseconds) > 0, "/relctl-action/usage");
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

@@ -56,7 +56,9 @@ class SpreadProject(Project):
             **keys,
         }
         cells = {"python": "3.12", "torch": self.torches, "cuda": "13.0"}
-        self.write({"release.yaml": json.dumps({"version": 1, "index": "other", "matrix": cells, "defaults": core})})
+        self.write(
+            {"release.yaml": json.dumps({"version": 1, "index": "other", "matrix": cells, "defaults": core})}
+        )
 
     def on_new_machine(self, *flags, env=None, **options):
         self.cache = empty_cache(self.root.parent / f"cache-{next(self.numbers)}", CACHE)

@@ -95,7 +95,9 @@ class GitHub(Service):
             "startsWith": str.startswith,
             "toJSON": json.dumps,
         }
-        return eval("".join(parts).strip(), functions, {name: Context(value) for name, value in names.items()})
+        return eval(
+            "".join(parts).strip(), functions, {name: Context(value) for name, value in names.items()}
+        )
 
     def fill(self, text, names):
         return re.sub(r"\$\{\{(.*?)\}\}(?!')", lambda found: str(self.evaluate(found[1], names)), str(text))
@@ -105,7 +107,9 @@ class GitHub(Service):
         return (is_sound or re.search(r"always\(|cancelled\(", condition)) and self.evaluate(condition, names)
 
     def action(self, name, inputs, machine):
-        paths = [machine / "work" / each.replace("~", str(machine)) for each in inputs.get("path", "").split()]
+        paths = [
+            machine / "work" / each.replace("~", str(machine)) for each in inputs.get("path", "").split()
+        ]
         store = self.folder / f"artifacts-{self.runs}"
         if "upload-artifact" in name:
             assert inputs.get("overwrite") or not (store / inputs["name"]).exists()
@@ -120,7 +124,9 @@ class GitHub(Service):
             self.caches.append((inputs["key"], len(paths), paths))
         elif "cache/restore" in name:
             for prefix in inputs["restore-keys"].split():
-                if found := [each for each in self.caches if each[0].startswith(prefix) and each[1] == len(paths)]:
+                if found := [
+                    each for each in self.caches if each[0].startswith(prefix) and each[1] == len(paths)
+                ]:
                     for source, target in zip(found[-1][2], paths, strict=True):
                         copy(source, target)
                     break
@@ -139,7 +145,11 @@ class GitHub(Service):
             if not self.holds(step, names, is_sound):
                 continue
             if "uses" in step:
-                self.action(step["uses"], {key: self.fill(value, names) for key, value in step.get("with", {}).items()}, machine)
+                self.action(
+                    step["uses"],
+                    {key: self.fill(value, names) for key, value in step.get("with", {}).items()},
+                    machine,
+                )
                 continue
             (machine / "output").write_text("")
             variables = {
@@ -183,7 +193,10 @@ class GitHub(Service):
             matrix = job.get("strategy", {}).get("matrix", "${{ {'include': [{}]} }}")
             rows = self.evaluate(matrix[3:-2], names)["include"]
             results = [self.run_row(name, job, {**names, "matrix": row}) for row in rows]
-            ended[name] = {"result": "success" if all(each[0] for each in results) else "failure", "outputs": results[-1][1]}
+            ended[name] = {
+                "result": "success" if all(each[0] for each in results) else "failure",
+                "outputs": results[-1][1],
+            }
         return {name: each["result"] for name, each in ended.items() if each["result"] != "skipped"}
 
     @property
@@ -200,12 +213,17 @@ class GitLab(Service):
         run("python", "-m", "check_jsonschema", "--builtin-schema=vendor.gitlab-ci", file, cwd=checker)
         self.pipeline = yaml.safe_load(file.read_text())
         self.runs = 0
-        self.tool("twine", f'shift 2; mkdir -p {folder}/pypi/$CI_ENVIRONMENT_NAME; cp "$@" {folder}/pypi/$CI_ENVIRONMENT_NAME')
+        self.tool(
+            "twine",
+            f'shift 2; mkdir -p {folder}/pypi/$CI_ENVIRONMENT_NAME; cp "$@" {folder}/pypi/$CI_ENVIRONMENT_NAME',
+        )
 
     def merged(self, name):
         job = self.pipeline[name]
         base = self.merged(job["extends"]) if "extends" in job else {}
-        return base | {key: base.get(key, {}) | value if isinstance(value, dict) else value for key, value in job.items()}
+        return base | {
+            key: base.get(key, {}) | value if isinstance(value, dict) else value for key, value in job.items()
+        }
 
     @staticmethod
     def holds(rule, variables):
@@ -216,9 +234,15 @@ class GitLab(Service):
         self.runs += 1
         self.printed = {}
         store, results = self.folder / f"artifacts-{self.runs}", {}
-        stated = {key: "" if isinstance(value, dict) else value for key, value in self.pipeline["variables"].items()}
+        stated = {
+            key: "" if isinstance(value, dict) else value for key, value in self.pipeline["variables"].items()
+        }
         common = {**stated, "CI_PIPELINE_SOURCE": "push", **given}
-        jobs = {name: self.merged(name) for name in self.pipeline if name not in ("workflow", "stages", "variables") and name[0] != "."}
+        jobs = {
+            name: self.merged(name)
+            for name in self.pipeline
+            if name not in ("workflow", "stages", "variables") and name[0] != "."
+        }
         stages = [*self.pipeline["stages"], ".post"]
         for name, job in sorted(jobs.items(), key=lambda each: stages.index(each[1]["stage"])):
             if "rules" in job and not any(self.holds(rule, common) for rule in job["rules"]):
@@ -228,7 +252,11 @@ class GitLab(Service):
                 for earlier in job.get("dependencies", []):
                     assert stages.index(jobs[earlier]["stage"]) < stages.index(job["stage"])
                     copy(store / earlier, machine / "work")
-                variables = {**common, **job.get("variables", {}), "CI_ENVIRONMENT_NAME": job.get("environment", "")}
+                variables = {
+                    **common,
+                    **job.get("variables", {}),
+                    "CI_ENVIRONMENT_NAME": job.get("environment", ""),
+                }
                 if "parallel" in job:
                     variables |= {"CI_NODE_INDEX": index, "CI_NODE_TOTAL": job["parallel"]}
                 lines = [*job.get("before_script", []), *job["script"]]

@@ -38,7 +38,9 @@ FLASH_ATTENTION = {
 
 
 def planned(project, *flags, **top):
-    project.write({"release.yaml": json.dumps({"version": 1, "index": "other", "matrix": FLASH_ATTENTION, **top})})
+    project.write(
+        {"release.yaml": json.dumps({"version": 1, "index": "other", "matrix": FLASH_ATTENTION, **top})}
+    )
     return project.relctl("plan", "--format=json", *flags).json
 
 
@@ -58,7 +60,9 @@ def test_every_job_of_a_large_matrix_fits_its_runner(project, service):
     plan = planned(project, "--ci", service, defaults={"compile_time": "10h", "memory": "5.3 GB"})
     disk = {"github": 40e9, "gitlab": 25e9}[service]
     jobs, shards = plan["jobs"]["include"], plan["shards"]["include"]
-    assert sorted(core for job in jobs for core in job["cores"]) == sorted(each["id"] for each in plan["cores"])
+    assert sorted(core for job in jobs for core in job["cores"]) == sorted(
+        each["id"] for each in plan["cores"]
+    )
     for job in jobs:
         estimate = job["estimate"]
         assert estimate["seconds"] >= 10 * 3600 / {"github": 2, "gitlab": 1}[service]
@@ -70,12 +74,22 @@ def test_every_job_of_a_large_matrix_fits_its_runner(project, service):
 
 
 def test_the_recipe_names_the_runners(project):
-    runners = {"runners": {"x86_64": "big"}, "processors": 64, "memory": "512 GB", "disk": "500 GB", "timeout": "24h"}
+    runners = {
+        "runners": {"x86_64": "big"},
+        "processors": 64,
+        "memory": "512 GB",
+        "disk": "500 GB",
+        "timeout": "24h",
+    }
     plan = planned(project, defaults={"compile_time": "10h"}, ci=runners)
-    assert [(job["runner"], job["shards"], len(job["cores"])) for job in plan["jobs"]["include"]] == [("big", 0, 20)] * 2
+    assert [(job["runner"], job["shards"], len(job["cores"])) for job in plan["jobs"]["include"]] == [
+        ("big", 0, 20)
+    ] * 2
     assert len(plan["parts"]["include"]) == 1
     assert len(planned(project, defaults={"compile_time": "9000h"})["shards"]["include"]) == 256
-    assert "and a runner has 16" in planned(project, "--ci=github", defaults={"memory": "20 GB"})["warnings"][0]
+    assert (
+        "and a runner has 16" in planned(project, "--ci=github", defaults={"memory": "20 GB"})["warnings"][0]
+    )
 
 
 def test_github_shards_resumes_spreads_the_trials_and_learns_the_times(tmp_path):
@@ -130,13 +144,17 @@ def test_each_project_on_pypi_has_its_own_environment(project, tmp_path, service
 
 
 def two_homes(project):
-    project.recipe({"a": {}, "b": {}, "c": {}}, index="other", wheel={"split": "local", "pypi": "b", "sdist": True})
+    project.recipe(
+        {"a": {}, "b": {}, "c": {}}, index="other", wheel={"split": "local", "pypi": "b", "sdist": True}
+    )
     commit_all(project.root)
 
 
 def install_from(index, folder):
     flags = ["--no-config", "--no-cache", "--default-index", index, "--python", sys.executable]
-    run("uv", "pip", "install", "demo==1.0", "--target", folder, *flags, env=environment(NO_PROXY="127.0.0.1"))
+    run(
+        "uv", "pip", "install", "demo==1.0", "--target", folder, *flags, env=environment(NO_PROXY="127.0.0.1")
+    )
     return os.listdir(folder / "demo/lib")
 
 
@@ -159,11 +177,16 @@ def test_github_publishes_to_two_homes_in_order_and_leaves_the_manual(project, t
             project.write({".git/hooks/pre-receive": "#!/bin/sh\nrm hooks/pre-receive; exit 1"})
             (project.root / ".git/hooks/pre-receive").chmod(0o755)
             results = github.run(f"tags/v{version}", GITHUB_SERVER_URL=address, GITHUB_REPOSITORY="demo")
-            assert results == UNPUBLISHED | dict.fromkeys(["assets", "upload", "index"], "success"), github.printed
+            assert results == UNPUBLISHED | dict.fromkeys(["assets", "upload", "index"], "success"), (
+                github.printed
+            )
         run("git", "clone", "-q", "--branch=gh-pages", project.root, tmp_path / "pages")
         assert install_from(f"{address}/pages/whl/c", tmp_path / "user") == ["c"]
     assert (tmp_path / "pages/index.html").read_text() == "The manual"
-    assert git(project.root, "log", "--format=%s", "package-index").splitlines() == ["Index v1.1", "Index v1.0"]
+    assert git(project.root, "log", "--format=%s", "package-index").splitlines() == [
+        "Index v1.1",
+        "Index v1.0",
+    ]
     order = [line for line in github.log.read_text().splitlines() if "view" not in line]
     assert order[:4] == ["gh release upload", "pypi", "gh release edit", "gh api --method"]
     wheel, sdist = sorted(tmp_path.glob("pypi/pypi/demo-1.1*"))
@@ -190,7 +213,10 @@ def test_githubs_limits_are_met_before_any_upload(project, tmp_path, change, mes
         github.tool("gh", "echo true")
     else:
         manifest = '"$RUNNER_TEMP/manifest.json"'
-        github.tool("relctl", f"[ $1 != check ] || echo \"$(jq '{change}' {manifest})\" >{manifest}\nexec {RELCTL} \"$@\"")
+        github.tool(
+            "relctl",
+            f'[ $1 != check ] || echo "$(jq \'{change}\' {manifest})" >{manifest}\nexec {RELCTL} "$@"',
+        )
     results = github.run("tags/v1.0")
     assert not {"assets", "upload", "index"} & set(results)
     assert message in github.printed[list(results)[-1]]
@@ -211,7 +237,7 @@ def package_registry():
             self.end_headers()
             self.wfile.write((content or b"") if self.command == "GET" else b"")
 
-        do_HEAD = do_GET  # noqa: N815
+        do_HEAD = do_GET
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -226,7 +252,9 @@ def test_gitlab_publishes_to_two_homes(project, tmp_path):
     with package_registry() as registry, serving(tmp_path) as (address, _):
         for version in ("1.0", "1.1"):
             set_version(project, version)
-            results = gitlab.run(CI_COMMIT_TAG=f"v{version}", CI_API_V4_URL=registry, CI_PROJECT_ID=1, CI_JOB_TOKEN="t")
+            results = gitlab.run(
+                CI_COMMIT_TAG=f"v{version}", CI_API_V4_URL=registry, CI_PROJECT_ID=1, CI_JOB_TOKEN="t"
+            )
             assert list(results)[-3:] == ["assets", "upload to pypi", "index"], gitlab.printed
             assert all(results.values()), gitlab.printed
         assert install_from(f"{address}/artifacts-2/index/public/whl/c", tmp_path / "user") == ["c"]
@@ -258,7 +286,9 @@ def test_a_pipeline_installs_no_name_that_may_be_someone_elses(project, tmp_path
     workflow = yaml.safe_load((project.root / ".github/workflows/wheels.yml").read_text())
     assert workflow["env"]["RELCTL_PACKAGE"] == "${{ vars.RELCTL_PACKAGE }}"
     assert list(workflow["jobs"])[-3:] == ["gpu", "assets", "index"]
-    assert all("Free disk space" in workflow["jobs"][name]["steps"][0]["name"] for name in ("core", "assemble"))
+    assert all(
+        "Free disk space" in workflow["jobs"][name]["steps"][0]["name"] for name in ("core", "assemble")
+    )
     run("actionlint", cwd=project.root)
 
 

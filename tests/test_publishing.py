@@ -2,28 +2,18 @@
 
 import json
 import os
-import re
-import shutil
-import subprocess
 import sys
 
 import pytest
 import yaml
 from support import (
     KERNEL,
-    RELCTL,
-    ROOT,
     check,
-    commit_all,
-    digest,
     environment,
-    git,
     make_wheel,
     members,
     metadata_of,
-    need_program,
     run,
-    script,
     serving,
 )
 

@@ -42,7 +42,15 @@ def remote_stages(result):
     return {each["stage"] for each in result.json["time"]["ran"] if "remote_seconds" in each}
 
 
-ALL_REMOTE = {"front end", "compute_80", "compute_90", "sm_80", "sm_90", "key of compute_80", "key of compute_90"}
+ALL_REMOTE = {
+    "front end",
+    "compute_80",
+    "compute_90",
+    "sm_80",
+    "sm_90",
+    "key of compute_80",
+    "key of compute_90",
+}
 
 
 def blobs(server):
@@ -54,7 +62,10 @@ def test_a_server_compiles_the_same_bytes_and_a_second_machine_compiles_nothing(
     project.on_new_machine()
     alone = project.libraries()
     first = project.on_new_machine("--remote", server.address)
-    assert (faults(first), remote_stages(first) - {"proof of compute_80", "proof of compute_90"}) == ("", ALL_REMOTE)
+    assert (faults(first), remote_stages(first) - {"proof of compute_80", "proof of compute_90"}) == (
+        "",
+        ALL_REMOTE,
+    )
     assert all(each["memory"] > 0 for each in first.json["time"]["ran"])
     assert project.libraries() == alone
     # Whichever cell compiled the kernels, the other finds them too.
@@ -68,7 +79,9 @@ def test_a_server_compiles_the_same_bytes_and_a_second_machine_compiles_nothing(
 @pytest.mark.parametrize(("cuda", "flags"), [("12.9", ["-rdc=true"]), ("13.0", ["-lineinfo"]), ("13.5", [])])
 def test_each_toolkit_gives_its_own_bytes_and_warnings(project, server, cuda, flags):
     source = KERNEL.replace("*out = 1;", "int unused; *out = 1;")
-    project.cuda(source, cuda=cuda, nvcc_flags=[each for each in flags if "rdc" not in each], rdc="-rdc=true" in flags)
+    project.cuda(
+        source, cuda=cuda, nvcc_flags=[each for each in flags if "rdc" not in each], rdc="-rdc=true" in flags
+    )
     project.build("--core=*", "--no-cache")
     alone = project.core("cu13").read_bytes()
     result = project.build("--core=*", "--no-cache", "--remote", server.address, "--format=json")
@@ -84,8 +97,13 @@ def test_a_compilers_error_is_its_own(spread, server):
     assert "costs only time" not in result.err
 
 
-def test_a_server_that_is_absent_hung_or_only_a_cache_leaves_the_work_to_another(spread, server, tmp_path, alone):
-    with casd(TOOLS, tmp_path / "cache-only", executes=False) as cache, casd(TOOLS, tmp_path / "hung") as hung:
+def test_a_server_that_is_absent_hung_or_only_a_cache_leaves_the_work_to_another(
+    spread, server, tmp_path, alone
+):
+    with (
+        casd(TOOLS, tmp_path / "cache-only", executes=False) as cache,
+        casd(TOOLS, tmp_path / "hung") as hung,
+    ):
         hung.process.send_signal(signal.SIGSTOP)
         addresses = [f"unix:{tmp_path}/absent", f"{hung.address}?wait=1s", cache.address, server.address]
         result = spread.on_new_machine(*(f"--remote={each}" for each in addresses))
@@ -141,7 +159,9 @@ def test_secrets_are_never_sent(spread, server):
     result = spread.on_new_machine("--remote", server.address, env={"KEY": secret})
     ran = result.json["time"]["ran"]
     assert {each["file"] for each in ran if "remote_seconds" in each} == {"csrc/open.cu"}
-    assert not any(secret.encode() in (content := blob.read_bytes()) or b"fill_0" in content for blob in blobs(server))
+    assert not any(
+        secret.encode() in (content := blob.read_bytes()) or b"fill_0" in content for blob in blobs(server)
+    )
 
 
 def test_the_queue_keeps_to_a_servers_memory(spread, tmp_path):
@@ -186,7 +206,19 @@ def test_tls_and_a_token_before_a_server_that_only_its_workers_write_to(spread, 
         port = free.getsockname()[1]
     write(tmp_path, {"nginx.conf": NGINX.format(port=port, token=token, address=server.address)})
     subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-nodes"]
-    run("openssl", "req", "-x509", "-newkey", "rsa:2048", *subject, "-keyout", "key", "-out", "certificate", cwd=tmp_path)
+    run(
+        "openssl",
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        *subject,
+        "-keyout",
+        "key",
+        "-out",
+        "certificate",
+        cwd=tmp_path,
+    )
     login = {"RELCTL_REMOTE_TOKEN": token + "\n", "RELCTL_REMOTE_CA": tmp_path / "certificate"}
 
     def build(**changes):

@@ -54,12 +54,16 @@ def test_a_core_with_sources_is_sharded_and_gives_the_same_wheel(project):
         flags = [f"--shard={number}/2", f"--save-stages=part{number}", "--no-cache", "--format=json"]
         assert len(kernel_stages(project.build(*flags))) == 2
     assert project.dist == []
-    last = project.build("--no-cache", "--no-test", "--load-stages=part1", "--load-stages=part2", "--format=json")
+    last = project.build(
+        "--no-cache", "--no-test", "--load-stages=part1", "--load-stages=part2", "--format=json"
+    )
     assert (kernel_stages(last), digest(project.dist[0])) == ([], alone)
 
 
 def test_a_build_that_runs_its_own_programs_is_still_sharded(spread):
-    spread.write({"tools/generate.c": 'int puts(const char*);\nint main(void) { puts("#include \\"../model.cu\\""); }'})
+    spread.write(
+        {"tools/generate.c": 'int puts(const char*);\nint main(void) { puts("#include \\"../model.cu\\""); }'}
+    )
     spread.write({"model.cu": kernel("made")})
     generate = "$CC -c tools/generate.c && $CC generate.o -o generate && ./generate >csrc/made.cu"
     spread.configure(command=f"{generate} && make && nm -D libdemo.so | grep launch_made")
@@ -101,7 +105,9 @@ def test_a_missing_cut_or_foreign_file_costs_only_time(spread, tmp_path):
     }
     spread.write({f"../bad/{name}": content for name, content in files.items()})
     sample = DATA / "formats/1/saved.stages"
-    result = spread.on_new_machine("--load-stages=../bad", "--load-stages=../absent", f"--load-stages={sample}")
+    result = spread.on_new_machine(
+        "--load-stages=../bad", "--load-stages=../absent", f"--load-stages={sample}"
+    )
     assert [name for name in files if f"warning: ../bad/{name}: " not in result.err] == []
     assert "upgrade relctl" in result.err
     assert "saved.stages:" not in result.err

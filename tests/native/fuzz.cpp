@@ -272,7 +272,8 @@ bool fuzz_recipe(Bytes input) {
 // A member must have the hash that it is named by, so a record is also given alone.
 bool fuzz_stages(Bytes input) {
     const auto take = [](const StageRecord& record) {
-        insist(StageRecord::parse(record.bytes()).bytes() == record.bytes(), "a record that is written is read back");
+        insist(StageRecord::parse(record.bytes()).bytes() == record.bytes(),
+               "a record that is written is read back");
     };
     try {
         if (as_text(input).starts_with("relctl")) {
@@ -301,12 +302,12 @@ bool fuzz_address(Bytes input) {
 bool run_target(Bytes input) {
     static const auto target =
         std::map<std::string, bool (*)(Bytes)>{
-            {"zip", fuzz_zip},         {"sdist", fuzz_sdist},   {"metadata", fuzz_metadata},
-            {"elf", fuzz_elf},         {"fatbin", fuzz_fatbin}, {"archs", fuzz_archs},
-            {"recipe", fuzz_recipe},   {"trace", fuzz_trace},   {"dll", fuzz_dll},
-            {"module", fuzz_module},   {"call", fuzz_call},     {"variant", fuzz_variant},
-            {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel}, {"builds", fuzz_builds},
-{"stages", fuzz_stages}, {"address", fuzz_address},
+            {"zip", fuzz_zip},         {"sdist", fuzz_sdist},     {"metadata", fuzz_metadata},
+            {"elf", fuzz_elf},         {"fatbin", fuzz_fatbin},   {"archs", fuzz_archs},
+            {"recipe", fuzz_recipe},   {"trace", fuzz_trace},     {"dll", fuzz_dll},
+            {"module", fuzz_module},   {"call", fuzz_call},       {"variant", fuzz_variant},
+            {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel},   {"builds", fuzz_builds},
+            {"stages", fuzz_stages},   {"address", fuzz_address},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

@@ -1,7 +1,6 @@
 // The pure parts of compiling on many machines.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-
 #include <random>
 
 #include "base/lists.hpp"
@@ -36,7 +35,8 @@ std::vector<Strings> dealt(std::vector<CallPlan> calls, unsigned count, std::mt1
         for (const CallPlan& call : calls) {
             const CallPlan part = shard.own_part(call, std::identity());
             for (const CallStage& stage : part.stages) {
-                if (stage.name.starts_with("sm_")) EXPECT_EQ(part.stages[stage.after[0]].name, "compute" + stage.name.substr(2));
+                if (stage.name.starts_with("sm_"))
+                    EXPECT_EQ(part.stages[stage.after[0]].name, "compute" + stage.name.substr(2));
                 if (stage.name != "front end") shares[index].push_back(stage.file + " " + stage.name);
             }
         }
@@ -53,13 +53,14 @@ TEST(Shards, EachKernelStageRunsOnceAndTheSharesAreEven) {
         const std::size_t targets = 1 + (random() % 5);
         const auto count = static_cast<unsigned>(1 + (random() % 12));
         std::vector<CallPlan> calls{plan_for("bind.cpp", 0), plan_for("/tmp/elsewhere.cpp", 0)};
-        for (std::size_t file = 0; file < files; ++file) calls.push_back(plan_for(fmt::format("{}.cu", file), targets));
+        for (std::size_t file = 0; file < files; ++file)
+            calls.push_back(plan_for(fmt::format("{}.cu", file), targets));
         Strings all;
         std::vector<std::size_t> sizes;
         for (const Strings& share : dealt(calls, count, random)) {
             append(all, share);
-            sizes.push_back(static_cast<std::size_t>(
-                std::ranges::count_if(share, [](const std::string& stage) { return stage.contains(" sm_"); })));
+            sizes.push_back(static_cast<std::size_t>(std::ranges::count_if(
+                share, [](const std::string& stage) { return stage.contains(" sm_"); })));
         }
         EXPECT_EQ(std::ranges::fold_left(sizes, std::size_t{0}, std::plus()), files * targets);
         EXPECT_LE(std::ranges::max(sizes) - std::ranges::min(sizes), 1U);
@@ -70,14 +71,17 @@ TEST(Shards, EachKernelStageRunsOnceAndTheSharesAreEven) {
 }
 
 TEST(ServerAddresses, AreParsed) {
-    const ServerAddress far = ServerAddress::parse("grpcs://b.example.org/a/b?jobs=3&memory=2GB&platform.pool=x=y");
-    EXPECT_EQ(fmt::format("{} {} {} {} {}", far.name, far.target, far.instance, far.jobs, far.memory.value_or(0)),
-              "grpcs://b.example.org/a/b dns:///b.example.org:443 a/b 3 2000000000");
+    const ServerAddress far =
+        ServerAddress::parse("grpcs://b.example.org/a/b?jobs=3&memory=2GB&platform.pool=x=y");
+    EXPECT_EQ(
+        fmt::format("{} {} {} {} {}", far.name, far.target, far.instance, far.jobs, far.memory.value_or(0)),
+        "grpcs://b.example.org/a/b dns:///b.example.org:443 a/b 3 2000000000");
     EXPECT_EQ(far.platform.at("pool"), "x=y");
     EXPECT_FALSE(far.is_local);
     EXPECT_TRUE(ServerAddress::parse("grpc://[::1]:5").is_local);
     EXPECT_FALSE(ServerAddress::parse("grpc://127.example.org").is_local);
-    for (const char* text : {"host:80", "grpc://", "unix:", "grpc://a:b@c", "grpc://a:0", "unix:s?job=1", "unix:s?jobs=0"})
+    for (const char* text :
+         {"host:80", "grpc://", "unix:", "grpc://a:b@c", "grpc://a:0", "unix:s?job=1", "unix:s?jobs=0"})
         EXPECT_THROW(ServerAddress::parse(text), Malformed) << text;
 }
 

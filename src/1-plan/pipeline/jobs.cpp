@@ -58,7 +58,8 @@ std::size_t parts_that_fit(const std::vector<Cores>& groups, const Runners& runn
     return std::max<std::size_t>((groups.size() + fit - 1) / fit, 1);
 }
 
-std::vector<Cores> grouped_by(const Cores& cores, const std::function<std::string(const BuildSpec*)>& key_of) {
+std::vector<Cores> grouped_by(const Cores& cores,
+                              const std::function<std::string(const BuildSpec*)>& key_of) {
     std::vector<Cores> groups;
     std::map<std::string, std::size_t> places;
     for (const BuildSpec* core : cores) {
@@ -86,12 +87,13 @@ JobEstimate estimate_of(const Cores& cores, const fs::path& project, const Runne
     if (stated_seconds > 0) {
         const auto torches = static_cast<double>(std::max<std::size_t>(torches_of(cores).size(), 1));
         estimate.source = "recipe";
-        estimate.processor_seconds =
-            stated_seconds * (1 + (share_of_further_torch * (torches - 1)) + (share_of_further_cell * (count - torches)));
+        estimate.processor_seconds = stated_seconds * (1 + (share_of_further_torch * (torches - 1)) +
+                                                       (share_of_further_cell * (count - torches)));
     } else if (known.cores > 0) {
         estimate.source = "history";
         estimate.processor_seconds =
-            known.processor_seconds * (1 + (share_of_further_cell * (count - static_cast<double>(known.cores))));
+            known.processor_seconds *
+            (1 + (share_of_further_cell * (count - static_cast<double>(known.cores))));
     }
     const std::uint64_t fitting = runners.memory / 10 * 9 / std::max<std::uint64_t>(estimate.memory, 1);
     estimate.seconds = estimate.processor_seconds /
@@ -104,11 +106,14 @@ unsigned shards_for(const CoreJob& job, const Runners& runners) {
         return core->environment.uses_sccache || core->environment.docker_host;
     });
     const double needed = std::ceil(job.estimate.seconds * safety_factor / runners.seconds_for_build());
-    return needed < 2 || has_no_stages ? 0 : static_cast<unsigned>(std::min<double>(needed, most_shards_of_job));
+    return needed < 2 || has_no_stages ? 0
+                                       : static_cast<unsigned>(std::min<double>(needed, most_shards_of_job));
 }
 
 void fit_into_one_matrix(std::vector<CoreJob>& jobs) {
-    const auto shards = [&] { return std::ranges::fold_left(map_each(jobs, std::mem_fn(&CoreJob::shards)), 0U, std::plus()); };
+    const auto shards = [&] {
+        return std::ranges::fold_left(map_each(jobs, std::mem_fn(&CoreJob::shards)), 0U, std::plus());
+    };
     while (shards() > most_jobs_in_matrix) --std::ranges::max_element(jobs, {}, &CoreJob::shards)->shards;
 }
 
@@ -137,9 +142,15 @@ Runners Runners::of(const std::string& service, const CiSettings& recipe, bool c
     Runners runners =
         service == "gitlab"
             ? Runners{{{"x86_64", "saas-linux-small-amd64"}, {"aarch64", "saas-linux-small-arm64"}},
-                      2, 8 * gigabyte, 25 * gigabyte, 3 * 3600}
+                      2,
+                      8 * gigabyte,
+                      25 * gigabyte,
+                      3 * 3600}
             : Runners{{{"x86_64", "ubuntu-24.04"}, {"aarch64", "ubuntu-24.04-arm"}},
-                      4, 16 * gigabyte, 40 * gigabyte, 6 * 3600};
+                      4,
+                      16 * gigabyte,
+                      40 * gigabyte,
+                      6 * 3600};
     for (const auto& [machine, label] : recipe.runners) runners.labels[machine] = label;
     if (cross_compiles) runners.labels.erase("aarch64");
     if (recipe.processors) runners.processors = static_cast<unsigned>(*recipe.processors);
@@ -162,8 +173,8 @@ std::string CoreJob::name() const {
 Pipeline pipeline_of(const Plan& plan, Runners runners) {
     Pipeline pipeline{.runners = std::move(runners)};
     for (const Cores& family : grouped_by(plan.select({}), job_family)) {
-        const std::vector<Cores> torches =
-            grouped_by(family, [](const BuildSpec* core) { return torch_of(core).value_or(Version()).text(); });
+        const std::vector<Cores> torches = grouped_by(
+            family, [](const BuildSpec* core) { return torch_of(core).value_or(Version()).text(); });
         std::vector<CoreJob> jobs(parts_that_fit(torches, pipeline.runners));
         for (std::size_t index = 0; index < torches.size(); ++index)
             append(jobs[index * jobs.size() / torches.size()].cores, torches[index]);

@@ -12,12 +12,13 @@ struct Runners {
     std::uint64_t disk = 0;
     int timeout_seconds = 0;
 
-    // The hosted ones of "github" or "gitlab", as far as the recipe names no others. If `cross_compiles`, those
-    // for x86_64 build for every processor.
+    // The hosted ones of "github" or "gitlab", as far as the recipe names no others. If `cross_compiles`,
+    // those for x86_64 build for every processor.
     static Runners of(const std::string& service, const CiSettings& recipe, bool cross_compiles);
 
     [[nodiscard]] const std::string& label_for(const std::string& machine) const;
-    [[nodiscard]] int seconds_for_build() const;  // What a job has left, after its set-up and before its uploads.
+    [[nodiscard]] int seconds_for_build()
+        const;  // What a job has left, after its set-up and before its uploads.
 };
 
 // What a job takes with an empty cache, if it is not sharded.

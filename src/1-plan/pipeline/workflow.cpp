@@ -35,9 +35,11 @@ std::string fill_in(const std::string& file, const Values& values, const Strings
 
 Strings needs_of(const Plan& plan) {
     Strings needs;
-    for (const WheelSpec& wheel : plan.wheels) needs.emplace_back(wheel.index == Index::pypi ? "pypi" : "index");
+    for (const WheelSpec& wheel : plan.wheels)
+        needs.emplace_back(wheel.index == Index::pypi ? "pypi" : "index");
     for (const BuildSpec& core : plan.cores) {
-        if (core.environment.torch || core.oldest_torch() || core.environment.image) needs.emplace_back("large");
+        if (core.environment.torch || core.oldest_torch() || core.environment.image)
+            needs.emplace_back("large");
     }
     return needs;
 }
@@ -68,12 +70,13 @@ std::string gitlab_jobs(const Pipeline& pipeline) {
         for (const std::string step : {"shard", "core", "resume"}) {
             if (step == "shard" && job.shards == 0) continue;
             const std::string name = step + " " + job.id();
-            text += fmt::format("\n{}:\n  extends: .{}\n  tags: [{}]\n  dependencies: {}\n", yaml_text(name), step,
-                                gitlab_text(runners.label_for(first.machine())),
+            text += fmt::format("\n{}:\n  extends: .{}\n  tags: [{}]\n  dependencies: {}\n", yaml_text(name),
+                                step, gitlab_text(runners.label_for(first.machine())),
                                 yaml_list(earlier == "plan" ? Strings{"plan"} : Strings{"plan", earlier}));
-            text += fmt::format("  variables: {}\n",
-                                yaml_mapping({{"JOB", job.id()},
-                                              {"CORES", join(map_each(job.cores, std::mem_fn(&BuildSpec::id)), " ")}}));
+            text += fmt::format(
+                "  variables: {}\n",
+                yaml_mapping({{"JOB", job.id()},
+                              {"CORES", join(map_each(job.cores, std::mem_fn(&BuildSpec::id)), " ")}}));
             if (step == "shard") text += fmt::format("  parallel: {}\n", job.shards);
             if (!first.required) text += "  allow_failure: true\n";
             if (step != "shard") makers.push_back(name);
@@ -97,14 +100,15 @@ std::string gitlab_uploads(const Plan& plan) {
     std::string text;
     for (const std::string& project : projects) {
         const std::string environment = is_one_job ? "pypi" : "pypi-" + replace_all(project, "_", "-");
-        text += fmt::format("\nupload to {0}:\n  extends: .upload\n  environment: {0}\n  variables: {1}\n", environment,
-                            yaml_mapping({{"PROJECT", project}}));
+        text += fmt::format("\nupload to {0}:\n  extends: .upload\n  environment: {0}\n  variables: {1}\n",
+                            environment, yaml_mapping({{"PROJECT", project}}));
     }
     return text;
 }
 
 std::string gitlab_workflow(const Plan& plan, const WorkflowRequest& request) {
-    const Pipeline pipeline = pipeline_of(plan, Runners::of("gitlab", plan.recipe.ci, request.cross_compiles()));
+    const Pipeline pipeline =
+        pipeline_of(plan, Runners::of("gitlab", plan.recipe.ci, request.cross_compiles()));
     const Runners& runners = pipeline.runners;
     const Values values{
         {"  RECIPE: ", gitlab_text(request.recipe)},

@@ -9,9 +9,10 @@ namespace relctl {
 std::optional<std::string> own_requirement();
 
 struct WorkflowRequest {
-    std::string service;                 // "github" or "gitlab"
-    std::string recipe;                  // Its path in the repository.
-    std::optional<std::string> package;  // With {machine} for a job's processor. Else a variable must give it.
+    std::string service;  // "github" or "gitlab"
+    std::string recipe;   // Its path in the repository.
+    std::optional<std::string>
+        package;  // With {machine} for a job's processor. Else a variable must give it.
 
     // Whether the package is a wheel for x86_64 alone, so that no job can run on another processor.
     [[nodiscard]] bool cross_compiles() const;

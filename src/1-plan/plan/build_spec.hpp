@@ -42,7 +42,8 @@ GpuBinary predicted_binary(const BuildSpec& core);
 // Builds with the same text here are likely to have the same kernels.
 std::string kernel_family(const BuildSpec& core);
 
-// Those with the same text here are cells of one core too, so they are likely to make the same compiler calls.
+// Those with the same text here are cells of one core too, so they are likely to make the same compiler
+// calls.
 std::string call_family(const BuildSpec& core);
 
 // Globs of the libraries that it may leave to the system or to other wheels.

@@ -48,7 +48,8 @@ struct Plan {
     Pyproject project;
     std::vector<BuildSpec> cores;
     std::vector<BuildSpec> unsampled;  // Those that --sample, --only or --part leaves out.
-    std::vector<Strings> tried_elsewhere;  // The cores of each build of a merged wheel that another --part tries.
+    std::vector<Strings>
+        tried_elsewhere;  // The cores of each build of a merged wheel that another --part tries.
     std::vector<WheelSpec> wheels;
     std::vector<WheelNeeds> whole_release;  // With --machine or the like, other runs write some of these.
     std::vector<SkippedCell> skipped;

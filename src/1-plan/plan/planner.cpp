@@ -353,10 +353,11 @@ Plan load_plan(const fs::path& recipe, const PlanOptions& options) {
     Plan plan = Planner(recipe, options).plan();
     const bool has_other_machines = plan.recipe.machines.size() > 1;
     if ((options.machine && has_other_machines) || !options.only.empty() || options.part) {
-        plan.whole_release = load_plan(recipe, {.machine = has_other_machines ? std::nullopt : options.machine,
-                                                .find_sources = false,
-                                                .python_api = options.python_api})
-                                 .whole_release;
+        plan.whole_release =
+            load_plan(recipe, {.machine = has_other_machines ? std::nullopt : options.machine,
+                               .find_sources = false,
+                               .python_api = options.python_api})
+                .whole_release;
         return plan;
     }
     for (const WheelSpec& wheel : plan.wheels) append(plan.whole_release, stated_needs(plan, wheel));

@@ -34,7 +34,8 @@ std::vector<const BuildSpec*> own_cores(const Plan& plan, const WheelSpec& wheel
 std::string trial_group(const Plan& plan, const WheelSpec& build) {
     for (const BuildSpec* core : own_cores(plan, build)) {
         if (const std::optional<Torch>& torch = core->environment.torch)
-            return join({core->machine(), core->cuda_version().value_or(Version()).text(), torch->version.text()});
+            return join(
+                {core->machine(), core->cuda_version().value_or(Version()).text(), torch->version.text()});
     }
     return "";
 }
@@ -71,19 +72,22 @@ void keep_sample(Plan& plan) {
 void keep_only(Plan& plan, const Strings& names) {
     Strings values;
     Strings cores;
-    for (const std::string& word : split(join(names, ","), ", ")) (word.contains('=') ? values : cores).push_back(word);
+    for (const std::string& word : split(join(names, ","), ", "))
+        (word.contains('=') ? values : cores).push_back(word);
     const auto is_chosen = [&](const WheelSpec& wheel) {
         return std::ranges::any_of(own_cores(plan, wheel), [&](const BuildSpec* core) {
             BuildSpec in_wheel = *core;
             if (wheel.python) in_wheel.cell.emplace("python", *wheel.python);
             return (values.empty() || selects(join(values, ","), in_wheel)) &&
-                   (cores.empty() || std::ranges::any_of(cores, [&](const auto& name) { return selects(name, *core); }));
+                   (cores.empty() ||
+                    std::ranges::any_of(cores, [&](const auto& name) { return selects(name, *core); }));
         });
     };
     // A misspelt value beside a right one would leave its wheels out in silence.
     for (const std::string& word : joined(values, cores)) {
-        const bool is_python_of_wheel = std::ranges::any_of(
-            plan.wheels, [&](const WheelSpec& wheel) { return word == "python=" + wheel.python.value_or("-"); });
+        const bool is_python_of_wheel = std::ranges::any_of(plan.wheels, [&](const WheelSpec& wheel) {
+            return word == "python=" + wheel.python.value_or("-");
+        });
         if (!is_python_of_wheel) std::ignore = plan.select({word});
     }
     if (std::ranges::none_of(plan.wheels, is_chosen) || (values.empty() && cores.empty())) {
@@ -99,7 +103,8 @@ std::vector<Strings> trial_groups(const Plan& plan) {
     for (const WheelSpec& wheel : plan.wheels) {
         for (const WheelSpec& build : wheel.parts()) {
             const auto name = std::ranges::find(names, trial_group(plan, build));
-            if (name != names.end()) append(groups[static_cast<std::size_t>(name - names.begin())], build.cores);
+            if (name != names.end())
+                append(groups[static_cast<std::size_t>(name - names.begin())], build.cores);
         }
     }
     return groups;
@@ -108,7 +113,8 @@ std::vector<Strings> trial_groups(const Plan& plan) {
 void keep_part(Plan& plan, Share part) {
     const Strings names = trial_group_names(plan);
     const auto is_in_part = [&](const WheelSpec& build) {
-        const auto index = static_cast<std::size_t>(std::ranges::find(names, trial_group(plan, build)) - names.begin());
+        const auto index =
+            static_cast<std::size_t>(std::ranges::find(names, trial_group(plan, build)) - names.begin());
         return (index * part.count / std::max<std::size_t>(names.size(), 1)) + 1 == part.number;
     };
     for (const WheelSpec& wheel : plan.wheels) {

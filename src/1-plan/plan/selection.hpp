@@ -10,8 +10,8 @@ namespace relctl {
 // The first and the last wheel of each processor, which differ on every axis. Before wheels are merged.
 void keep_sample(Plan& plan);
 
-// The wheels of some cells, before they are merged. Each name is a core, or values such as "python=3.12". A cell
-// must have one of the given values on each axis. Throws if that leaves none.
+// The wheels of some cells, before they are merged. Each name is a core, or values such as "python=3.12". A
+// cell must have one of the given values on each axis. Throws if that leaves none.
 void keep_only(Plan& plan, const Strings& names);
 
 // The builds of a release whose trials need the same large packages, by the ids of their cores.

@@ -183,7 +183,8 @@ const std::vector<CoreKey>& core_keys() {
             .name = "compile_time",
             .value = setting(&BuildEnvironment::compile_seconds, types::seconds()),
             .affects = nothing,
-            .doc = "What one cell takes on one processor, such as `10h`. The pipeline [shards](ci.md#runners) by it.",
+            .doc = "What one cell takes on one processor, such as `10h`. The pipeline "
+                   "[shards](ci.md#runners) by it.",
             .fallback = "from earlier runs",
         },
         {

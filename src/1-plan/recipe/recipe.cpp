@@ -121,7 +121,8 @@ void read_runners(const KeyContext& context, const YamlNode* node, CiSettings& c
     const bool is_for_all = node->keys.empty();
     if (!is_for_all) context.reader.mapping(node, "`runners`", machines);
     for (const std::string& machine : machines) {
-        if (const std::optional<std::string> label = context.reader.text(is_for_all ? node : node->find(machine)))
+        if (const std::optional<std::string> label =
+                context.reader.text(is_for_all ? node : node->find(machine)))
             ci.runners[machine] = *label;
     }
 }
@@ -314,7 +315,8 @@ const KeyTable<Recipe>& recipe_keys() {
          .fallback = "30 min"},
         {.name = "ci",
          .value = field(&Recipe::ci, ci_type()),
-         .doc = "The pipeline's [`runners`](ci.md#runners), and their `processors`, `memory`, `disk` and `timeout`.",
+         .doc = "The pipeline's [`runners`](ci.md#runners), and their `processors`, `memory`, `disk` and "
+                "`timeout`.",
          .fallback = "the hosted ones"},
     };
     return keys;

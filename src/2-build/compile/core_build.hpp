@@ -13,8 +13,8 @@ public:
     // Builds, unless the cache has the result.
     virtual BuildOutput run(Pool& pool) = 0;
 
-    // Makes the build's compiler calls for the pool's shard, and keeps nothing of what the build leaves. False
-    // if the build stopped on the stand-ins that it got.
+    // Makes the build's compiler calls for the pool's shard, and keeps nothing of what the build leaves.
+    // False if the build stopped on the stand-ins that it got.
     virtual bool run_shard(Pool& pool) = 0;
 
     // Sets all up as for a build, and hands over the job in place of running it.

@@ -198,7 +198,8 @@ BuildResult OwnBuildRun::build(Pool& pool) {
     // A build that never asks git need not run again after a commit or a tag.
     const bool saw_our_copy = !job.may_change_image && sandbox_.shares_files();
     if (saw_our_copy && !copy.history_was_read()) result.inputs.history.clear();
-    const std::optional<Problem> problem = outcome.ok() ? collect(copy.root(), result) : failure_of(outcome, job);
+    const std::optional<Problem> problem =
+        outcome.ok() ? collect(copy.root(), result) : failure_of(outcome, job);
     if (problem) fail(*problem, outcome, job);
     if (!native_flag_.empty()) {
         write_file(scratch_ / "native-flag", native_flag_);

@@ -33,7 +33,8 @@ Json field_digests(const Json& key) {
 
 }  // namespace
 
-ResultCache::ResultCache(FindChanges find_changes, const std::string& owner, std::optional<std::string> why_not_read)
+ResultCache::ResultCache(FindChanges find_changes, const std::string& owner,
+                         std::optional<std::string> why_not_read)
     : find_changes_(std::move(find_changes)),
       history_(Section::history, sha256(cache_format + owner)),
       why_not_read_(std::move(why_not_read)) {}

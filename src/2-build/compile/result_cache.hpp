@@ -23,8 +23,7 @@ public:
     using FindChanges = std::function<SourceChanges(const SourceFacts&)>;
 
     // `owner` names the project's core, to remember what it last built.
-    ResultCache(FindChanges find_changes, const std::string& owner,
- std::optional<std::string> why_not_read);
+    ResultCache(FindChanges find_changes, const std::string& owner, std::optional<std::string> why_not_read);
 
     // On a hit the outputs are written under `scratch`. Otherwise `reason` says what changed.
     std::optional<BuildResult> restore(const Json& key, const fs::path& scratch, std::string& reason) const;

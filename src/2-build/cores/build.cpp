@@ -44,7 +44,8 @@ public:
         std::set<std::string> surveyed;
         for (const BuildSpec* core : cores) {
             if (core->environment.uses_sccache) {
-                throw Error(Exit::usage, core->id + " has a `launcher`, so relctl has no stages of it to share out",
+                throw Error(Exit::usage,
+                            core->id + " has a `launcher`, so relctl has no stages of it to share out",
                             "remove `launcher`, or build without --shard");
             }
         }
@@ -112,7 +113,8 @@ private:
         return has_ended;
     }
 
-    void for_each_sandbox(const std::vector<const BuildSpec*>& cores, const std::function<void(Sandbox&)>& work) {
+    void for_each_sandbox(const std::vector<const BuildSpec*>& cores,
+                          const std::function<void(Sandbox&)>& work) {
         // Its scratch folder goes as soon as it is done.
         const auto use = [&](std::unique_ptr<Sandbox> sandbox) {
             attempt(sandbox->core(), [&] { work(*sandbox); });

@@ -21,8 +21,8 @@ void set_host(ServerAddress& address, const std::string& place) {
     if (!is_word(host, matches_glob("\\[*]", host) ? "[]:." : "._-") || number < 1 || number > UINT16_MAX)
         throw Malformed("it has no host and port, such as builds.example.org:443");
     address.target = fmt::format("dns:///{}:{}", host, number);
-    address.is_local =
-        host == "localhost" || host == "[::1]" || (host.starts_with("127.") && consists_of(host, "0123456789."));
+    address.is_local = host == "localhost" || host == "[::1]" ||
+                       (host.starts_with("127.") && consists_of(host, "0123456789."));
     address.instance = instance;
 }
 

@@ -1,8 +1,7 @@
 #include "remote/cluster.hpp"
 
-#include <fmt/format.h>
-
 #include <boost/scope/scope_exit.hpp>
+#include <fmt/format.h>
 
 #include "base/host.hpp"
 #include "base/interrupt.hpp"
@@ -43,7 +42,8 @@ Cluster::Member::Member(const ServerAddress& where, const ServerLogin& login)
 Cluster::Cluster(const Strings& addresses, bool may_use_cache)
     : may_use_cache_(may_use_cache), token_(trim(environment_variable(token_variable).value_or(""))) {
     if (!std::ranges::all_of(token_, [](char each) { return each > ' ' && each <= '~'; })) {
-        throw Error(Exit::usage, fmt::format("{} has a space, or a character that is not ASCII", token_variable),
+        throw Error(Exit::usage,
+                    fmt::format("{} has a space, or a character that is not ASCII", token_variable),
                     "set it to the token alone, without `Bearer`");
     }
     const std::optional<std::string> authorities = environment_variable("RELCTL_REMOTE_CA");
@@ -68,7 +68,8 @@ void Cluster::note_fault(Member& member, const std::string& what) {
     const std::scoped_lock lock(mutex_);
     std::string text = token_.empty() ? what : replace_all(what, token_, "***");
     // A server may put the name of each action into its message.
-    if (!member.faults.contains(text) && member.faults.size() >= most_kinds_of_fault) text = "it had other faults";
+    if (!member.faults.contains(text) && member.faults.size() >= most_kinds_of_fault)
+        text = "it had other faults";
     ++member.faults[text];
     warn(fmt::format("{}: {}; that costs only time", member.address.name, text));
 }
@@ -114,8 +115,9 @@ void Cluster::tell_caches(const std::function<void(Server&)>& use) {
                 // Many servers let only their workers write. One that still answers has only refused that.
                 if (error.kind == ServerError::Kind::unreachable) throw;
                 member.server->can_execute();
-                note_fault(member, fmt::format("it takes no results from clients, so only what it runs is shared: {}",
-                                               error.what()));
+                note_fault(member,
+                           fmt::format("it takes no results from clients, so only what it runs is shared: {}",
+                                       error.what()));
                 const std::scoped_lock lock(mutex_);
                 member.takes_results = false;
             }
@@ -127,8 +129,10 @@ Cluster::Member* Cluster::choose(const std::set<const Member*>& tried) {
     const std::scoped_lock lock(mutex_);
     Member* best = nullptr;
     for (Member& member : members_) {
-        if (tried.contains(&member) || member.executes == false || clock_.seconds() < member.paused_until) continue;
-        if (best == nullptr || member.load * best->address.jobs < best->load * member.address.jobs) best = &member;
+        if (tried.contains(&member) || member.executes == false || clock_.seconds() < member.paused_until)
+            continue;
+        if (best == nullptr || member.load * best->address.jobs < best->load * member.address.jobs)
+            best = &member;
     }
     if (best != nullptr) ++best->load;
     return best;
@@ -174,9 +178,11 @@ std::optional<ToolResult> Cluster::run_on(Member& member, const RemoteAction& ac
     return end;
 }
 
-std::optional<ToolResult> Cluster::run(const ToolRequest& request, const Demand& demand, const ToolSite& site) {
+std::optional<ToolResult> Cluster::run(const ToolRequest& request, const Demand& demand,
+                                       const ToolSite& site) {
     const std::optional<Strings> command = portable_command(request, site);
-    const std::optional<Strings> toolchain = command ? toolchain_of(command->at(0), request, site) : std::nullopt;
+    const std::optional<Strings> toolchain =
+        command ? toolchain_of(command->at(0), request, site) : std::nullopt;
     const std::optional<RemoteAction> action =
         command && toolchain ? action_for(*command, *toolchain, request, site) : std::nullopt;
     if (!action) return std::nullopt;

@@ -11,7 +11,8 @@ public:
     // Throws if an address or the login is wrong in itself. With `may_use_cache` false, every tool runs anew.
     Cluster(const Strings& addresses, bool may_use_cache);
 
-    std::optional<ToolResult> run(const ToolRequest& request, const Demand& demand, const ToolSite& site) override;
+    std::optional<ToolResult> run(const ToolRequest& request, const Demand& demand,
+                                  const ToolSite& site) override;
     [[nodiscard]] std::vector<const Scheduler*> queues() const override;
 
     // Calls `use` for each server that is in reach, until it returns true.

@@ -39,7 +39,8 @@ std::optional<std::string> InputTree::add(const std::string& path) {
 }
 
 Blob blob_of(const fs::path& file) {
-    return {.digest = {sha256_of_file(file), fs::file_size(file)}, .read = [file] { return read_text(file); }};
+    return {.digest = {sha256_of_file(file), fs::file_size(file)},
+            .read = [file] { return read_text(file); }};
 }
 
 }  // namespace relctl

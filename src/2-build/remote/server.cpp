@@ -1,13 +1,12 @@
 #include "remote/server.hpp"
 
 #include <absl/log/globals.h>
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
 #include <bytestream.grpc.pb.h>
 #include <fmt/format.h>
 #include <grpcpp/create_channel.h>
 #include <remote_execution.grpc.pb.h>
-
-#include <boost/uuid/random_generator.hpp>
-#include <boost/uuid/uuid_io.hpp>
 #include <thread>
 
 #include "base/hash.hpp"
@@ -34,7 +33,8 @@ constexpr int most_broken_streams = 3;
     const std::string said = printable(message.substr(0, 300));
     if (code == grpc::UNAUTHENTICATED || code == grpc::PERMISSION_DENIED)
         throw ServerError(fmt::format("it refused the login ({}); see RELCTL_REMOTE_TOKEN", said), refused);
-    if (code == grpc::UNAVAILABLE) throw ServerError(fmt::format("it cannot be reached ({})", said), unreachable);
+    if (code == grpc::UNAVAILABLE)
+        throw ServerError(fmt::format("it cannot be reached ({})", said), unreachable);
     throw ServerError(fmt::format("it gave the error status {} ({})", code, said));
 }
 
@@ -150,10 +150,9 @@ public:
     GrpcServer(ServerAddress address, const ServerLogin& login)
         : address_(std::move(address)),
           token_(login.token),
-          channel_(grpc::CreateChannel(address_.target,
-                                       address_.uses_tls
-                                           ? grpc::SslCredentials({.pem_root_certs = login.authorities})
-                                           : grpc::InsecureChannelCredentials())) {}
+          channel_(grpc::CreateChannel(
+              address_.target, address_.uses_tls ? grpc::SslCredentials({.pem_root_certs = login.authorities})
+                                                 : grpc::InsecureChannelCredentials())) {}
 
     bool can_execute() override {
         api::ServerCapabilities answer;
@@ -174,7 +173,8 @@ public:
             const grpc::Status status = follow(asked, operation);
             if (operation.done()) break;
             if (broken == most_broken_streams || (!status.ok() && operation.name().empty()))
-                fail_with(status.error_code(), status.ok() ? "the action did not end" : status.error_message());
+                fail_with(status.error_code(),
+                          status.ok() ? "the action did not end" : status.error_message());
         }
         // A server's own fault may come with the exit code 0.
         const api::Operation::Response& response = operation.response().value();
@@ -200,7 +200,8 @@ public:
                 if (content.size() > digest.size) rpc.context.TryCancel();
                 if (content.size() <= digest.size) content += part.data();
             }
-            if (const grpc::Status status = reader->Finish(); content.size() <= digest.size) rpc.require(status);
+            if (const grpc::Status status = reader->Finish(); content.size() <= digest.size)
+                rpc.require(status);
         }
         if (sha256(content) != digest.hash) throw ServerError("it sent a file with a wrong digest");
         return content;
@@ -212,7 +213,8 @@ public:
         set_digest(*asked.mutable_action_digest(), add_action({.arguments = {name}}, {}, blobs));
         api::ActionResult result;
         Rpc rpc = start();
-        const grpc::Status status = api::ActionCache::Stub(channel_).GetActionResult(&rpc.context, asked, &result);
+        const grpc::Status status =
+            api::ActionCache::Stub(channel_).GetActionResult(&rpc.context, asked, &result);
         if (status.error_code() != grpc::NOT_FOUND) rpc.require(status);
         return files_of(result);
     }
@@ -241,11 +243,13 @@ private:
     }
 
     [[nodiscard]] std::string resource(const std::string& upload, const BlobDigest& digest) const {
-        return fmt::format("{}{}{}blobs/{}/{}", address_.instance, address_.instance.empty() ? "" : "/", upload,
-                           digest.hash, digest.size);
+        return fmt::format("{}{}{}blobs/{}/{}", address_.instance, address_.instance.empty() ? "" : "/",
+                           upload, digest.hash, digest.size);
     }
 
-    [[nodiscard]] int seconds_for_answer() const { return std::min(address_.wait_seconds, most_seconds_for_answer); }
+    [[nodiscard]] int seconds_for_answer() const {
+        return std::min(address_.wait_seconds, most_seconds_for_answer);
+    }
 
     [[nodiscard]] Rpc start() const {
         return {token_, [limit = seconds_for_answer()](double silence) {
@@ -273,8 +277,8 @@ private:
         api::WaitExecutionRequest waiting;
         waiting.set_name(operation.name());
         api::Execution::Stub stub(channel_);
-        const auto reader =
-            waiting.name().empty() ? stub.Execute(&rpc.context, asked) : stub.WaitExecution(&rpc.context, waiting);
+        const auto reader = waiting.name().empty() ? stub.Execute(&rpc.context, asked)
+                                                   : stub.WaitExecution(&rpc.context, waiting);
         for (api::Operation update; reader->Read(&update);) {
             operation = update;
             is_queued = update.metadata().value().stage() == api::Operation::Progress::QUEUED;
@@ -287,7 +291,8 @@ private:
         for (const Blob& blob : blobs) set_digest(*asked.add_blob_digests(), blob.digest);
         api::FindMissingBlobsResponse answer;
         Rpc rpc = start();
-        rpc.require(api::ContentAddressableStorage::Stub(channel_).FindMissingBlobs(&rpc.context, asked, &answer));
+        rpc.require(
+            api::ContentAddressableStorage::Stub(channel_).FindMissingBlobs(&rpc.context, asked, &answer));
         std::set<std::string> hashes;
         for (const api::Digest& digest : answer.missing_blob_digests()) hashes.insert(digest.hash());
         return hashes;
@@ -331,7 +336,8 @@ private:
 }  // namespace
 
 Blob Blob::of(std::string content) {
-    return {.digest = {sha256(content), content.size()}, .read = [text = std::move(content)] { return text; }};
+    return {.digest = {sha256(content), content.size()},
+            .read = [text = std::move(content)] { return text; }};
 }
 
 std::unique_ptr<Server> open_server(const ServerAddress& address, const ServerLogin& login) {

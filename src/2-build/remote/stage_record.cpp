@@ -1,8 +1,7 @@
 #include "remote/stage_record.hpp"
 
-#include <stage_record.pb.h>
-
 #include <cmath>
+#include <stage_record.pb.h>
 
 #include "base/hash.hpp"
 
@@ -32,8 +31,8 @@ bool is_sha256(std::string_view text) { return text.size() == 64 && consists_of(
 StageRecord StageRecord::parse(std::string_view bytes) {
     using Question = StageInputs::Question;
     wire::StageRecord record;
-    bool is_sound = record.ParseFromString(bytes) && is_sha256(record.key()) &&
-                    std::isfinite(record.processor_seconds());
+    bool is_sound =
+        record.ParseFromString(bytes) && is_sha256(record.key()) && std::isfinite(record.processor_seconds());
     StageResult result{.outputs = from_wire(record.outputs()),
                        .out = record.out(),
                        .err = record.err(),

@@ -19,7 +19,8 @@ const std::string action_folder = "relctl-action";
 const std::string action_files = action_folder + "/files/";
 
 bool is_of_the_system(const std::string& path) {
-    return path.starts_with("/" + action_folder) || matches_any({"/proc", "/proc/*", "/sys/*", "/dev/*"}, path);
+    return path.starts_with("/" + action_folder) ||
+           matches_any({"/proc", "/proc/*", "/sys/*", "/dev/*"}, path);
 }
 
 // ptxas looks up the time and the size of each source for which the PTX does not state them.
@@ -50,7 +51,8 @@ const InputFolder::File* find_input(const InputFolder& root, const std::string& 
 }
 
 // As if the tool had run here.
-std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteAction& action, const JobFiles& files) {
+std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteAction& action,
+                                 const JobFiles& files) {
     for (Access& access : accesses) access.path = replace_all(access.path, "/" + action_files, call_folder);
     // Temporary files are gone, and the outputs are not yet fetched.
     std::erase_if(accesses, [](const Access& access) { return is_of_the_system(access.path); });
@@ -59,10 +61,12 @@ std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteActio
         bool agrees = seen.state.kind == access.state.kind && access.kind != Access::Kind::listed &&
                       access.kind != Access::Kind::wrote;
         if (agrees && seen.state.kind == PathState::Kind::file) {
-            const InputFolder::File* sent = find_input(action.root, InputTree(files).add(access.path).value_or(""));
+            const InputFolder::File* sent =
+                find_input(action.root, InputTree(files).add(access.path).value_or(""));
             agrees = sent != nullptr && sent->blob.digest.hash == seen.content.hash;
         }
-        if (!agrees) throw ServerError(fmt::format("a tool used {}, which it was not sent", printable(access.path)));
+        if (!agrees)
+            throw ServerError(fmt::format("a tool used {}, which it was not sent", printable(access.path)));
         access.state = seen.state;
     }
     return accesses;
@@ -70,21 +74,25 @@ std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteActio
 
 }  // namespace
 
-std::optional<Strings> paths_to_start(const std::string& program, const ToolRequest& request, Executor& local) {
+std::optional<Strings> paths_to_start(const std::string& program, const ToolRequest& request,
+                                      Executor& local) {
     const ToolResult end = local.run({.name = {base_name(program), "--version"},
                                       .line = shell_quote(program) + " --version",
                                       .variables = request.variables,
                                       .chain_seconds = std::numeric_limits<double>::max()});
     if (!end.accesses) return std::nullopt;
     Strings paths = map_each(*end.accesses, std::mem_fn(&Access::path));
-    std::erase_if(paths, [](const std::string& path) { return !path.starts_with('/') || is_of_the_system(path); });
+    std::erase_if(paths,
+                  [](const std::string& path) { return !path.starts_with('/') || is_of_the_system(path); });
     return paths;
 }
 
 std::optional<Strings> portable_command(const ToolRequest& request, const ToolSite& site) {
     std::string line = request.line;
-    for (const auto& [name, value] : request.variables) line = replace_all(line, "$" + name + "/", value + "/");
-    std::optional<Strings> words = is_utf8(line + export_all(request.variables)) ? shell_words(line) : std::nullopt;
+    for (const auto& [name, value] : request.variables)
+        line = replace_all(line, "$" + name + "/", value + "/");
+    std::optional<Strings> words =
+        is_utf8(line + export_all(request.variables)) ? shell_words(line) : std::nullopt;
     if (!words || !matches_any({"cudafe++", "cicc", "ptxas"}, base_name(words->at(0)))) return std::nullopt;
     // These copy lines of the sources into the PTX.
     if (std::ranges::contains(*words, "-show-src")) return std::nullopt;
@@ -93,7 +101,8 @@ std::optional<Strings> portable_command(const ToolRequest& request, const ToolSi
         if (!fs::exists(file)) continue;
         const MappedFile content(file);
         const std::string_view text = as_text(content.bytes());
-        if (site.secrets.find_in(text) || (name.ends_with(".ptx") && names_sources(text))) return std::nullopt;
+        if (site.secrets.find_in(text) || (name.ends_with(".ptx") && names_sources(text)))
+            return std::nullopt;
     }
     return words;
 }
@@ -112,10 +121,10 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
         tree.add(host_machine() == "x86_64" ? "/lib64/ld-linux-x86-64.so.2" : "/lib/ld-linux-aarch64.so.1");
     if (!loader || !libc || !fs::exists(site.helpers / "enter")) return std::nullopt;
 
-    RemoteAction action{.arguments = {"./" + *loader, "--library-path", *libc, action_folder + "/enter",
-                                      site.files.folder, "/" + action_folder + "/trace",
-                                      "/" + action_folder + "/accesses", "-i"},
-                        .root = tree.root()};
+    RemoteAction action{
+        .arguments = {"./" + *loader, "--library-path", *libc, action_folder + "/enter", site.files.folder,
+                      "/" + action_folder + "/trace", "/" + action_folder + "/accesses", "-i"},
+        .root = tree.root()};
     for (const auto& [name, value] : request.variables) {
         if (is_word(name, "_")) action.arguments.push_back(name + "=" + value);
     }
@@ -123,7 +132,8 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
     for (const char* name : {"dev", "proc", "tmp"}) action.root.folders[name];
     InputFolder& own = action.root.folders[action_folder];
     for (const char* name : {"enter", "trace"}) own.files[name] = {blob_of(site.helpers / name), true};
-    for (const char* name : {"accesses", "err", "out", "usage"}) action.outputs.push_back(action_folder + "/" + name);
+    for (const char* name : {"accesses", "err", "out", "usage"})
+        action.outputs.push_back(action_folder + "/" + name);
     InputFolder& intermediates = own.folders["files"];
     for (const std::string& name : intermediates_in(request.line)) {
         const fs::path file = site.files.intermediates / name;
@@ -150,7 +160,8 @@ ToolResult take_result(const RemoteResult& remote, const RemoteAction& action, S
     // The tracer and `enter` use the statuses from there on, as for a full disk or a signal.
     constexpr int first_status_of_fault = 121;
     if (remote.status >= first_status_of_fault)
-        throw ServerError(fmt::format("a tool was killed on a worker, or could not write (status {})", remote.status));
+        throw ServerError(
+            fmt::format("a tool was killed on a worker, or could not write (status {})", remote.status));
     const std::optional<std::vector<Access>> accesses = parse_trace(text_of("accesses"));
     if (!accesses) throw ServerError("its workers do not allow ptrace", ServerError::Kind::refused);
     const double seconds = static_cast<double>(parse_unsigned(usage[1]).value_or(0)) / 1e6;

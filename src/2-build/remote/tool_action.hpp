@@ -6,7 +6,8 @@
 namespace relctl {
 
 // The paths that a tool reads just to start, which are its program and its libraries. Nothing if unknown.
-std::optional<Strings> paths_to_start(const std::string& program, const ToolRequest& request, Executor& local);
+std::optional<Strings> paths_to_start(const std::string& program, const ToolRequest& request,
+                                      Executor& local);
 
 // The request's command as a worker is to run it. Nothing if it is quicker here, or may not or cannot leave.
 std::optional<Strings> portable_command(const ToolRequest& request, const ToolSite& site);

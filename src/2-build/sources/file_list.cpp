@@ -29,7 +29,7 @@ std::set<std::string> own_paths(const fs::path& root, const Strings& files, cons
     for (const std::string& file : files) {
         const std::string name = base_name(file);
         if ((name == manifest_name && is_manifest(root / file)) || is_saved_stages(root / file))
- paths.insert(file);
+            paths.insert(file);
         if (name != build_info_name) continue;
         for (const std::string& inner : files_of_core(root / folder_of(file)).value_or(Strings())) {
             paths.insert(join_path(folder_of(file), inner));

@@ -61,20 +61,22 @@ private:
     ToolResult run(const ToolRequest& request) override {
         const std::optional<ToolResult> end =
             pool_.workers != nullptr && request.portable_inputs
-                ? pool_.workers->run(request, executor_.demand_of(request.name, request.chain_seconds),
-                                     {settings_.core, executor_, files_, settings_.secrets, settings_.scratch})
+                ? pool_.workers->run(
+                      request, executor_.demand_of(request.name, request.chain_seconds),
+                      {settings_.core, executor_, files_, settings_.secrets, settings_.scratch})
                 : std::nullopt;
         return end ? *end : executor_.run(request);
     }
 
     [[nodiscard]] bool can_trace() const { return fs::exists(settings_.scratch / "can-trace"); }
 
-    // Runs the shard's own stages of the call, and hands the build empty objects. False if the build needs the
-    // real thing: a link, or its test of the compiler on a file that is not the project's.
+    // Runs the shard's own stages of the call, and hands the build empty objects. False if the build needs
+    // the real thing: a link, or its test of the compiler on a file that is not the project's.
     bool stand_in(const OrReason<CallPlan>& plan, const StageName& name) {
         Shard& shard = *pool_.shard;
         const bool has_kernels = plan ? !plan->targets.empty() : name.file.ends_with(".cu");
-        if (!has_kernels && (name.file.starts_with('/') || shard.needs_host_code(settings_.family))) return false;
+        if (!has_kernels && (name.file.starts_with('/') || shard.needs_host_code(settings_.family)))
+            return false;
         const std::optional<std::string> script =
             plan ? stand_in_script(*plan, settings_.cc) : stand_in_script(call_, settings_.cc);
         if (!script) return false;
@@ -147,7 +149,8 @@ private:
         add_accesses(end.accesses);
         end_.status = end.status;
         // A shard links only stand-ins.
-        if (end.status != 0 || (pool_.shard != nullptr && reason && reason->kind == Reason::Kind::links)) return;
+        if (end.status != 0 || (pool_.shard != nullptr && reason && reason->kind == Reason::Kind::links))
+            return;
         pool_.ledger.add_whole_call(settings_.core, end.cost);
         note_ran(name, end.cost, std::move(reason));
     }

@@ -84,7 +84,7 @@ JobFiles::Seen JobFiles::look_at(const std::string& path) const {
             .content = S_ISREG(status.st_mode) ? hashes.content_of(file) : FileHashCache::Content(),
             .inode = fmt::format("{} {}", status.st_dev, status.st_ino),
             .written = status.st_mtime,
- .size = static_cast<std::uint64_t>(status.st_size)};
+            .size = static_cast<std::uint64_t>(status.st_size)};
 }
 
 std::optional<std::string> JobFiles::read(const std::string& path) const {

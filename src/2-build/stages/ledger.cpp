@@ -35,7 +35,8 @@ std::set<ResultName> Ledger::results() const {
 
 void Ledger::remember(const std::string& core) {
     const std::scoped_lock lock(mutex_);
-    if (const auto runs = runs_.extract(core)) save_checked(workload_entry(project_, core).claim(), runs.mapped());
+    if (const auto runs = runs_.extract(core))
+        save_checked(workload_entry(project_, core).claim(), runs.mapped());
 }
 
 Workload Ledger::workload_of(const fs::path& project, const Strings& cores) {

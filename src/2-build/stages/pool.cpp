@@ -16,8 +16,8 @@ std::string clock_text(double seconds) {
 }  // namespace
 
 // The builds' own programs, such as Python and ninja, need some memory too.
-Pool::Pool(const fs::path& project, unsigned jobs, Store& results, bool uses_cache,
- Workers* other_machines, Shard* own_shard)
+Pool::Pool(const fs::path& project, unsigned jobs, Store& results, bool uses_cache, Workers* other_machines,
+           Shard* own_shard)
     : forecast(project),
       history(project, uses_cache),
       scheduler(jobs, usable_memory() / 10 * 9),

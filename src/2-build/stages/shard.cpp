@@ -1,5 +1,5 @@
-// The deal goes by names alone, since those are all that the machines are sure to agree on. A file goes to one
-// shard for all cells, so that they still share its kernels.
+// The deal goes by names alone, since those are all that the machines are sure to agree on. A file goes to
+// one shard for all cells, so that they still share its kernels.
 
 #include "stages/shard.hpp"
 
@@ -26,7 +26,8 @@ CallPlan with_only(const CallPlan& plan, std::vector<bool> is_kept) {
     for (std::size_t index = 0; index < is_kept.size(); ++index) {
         places.push_back(part.stages.size());
         if (!is_kept[index]) continue;
-        for (std::size_t& earlier : part.stages.emplace_back(plan.stages[index]).after) earlier = places[earlier];
+        for (std::size_t& earlier : part.stages.emplace_back(plan.stages[index]).after)
+            earlier = places[earlier];
     }
     return part;
 }
@@ -60,7 +61,8 @@ void Shard::deal() {
     const std::size_t kernels = kernel_files();
     const std::scoped_lock lock(mutex_);
     const std::size_t count = share_.count;
-    std::size_t whole = count == 1 || kernels >= least_whole_files_in_shard * count ? kernels / count * count : 0;
+    std::size_t whole =
+        count == 1 || kernels >= least_whole_files_in_shard * count ? kernels / count * count : 0;
     std::size_t dealt = 0;
     const auto give = [&](const std::string& file, const std::string& target) {
         // Each round starts one shard on, or a pattern in the names could give one shard all the slow files.
@@ -86,9 +88,9 @@ bool Shard::owns(const std::string& file, const std::string& target) const {
     auto owner = owners_.find({file, target});
     if (owner == owners_.end()) owner = owners_.find({file, ""});
     // The survey looks at only one cell of a kind, so it may not have seen this.
-    const std::size_t index = owner != owners_.end()
-                                  ? owner->second
-                                  : std::stoul(sha256(base_name(file)).substr(0, 8), nullptr, 16) % share_.count;
+    const std::size_t index =
+        owner != owners_.end() ? owner->second
+                               : std::stoul(sha256(base_name(file)).substr(0, 8), nullptr, 16) % share_.count;
     return index + 1 == share_.number;
 }
 

@@ -12,7 +12,7 @@ namespace relctl {
 
 struct StageReport {
     bool was_reused = false;
-    bool has_shared_kernels = false;  // It was found by its device code.
+    bool has_shared_kernels = false;    // It was found by its device code.
     bool was_cached_by_server = false;  // It was sent to run, and the server had the result.
     double saved_seconds = 0;
     Cost cost;      // Of a stage that was reused, that of its preprocessor if it had to run.

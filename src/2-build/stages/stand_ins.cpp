@@ -7,7 +7,8 @@ namespace {
 
 // It is older than any source, so that a build folder which outlives the shard does not take it for done.
 std::string empty_object(const std::string& path, const std::string& cc) {
-    return fmt::format("{0} -c -x c /dev/null -o {1}\ntouch -d @1 -- {1}\n", shell_quote(cc), shell_quote(path));
+    return fmt::format("{0} -c -x c /dev/null -o {1}\ntouch -d @1 -- {1}\n", shell_quote(cc),
+                       shell_quote(path));
 }
 
 }  // namespace

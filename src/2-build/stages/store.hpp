@@ -11,8 +11,8 @@ struct StageResult {
     std::string err;
     double processor_seconds = 0;
     std::uint64_t memory = 0;  // At its peak.
-    FileHashes digests;  // By what they are of. They stand for outputs that are too large to store.
-    Strings markers;     // Those that enter a file, in preprocessed text.
+    FileHashes digests;        // By what they are of. They stand for outputs that are too large to store.
+    Strings markers;           // Those that enter a file, in preprocessed text.
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageResult, inputs, outputs, out, err, processor_seconds, memory, digests,

@@ -101,8 +101,9 @@ std::optional<StageResult> ToolRunner::execute(const Tool& tool, const std::stri
         {{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}, {"LD_HWCAP_MASK", "0"}});
     if (!context.time.empty()) variables["SOURCE_DATE_EPOCH"] = context.time;
     const bool is_portable = !tool.command.reads_sources && !holds_secret_;
-    const ToolResult end = services_.executor.run({tool.name, tool.command.line, variables, tool.chain_seconds,
-                                                   is_portable ? std::optional(tool.inputs) : std::nullopt});
+    const ToolResult end =
+        services_.executor.run({tool.name, tool.command.line, variables, tool.chain_seconds,
+                                is_portable ? std::optional(tool.inputs) : std::nullopt});
     if (end.was_cached && &tool.cost == &tool.report.cost) tool.report.was_cached_by_server = true;
     if (!end.was_cached) tool.cost.add(end.cost);
     StageResult result{.out = end.out,

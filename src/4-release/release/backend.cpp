@@ -68,7 +68,9 @@ private:
         const bool may_cache = engine_.is_isolated();
         const ResultCache cache(
             [this](const SourceFacts& then) { return changes_between(then, snapshot_.facts); },
-            plan_.recipe.source.string() + request_.kind, options_.use_cache && may_cache);
+            plan_.recipe.source.string() + request_.kind,
+            options_.use_cache && may_cache ? std::nullopt
+                                            : std::optional<std::string>("the cache is not used"));
         const Json key = key_for(extra);
         std::string reason;
         if (const std::optional<BuildResult> result = cache.restore(key, folder, reason)) {

@@ -30,14 +30,15 @@ Report gate_and_assemble(const RecipeFlags& flags) {
 
 Subcommand assemble_command() {
     const auto flags = std::make_shared<RecipeFlags>();
-    return {.name = "assemble",
-            .summary = "Gate, assemble and check from cores built earlier",
-            .example = "--cores cores --out dist",
-            .reports_findings = true,
-            .flags = joined(flags->for_releasing(),
-                            {{"--part", &flags->part, "K/N",
-                              "Only the Kth of N shares of the torches, so that N machines share the trials"}}),
-            .run = [flags] { return gate_and_assemble(*flags); }};
+    return {
+        .name = "assemble",
+        .summary = "Gate, assemble and check from cores built earlier",
+        .example = "--cores cores --out dist",
+        .reports_findings = true,
+        .flags = joined(flags->for_releasing(),
+                        {{"--part", &flags->part, "K/N",
+                          "Only the Kth of N shares of the torches, so that N machines share the trials"}}),
+        .run = [flags] { return gate_and_assemble(*flags); }};
 }
 
 }  // namespace relctl

@@ -9,11 +9,11 @@
 namespace relctl {
 namespace {
 
-std::string shares_text(const std::string& title, const std::vector<Share>& shares, std::size_t most) {
+std::string shares_text(const std::string& title, const std::vector<Portion>& shares, std::size_t most) {
     if (shares.empty()) return {};
     Table table;
     std::uint64_t rest = 0;
-    for (const Share& share : shares) {
+    for (const Portion& share : shares) {
         if (table.size() == most) {
             rest += share.bytes;
         } else {
@@ -31,11 +31,11 @@ std::string shares_text(const std::string& title, const std::vector<Share>& shar
 std::string inspection_text(const ArtifactFacts& artifact) {
     std::string text = shares_text("Bytes by member of " + artifact.file_name, bytes_by_member(artifact), 15);
     for (const MemberFacts* binary : artifact.binaries()) {
-        std::vector<Share> kernels = bytes_by_kernel(binary->elf->gpu);
+        std::vector<Portion> kernels = bytes_by_kernel(binary->elf->gpu);
         text += shares_text("Bytes by target in " + title_of(artifact, *binary),
                             bytes_by_target(binary->elf->gpu), 40);
         text += shares_text("Bytes by kernel, unpacked and over all targets", kernels, 10);
-        std::erase_if(kernels, [](const Share& kernel) { return kernel.detail.empty(); });
+        std::erase_if(kernels, [](const Portion& kernel) { return kernel.detail.empty(); });
         text += shares_text("Kernels compiled more than once; instantiate each in one file", kernels, 20);
     }
     return text;

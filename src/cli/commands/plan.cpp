@@ -170,7 +170,8 @@ void add_wheels(const Plan& plan, Report& report) {
 Report report_plan(const Plan& plan, const PlanFlags& flags) {
     const Recipe& recipe = plan.recipe;
     const bool verbose = flags.verbose;
-    if (plan.project.version && !plan.project.extends_version) require_tag_of(*plan.project.version, flags.tag);
+    if (plan.project.version && !plan.project.extends_version)
+        require_tag_of(*plan.project.version, flags.tag);
     const Runners runners = Runners::of(flags.ci, recipe.ci, flags.cross_compiles);
     Report report;
     report.json = {{"recipe", recipe.file.string()},
@@ -208,15 +209,20 @@ Report report_plan(const Plan& plan, const PlanFlags& flags) {
 
 Subcommand plan_command() {
     const auto flags = std::make_shared<PlanFlags>();
-    return {.name = "plan",
-            .summary = "Show what build would do",
-            .example = "--format json",
-            .flags = joined(flags->for_planning(), {{"-v,--verbose", &flags->verbose, "",
-                                                     "Also show each core, and each step's commands"},
-                {.names = "--ci", .target = &flags->ci, .help = "Also show the pipeline's jobs, on that service's runners", .choices = {"github", "gitlab"}},
-                {"--cross", &flags->cross_compiles, "", "Give every job the runner for x86_64"},
-                {"--tag", &flags->tag, "TAG", "Exit 1 if the project states another version than this tag's"}}),
-            .run = [flags] { return report_plan(plan_of(*flags), *flags); }};
+    return {
+        .name = "plan",
+        .summary = "Show what build would do",
+        .example = "--format json",
+        .flags = joined(
+            flags->for_planning(),
+            {{"-v,--verbose", &flags->verbose, "", "Also show each core, and each step's commands"},
+             {.names = "--ci",
+              .target = &flags->ci,
+              .help = "Also show the pipeline's jobs, on that service's runners",
+              .choices = {"github", "gitlab"}},
+             {"--cross", &flags->cross_compiles, "", "Give every job the runner for x86_64"},
+             {"--tag", &flags->tag, "TAG", "Exit 1 if the project states another version than this tag's"}}),
+        .run = [flags] { return report_plan(plan_of(*flags), *flags); }};
 }
 
 }  // namespace relctl

@@ -26,15 +26,16 @@ std::string flags_to_repeat(const RecipeFlags& flags) {
 }  // namespace
 
 std::vector<Flag> RecipeFlags::for_planning() {
-    return {{.names = "--recipe",
-             .target = &recipe,
-             .value_name = "FILE",
-             .help = "The recipe",
-             .shows_default = true},
-            {"--machine", &machine, "NAME", "Only this processor's cores and wheels"},
-            {"--sample", &is_sample, "",
-             "Only the first and the last wheel of each processor, as for a pull request"},
-            {"--only", &cells, "AXIS=VALUE", "Only the wheels of these cells, such as python=3.12,torch=2.14"}};
+    return {
+        {.names = "--recipe",
+         .target = &recipe,
+         .value_name = "FILE",
+         .help = "The recipe",
+         .shows_default = true},
+        {"--machine", &machine, "NAME", "Only this processor's cores and wheels"},
+        {"--sample", &is_sample, "",
+         "Only the first and the last wheel of each processor, as for a pull request"},
+        {"--only", &cells, "AXIS=VALUE", "Only the wheels of these cells, such as python=3.12,torch=2.14"}};
 }
 
 std::vector<Flag> RecipeFlags::for_building() {
@@ -85,8 +86,9 @@ PlanOptions plan_options_of(const RecipeFlags& flags) {
             .trial_archs = flags.archs,
             .trial_cores = flags.only,
             .is_sample = flags.is_sample,
- .only = flags.cells,
- .part = flags.part.transform([](const std::string& text) { return parse_flag("--part", text, Share::parse); })};
+            .only = flags.cells,
+            .part = flags.part.transform(
+                [](const std::string& text) { return parse_flag("--part", text, Share::parse); })};
 }
 
 Plan plan_of(const RecipeFlags& flags) { return load_plan(flags.recipe, plan_options_of(flags)); }

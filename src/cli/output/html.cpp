@@ -62,7 +62,7 @@ std::string matrix_html(const GpuMatrix& matrix) {
     return html + "</small></p>\n";
 }
 
-std::string bars_html(const std::string& title, const std::vector<Share>& shares) {
+std::string bars_html(const std::string& title, const std::vector<Portion>& shares) {
     if (shares.empty()) return {};
     std::string html = fmt::format(R"(<h3>{}</h3><table class="bars">)", escape_html(title));
     for (std::size_t i = 0; i < std::min(shares.size(), most_bars); ++i) {

@@ -16,8 +16,8 @@ namespace {
 
 constexpr int oldest_current_gpu = 70;
 
-std::vector<Share> largest_first(std::vector<Share> shares) {
-    std::ranges::stable_sort(shares, std::greater(), &Share::bytes);
+std::vector<Portion> largest_first(std::vector<Portion> shares) {
+    std::ranges::stable_sort(shares, std::greater(), &Portion::bytes);
     return shares;
 }
 
@@ -202,29 +202,29 @@ std::string title_of(const ArtifactFacts& artifact, const MemberFacts& binary) {
     return binary.name + (users.empty() ? "" : ", the GPU code of " + join_some(users, 2));
 }
 
-std::vector<Share> bytes_by_member(const ArtifactFacts& artifact) {
+std::vector<Portion> bytes_by_member(const ArtifactFacts& artifact) {
     return largest_first(map_each(artifact.members, [&](const MemberFacts& member) {
         const bool is_copy = base_name(member.name).starts_with("relctl-");
-        return Share{.name = is_copy ? title_of(artifact, member) : member.name,
-                     .bytes = member.size,
-                     .detail = format_size(member.packed_size) + " packed"};
+        return Portion{.name = is_copy ? title_of(artifact, member) : member.name,
+                       .bytes = member.size,
+                       .detail = format_size(member.packed_size) + " packed"};
     }));
 }
 
-std::vector<Share> bytes_by_target(const GpuCode& code) {
+std::vector<Portion> bytes_by_target(const GpuCode& code) {
     return largest_first(map_each(code.images, [](const auto& image) {
-        return Share{.name = image.first.text(),
-                     .bytes = image.second.bytes,
-                     .detail = counted(image.second.count, "image")};
+        return Portion{.name = image.first.text(),
+                       .bytes = image.second.bytes,
+                       .detail = counted(image.second.count, "image")};
     }));
 }
 
-std::vector<Share> bytes_by_kernel(const GpuCode& code) {
+std::vector<Portion> bytes_by_kernel(const GpuCode& code) {
     return largest_first(map_each(code.kernels, [](const auto& kernel) {
         const std::size_t copies = kernel.second.copies;
-        return Share{.name = demangle(kernel.first),
-                     .bytes = kernel.second.bytes,
-                     .detail = copies > 1 ? fmt::format("compiled {} times", copies) : ""};
+        return Portion{.name = demangle(kernel.first),
+                       .bytes = kernel.second.bytes,
+                       .detail = copies > 1 ? fmt::format("compiled {} times", copies) : ""};
     }));
 }
 

@@ -43,15 +43,15 @@ std::vector<std::pair<std::string, std::string>> merging_remarks(const ArtifactF
 // Its name, and in a merged wheel what it is a copy of, or whose GPU code it holds.
 std::string title_of(const ArtifactFacts& artifact, const MemberFacts& binary);
 
-struct Share {
+struct Portion {
     std::string name;
     std::uint64_t bytes = 0;
     std::string detail;
 };
 // Largest first.
-std::vector<Share> bytes_by_member(const ArtifactFacts& artifact);
-std::vector<Share> bytes_by_target(const GpuCode& code);
-std::vector<Share> bytes_by_kernel(const GpuCode& code);
+std::vector<Portion> bytes_by_member(const ArtifactFacts& artifact);
+std::vector<Portion> bytes_by_target(const GpuCode& code);
+std::vector<Portion> bytes_by_kernel(const GpuCode& code);
 
 std::string title_of(const Verdict& verdict);
 std::string outcome_of(const Verdict& verdict);  // "failed, 2 errors"

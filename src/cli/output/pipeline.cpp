@@ -38,19 +38,21 @@ Strings job_row(const CoreJob& job, const Runners& runners) {
     const JobEstimate& estimate = job.estimate;
     return {job.name(),
             runners.label_for(job.cores.at(0)->machine()),
-            estimate.source.empty() ? "not known"
-                                    : fmt::format("{}, by the {}", format_duration(estimate.seconds), estimate.source),
+            estimate.source.empty()
+                ? "not known"
+                : fmt::format("{}, by the {}", format_duration(estimate.seconds), estimate.source),
             estimate.memory > 0 ? format_size(estimate.memory) : "not known",
             format_size(estimate.disk),
-            job.shards > 0 ? fmt::format("{} of {}", job.shards, format_duration(estimate.seconds / job.shards))
-                           : "none"};
+            job.shards > 0
+                ? fmt::format("{} of {}", job.shards, format_duration(estimate.seconds / job.shards))
+                : "none"};
 }
 
 // Why the job cannot succeed on its runner.
 std::optional<std::string> misfit_of(const CoreJob& job, const Runners& runners) {
     if (job.estimate.memory > runners.memory) {
-        return fmt::format("a stage takes {} of memory, and a runner has {}", format_size(job.estimate.memory),
-                           format_size(runners.memory));
+        return fmt::format("a stage takes {} of memory, and a runner has {}",
+                           format_size(job.estimate.memory), format_size(runners.memory));
     }
     if (job.estimate.disk <= runners.disk) return std::nullopt;
     return fmt::format("it takes about {} of disk, and a runner has {}", format_size(job.estimate.disk),
@@ -74,7 +76,8 @@ void add_pipeline(const Pipeline& pipeline, bool is_asked_for, Report& report) {
         table.push_back(job_row(job, runners));
         is_shown = is_shown || job.estimate.seconds >= least_seconds_of_long_job;
         if (const std::optional<std::string> misfit = is_asked_for ? misfit_of(job, runners) : std::nullopt) {
-            const std::string warning = fmt::format("{}: {}; name larger runners in `ci`", job.name(), *misfit);
+            const std::string warning =
+                fmt::format("{}: {}; name larger runners in `ci`", job.name(), *misfit);
             warn(warning);
             report.json["warnings"].push_back(warning);
         }
@@ -88,8 +91,9 @@ void add_pipeline(const Pipeline& pipeline, bool is_asked_for, Report& report) {
                         {"timeout_minutes", runners.timeout_seconds / 60}});
     }
     if (!is_shown) return;
-    report.text += "\n" + format_table(table, "") +
-                   fmt::format("\nThe wheels are assembled and tried in {}.\n", counted(pipeline.parts.size(), "job"));
+    report.text +=
+        "\n" + format_table(table, "") +
+        fmt::format("\nThe wheels are assembled and tried in {}.\n", counted(pipeline.parts.size(), "job"));
 }
 
 }  // namespace relctl

@@ -134,11 +134,12 @@ std::string server_text(const TimeAccount& account) {
         stages += spent.cost.remote_seconds > 0 ? 1 : 0;
         seconds += spent.cost.remote_seconds;
     }
-    std::string text =
-        stages > 0 ? fmt::format("servers ran {}, in {:.1f} processor seconds\n", counted(stages, "stage"), seconds)
-                   : "";
+    std::string text = stages > 0 ? fmt::format("servers ran {}, in {:.1f} processor seconds\n",
+                                                counted(stages, "stage"), seconds)
+                                  : "";
     for (const ServerFault& fault : account.server_faults)
-        text += fmt::format("{} at {}: {}\n", counted(fault.count, "fault"), printable(fault.server), fault.what);
+        text +=
+            fmt::format("{} at {}: {}\n", counted(fault.count, "fault"), printable(fault.server), fault.what);
     return text;
 }
 

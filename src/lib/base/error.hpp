@@ -9,7 +9,15 @@
 namespace relctl {
 
 // The program's exit statuses. Scripts rely on these numbers.
-enum class Exit : std::uint8_t { ok = 0, rule = 1, usage = 2, build = 3, incomplete = 4, host = 5, out_of_time = 6 };
+enum class Exit : std::uint8_t {
+    ok = 0,
+    rule = 1,
+    usage = 2,
+    build = 3,
+    incomplete = 4,
+    host = 5,
+    out_of_time = 6
+};
 
 // Where several statuses apply, the first of 2, 5, 3, 4, 1 wins.
 Exit more_severe(Exit first, Exit second);

@@ -18,7 +18,9 @@ bool has_blob(const std::string& digest) {
 
 }  // namespace
 
-void store_blob(const std::string& digest, const fs::path& file) { store_blob(digest, MappedFile(file).bytes()); }
+void store_blob(const std::string& digest, const fs::path& file) {
+    store_blob(digest, MappedFile(file).bytes());
+}
 
 void store_blob(const std::string& digest, Bytes content) {
     const CacheEntry blob(Section::blobs, digest);
