@@ -73,7 +73,7 @@ jobs:
       - name: Plan
         id: plan
         run: |
-          plan=(relctl plan --recipe "$RECIPE" --ci github --tag "$TAG" ${CELLS:+"$CELLS"} ${CROSS:+"$CROSS"})
+          plan=(relctl plan --recipe "$RECIPE" --ci github ${TAG:+"--tag=$TAG"} ${CELLS:+"$CELLS"} ${CROSS:+"$CROSS"})
           "${plan[@]}"
           "${plan[@]}" --format json |
             jq -r '{jobs, shards, parts} | to_entries[] | select(.value.include != []) | "\(.key)=\(.value)"' >>"$GITHUB_OUTPUT"
@@ -291,8 +291,9 @@ jobs:
             [ ! -e "dist/${file##*/}" ] || cmp "$file" "dist/${file##*/}"
             mv "$file" dist/
           done
-          find parts -name manifest.json -exec cat {} + |
-            jq -s '.[0] + {cores: (map(.cores[]) | unique_by(.id)), files: (map(.files[]) | unique_by(.name))}' >manifest.json
+          mapfile -t manifests < <(find parts -name manifest.json | sort)
+          jq -s '.[0] + {cores: (map(.cores[]) | unique_by(.id)), files: (map(.files[]) | unique_by(.name))}' \
+            "${manifests[@]}" >manifest.json
       - name: Check that all of it can be published
         id: check
         if: env.TAG != ''
@@ -302,7 +303,7 @@ jobs:
           # Each wheel has a second asset, with its metadata.
           jq -r '.files | (.[] | select(.size >= 2147483648) | "\(.name) is too large: GitHub takes assets below 2 GiB"),
             (length + (map(select(.name | endswith(".whl"))) | length) | select(. > 1000) | "these are \(.) assets, and GitHub takes 1000")' \
-            "$RUNNER_TEMP/manifest.json" | sed 's/^/::error::/' | { ! grep .; }
+            "$RUNNER_TEMP/manifest.json" | sed 's/^/::error::/' | grep . && exit 1
 #end
           echo "tag=$TAG" >>"$GITHUB_OUTPUT"
 #if pypi

@@ -68,10 +68,11 @@ plan:
   stage: plan
   script:
     - |
-      relctl plan --recipe "$RECIPE" --ci gitlab --tag "$tag" "${cells[@]}"
+      relctl plan --recipe "$RECIPE" --ci gitlab ${tag:+"--tag=$tag"} "${cells[@]}"
       relctl plan --recipe "$RECIPE" "${cells[@]}" --format json >"$work/plan.json"
       jq -r '[.cores[].id] - ($ENV.ALL_CORES | split(" ")) | .[] | "no job builds \(.): run relctl init --ci gitlab --force"' \
-        "$work/plan.json" | { ! grep .; }
+        "$work/plan.json" | tee "$work/missing"
+      [ ! -s "$work/missing" ]
   artifacts:
     paths: [.relctl/ci/plan.json]
 

@@ -36,8 +36,12 @@ class Service:
         self.log.touch()
         self.printed = {}
         self.tool("relctl", f'exec {RELCTL} "$@"')
-        for name in ("pipx", "pip", "apt-get", "sudo"):
+        for name in ("pipx", "pip", "sudo"):
             self.tool(name, f'echo "$*" >>{folder}/{name}.log')
+
+    @property
+    def last_words(self):
+        return "\n".join(f"{name}: {text[-1500:]}" for name, text in list(self.printed.items())[-2:])
 
     def tool(self, name, text):
         script(self.folder / "tools" / name, text)
@@ -57,10 +61,10 @@ class Service:
             NO_PROXY="127.0.0.1",
         )
         # Every service gives each job the same path.
-        (self.folder / "work").mkdir(exist_ok=True)
-        enter = ["unshare", "--mount", "sh", "-ec", 'mount --bind "$0" "$1"; cd "$1"; shift; exec "$@"']
-        command = [*enter, machine / "work", self.folder / "work", "bash", "-eo", "pipefail", "-c", text]
-        done = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
+        work = (machine / "work").rename(self.folder / "work")
+        command = ["bash", "-eo", "pipefail", "-c", text]
+        done = subprocess.run(command, cwd=work, env=variables, capture_output=True, text=True, check=False)
+        work.rename(machine / "work")
         self.printed[name] = self.printed.get(name, "") + done.stdout + done.stderr
         return done.returncode == 0
 
@@ -259,7 +263,7 @@ class GitLab(Service):
                 }
                 if "parallel" in job:
                     variables |= {"CI_NODE_INDEX": index, "CI_NODE_TOTAL": job["parallel"]}
-                lines = [*job.get("before_script", []), *job["script"]]
+                lines = [*job.get("before_script", [])[1:], *job["script"]]  # The first installs jq.
                 text = "\n".join(line if isinstance(line, str) else "\n".join(line) for line in lines)
                 results[name] = self.shell(name, text, machine, variables)
                 for path in job.get("artifacts", {}).get("paths", []):

@@ -105,8 +105,8 @@ def test_github_shards_resumes_spreads_the_trials_and_learns_the_times(tmp_path)
     # The first job to build a core runs out of time at once.
     late = f'[ "$GITHUB_JOB $1" != "core build" ] || ! mkdir {tmp_path}/late || exec timeout --preserve-status -s ALRM 1 {RELCTL} "$@"'
     github.tool("relctl", f'{late}\nexec {RELCTL} "$@"')
-    assert github.run() == UNPUBLISHED | {"shard": "success", "resume": "success"}, github.printed
-    assert github.printed["shard"].count("saved ") == 4
+    assert github.run() == UNPUBLISHED | {"shard": "success", "resume": "success"}, github.last_words
+    assert github.printed["shard"].count(" results to ") == 4
     assert "stopped at the time limit" in github.printed["core"]
     assert github.printed["assemble"].count("another --part tries that") == 2
     assert [digest(each) for each in github.dist] == [alone]
@@ -124,7 +124,7 @@ def test_github_uploads_to_pypi_only_for_the_versions_tag(project, tmp_path):
     github = GitHub(project, tmp_path)
     assert github.workflow["jobs"]["upload"]["permissions"] == {"id-token": "write"}
     assert github.run("tags/v1.1") == {"plan": "failure"}
-    assert github.run("tags/v1.0") == UNPUBLISHED | {"upload": "success"}, github.printed
+    assert github.run("tags/v1.0") == UNPUBLISHED | {"upload": "success"}, github.last_words
     assert "passed" in (tmp_path / "summary").read_text()
     assert "relctl-x86_64.whl" in (tmp_path / "pipx.log").read_text()
     [uploaded] = tmp_path.glob("pypi/pypi/*")
@@ -140,7 +140,7 @@ def test_each_project_on_pypi_has_its_own_environment(project, tmp_path, service
     pipeline = service(project, tmp_path)
     pipeline.run("tags/v1.0") if service is GitHub else pipeline.run(CI_COMMIT_TAG="v1.0")
     uploaded = [(each.parent.name, each.name.split("-")[0]) for each in sorted(tmp_path.glob("pypi/*/*"))]
-    assert uploaded == [("pypi-demo-a", "demo_a"), ("pypi-demo-b", "demo_b")], pipeline.printed
+    assert uploaded == [("pypi-demo-a", "demo_a"), ("pypi-demo-b", "demo_b")], pipeline.last_words
 
 
 def two_homes(project):
@@ -178,7 +178,7 @@ def test_github_publishes_to_two_homes_in_order_and_leaves_the_manual(project, t
             (project.root / ".git/hooks/pre-receive").chmod(0o755)
             results = github.run(f"tags/v{version}", GITHUB_SERVER_URL=address, GITHUB_REPOSITORY="demo")
             assert results == UNPUBLISHED | dict.fromkeys(["assets", "upload", "index"], "success"), (
-                github.printed
+                github.last_words
             )
         run("git", "clone", "-q", "--branch=gh-pages", project.root, tmp_path / "pages")
         assert install_from(f"{address}/pages/whl/c", tmp_path / "user") == ["c"]
@@ -255,8 +255,8 @@ def test_gitlab_publishes_to_two_homes(project, tmp_path):
             results = gitlab.run(
                 CI_COMMIT_TAG=f"v{version}", CI_API_V4_URL=registry, CI_PROJECT_ID=1, CI_JOB_TOKEN="t"
             )
-            assert list(results)[-3:] == ["assets", "upload to pypi", "index"], gitlab.printed
-            assert all(results.values()), gitlab.printed
+            assert list(results)[-3:] == ["assets", "upload to pypi", "index"], gitlab.last_words
+            assert all(results.values()), gitlab.last_words
         assert install_from(f"{address}/artifacts-2/index/public/whl/c", tmp_path / "user") == ["c"]
     assert len(list(tmp_path.glob("pypi/pypi/demo-1.1*"))) == 2
     project.recipe({"a": {}, "new": {}}, index="other", wheel={"split": "local"})
@@ -273,7 +273,7 @@ def test_gitlab_shards_resumes_and_builds_a_part_by_hand(tmp_path):
     assert gitlab.pipeline["shard torch2.14"]["parallel"] == gitlab.pipeline["assemble"]["parallel"] == 2
     gitlab.pipeline["core torch2.14"]["variables"]["TIME_LIMIT"] = "1s"
     gitlab.tool("relctl", f'[ "$TIME_LIMIT $1" != "1s build" ] || exit 6\nexec {RELCTL} "$@"')
-    assert all(gitlab.run(CI_PIPELINE_SOURCE="web", ONLY="torch=2.14").values()), gitlab.printed
+    assert all(gitlab.run(CI_PIPELINE_SOURCE="web", ONLY="torch=2.14").values()), gitlab.last_words
     assert "built in" in gitlab.printed["resume torch2.14"]
     assert gitlab.printed["core torch2.11"] == ""
     assert [each.name.split("-")[1] for each in gitlab.dist] == ["1.0+torch2.14"]

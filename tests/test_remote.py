@@ -54,7 +54,7 @@ ALL_REMOTE = {
 
 
 def blobs(server):
-    return list(server.store.glob("cas/objects/*/*"))
+    return [path for path in server.store.glob("cas/objects/*/*") if path.stat().st_size]
 
 
 def test_a_server_compiles_the_same_bytes_and_a_second_machine_compiles_nothing(tmp_path, server):

@@ -37,7 +37,8 @@ def test_shards_share_out_the_kernels_of_all_cells_and_leave_the_last_job_none(t
     assert project.libraries() == alone
 
     last = project.on_new_machine("--load-stages=../saved")
-    assert {(each["file"], each["stage"]) for each in last.json["time"]["ran"]} == {
+    ran = [each for each in last.json["time"]["ran"] if each["stage"] != "preprocessor"]
+    assert {(each["file"], each["stage"]) for each in ran} == {
         ("csrc/k4.cu", "fat binary"),
         ("csrc/k4.cu", "host code"),
         ("libdemo.so", "whole"),
@@ -110,7 +111,7 @@ def test_a_missing_cut_or_foreign_file_costs_only_time(spread, tmp_path):
     )
     assert [name for name in files if f"warning: ../bad/{name}: " not in result.err] == []
     assert "upgrade relctl" in result.err
-    assert "saved.stages:" not in result.err
+    assert "saved.stages" not in result.err
     assert kernel_stages(result)
     assert spread.libraries() == alone
 

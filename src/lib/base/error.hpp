@@ -19,7 +19,7 @@ enum class Exit : std::uint8_t {
     out_of_time = 6
 };
 
-// Where several statuses apply, the first of 2, 5, 3, 4, 1 wins.
+// Where several statuses apply, the first of 6, 2, 5, 3, 4, 1 wins.
 Exit more_severe(Exit first, Exit second);
 
 // A place in a text file. Lines and columns count from 1.
