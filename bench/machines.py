@@ -3,6 +3,7 @@
 import json
 import shutil
 import statistics
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ class ManyFiles(Project):
 
 @dataclass
 class Job:
+    seconds: float
     processor_seconds: float
     ran: list[dict[str, Any]]
     wheels: dict[str, str]
@@ -55,19 +57,20 @@ class Job:
         return [name for name in names if name[1].startswith(("compute_", "sm_"))]
 
 
-def job(project: Project, *flags: str, cache: Path | None = None) -> Job:
-    """On a machine with an empty cache, unless one is given."""
+def job(project: Project, *flags: str) -> Job:
+    """On a machine with an empty cache."""
     shutil.rmtree(project.root / "dist", ignore_errors=True)
-    cache = cache or empty_cache(fresh("machine") / "cache", CACHE.resolve())
+    cache = empty_cache(fresh("machine") / "cache", CACHE.resolve())
     command = [RELCTL, "build", "--engine=bwrap", "--no-test", "--format=json", *flags]
-    result = run(*command, cwd=project.root, RELCTL_CACHE_DIR=str(cache))
+    result = run(sys.executable, ROOT / "bench/reaper.py", *command, cwd=project.root, RELCTL_CACHE_DIR=str(cache))
     time = json.loads(result.out)["time"]
     if time["server_faults"]:
         raise RuntimeError(time["server_faults"])
-    return Job(result.processor_seconds, time["ran"], hashes(project.root / "dist"))
+    return Job(result.seconds, result.processor_seconds, time["ran"], hashes(project.root / "dist"))
 
 
-def through_shards(project: Project, count: int, alone: Job, whole: float) -> None:
+def through_shards(project: Project, count: int, alone: Job) -> None:
+    whole = alone.processor_seconds
     saved = fresh("saved-stages")
     shards = [job(project, f"--shard={k}/{count}", f"--save-stages={saved}/{k}") for k in range(1, count + 1)]
     last = job(project, f"--load-stages={saved}")
@@ -82,7 +85,8 @@ def through_shards(project: Project, count: int, alone: Job, whole: float) -> No
     row("the last job", f"{last.processor_seconds:.0f}", f"{last.processor_seconds / whole:.2f}", facts)
 
 
-def through_server(project: Project, alone: Job, whole: float) -> None:
+def through_server(project: Project, alone: Job) -> None:
+    whole = alone.processor_seconds
     with casd(WORK / "tools", fresh("server")) as server:
         flag = f"--remote={server.address}?jobs=2"
         first, second = job(project, flag), job(project, flag)
@@ -99,21 +103,19 @@ def through_server(project: Project, alone: Job, whole: float) -> None:
         row(name, f"{each.processor_seconds:.0f}", f"{each.processor_seconds / whole:.2f}", more + same)
 
 
-def workload() -> None:
-    project = ManyFiles()
+def compare(project: Project, shards: int) -> None:
     alone = job(project)
     heading("job", "processor seconds", "of one machine's", "")
-    row("one machine, cold", f"{alone.processor_seconds:.0f}", "", f"{len(alone.kernels)} kernel stages")
-    through_shards(project, 8, alone, alone.processor_seconds)
-    through_server(project, alone, alone.processor_seconds)
+    compilers = sum(each["processor_seconds"] for each in alone.ran)
+    facts = f"{len(alone.kernels)} kernel stages; {compilers:.0f} in compilers; it took {alone.seconds:.0f} s"
+    row("one machine, cold", f"{alone.processor_seconds:.0f}", "", facts)
+    through_shards(project, shards, alone)
+    through_server(project, alone)
+
+
+def workload() -> None:
+    compare(ManyFiles(), 8)
 
 
 def causal() -> None:
-    """After `causal`, one machine's wheels and the time of its compilers come from the cache."""
-    project = CausalConv1d()
-    alone = job(project, cache=CACHE)
-    plan = json.loads(project.relctl("plan", "--format=json").out)
-    whole = sum(each["estimate"]["processor_seconds"] for each in plan["jobs"]["include"])
-    heading("job", "processor seconds", f"of one machine's compilers, {whole}", "")
-    through_shards(project, 3, alone, whole)
-    through_server(project, alone, whole)
+    compare(CausalConv1d(), 3)

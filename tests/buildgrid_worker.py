@@ -19,9 +19,8 @@ from buildgrid.server.client.cas import download, upload
 INSTANCE = "main"
 
 
-def execute(channel, digest, root):
+def execute(channel, action, root):
     with download(channel, instance=INSTANCE) as store:
-        action = store.get_message(digest, api.Action())
         command = store.get_message(action.command_digest, api.Command())
         store.download_directory(action.input_root_digest, str(root))
     done = subprocess.run(list(command.arguments), cwd=root, env={}, capture_output=True, check=False)
@@ -47,10 +46,10 @@ def main(address, folder):
                 if (folder / "die").exists():
                     (folder / "die").unlink()
                     os._exit(1)
-                digest = api.Digest()
-                lease.payload.Unpack(digest)
+                action = api.Action()
+                lease.payload.Unpack(action)
                 with tempfile.TemporaryDirectory(dir=folder) as root:
-                    lease.result.Pack(execute(channel, digest, Path(root)))
+                    lease.result.Pack(execute(channel, action, Path(root)))
                 lease.state = bots_pb2.COMPLETED
         session = bots.UpdateBotSession(
             bots_pb2.UpdateBotSessionRequest(name=session.name, bot_session=session), timeout=10

@@ -78,7 +78,7 @@ def test_buildgrid_with_no_worker_a_lost_worker_and_a_second_machine(buildgrid, 
     write(tmp_path, {"doomed/die": "", "sound/.keep": ""})
     doomed = start_worker(tmp_path / "doomed")
     start_worker(tmp_path / "sound")
-    first = project.on_new_machine("--remote", address, "--no-cache")
+    first = project.on_new_machine("--remote", address + "&wait=1min", "--no-cache")
     assert doomed.poll() == 1
     ran = first.json["time"]["ran"]
     assert all("remote_seconds" in each for each in ran if each["stage"].startswith(("compute_", "sm_")))
