@@ -5,7 +5,6 @@ import shutil
 import statistics
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from bench.own_builds import Project
@@ -34,7 +33,7 @@ class ManyFiles(Project):
         files["pyproject.toml"] = '[build-system]\nrequires = ["setuptools", "torch", "ninja"]\n'
         files["csrc/workload.h"] = (ROOT / "bench/workload.cuh").read_text()
         for index in range(FILES):
-            kernels = range(index * 100, index * 100 + 20 + (index * 7 % 5) * 10)
+            kernels = range(index * 100, index * 100 + 40 + (index * 7 % 5) * 15)
             launches = "".join(f"fused_steps<{n}><<<1, 1>>>(field, field, 0);\n" for n in kernels)
             files[f"csrc/part{index:02}.cu"] = (
                 '#include <c10/cuda/CUDAException.h>\n#include "workload.h"\n'
@@ -62,7 +61,9 @@ def job(project: Project, *flags: str) -> Job:
     shutil.rmtree(project.root / "dist", ignore_errors=True)
     cache = empty_cache(fresh("machine") / "cache", CACHE.resolve())
     command = [RELCTL, "build", "--engine=bwrap", "--no-test", "--format=json", *flags]
-    result = run(sys.executable, ROOT / "bench/reaper.py", *command, cwd=project.root, RELCTL_CACHE_DIR=str(cache))
+    result = run(
+        sys.executable, ROOT / "bench/reaper.py", *command, cwd=project.root, RELCTL_CACHE_DIR=str(cache)
+    )
     time = json.loads(result.out)["time"]
     if time["server_faults"]:
         raise RuntimeError(time["server_faults"])

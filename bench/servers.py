@@ -48,7 +48,11 @@ def casd(tools: Path, store: Path, *flags: str, executes: bool = True) -> Iterat
         socket = Path(short, "socket")
         command = [f"{programs}/buildbox-casd", f"--bind=unix:{socket}", *runner, *flags, str(store)]
         # With FUSE, a server that is killed leaves its mounts behind.
-        variables = {**os.environ, "PATH": f"{programs}:{os.environ['PATH']}", "BUILDBOX_STAGER": "copy-or-link"}
+        variables = {
+            **os.environ,
+            "PATH": f"{programs}:{os.environ['PATH']}",
+            "BUILDBOX_STAGER": "copy-or-link",
+        }
         with subprocess.Popen(command, env=variables, cwd=tools, start_new_session=True) as process:
             try:
                 while not socket.exists():

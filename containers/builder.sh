@@ -104,7 +104,7 @@ set_link_specs() {
         return 1
     fi
     rm -f "$gcc_lib/conda.specs"
-    printf '*link:\n+ --exclude-libs libstdc++_nonshared.a\n\n' >"$gcc_lib/conda.specs"
+    printf '*link:\n+ --exclude-libs libstdc++_nonshared.a %%{!r:--build-id}\n\n' >"$gcc_lib/conda.specs"
     grep -q conda.specs "$gcc_lib/specs" || sed -i '$a %include_noerr <conda.specs>' "$gcc_lib/specs"
 }
 

@@ -1,8 +1,9 @@
-// Usage: enter FOLDER COMMAND...
+// Usage: enter NAME FOLDER COMMAND...
 //
 // Runs a tool on a worker of a Remote Execution server, as it would run in a build's job: with the action's
 // inputs as its whole file system, in FOLDER, and with its intermediate files open as descriptor 9. It leaves
-// the tool's streams in /relctl-action, and in `usage` its peak kilobytes and its processor microseconds.
+// the tool's streams in /relctl-action, and in `usage` its peak kilobytes, its processor microseconds and
+// NAME, by which the client knows that the result is this action's.
 //
 // It is compiled in the build's own image, and started by that image's loader, so the worker needs nothing.
 
@@ -51,16 +52,16 @@ static void open_as(int descriptor, const char* path, int flags) {
 }
 
 int main(int count, char** arguments) {
-    if (count < 3) return cannot_start;
+    if (count < 4) return cannot_start;
     make_root();
-    require(chdir(arguments[1]) == 0, arguments[1]);
+    require(chdir(arguments[2]) == 0, arguments[2]);
     open_as(9, "/relctl-action/files", O_RDONLY);
     require(access("/proc/self/fd/9/.", W_OK) == 0, "/proc/self/fd/9");
     const pid_t child = fork();
     if (child == 0) {
         open_as(STDOUT_FILENO, "/relctl-action/out", O_WRONLY | O_CREAT);
         open_as(STDERR_FILENO, "/relctl-action/err", O_WRONLY | O_CREAT);
-        require(execv(arguments[2], arguments + 2) == 0, arguments[2]);
+        require(execv(arguments[3], arguments + 3) == 0, arguments[3]);
     }
     int status = 0;
     struct rusage usage;
@@ -68,6 +69,7 @@ int main(int count, char** arguments) {
     const long microseconds = ((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000) +
                               usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
     const int file = open("/relctl-action/usage", O_WRONLY | O_CREAT, 0644);
-    require(dprintf(file, "%ld %ld\n", usage.ru_maxrss, microseconds) > 0, "/relctl-action/usage");
+    require(dprintf(file, "%ld %ld %s\n", usage.ru_maxrss, microseconds, arguments[1]) > 0,
+            "/relctl-action/usage");
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

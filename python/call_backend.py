@@ -2,7 +2,7 @@
 
 REQUEST is a JSON file. The wheel or sdist goes into the `out` folder beside it. With `from_sdist`, both
 do, and the wheel is built from the sdist. If the backend asks for requirements that are not installed,
-they are written to `requires.json` there instead.
+they are written to `requires.json` there instead. With `only_asks`, nothing else is done.
 """
 
 from __future__ import annotations
@@ -35,6 +35,8 @@ def call_hook(request: dict[str, Any], scratch: Path, hook: str) -> None:
     backend = load_backend(request)
     settings = request["config_settings"] or None
     if hook.startswith("build_"):
+        if request["only_asks"]:
+            return
         getattr(backend, hook)(str(scratch / "out"), settings)
     elif hasattr(backend, hook):
         missing = [each for each in getattr(backend, hook)(settings) if each not in request["installed"]]
@@ -79,7 +81,8 @@ def main(request_file: Path, hook: str | None) -> None:
         return
     if request.get("from_sdist"):
         build(request_file, "sdist")
-        enter_sdist(request_file.parent, request["backend"])
+        if not request["only_asks"]:
+            enter_sdist(request_file.parent, request["backend"])
     build(request_file, request["kind"])
 
 

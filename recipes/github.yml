@@ -73,7 +73,7 @@ jobs:
       - name: Plan
         id: plan
         run: |
-          plan=(relctl plan --recipe "$RECIPE" --ci github ${TAG:+"--tag=$TAG"} ${CELLS:+"$CELLS"} ${CROSS:+"$CROSS"})
+          plan=(relctl plan --recipe "$RECIPE" --ci github ${TAG:+"--tag=$TAG"} ${CELLS:+"$CELLS" --trim} ${CROSS:+"$CROSS"})
           "${plan[@]}"
           "${plan[@]}" --format json |
             jq -r '{jobs, shards, parts} | to_entries[] | select(.value.include != []) | "\(.key)=\(.value)"' >>"$GITHUB_OUTPUT"
@@ -253,9 +253,9 @@ jobs:
         env:
           PART: ${{ matrix.number }}/${{ matrix.parts }}
         run: |
-          relctl assemble --recipe "$RECIPE" ${CELLS:+"$CELLS"} --part "$PART" --cores "$RUNNER_TEMP/cores" \
+          relctl assemble --recipe "$RECIPE" ${CELLS:+"$CELLS" --trim} --part "$PART" --cores "$RUNNER_TEMP/cores" \
             --out "$RUNNER_TEMP/part/dist" --format github
-          cp "$RUNNER_TEMP/cores/manifest.json" "$RUNNER_TEMP/part/"
+          find "$RUNNER_TEMP/cores" -maxdepth 1 -type f -exec cp -t "$RUNNER_TEMP/part" {} +
       - uses: actions/upload-artifact@v7
         with:
           name: part-${{ matrix.number }}
@@ -292,8 +292,14 @@ jobs:
             mv "$file" dist/
           done
           mapfile -t manifests < <(find parts -name manifest.json | sort)
-          jq -s '.[0] + {cores: (map(.cores[]) | unique_by(.id)), files: (map(.files[]) | unique_by(.name))}' \
+          jq -s '.[0] + {cores: (map(.cores[]) | unique_by(.id)),
+            files: (map(.files[]) | group_by(.name) | map(reduce .[] as $part (.[0]; .check.unproven -= (.check.unproven - $part.check.unproven)))),
+            libraries: (map(.libraries[]) | unique),
+            debug: (map(.debug // empty) | unique | join(" ")), lock: (.[0].lock + {sets: (map(.lock.sets[]) | unique), sha256: (map(.lock.sha256) | add)})}' \
             "${manifests[@]}" >manifest.json
+          mkdir record
+          cp manifest.json record/
+          find parts -name '*-debug-*.tar.gz' -exec mv -t record {} +
       - name: Check that all of it can be published
         id: check
         if: env.TAG != ''
@@ -301,8 +307,8 @@ jobs:
           relctl check "$RUNNER_TEMP/dist" --recipe "$RECIPE" --tag "$TAG"
 #if index
           # Each wheel has a second asset, with its metadata.
-          jq -r '.files | (.[] | select(.size >= 2147483648) | "\(.name) is too large: GitHub takes assets below 2 GiB"),
-            (length + (map(select(.name | endswith(".whl"))) | length) | select(. > 1000) | "these are \(.) assets, and GitHub takes 1000")' \
+          jq -r --argjson more "$(find "$RUNNER_TEMP/record" -type f | wc -l)" '.files | (.[] | select(.size >= 2147483648) | "\(.name) is too large: GitHub takes assets below 2 GiB"),
+            ($more + length + (map(select(.name | endswith(".whl"))) | length) | select(. > 1000) | "these are \(.) assets, and GitHub takes 1000")' \
             "$RUNNER_TEMP/manifest.json" | sed 's/^/::error::/' | grep . && exit 1
 #end
           echo "tag=$TAG" >>"$GITHUB_OUTPUT"
@@ -320,7 +326,7 @@ jobs:
       - uses: actions/upload-artifact@v7
         with:
           name: manifest
-          path: ${{ runner.temp }}/manifest.json
+          path: ${{ runner.temp }}/record
           overwrite: true
       - uses: actions/download-artifact@v8
         if: env.CELLS == ''
@@ -357,7 +363,9 @@ jobs:
     if: ${{ !cancelled() && needs.gather.result == 'success' && needs.gather.outputs.tag != '' && contains(fromJSON('["success", "skipped"]'), needs.gpu.result) }}
     runs-on: ubuntu-24.04
     permissions:
+      attestations: write
       contents: write
+      id-token: write
     env: &token
       GH_TOKEN: ${{ github.token }}
     steps:
@@ -368,6 +376,15 @@ jobs:
           submodules: recursive
       - *install
       - *download-dist
+      - uses: actions/download-artifact@v8
+        with:
+          name: manifest
+          path: ${{ runner.temp }}/record
+      # Only some of GitHub's plans have that for private repositories.
+      - uses: actions/attest-build-provenance@v3
+        if: ${{ !github.event.repository.private }}
+        with:
+          subject-path: ${{ runner.temp }}/dist/*
       # The branch `package-index` keeps the site, with its older releases.
       - &site-script
         name: Write the script that adds the wheels to the site
@@ -396,7 +413,7 @@ jobs:
           [[ $TAG =~ (a|b|rc|dev)[0-9] ]] && is_early=true || is_early=false
           gh release view "$TAG" >/dev/null ||
             gh release create "$TAG" --draft --verify-tag --generate-notes --prerelease="$is_early"
-          gh release upload "$TAG" "$RUNNER_TEMP"/dist/* --clobber
+          gh release upload "$TAG" "$RUNNER_TEMP"/dist/* "$RUNNER_TEMP"/record/* --clobber
 #end
 #if pypi
 
@@ -425,6 +442,8 @@ jobs:
           mkdir dist
           jq -r '.files[]' <<<"$ROW" | while read -r name; do mv "$RUNNER_TEMP/dist/$name" dist/; done
       - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          attestations: true
 #end
 #if index
 

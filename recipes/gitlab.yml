@@ -1,4 +1,5 @@
 # A merge request builds a few wheels, and the default branch builds all, which warms the cache. A tag publishes them.
+# Once: protect the tags `v*`, or they would share their cache with merge requests.
 # After a change of the recipe's cells, or to shard by newer timings: relctl init --ci gitlab --force
 #if pypi
 # Once: on PyPI, add this pipeline as a trusted publisher, with the environment `pypi`. For several projects, give
@@ -46,7 +47,7 @@ variables:
       if [ "$CI_PIPELINE_SOURCE" = merge_request_event ]; then
         cells=(--sample)
       elif [ -n "$ONLY" ]; then
-        cells=("--only=$ONLY")
+        cells=("--only=$ONLY" --trim)
       elif [[ ${CI_COMMIT_TAG:-} == v* ]]; then
         tag=$CI_COMMIT_TAG
       fi
@@ -68,6 +69,10 @@ plan:
   stage: plan
   script:
     - |
+      if [ -n "$tag" ] && [ "$CI_COMMIT_REF_PROTECTED" != true ]; then
+        echo "$tag is not protected, so it would load what merge requests have cached: protect the tags v*"
+        exit 1
+      fi
       relctl plan --recipe "$RECIPE" --ci gitlab ${tag:+"--tag=$tag"} "${cells[@]}"
       relctl plan --recipe "$RECIPE" "${cells[@]}" --format json >"$work/plan.json"
       jq -r '[.cores[].id] - ($ENV.ALL_CORES | split(" ")) | .[] | "no job builds \(.): run relctl init --ci gitlab --force"' \
@@ -132,7 +137,7 @@ plan:
       mkdir -p "$part"
       relctl assemble --recipe "$RECIPE" "${cells[@]}" --part "${CI_NODE_INDEX:-1}/${CI_NODE_TOTAL:-1}" \
         --cores "$work/cores" --out "$part/dist"
-      [ ! -d "$part/dist" ] || cp "$work/cores/manifest.json" "$part/"
+      [ ! -d "$part/dist" ] || find "$work/cores" -maxdepth 1 -type f -exec cp -t "$part" {} +
   artifacts:
     paths: [.relctl/ci/parts]
     expire_in: 7 days
@@ -141,6 +146,8 @@ plan:
 gather:
   extends: .job
   stage: gather
+  variables:
+    RUNNER_GENERATE_ARTIFACTS_METADATA: "true"  # The runner attests the files.
   dependencies: [assemble]
   script:
     - |
@@ -151,10 +158,15 @@ gather:
         mv "$file" "$work/dist/"
       done
       cat "$work"/parts/*/manifest.json |
-        jq -s '.[0] + {cores: (map(.cores[]) | unique_by(.id)), files: (map(.files[]) | unique_by(.name))}' >"$work/manifest.json"
+        jq -s '.[0] + {cores: (map(.cores[]) | unique_by(.id)),
+          files: (map(.files[]) | group_by(.name) | map(reduce .[] as $part (.[0]; .check.unproven -= (.check.unproven - $part.check.unproven)))),
+          libraries: (map(.libraries[]) | unique),
+          debug: (map(.debug // empty) | unique | join(" ")), lock: (.[0].lock + {sets: (map(.lock.sets[]) | unique), sha256: (map(.lock.sha256) | add)})}' >"$work/manifest.json"
+      mkdir "$work/debug"
+      find "$work/parts" -name '*-debug-*.tar.gz' -exec mv -t "$work/debug" {} +
       [ -z "$tag" ] || relctl check "$work/dist" --recipe "$RECIPE" --tag "$tag"
   artifacts:
-    paths: [.relctl/ci/dist, .relctl/ci/manifest.json]
+    paths: [.relctl/ci/dist, .relctl/ci/manifest.json, .relctl/ci/debug]
 
 # Never for a merge request, whose code should not run on your own machine.
 gpu:
@@ -203,12 +215,16 @@ assets:
   id_tokens:
     PYPI_ID_TOKEN:
       aud: pypi
+    SIGSTORE_ID_TOKEN:
+      aud: sigstore
   script:
-    - pip install --quiet 'twine>=6.1'
+    - pip install --quiet 'twine>=6.1' pypi-attestations
     - |
       mapfile -t names < <(jq -r '.files[] | select(.index == "pypi") | .name | select(split("-")[0] == $ENV.PROJECT or $ENV.PROJECT == "")' \
         "$work/manifest.json")
-      twine upload --non-interactive "${names[@]/#/$work/dist/}"
+      files=("${names[@]/#/$work/dist/}")
+      pypi-attestations sign "${files[@]}"
+      twine upload --non-interactive --attestations "${files[@]}" "${files[@]/%/.publish.attestation}"
 #end
 #if index
 

@@ -46,6 +46,7 @@ set_source_files_properties(lib/base/process.cpp cli/commands/parser.cpp lib/for
 add_folder(lib base LINKS Boost::process OpenSSL::Crypto)
 add_folder(lib yaml USES base LINKS yaml-cpp::yaml-cpp)
 add_folder(lib cache USES base)
+add_folder(lib lock USES base)
 add_folder(lib helpers USES base cache)
 add_folder(lib formats/zip USES base LINKS libdeflate::libdeflate_shared zlib-ng::zlib)
 add_folder(lib formats/tar USES base LINKS ${ARCHIVE_LIBRARY} ZLIB::ZLIB iconv)
@@ -60,30 +61,30 @@ add_folder(3-check dependencies USES base yaml formats/zip platform packaging ar
 add_folder(3-check rules USES base yaml gpu platform packaging artifact dependencies)
 add_folder(lib secrets USES base formats/zip formats/tar formats/elf formats/fatbin)
 add_folder(1-plan recipe USES base yaml gpu packaging artifact dependencies rules)
-add_folder(1-plan plan USES base platform packaging dependencies rules secrets recipe)
-add_folder(2-build engine USES base cache helpers formats/tar secrets)
-add_folder(2-build toolchain USES base yaml cache helpers packaging engine)
+add_folder(1-plan plan USES base lock platform packaging dependencies rules secrets recipe)
+add_folder(2-build engine USES base cache lock helpers formats/tar secrets)
+add_folder(2-build toolchain USES base yaml cache lock helpers packaging engine)
 add_folder(3-check check USES base cache gpu packaging artifact dependencies rules plan toolchain)
-add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact dependencies)
-add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check vendor)
+add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact dependencies toolchain)
+add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check toolchain vendor)
 add_folder(2-build sources USES base cache helpers engine)
 add_folder(1-plan survey USES base packaging dependencies recipe plan sources)
 add_folder(2-build compilers USES base)
 add_folder(2-build stages USES base cache secrets sources compilers LINKS Boost::process)
 add_folder(1-plan pipeline USES base plan survey stages)
 add_folder(2-build remote USES base cache formats/tar sources compilers stages LINKS relctl_protocols)
-add_folder(2-build compile USES base cache helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
+add_folder(2-build compile USES base cache lock helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources compilers stages)
-add_folder(2-build cores USES base platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
+add_folder(2-build cores USES base cache lock formats/elf platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
     remote compile)
 add_folder(3-check trial USES base cache helpers formats/elf gpu platform packaging artifact dependencies rules plan
     check engine toolchain sources compile)
 add_folder(4-release merge USES base formats/elf formats/fatbin platform packaging artifact engine toolchain vendor)
-add_folder(4-release release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
-    plan check engine toolchain sources compile cores trial merge)
-add_folder(4-release site USES base gpu platform packaging artifact dependencies rules check)
+add_folder(4-release release USES base cache lock formats/tar formats/elf gpu packaging artifact rules secrets
+    plan check engine toolchain sources stages compile cores trial merge)
+add_folder(4-release site USES base gpu platform packaging artifact dependencies rules check sources)
 add_folder(cli output USES base gpu artifact rules check stages pipeline)
-add_folder(cli commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
+add_folder(cli commands USES base cache lock helpers gpu packaging rules recipe plan check repair engine toolchain
     sources survey pipeline compile cores trial release site output LINKS CLI11::CLI11)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"

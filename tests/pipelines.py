@@ -217,10 +217,9 @@ class GitLab(Service):
         run("python", "-m", "check_jsonschema", "--builtin-schema=vendor.gitlab-ci", file, cwd=checker)
         self.pipeline = yaml.safe_load(file.read_text())
         self.runs = 0
-        self.tool(
-            "twine",
-            f'shift 2; mkdir -p {folder}/pypi/$CI_ENVIRONMENT_NAME; cp "$@" {folder}/pypi/$CI_ENVIRONMENT_NAME',
-        )
+        self.tool("pypi-attestations", 'shift; for file; do touch "$file.publish.attestation"; done')
+        place = f"{folder}/pypi/$CI_ENVIRONMENT_NAME"
+        self.tool("twine", f'shift 3; mkdir -p {place} && cp "$@" {place} && rm {place}/*.attestation')
 
     def merged(self, name):
         job = self.pipeline[name]
@@ -241,7 +240,7 @@ class GitLab(Service):
         stated = {
             key: "" if isinstance(value, dict) else value for key, value in self.pipeline["variables"].items()
         }
-        common = {**stated, "CI_PIPELINE_SOURCE": "push", **given}
+        common = {**stated, "CI_PIPELINE_SOURCE": "push", "CI_COMMIT_REF_PROTECTED": "true", **given}
         jobs = {
             name: self.merged(name)
             for name in self.pipeline

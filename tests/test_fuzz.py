@@ -231,6 +231,10 @@ def stages_seeds(folder, cuda_library):
         yield from (archive.extractfile(each).read() for each in archive if "records/" in each.name)
 
 
+def lock_seeds(folder, cuda_library):
+    yield (DATA / "formats/1/release.lock").read_bytes()
+
+
 def address_seeds(folder, cuda_library):
     yield b"grpcs://builds.example.org:443/main?jobs=64&memory=200GB&wait=5min&platform.OSFamily=linux"
     yield b"grpc://[::1]"
@@ -265,6 +269,7 @@ def dictionary():
         "kernel",
         "stages",
         "address",
+        "lock",
     ],
 )
 def test_reader(target, tmp_path, example, cuda_library, builder):

@@ -259,6 +259,7 @@ def test_gitlab_publishes_to_two_homes(project, tmp_path):
             assert all(results.values()), gitlab.last_words
         assert install_from(f"{address}/artifacts-2/index/public/whl/c", tmp_path / "user") == ["c"]
     assert len(list(tmp_path.glob("pypi/pypi/demo-1.1*"))) == 2
+    assert gitlab.run(CI_COMMIT_TAG="v1.1", CI_COMMIT_REF_PROTECTED="false") == {"plan": False}
     project.recipe({"a": {}, "new": {}}, index="other", wheel={"split": "local"})
     commit_all(project.root)
     assert gitlab.run() == {"plan": False}

@@ -151,6 +151,22 @@ def test_a_file_with_a_wrong_digest_is_not_used(spread, server, alone):
     assert spread.libraries() == alone
 
 
+def test_the_result_of_another_action_is_not_used(spread, tmp_path, alone):
+    with casd(TOOLS, tmp_path / "store") as server:
+        spread.on_new_machine("--remote", server.address)
+    entries = {
+        path: path.read_bytes() for path in server.store.glob("actioncache/objects/**/*") if path.is_file()
+    }
+    results = [path for path, content in entries.items() if b"relctl-action" in content]
+    for path in entries:
+        path.unlink()
+    for path, other in zip(results, results[1:] + results[:1], strict=True):
+        path.write_bytes(entries[other])
+    with casd(TOOLS, tmp_path / "store") as server:
+        assert "another action" in faults(spread.on_new_machine("--remote", server.address))
+    assert spread.libraries() == alone
+
+
 def test_secrets_are_never_sent(spread, server):
     secret = "s" + spread.salt
     hide = 'echo "__device__ char key[] = \\"$KEY\\";" >>csrc/k0.cu'

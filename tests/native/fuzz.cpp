@@ -21,6 +21,7 @@
 #include "formats/zip/deflate.hpp"
 #include "gpu/arch_parser.hpp"
 #include "gpu/catalog.hpp"
+#include "lock/lock.hpp"
 #include "plan/expectations.hpp"
 #include "plan/plan.hpp"
 #include "plan/planner.hpp"
@@ -289,6 +290,14 @@ bool fuzz_stages(Bytes input) {
     }
 }
 
+bool fuzz_lock(Bytes input) try {
+    const std::string text = lock_text(parse_lock(parse_json_object(as_text(input))));
+    if (lock_text(parse_lock(parse_json_object(text))) != text) std::abort();
+    return true;
+} catch (const Malformed&) {
+    return false;
+}
+
 bool fuzz_address(Bytes input) {
     try {
         const ServerAddress address = ServerAddress::parse(std::string(as_text(input)));
@@ -307,7 +316,7 @@ bool run_target(Bytes input) {
             {"recipe", fuzz_recipe},   {"trace", fuzz_trace},     {"dll", fuzz_dll},
             {"module", fuzz_module},   {"call", fuzz_call},       {"variant", fuzz_variant},
             {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel},   {"builds", fuzz_builds},
-            {"stages", fuzz_stages},   {"address", fuzz_address},
+            {"stages", fuzz_stages},   {"address", fuzz_address}, {"lock", fuzz_lock},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

@@ -30,10 +30,11 @@ std::vector<Strings> dealt(std::vector<CallPlan> calls, unsigned count, std::mt1
     for (unsigned index = 0; index < count; ++index) {
         Shard shard({index + 1, count});
         std::ranges::shuffle(calls, random);
-        for (const CallPlan& call : calls) EXPECT_TRUE(shard.own_part(call, std::identity()).stages.empty());
+        for (const CallPlan& call : calls)
+            EXPECT_TRUE(shard.own_part(call, std::identity(), "", "").stages.empty());
         shard.deal();
         for (const CallPlan& call : calls) {
-            const CallPlan part = shard.own_part(call, std::identity());
+            const CallPlan part = shard.own_part(call, std::identity(), "", "");
             for (const CallStage& stage : part.stages) {
                 if (stage.name.starts_with("sm_"))
                     EXPECT_EQ(part.stages[stage.after[0]].name, "compute" + stage.name.substr(2));

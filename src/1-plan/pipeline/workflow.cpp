@@ -37,6 +37,8 @@ Strings needs_of(const Plan& plan) {
     Strings needs;
     for (const WheelSpec& wheel : plan.wheels)
         needs.emplace_back(wheel.index == Index::pypi ? "pypi" : "index");
+    if (const auto& sdist = plan.recipe.wheel.sdist)
+        needs.emplace_back(plan.recipe.home_of(sdist) == Index::pypi ? "pypi" : "index");
     for (const BuildSpec& core : plan.cores) {
         if (core.environment.torch || core.oldest_torch() || core.environment.image)
             needs.emplace_back("large");
@@ -95,7 +97,7 @@ std::string gitlab_uploads(const Plan& plan) {
     }
     sort_unique(projects);
     // Where only the backend knows the name, one job uploads all.
-    const bool is_one_job = projects.size() == 1 || join(projects).contains('*');
+    const bool is_one_job = projects.size() <= 1 || join(projects).contains('*');
     if (is_one_job) projects = {""};
     std::string text;
     for (const std::string& project : projects) {

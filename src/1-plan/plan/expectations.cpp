@@ -58,6 +58,7 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
                           .external = recipe.wheel.external,
                           .cpu_level = cpu_level(recipe.support.cpu),
                           .has_recipe = true,
+                          .keeps_case = recipe.wheel.keeps_case,
                           .needs_some_core = plan.needs_some_core() && !core_ids.empty(),
                           .core_limit = recipe.limits.core,
                           .denials = recipe.denials,

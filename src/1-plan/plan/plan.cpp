@@ -58,6 +58,21 @@ bool selects(const std::string& name, const BuildSpec& core) {
     return has_values(cell, name);
 }
 
+WheelName Edition::applied_to(WheelName name) const {
+    auto [version, local] = split_once(name.version, "+");
+    if (!nightly.empty()) version = split_once(version, ".dev").first + ".dev" + nightly;
+    if (revision > 0 && is_post_release) {
+        const auto [release, dev] = split_once(version, ".dev");
+        const auto [base, post] = split_once(release, ".post");
+        version = fmt::format("{}.post{}{}{}", base, parse_unsigned(post).value_or(0) + revision,
+                              dev.empty() ? "" : ".dev", dev);
+    } else if (revision > 0) {
+        name.build = std::to_string(revision);
+    }
+    name.version = version + (local.empty() ? "" : "+" + local);
+    return name;
+}
+
 Strings Plan::core_names() const {
     Strings names;
     for (const BuildSpec& each : cores) append(names, {each.tag, each.id});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lock/lock.hpp"
 #include "packaging/names.hpp"
 #include "packaging/pyproject.hpp"
 #include "plan/build_spec.hpp"
@@ -42,6 +43,18 @@ struct WheelNeeds {
     Strings requirements;
 };
 
+// What sets a release apart from others of the project's version.
+struct Edition {
+    std::string nightly;    // Its date, as 20261231.
+    unsigned revision = 0;  // A build tag, or the number of a post-release.
+    bool is_post_release = false;
+
+    [[nodiscard]] bool changes_version() const {
+        return !nightly.empty() || (revision > 0 && is_post_release);
+    }
+    [[nodiscard]] WheelName applied_to(WheelName name) const;
+};
+
 // All that a release consists of, as plain values. planner.hpp makes one.
 struct Plan {
     Recipe recipe;
@@ -54,6 +67,9 @@ struct Plan {
     std::vector<WheelNeeds> whole_release;  // With --machine or the like, other runs write some of these.
     std::vector<SkippedCell> skipped;
     Split split = Split::none;
+    std::shared_ptr<const Lock> lock;  // Null where there is none.
+    Strings stored;  // The cores that a merged wheel takes as an earlier run left them, under --only.
+    Edition edition;
 
     [[nodiscard]] bool needs_some_core() const { return recipe.require == Strings{"any"}; }
 

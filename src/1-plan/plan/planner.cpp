@@ -13,6 +13,7 @@
 #include "base/host.hpp"
 #include "packaging/pythons.hpp"
 #include "plan/conflicts.hpp"
+#include "plan/locked_names.hpp"
 #include "plan/merging.hpp"
 #include "plan/pythons.hpp"
 #include "plan/second_home.hpp"
@@ -60,7 +61,15 @@ public:
         for (const std::string& machine : machines_)
             report_broken_promises(plan_, machine, options_.trial_archs.has_value(), file_, reader_);
         reader_.throw_if_any();
-        if (!options_.only.empty()) keep_only(plan_, options_.only);
+        if (const fs::path file = lock_path(recipe_.file); !options_.ignores_lock && fs::exists(file)) {
+            plan_.lock = std::make_shared<const Lock>(read_lock(file));
+            require_locked_names(plan_, *plan_.lock);
+        }
+        if (!options_.only.empty()) keep_only(plan_, options_.only, options_.trims_merged_wheels);
+        plan_.edition = options_.edition;
+        plan_.edition.is_post_release = std::ranges::contains(plan_.wheels, Index::pypi, &WheelSpec::index);
+        // An sdist would build the project's own version.
+        if (plan_.edition.changes_version() || plan_.edition.revision > 0) plan_.recipe.wheel.sdist.reset();
         if (options_.is_sample) keep_sample(plan_);
         plan_.wheels = merge_wheels(plan_.wheels, recipe_);
         if (options_.part) keep_part(plan_, *options_.part);
@@ -302,7 +311,7 @@ private:
 
     void add_wheel(WheelSpec wheel, const Cell& merged = {}) {
         require_room(plan_.wheels.size(), "wheel");
-        wheel.index = wheel.is_pure() && recipe_.wheel.pypi ? Index::pypi : recipe_.index;
+        wheel.index = wheel.is_pure() ? recipe_.home_of(recipe_.wheel.pure) : recipe_.index;
         if (!wheel.is_pure()) wheel.abi3 = recipe_.wheel.abi3;
         for (const BuildSpec& core : plan_.cores) {
             const std::optional<std::string>& variant = core.placement.variant;
@@ -356,6 +365,7 @@ Plan load_plan(const fs::path& recipe, const PlanOptions& options) {
         plan.whole_release =
             load_plan(recipe, {.machine = has_other_machines ? std::nullopt : options.machine,
                                .find_sources = false,
+                               .ignores_lock = true,
                                .python_api = options.python_api})
                 .whole_release;
         return plan;

@@ -14,7 +14,10 @@ struct PlanOptions {
     Strings trial_cores;
     bool is_sample = false;
     Strings only;
+    bool trims_merged_wheels = false;  // To the builds that `only` names.
     std::optional<Share> part;
+    bool ignores_lock = false;
+    Edition edition;  // It is a post-release if any wheel is for PyPI.
     // As Pyproject::python_api, where a build has shown what the project's files do not say.
     std::optional<std::string> python_api;
 };

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <ranges>
 
+#include "plan/merging.hpp"
+
 namespace relctl {
 namespace {
 
@@ -16,7 +18,7 @@ void keep_cores_of_wheels(Plan& plan) {
 // The sdist goes with the wheel whose requirements it states, so that parts which add up have one.
 void keep_wheels(Plan& plan, const std::function<bool(const WheelSpec&)>& is_kept) {
     const WheelSpec* plain = find_first(plan.wheels, [](const WheelSpec& wheel) { return !wheel.variant; });
-    if (!is_kept(plain != nullptr ? *plain : plan.wheels.at(0))) plan.recipe.wheel.sdist = false;
+    if (!is_kept(plain != nullptr ? *plain : plan.wheels.at(0))) plan.recipe.wheel.sdist.reset();
     std::erase_if(plan.wheels, std::not_fn(is_kept));
     keep_cores_of_wheels(plan);
 }
@@ -69,11 +71,15 @@ void keep_sample(Plan& plan) {
     keep_cores_of_wheels(plan);
 }
 
-void keep_only(Plan& plan, const Strings& names) {
+void keep_only(Plan& plan, const Strings& names, bool trims) {
     Strings values;
     Strings cores;
-    for (const std::string& word : split(join(names, ","), ", "))
+    for (std::string& word : split(join(names, ","), ", ")) {
+        // As in torch=2.11,2.14.
+        if (!values.empty() && digits.contains(word[0]))
+            word.insert(0, split_once(values.back(), "=").first + "=");
         (word.contains('=') ? values : cores).push_back(word);
+    }
     const auto is_chosen = [&](const WheelSpec& wheel) {
         return std::ranges::any_of(own_cores(plan, wheel), [&](const BuildSpec* core) {
             BuildSpec in_wheel = *core;
@@ -94,7 +100,22 @@ void keep_only(Plan& plan, const Strings& names) {
         throw Error(Exit::usage, fmt::format("no wheel of the plan is for `{}`", join(names, ",")),
                     "`relctl plan` lists the wheels, and the cells that are skipped");
     }
-    keep_wheels(plan, is_chosen);
+    Strings built;
+    std::vector<Strings> kept;
+    for (const WheelSpec& wheel : merge_wheels(plan.wheels, plan.recipe)) {
+        const std::vector<WheelSpec> builds = wheel.parts();
+        for (const WheelSpec& build : builds) {
+            if (is_chosen(build)) append(built, build.cores);
+            if (!trims && builds.size() > 1 && std::ranges::any_of(builds, is_chosen))
+                kept.push_back(build.cores);
+        }
+    }
+    keep_wheels(plan, [&](const WheelSpec& wheel) {
+        return is_chosen(wheel) || std::ranges::contains(kept, wheel.cores);
+    });
+    for (const BuildSpec& core : plan.cores) {
+        if (!std::ranges::contains(built, core.id)) plan.stored.push_back(core.id);
+    }
 }
 
 std::vector<Strings> trial_groups(const Plan& plan) {

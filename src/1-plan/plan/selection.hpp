@@ -12,7 +12,8 @@ void keep_sample(Plan& plan);
 
 // The wheels of some cells, before they are merged. Each name is a core, or values such as "python=3.12". A
 // cell must have one of the given values on each axis. Throws if that leaves none.
-void keep_only(Plan& plan, const Strings& names);
+// A merged wheel keeps its other builds, as stored ones, unless it is to be trimmed.
+void keep_only(Plan& plan, const Strings& names, bool trims);
 
 // The builds of a release whose trials need the same large packages, by the ids of their cores.
 std::vector<Strings> trial_groups(const Plan& plan);

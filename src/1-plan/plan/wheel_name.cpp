@@ -95,6 +95,13 @@ WheelName planned_name(const Plan& plan, const WheelSpec& wheel) {
     return name;
 }
 
+std::string final_file_name(const Plan& plan, const WheelSpec& wheel, WheelName name) {
+    if (plan.recipe.wheel.keeps_case && plan.split == Split::local && wheel.variant)
+        name.version.replace(name.version.size() - std::min(name.version.size(), wheel.variant->size()),
+                             std::string::npos, replace_all(replace_all(*wheel.variant, "-", "."), "_", "."));
+    return name.file_name();
+}
+
 bool fits_planned_name(const WheelName& name, const WheelName& planned) {
     const auto any_fits = [](const Strings& tags, const Strings& patterns) {
         return std::ranges::any_of(tags, [&](const std::string& tag) { return matches_any(patterns, tag); });

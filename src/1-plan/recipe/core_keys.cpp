@@ -357,6 +357,15 @@ const std::vector<CoreKey>& core_keys() {
             .fallback = "`project` in a cell with a torch, and otherwise `all`",
         },
         {
+            .name = "debug",
+            .value = setting(&BuildEnvironment::debug, types::choice({"split", "strip", "keep"})),
+            .affects = build,
+            .doc = "What becomes of symbols and debug information. `split` puts them into [an "
+                   "archive](years.md#a-crash), "
+                   "`strip` drops them, and `keep` ships what the build made.",
+            .fallback = "`split`",
+        },
+        {
             .name = "share_kernels",
             .value =
                 setting(&BuildEnvironment::share_kernels, types::choice({"checked", "unchecked", "never"})),

@@ -46,6 +46,9 @@ struct BuildEnvironment {
     bool compress = false;
     std::optional<std::string> line_info;
     std::optional<std::string> share_kernels;
+    std::optional<std::string> debug;
+
+    [[nodiscard]] bool splits_debug_info() const { return debug.value_or("split") == "split"; }
 };
 
 // Sources that share their flags and targets. Of a command's groups, only the targets are known.

@@ -52,12 +52,17 @@ std::optional<Cuda> read_cuda(const KeyContext& context, const YamlNode& node) {
 Placeholders placeholders_of(const CoreTemplate& written, const CoreSettings& core,
                              const CoreOptions& options, bool has_cuda) {
     Placeholders values = options.axes;
-    values.insert({{"tag", written.tag()}, {"cuda", std::nullopt}, {"cuda_major", std::nullopt}});
+    values.insert({{"tag", written.tag()},
+                   {"cuda", std::nullopt},
+                   {"cuda_major", std::nullopt},
+                   {"cuda_nodot", std::nullopt}});
+    if (options.torch) values.emplace("torch_nodot", replace_all(options.torch->version.text(), ".", ""));
     if (has_cuda) {
         // After a problem with `cuda`, its placeholders should not add more.
         const Version version = core.cuda ? core.cuda->version : Version{{0, 0}};
         values["cuda"] = version.first(2).text();
         values["cuda_major"] = version.first(1).text();
+        values["cuda_nodot"] = replace_all(version.first(2).text(), ".", "");
     }
     return values;
 }

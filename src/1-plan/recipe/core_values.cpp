@@ -127,7 +127,7 @@ void read_backend(const CoreContext& context, const YamlNode* /*node*/, CoreSett
     const WheelSettings& wheel = context.recipe.wheel;
     auto& backend = std::get<BackendSettings>(core.method);
     backend.project = wheel.project;
-    backend.is_from_sdist = wheel.sdist;
+    backend.is_from_sdist = wheel.sdist && !wheel.sdist->has_own_build();
     backend.config_settings.insert(wheel.config_settings.begin(), wheel.config_settings.end());
     BuildEnvironment& environment = core.environment;
     environment.env.insert(wheel.env.begin(), wheel.env.end());

@@ -11,7 +11,7 @@ namespace relctl {
 // A mapping of the recipe is a table of keys, and a key is one row. The reader, the JSON Schema, the
 // reference in docs/recipe.md and the cache keys all come from those rows, so they cannot disagree.
 //
-// A row binds its key to a field of a struct: `field(&WheelSettings::sdist, types::boolean())`. The
+// A row binds its key to a field of a struct: `field(&WheelSettings::env, types::variables())`. The
 // field's initialiser is the default. A key whose meaning depends on others has a function of its own
 // instead, and stands after them, since rows are read in order.
 

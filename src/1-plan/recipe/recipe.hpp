@@ -55,6 +55,12 @@ struct Recipe {
     VerifySettings verify;
     std::optional<TestSettings> test;
     CiSettings ci;
+
+    // Of the sdist or the pure wheel.
+    [[nodiscard]] Index home_of(const std::optional<PlainFileSettings>& plain) const {
+        if (plain && plain->index) return plain->index == "pypi" ? Index::pypi : Index::other;
+        return wheel.pypi ? Index::pypi : index;
+    }
 };
 
 const KeyTable<Recipe>& recipe_keys();

@@ -61,6 +61,26 @@ void read_loader_variable(const KeyContext& context, const YamlNode* node, Loade
     if (!words.empty()) loader.variable = join(words, "_");
 }
 
+// A boolean, or a mapping.
+Type<std::optional<PlainFileSettings>> plain_file_type(const std::string& what) {
+    using File = PlainFileSettings;
+    const auto long_form =
+        mapping_of<File>(what, {{.name = "env",
+                                 .value = field(&File::env, types::variables()),
+                                 .doc = "Variables for this file alone."},
+                                {.name = "pip",
+                                 .value = field(&File::pip, types::requirements()),
+                                 .doc = "More packages for its backend."},
+                                {.name = "index",
+                                 .value = field(&File::index, types::choice({"pypi", "other"})),
+                                 .doc = "Where it goes."}});
+    return {.schema = {{"anyOf", {types::boolean().schema, long_form.schema}}},
+            .read = [=](const KeyContext& context, const YamlNode& node) -> std::optional<File> {
+                if (node.kind == YamlNode::Kind::map) return long_form.read(context, node);
+                return types::boolean().read(context, node) ? std::optional(File()) : std::nullopt;
+            }};
+}
+
 // The path alone, or a mapping.
 Type<std::optional<LoaderSettings>> loader_type() {
     const Json text = types::text().schema;
@@ -116,6 +136,10 @@ const KeyTable<WheelSettings>& wheel_keys() {
          .value = field(&Wheel::label, label_type()),
          .doc = "Each core's `variant`, with placeholders: `cu{cuda_major}torch{torch}`.",
          .fallback = "the axes that vary"},
+        {.name = "keep_case",
+         .value = field(&Wheel::keeps_case, types::boolean()),
+         .doc = "File names spell a local version as the label does, as in `+cxx11abiTRUE`.",
+         .fallback = "`false`"},
         {.name = "pypi",
          .value = field(&Wheel::pypi, types::text()),
          .doc = "The label, or the cell as in `cuda=13.0,torch=2.14`, that [also goes to "
@@ -143,14 +167,15 @@ const KeyTable<WheelSettings>& wheel_keys() {
          .value = field(&Wheel::external, types::texts()),
          .doc = "Globs of libraries that any binary of the wheel may leave outside."},
         {.name = "sdist",
-         .value = field(&Wheel::sdist, types::boolean()),
+         .value = field(&Wheel::sdist, plain_file_type("`sdist`")),
          .doc =
              "Also make an sdist. It holds no core, and marks the cores' `requires` as dynamic. A `backend` "
-             "core is then built from it.",
+             "core is then built from it. A mapping gives it [a home of its "
+             "own](publishing.md#each-file-to-its-home).",
          .fallback = "`false`"},
         {.name = "pure",
-         .value = field(&Wheel::pure, types::boolean()),
-         .doc = "Also make a `py3-none-any` wheel, with no core.",
+         .value = field(&Wheel::pure, plain_file_type("`pure`")),
+         .doc = "Also make a `py3-none-any` wheel, with no core. It takes the same mapping.",
          .fallback = "`false`"},
         {.name = "timeout",
          .value = field(&Wheel::timeout_seconds, types::seconds()),

@@ -12,6 +12,15 @@ struct LoaderSettings {
     bool ships_sources = false;
 };
 
+// Of the sdist or the pure wheel, which hold no core.
+struct PlainFileSettings {
+    Environment env;
+    Strings pip;
+    std::optional<std::string> index;
+
+    [[nodiscard]] bool has_own_build() const { return !env.empty() || !pip.empty(); }
+};
+
 struct WheelSettings {
     std::string project;  // The folder with pyproject.toml, within the sources.
     Strings pythons;
@@ -27,8 +36,9 @@ struct WheelSettings {
     PassedVariables passed;
     Strings packages;
     Strings external;
-    bool sdist = false;
-    bool pure = false;
+    std::optional<PlainFileSettings> sdist;
+    std::optional<PlainFileSettings> pure;
+    bool keeps_case = false;
     std::optional<int> timeout_seconds;
     std::optional<LoaderSettings> loader;
 };

@@ -50,15 +50,21 @@ public:
         const std::string defaults = default_keys();
         append(notes_, cibuildwheel_.notes);
         return {.text = "matrix:\n" + matrix + "defaults:\n  backend: true  # " + project_.python.backend +
-                        "\n" + defaults +
-                        (torch_ != nullptr ? "wheel:\n  merge: [python, torch]  # One wheel holds them all.\n"
-                                           : "") +
-                        test_keys(),
+                        "\n" + defaults + wheel_keys() + test_keys(),
                 .notes = notes_};
     }
 
 private:
     static Strings usual_pythons() { return split("3.9 3.10 3.11 3.12 3.13 3.13t 3.14 3.14t"); }
+
+    // With every axis either merged or in the label, no name changes as the matrix grows.
+    [[nodiscard]] std::string wheel_keys() const {
+        if (torch_ != nullptr)
+            return fmt::format("wheel:\n  merge: [python, torch{}]  # One wheel holds them all.\n",
+                               has_cuda_ ? ", cuda" : "");
+        return has_cuda_ ? "wheel:\n  label: \"cu{cuda_major}\"  # So that names stay as the matrix grows.\n"
+                         : "";
+    }
 
     Strings pythons() {
         const Pyproject& python = project_.python;
@@ -96,8 +102,7 @@ private:
             return {usual_cudas.begin(), usual_cudas.end()};
         const Version& torchs = torch_->pypi.at("x86_64").at(0);
         notes_.push_back(
-            fmt::format("PyPI's torch {} is for CUDA {}. To serve another major too, add it to `cuda` "
-                        "and to `merge`.",
+            fmt::format("PyPI's torch {} is for CUDA {}. To serve another major too, add it to `cuda`.",
                         torch_->release.text(), torchs.part(0)));
         for (const char* usual : usual_cudas) {
             const Version cuda = Version::parse(usual).value();

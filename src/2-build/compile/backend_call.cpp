@@ -10,6 +10,7 @@ void BackendCall::prepare(const Strings& installed) const {
     write_file(scratch / "request.json", to_text({{"backend", project.backend},
                                                   {"backend_path", project.backend_path},
                                                   {"kind", kind},
+                                                  {"only_asks", only_asks},
                                                   {"from_sdist", is_from_sdist},
                                                   {"config_settings", config_settings},
                                                   {"installed", installed}}));

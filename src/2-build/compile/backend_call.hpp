@@ -13,6 +13,7 @@ struct BackendCall {
     std::string kind = "wheel";  // Or "sdist".
     Json config_settings;
     bool is_from_sdist = false;
+    bool only_asks = false;  // For its requirements, and builds nothing.
 
     // Writes the script and its request into the scratch folder. `installed` is what the job has.
     void prepare(const Strings& installed) const;

@@ -34,6 +34,11 @@ public:
                 .config_settings = config_settings_for(method, sandbox, sources.project),
                 .is_from_sdist = method.is_from_sdist} {}
 
+    void ask_for_requirements(Pool& pool) override {
+        call_.only_asks = true;
+        run_for_effect(pool);
+    }
+
 protected:
     void set_up(const fs::path& /*copy*/, Job& job) override {
         call_.prepare(sandbox_.python_requirements());
@@ -87,7 +92,7 @@ private:
                               "; if that is built after the files are listed, build it first, in `setup`"};
     }
 
-    const BackendCall call_;
+    BackendCall call_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "compile/compiler_commands.hpp"
 #include "compile/core_build.hpp"
 #include "compile/result_cache.hpp"
 #include "compile/source_inputs.hpp"
@@ -56,6 +57,7 @@ BuildOutput compile_core(Sandbox& sandbox, const ProjectSources& sources, const 
         for (const Strings& command : step.commands) {
             for (const std::string& word : command)
                 key[word.starts_with("-gencode=") ? "targets" : "flags"][step.name].push_back(word);
+            append(output.linked, libraries_named_in(command));
             output.native_flag = native_target_in(join(command, " ")).value_or(output.native_flag);
         }
     }

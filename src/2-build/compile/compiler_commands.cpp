@@ -134,6 +134,20 @@ std::string library_flag(const std::string& library) {
     return (library.ends_with(".a") || library.contains(".so") ? "-l:" : "-l") + library;
 }
 
+Strings libraries_named_in(const Strings& words) {
+    Strings names;
+    for (const std::string& word : words) {
+        if (word.ends_with(".a")) {
+            names.push_back(base_name(word.starts_with("-l:") ? word.substr(3) : word));
+        } else if (word.starts_with("-l")) {
+            names.push_back("lib" + word.substr(2));
+        } else if (word == "-static" || word.ends_with("-Bstatic")) {
+            names.emplace_back("-static");
+        }
+    }
+    return names;
+}
+
 Strings portable_nvcc_flags(const BuildSpec& core, const TranslationUnit& unit) {
     Strings flags = own_nvcc_flags(core, unit);
     flags.emplace_back("-Xcompiler=-fPIC");
@@ -154,6 +168,9 @@ Strings compile_command(const BuildSpec& core, const Toolchain& tools, const Tra
     Strings command = uses_nvcc        ? nvcc_command(core, tools, unit)
                       : unit.is_cuda() ? clang_command(core, tools, unit)
                                        : host_command(core, tools, unit);
+    // Before the recipe's own flags, which may ask for more.
+    if (core.environment.splits_debug_info() && (uses_nvcc || !unit.is_cuda()))
+        command.insert(command.begin() + 1, uses_nvcc ? "-Xcompiler=-g1" : "-g1");
     const std::string source =
         uses_nvcc && needs_stand_in(unit) ? join_path(scratch, stand_in_for(unit)) : as_operand(unit.source);
     append(command, {"-c", source, "-o", join_path(scratch, unit.object())});
@@ -181,9 +198,10 @@ std::vector<Strings> link_commands(const BuildSpec& core, const Toolchain& tools
         append(device_link, {"-o", objects.back()});
     }
     // The host compiler links, because `nvcc -shared` adds a container that lists targets and holds no code.
-    Strings& link = commands.emplace_back(Strings{
-        tools.cxx.value().path, "-shared", "-s", "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Xlinker", "-soname",
-        "-Xlinker", base_name(core.placement.library.value()), "-o", join_path(scratch, linked_library)});
+    Strings& link = commands.emplace_back(Strings{tools.cxx.value().path, "-shared", "-Wl,--build-id",
+                                                  "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Xlinker", "-soname",
+                                                  "-Xlinker", base_name(core.placement.library.value()), "-o",
+                                                  join_path(scratch, linked_library)});
     append(link, objects);
     for (const std::string& folder : settings.library_dirs) link.push_back("-L" + as_operand(folder));
     for (const std::string& folder : tools.nvcc ? tools.nvcc->library_folders : Strings())

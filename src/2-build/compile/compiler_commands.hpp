@@ -41,4 +41,8 @@ Strings compression_flags(const BuildSpec& core);
 
 constexpr const char* linked_library = "library.so";
 
+// Of a link's words, as "libm" for -lm and "libm.a" for that archive. "-static" stands for any flag that
+// prefers those.
+Strings libraries_named_in(const Strings& words);
+
 }  // namespace relctl

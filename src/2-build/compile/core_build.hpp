@@ -17,6 +17,9 @@ public:
     // False if the build stopped on the stand-ins that it got.
     virtual bool run_shard(Pool& pool) = 0;
 
+    // Adds to the sandbox what the build would ask for before it compiles.
+    virtual void ask_for_requirements(Pool& /*pool*/) {}
+
     // Sets all up as for a build, and hands over the job in place of running it.
     virtual void prepare(const std::function<void(const Job&)>& use) = 0;
 };

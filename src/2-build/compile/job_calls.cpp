@@ -5,6 +5,7 @@
 #include "base/embedded.hpp"
 #include "base/lists.hpp"
 #include "compile/command_variables.hpp"
+#include "compile/compiler_commands.hpp"
 #include "compilers/flags.hpp"
 #include "stages/stand_ins.hpp"
 #include "toolchain/python.hpp"
@@ -139,6 +140,7 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
     settings.source_folders = {job.folder, sandbox.scratch_in_job() + "/sdist/project",
                                sandbox.scratch_in_job()};
     settings.keeps_files = keeps_files;
+    settings.adds_line_tables = core.backend() != nullptr && core.environment.splits_debug_info();
     settings.on_plan = [&](const std::string& file, const CallPlan& plan) {
         if (const std::optional<std::string> warning = arch_warning(core, file, plan.targets))
             std::call_once(warned, [&] { warn(sandbox.secrets().hide(*warning)); });
@@ -155,6 +157,7 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
         const std::scoped_lock lock(mutex);
         if (end.kept) ending.kept.push_back(std::move(*end.kept));
         for (const std::string& flags : end.flags) {
+            append(ending.linked, libraries_named_in(split(flags, " \t\n,\"")));
             const std::optional<std::string> flag = native_target_in(flags);
             // A build may also try that flag on a file of its own, to learn what the compiler takes.
             if (!flag || file.starts_with('/') || !is_source_name(file)) continue;

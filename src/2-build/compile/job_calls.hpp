@@ -23,6 +23,7 @@ struct OwnBuildEnding {
     Outcome outcome;
     std::vector<KeptCall> kept;
     std::string native_flag;  // Such as -march=native, if it compiled with that.
+    Strings linked;
 };
 
 // Runs an own build's job, with each of its compiler calls going through the pool.

@@ -21,6 +21,7 @@ struct BuildOptions {
     fs::path stages_to_save;
     bool has_time_limit = false;
     Strings servers;
+    bool compares_torches = false;  // Says whether a stored core binds against a newer torch.
 
     // A finished core does not say which stages it had, so to save those its build must run. But a run that
     // has little time must not spend it on the same cores again and again.

@@ -56,8 +56,9 @@ BuildOutput OwnBuildRun::run(Pool& pool) {
         refuse_secrets(scratch_ / name, split_once(name, "/").second, sandbox_.secrets());
     }
     if (!output.was_cached && !untraced) cache.store(key, *result, scratch_);
-    output.inputs = snapshot_.facts;
-    output.inputs.history = result->inputs.history;
+    output.inputs = result->inputs;
+    output.packages = parse_lock(result->packages).sets;
+    output.linked = result->linked;
     output.seconds[step_name] = result->seconds;
     output.kept = std::move(kept_);
 
@@ -87,6 +88,13 @@ bool OwnBuildRun::run_shard(Pool& pool) {
     const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
     if (!outcome.ok() && !pool.shard->excuses(core_.id)) fail(failure_of(outcome, job), outcome, job);
     return outcome.ok();
+}
+
+void OwnBuildRun::run_for_effect(Pool& pool) {
+    const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
+    Job job;
+    const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
+    if (!outcome.ok()) fail(failure_of(outcome, job), outcome, job);
 }
 
 void OwnBuildRun::prepare(const std::function<void(const Job&)>& use) {
@@ -187,6 +195,10 @@ Job OwnBuildRun::as_whole_job(const Job& job) const {
 
 BuildResult OwnBuildRun::build(Pool& pool) {
     const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
+    std::map<std::string, WatchedFile> watched;
+    for (const std::string& file : sources_.own_files) {
+        if (fs::is_regular_file(copy.root() / file)) watched.emplace(file, WatchedFile(copy.root() / file));
+    }
     const Stopwatch watch;
     Job job;
     const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
@@ -194,10 +206,21 @@ BuildResult OwnBuildRun::build(Pool& pool) {
         throw Error(Exit::usage, fmt::format("{}: {}", core_.id, last_lines(outcome.output, 1)),
                     "name a fitting torch in `pip`, or change `torch` or `cuda`");
     }
-    BuildResult result{.inputs = snapshot_.facts, .seconds = {{"all", watch.seconds()}}};
+    BuildResult result{.inputs = snapshot_.facts,
+                       .seconds = {{"all", watch.seconds()}},
+                       .packages = lock_document({.sets = sandbox_.packages()})};
+    sort_unique(linked_);
+    result.linked = linked_;
     // A build that never asks git need not run again after a commit or a tag.
     const bool saw_our_copy = !job.may_change_image && sandbox_.shares_files();
     if (saw_our_copy && !copy.history_was_read()) result.inputs.history.clear();
+    // What the recipe and the lock mean for this core is in its settings and its packages.
+    for (const std::string& file : sources_.own_files) {
+        if (watched.contains(file) && (!saw_our_copy || watched.at(file).may_have_been_read())) continue;
+        result.inputs.files.erase(file);
+        std::erase(result.inputs.executables, file);
+        result.inputs.logs.push_back(file);
+    }
     const std::optional<Problem> problem =
         outcome.ok() ? collect(copy.root(), result) : failure_of(outcome, job);
     if (problem) fail(*problem, outcome, job);
@@ -243,6 +266,7 @@ Outcome OwnBuildRun::run_job(const Job& job, Pool& pool) {
     try {
         OwnBuildEnding ending = run_own_build(job, sandbox_, pool, options_.keeps_intermediates);
         kept_ = std::move(ending.kept);
+        append(linked_, ending.linked);
         if (!ending.native_flag.empty()) native_flag_ = ending.native_flag;
         return std::move(ending.outcome);
     } catch (const Error&) {

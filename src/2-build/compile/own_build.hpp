@@ -35,6 +35,9 @@ protected:
     void keep(const fs::path& file, const std::string& name, BuildResult& result) const;
     void keep_libraries_to_vendor(const fs::path& tree, const Strings& except, BuildResult& result) const;
 
+    // Runs the job, and keeps nothing of it. Throws if it fails.
+    void run_for_effect(Pool& pool);
+
     static bool is_native_code(const fs::path& path);
 
     Sandbox& sandbox_;
@@ -61,6 +64,7 @@ private:
     const Environment version_variables_;
     std::vector<KeptCall> kept_;
     std::string native_flag_;
+    Strings linked_;
 };
 
 }  // namespace relctl

@@ -2,18 +2,24 @@
 
 #include "base/paths.hpp"
 #include "dependencies/toolkit_parts.hpp"
+#include "plan/locked_names.hpp"
 
 namespace relctl {
 
 ProjectSources ProjectSources::of(const Plan& plan, const fs::path& out) {
     const Recipe& recipe = plan.recipe;
+    const auto from_root = [&](const fs::path& file) {
+        return normal_path(
+            (fs::relative(fs::absolute(file).parent_path(), recipe.source) / file.filename()).string());
+    };
     return {.root = recipe.source,
             .python_project = recipe.wheel.project,
             .project = plan.project,
             .outputs = {.out = out,
                         .project = recipe.source / recipe.wheel.project,
                         .project_name = escaped_name(plan.project.name.value_or("")),
-                        .logs = redirected_output()}};
+                        .logs = redirected_output()},
+            .own_files = {from_root(recipe.file), from_root(lock_path(recipe.file))}};
 }
 
 Selection ProjectSources::selection_for(const BuildSpec& core) const {

@@ -11,6 +11,7 @@ struct ProjectSources {
     std::string python_project;  // The folder with pyproject.toml, within the root.
     Pyproject project;
     NotSources outputs;
+    Strings own_files;  // The recipe and its lock, from the root.
 
     // What they show that a builder must have.
     struct Needs {

@@ -40,8 +40,11 @@ std::string torch_requirement_of(const BuildSpec& core) {
 
 TorchSource torch_source(const BuildSpec& core) {
     const std::optional<Torch>& torch = core.environment.torch;
+    Cell cell = core.cell;
+    for (const char* axis : {"python", "torch", "machine"}) cell.erase(axis);
     return {.index = core.environment.torch_index,
-            .cuda_on_own_index = torch && !torch->build.is_on_pypi ? torch->build.cuda : std::nullopt};
+            .cuda_on_own_index = torch && !torch->build.is_on_pypi ? torch->build.cuda : std::nullopt,
+            .title = cell_text(cell)};
 }
 
 std::optional<InstalledTorch> installed_torch(const fs::path& packages) {

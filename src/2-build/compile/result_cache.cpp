@@ -9,12 +9,12 @@
 
 namespace relctl {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildResult, inputs, time, outputs, executables, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildResult, inputs, time, outputs, executables, seconds, packages, linked)
 
 namespace {
 
 // Part of every key, so that a relctl that builds or traces differently never takes these results.
-constexpr const char* cache_format = "7";
+constexpr const char* cache_format = "8";
 
 ResultSet results_of(const Json& key) { return ResultSet(digest_of({cache_format, key})); }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cache/cache.hpp"
+#include "lock/lock.hpp"
 #include "sources/facts.hpp"
 
 namespace relctl {
@@ -12,7 +13,9 @@ struct BuildResult {
     std::int64_t time = -1;  // SOURCE_DATE_EPOCH, if a source compiles the date in.
     FileHashes outputs;      // Relative to the scratch folder.
     std::set<std::string> executables;
-    Json seconds = Json::object();  // What each part took.
+    Json seconds = Json::object();      // What each part took.
+    Json packages = lock_document({});  // All the sets that it had in the end.
+    Strings linked;
 };
 
 // The finished outputs of a core or a backend, so that a build in which nothing changed need not start. A key

@@ -42,6 +42,11 @@ public:
 
     // Later jobs get these too.
     void add_python_requirements(const Strings& more);
+    [[nodiscard]] const std::vector<Strings>& further_requirements() const { return further_requirements_; }
+
+    // All that it was made of, as a lock has it.
+    [[nodiscard]] const PackageSets& packages() const { return packages_; }
+    [[nodiscard]] bool uses_cache() const { return use_cache_; }
 
     // Keeps the work folder, and throws.
     [[noreturn]] void fail(Problem problem, const std::string& log, const Job& repeat);
@@ -57,10 +62,14 @@ private:
     const fs::path& root_;
     std::string flags_;  // Those that `relctl shell` needs to find this core.
     bool use_cache_;
+    std::shared_ptr<const Lock> lock_;
     Engine& engine_;
     Job job_;
     Toolchain tools_;
     WorkFolder work_;
+    PackageSets packages_;
+    PackageSets extended_packages_;
+    std::vector<Strings> further_requirements_;
     Json identity_;
     Strings requirements_;
     std::optional<fs::path> python_folder_;

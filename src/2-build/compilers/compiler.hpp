@@ -32,6 +32,9 @@ public:
     // The call's words without the flags that put line numbers into GPU code.
     [[nodiscard]] virtual Strings without_line_info(const Call& call) const { return call.words; }
 
+    // The same with line numbers for host code, unless its own flags say otherwise.
+    [[nodiscard]] virtual Strings with_line_tables(const Call& call) const { return call.words; }
+
     // A reason in place of a plan means that the call must run whole.
     [[nodiscard]] virtual OrReason<CallPlan> plan(const Call& call, const CallSite& site) const = 0;
 };

@@ -146,6 +146,13 @@ OrReason<CallPlan> plan_gcc_call(const Strings& words, const std::string& name) 
     return plan;
 }
 
+// Of several such flags, the last counts.
+Strings GccDriver::with_line_tables(const Call& call) const {
+    Strings words = call.words;
+    if (std::ranges::contains(words, "-c")) words.insert(words.begin() + 1, "-g1");
+    return words;
+}
+
 OrReason<CallPlan> GccDriver::plan(const Call& call, const CallSite& /*site*/) const {
     return plan_gcc_call(call.words, "host");
 }

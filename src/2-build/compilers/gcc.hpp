@@ -8,6 +8,7 @@ namespace relctl {
 // GCC, and clang, which takes its flags. A call that compiles one source to an object is one stage.
 class GccDriver : public Compiler {
 public:
+    [[nodiscard]] Strings with_line_tables(const Call& call) const override;
     [[nodiscard]] OrReason<CallPlan> plan(const Call& call, const CallSite& site) const override;
 };
 

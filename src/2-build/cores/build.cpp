@@ -11,6 +11,7 @@
 #include "compile/job_calls.hpp"
 #include "cores/built_tags.hpp"
 #include "cores/folder.hpp"
+#include "cores/older_torch.hpp"
 #include "remote/saved_stages.hpp"
 #include "remote/shared_store.hpp"
 #include "stages/disk_store.hpp"
@@ -43,6 +44,8 @@ public:
         Shard& shard = *pool_.shard;
         std::set<std::string> surveyed;
         for (const BuildSpec* core : cores) {
+            shard.add_core(core->id, core->environment.python.value_or(""),
+                           core->environment.torch.value_or(Torch()).version.text());
             if (core->environment.uses_sccache) {
                 throw Error(Exit::usage,
                             core->id + " has a `launcher`, so relctl has no stages of it to share out",
@@ -174,6 +177,8 @@ private:
 
     void build_one(Sandbox& sandbox) {
         const BuildSpec& core = sandbox.core();
+        if (options_.compares_torches)
+            std::call_once(compared_, [&] { say_whether_older_core_binds(sandbox, options_.cores); });
         const Stopwatch watch;
         BuildOutput output = core_build(sandbox, sources_, options_)->run(pool_);
         const bool was_cached = output.was_cached;
@@ -194,6 +199,7 @@ private:
     Engines& engines_;
     Pool& pool_;
     int rounds_ = 0;
+    std::once_flag compared_;
     const ProjectSources sources_ = ProjectSources::of(first_plan_, options_.out);
     std::mutex mutex_;
     std::multimap<const BuildSpec*, Problem> problems_;  // In the plan's order.

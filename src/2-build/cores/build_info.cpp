@@ -17,7 +17,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInfo, id, trial, settings, library, outp
 Strings BuildInfo::shipped() const {
     Strings names;
     for (const auto& [name, digest] : outputs) {
-        if (name != sidecar_name && name != wheel && name != sdist) names.push_back(name);
+        if (name != sidecar_name && name != wheel && name != sdist &&
+            !std::ranges::contains(attachments, name))
+            names.push_back(name);
     }
     return names;
 }
@@ -33,6 +35,9 @@ std::string format_build_info(const BuildInfo& info) {
     if (!info.python_packages.empty()) document["python_packages"] = info.python_packages;
     if (!info.native_flag.empty()) document["native_flag"] = info.native_flag;
     if (!info.python_api.empty()) document["python_api"] = info.python_api;
+    if (!info.ingredients.empty()) document["ingredients"] = info.ingredients;
+    if (!info.attachments.empty()) document["attachments"] = info.attachments;
+    if (!info.packages.empty()) document["lock"] = lock_document({.sets = info.packages});
     document["format"] = build_info_format;
     document["relctl"] = RELCTL_VERSION;
     document["settings_sha256"] = sha256(to_text(info.settings));
@@ -50,6 +55,15 @@ BuildInfo parse_build_info(std::string_view text) {
         if (document.contains("sdist")) info.sdist = document["sdist"].get<std::string>();
         document.value("requires", Json::array()).get_to(info.requirements);
         document.value("python_packages", Json::object()).get_to(info.python_packages);
+        document.value("ingredients", Json::array()).get_to(info.ingredients);
+        document.value("attachments", Json::array()).get_to(info.attachments);
+        if (document.contains("lock")) info.packages = parse_lock(document["lock"]).sets;
+        if (!std::ranges::all_of(info.attachments,
+                                 [&](const std::string& name) { return info.outputs.contains(name); }) ||
+            !std::ranges::all_of(info.ingredients, [](const Ingredient& each) {
+                return is_word(each.name, "._+-") && each.name[0] != '.' && !each.version.contains('/');
+            }))
+            throw Malformed("its `attachments` or `ingredients` are damaged");
         info.native_flag = document.value("native_flag", "");
         info.python_api = document.value("python_api", "");
         if (!info.python_api.empty() && (!matches_any({"py3*", "cp3?*"}, info.python_api) ||

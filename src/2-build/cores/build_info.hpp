@@ -5,9 +5,10 @@
 #include "artifact/sidecar.hpp"
 #include "base/json.hpp"
 #include "dependencies/derive.hpp"
+#include "lock/lock.hpp"
 #include "sources/facts.hpp"
 #include "sources/marks.hpp"
-#include "vendor/vendor.hpp"
+#include "vendor/bill_of_materials.hpp"
 
 namespace relctl {
 
@@ -26,6 +27,9 @@ struct BuildInfo {
     SourceFacts inputs;
     bool has_only_hashes = false;  // Format 1 allows a record with no more of its inputs than their files.
     std::vector<VendoredLibrary> vendored;
+    std::vector<Ingredient> ingredients;
+    Strings attachments;   // The outputs that are licences or debug information.
+    PackageSets packages;  // That made it.
     std::vector<DerivedRequirement> requirements;
     std::map<std::string, std::string> python_packages;  // Those that the build had.
     std::string native_flag;  // Such as -march=native, if it was compiled with that.

@@ -8,6 +8,8 @@
 #include "artifact/sidecar.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "cores/debug_info.hpp"
+#include "cores/ingredients.hpp"
 #include "cores/requirements.hpp"
 #include "packaging/pythons.hpp"
 #include "packaging/wheel_draft.hpp"
@@ -169,6 +171,8 @@ void publish(const BuildOutput& built, const Json& sidecar, BuildInfo info, cons
         copy_contents(file, fresh / name);
         if (is_executable(file)) info.executables.insert(name);
     }
+    for (const auto& [name, file] : built.attachments)
+        copy_contents(file, fresh / info.attachments.emplace_back(name));
     if (!info.wheel.empty()) copy_contents(built.wheel, fresh / info.wheel);
     if (info.sdist) copy_contents(built.sdist, fresh / *info.sdist);
     write_file(fresh / sidecar_name, to_text(sidecar));
@@ -205,6 +209,7 @@ void write_core_folder(const BuildSpec& core, const Recipe& recipe, const Sandbo
     }
 
     const Json own_sidecar = take_own_sidecar(built, core);
+    split_debug_info(built, sandbox);
     ArtifactFacts facts = read_output(built, core, recipe.tables);
     BuildInfo info{.id = core.id,
                    .trial = core.has_trial_archs(),
@@ -219,6 +224,9 @@ void write_core_folder(const BuildSpec& core, const Recipe& recipe, const Sandbo
                    .seconds = built.seconds};
     const auto before = built.files;
     info.vendored = vendor_into(built, facts, core, recipe, sandbox);
+    info.ingredients = find_ingredients(built, facts, info.vendored, sandbox);
+    info.packages = sandbox.packages();
+    info.packages.merge(built.packages);
     if (built.files != before) facts = read_output(built, core, recipe.tables);
     if (!built.sdist.empty()) info.sdist = "wheel/" + built.sdist.filename().string();
     info.requirements = derive_requirements(core, facts, built, sandbox.tools());

@@ -41,6 +41,10 @@ Strings read_core(const Plan& plan, GatedCore& core, Budget& memory) {
     parallel_for(names.size(), usable_processors(), [&](std::size_t index) {
         const fs::path file = core.folder / names[index];
         if (!fs::is_regular_file(file) || !is_within(file, core.folder)) return;
+        if (std::ranges::contains(core.info.attachments, names[index])) {
+            members[index] = {.sha256 = sha256_of_file(file)};
+            return;
+        }
         const Budget::Claim claim(memory, fs::file_size(file));
         members[index] =
             read_member(join_path(core.spec->placement.dest, shipped_name(names[index])), read_bytes(file),
@@ -56,7 +60,8 @@ Strings read_core(const Plan& plan, GatedCore& core, Budget& memory) {
         member->executable = core.info.executables.contains(name);
         if (member->sha256 != core.info.outputs.at(name))
             faults.push_back(fmt::format("was altered: {} is not the file that was built", name));
-        if (!shipped_name(name).empty() && name != core.info.wheel && name != core.info.sdist)
+        if (!member->name.empty() && !shipped_name(name).empty() && name != core.info.wheel &&
+            name != core.info.sdist)
             core.members.push_back(std::move(*member));
     }
     std::vector<const MemberFacts*> binaries;
@@ -92,6 +97,11 @@ void check_staleness(const Plan& plan, const GatedCore& core, const BuildOptions
     } else if (const Strings keys = changed_settings(*core.spec, core.info); !keys.empty()) {
         report_fault(core, "was built from another recipe: it differs in " + join(keys), options, findings);
     }
+    if (const Strings pins = plan.lock ? replaced_pins(core.info.packages, plan.lock->sets) : Strings();
+        !pins.empty())
+        report_fault(core,
+                     fmt::format("was built with other tools: {} has {}", plan.lock->file, join_some(pins)),
+                     options, findings);
     const SourceChanges changes =
         changed_sources(*core.spec, core.info, ProjectSources::of(plan, options.out), logs);
     if (changes.empty()) return;

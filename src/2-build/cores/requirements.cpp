@@ -45,7 +45,11 @@ std::vector<DerivedRequirement> derive_requirements(const BuildSpec& core, const
                                 each.text(), torch->text(), pinned->text()),
                     "build with the CUDA release that this torch was built with");
     }
-    all.push_back(torch_requirement(facts, *torch));
+    DerivedRequirement& pin = all.emplace_back(torch_requirement(facts, *torch));
+    if (const std::string& exact = built.python_packages.at("torch"); exact.contains(".dev")) {
+        pin.specifier = "==" + split_once(exact, "+").first;
+        pin.reason = "a nightly of torch may differ from the next";
+    }
     return all;
 }
 

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include "artifact/linkage.hpp"
+#include "base/embedded.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "cores/debug_info.hpp"
 #include "cores/folder.hpp"
 #include "dependencies/derive.hpp"
 #include "platform/tables.hpp"
@@ -11,23 +13,28 @@ namespace relctl {
 namespace {
 
 // Copies the library $1 to $2, stripped, from the first of the other arguments that holds it. What the
-// globs of $3 match there goes beside it.
-constexpr const char* fetch_script = R"(name=$1 copy=$2 companions=$3; shift 3
+// globs of $3 match there goes beside it. $2.origin gets its real path, and $2.package what is known of that.
+constexpr const char* fetch_script = R"sh(name=$1 copy=$2 companions=$3; shift 3
 IFS=:
 for folder in "$@" ${LD_LIBRARY_PATH:-} /opt/builder/foreign-lib /opt/builder/lib /usr/local/lib64 /usr/local/lib /usr/lib64 /usr/lib/*-linux-gnu /usr/lib; do
     [ -f "$folder/$name" ] || continue
     for glob in $companions; do
         for other in "$folder"/$glob; do [ ! -f "$other" ] || cp -fL "$other" "${copy%/*}/" || exit; done
     done
-    cp -L "$folder/$name" "$copy" && chmod u+w "$copy" && { strip --strip-unneeded "$copy" || :; }
-    exit
-done)";
+    cp -L "$folder/$name" "$copy" && chmod u+w "$copy" && readlink -f "$folder/$name" >"$copy.origin" || exit
+    sh "${copy%/*}/describe-library.sh" "$(cat "$copy.origin")" "$copy.package"
+    strip --strip-unneeded "$copy"
+    readelf --section-headers --wide "$copy" | grep -qF .note.gnu.build-id ||
+        { TMPDIR=${copy%/*} sh "${copy%/*}/debug-info.sh" keep "$copy" && mv "$copy.shipped" "$copy" && : >"$copy.unstamped"; }
+    exit 0
+done)sh";
 
 std::optional<fs::path> fetch_from_image(const std::string& name, const SearchPaths& paths,
                                          const BuildSpec& core, const Recipe& recipe,
                                          const Sandbox& sandbox) {
     const std::string copy = "vendored/" + base_name(name);
-    fs::create_directories(sandbox.scratch() / "vendored");
+    for (const char* script : {"containers/describe-library.sh", "containers/debug-info.sh"})
+        write_embedded(script, sandbox.scratch() / "vendored");
     Job job = sandbox.job();
     if (core.compiled() != nullptr) {
         job.folder =
@@ -48,6 +55,7 @@ std::optional<fs::path> fetch_from_image(const std::string& name, const SearchPa
                     "check the free disk space, and that the library can be read",
                     last_lines(outcome.output, 5));
     }
+    if (fs::remove(sandbox.scratch() / (copy + ".unstamped"))) stamp_build_id(sandbox.scratch() / copy);
     return fs::exists(sandbox.scratch() / copy) ? std::optional(sandbox.scratch() / copy) : std::nullopt;
 }
 

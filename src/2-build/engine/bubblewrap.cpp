@@ -25,7 +25,7 @@ public:
 
     [[nodiscard]] std::string name() const override { return "bwrap"; }
 
-    Image named_image(const std::string& name) override {
+    Image named_image(const std::string& name, const Lock* /*lock*/) override {
         throw Error(Exit::host, "bubblewrap cannot run the image " + name, "use --engine docker or podman");
     }
 

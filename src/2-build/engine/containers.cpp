@@ -51,22 +51,17 @@ public:
 
     [[nodiscard]] std::string name() const override { return title(); }
 
-    Image named_image(const std::string& name) override {
-        const std::scoped_lock lock(mutex_);
-        std::string id = image_id(name);
-        if (id.empty()) {
-            say("pulling " + name);
-            Command pull = command({"pull", name});
-            pull.activity = "still pulling " + name;
-            const Outcome pulled = relctl::run(pull);
-            id = image_id(name);
-            if (id.empty()) {
-                throw Error(Exit::host, fmt::format("{} could not get the image {}", title(), name),
-                            "check its name and your login, or remove `image` to use the built-in builder",
-                            last_lines(pulled.all_output(), 5));
-            }
-        }
-        return {.title = name, .identity = "sha256:" + id, .reference = id};
+    Image named_image(const std::string& name, const Lock* lock) override {
+        const std::scoped_lock pulling(mutex_);
+        const PackageRequest request{.kind = "image", .platform = "any", .asks = {name}};
+        const Pins* locked = lock != nullptr ? lock->find(request) : nullptr;
+        if (lock != nullptr && locked == nullptr) lock->warn_of_lack(request);
+        const std::string id = locked != nullptr ? locked_image_id(name, *locked) : pulled_image_id(name);
+        return {
+            .title = name,
+            .identity = "sha256:" + id,
+            .reference = id,
+            .packages = {{request, locked != nullptr ? *locked : Pins{{name_by_digest(name, id), {id}}}}}};
     }
 
     bool shares_files(const Image& image) override {
@@ -151,6 +146,41 @@ private:
     [[nodiscard]] std::string image_id(const std::string& name) const {
         const Outcome found = ask({"image", "inspect", "--format={{.Id}}", name});
         return found.ok() ? replace_all(trim(found.output), "sha256:", "") : "";
+    }
+
+    [[nodiscard]] std::string pulled_image_id(const std::string& name) const {
+        if (std::string id = image_id(name); !id.empty()) return id;
+        say("pulling " + name);
+        Command pull = command({"pull", name});
+        pull.activity = "still pulling " + name;
+        const Outcome pulled = relctl::run(pull);
+        if (std::string id = image_id(name); !id.empty()) return id;
+        throw Error(Exit::host, fmt::format("{} could not get the image {}", title(), name),
+                    "check its name and your login, or remove `image` to use the built-in builder",
+                    last_lines(pulled.all_output(), 5));
+    }
+
+    // An image that came from no registry has no digest, and is known only by its id.
+    [[nodiscard]] std::string name_by_digest(const std::string& name, const std::string& id) const {
+        const Outcome found =
+            ask({"image", "inspect", "--format={{range .RepoDigests}}{{println .}}{{end}}", id});
+        const std::string whole = split_once(name, "@").first;
+        const std::size_t colon = whole.find(':', whole.rfind('/') + 1);
+        const std::string repository = whole.substr(0, colon);
+        for (const std::string& each : split(found.output)) {
+            const auto [theirs, digest] = split_once(each, "@");
+            if (found.ok() && ("/" + theirs).ends_with("/" + repository)) return repository + "@" + digest;
+        }
+        return name;
+    }
+
+    [[nodiscard]] std::string locked_image_id(const std::string& name, const Pins& locked) const {
+        const auto& [reference, ids] = *locked.begin();
+        if (std::string id = image_id(ids.at(0)); !id.empty()) return id;
+        if (reference.contains('@')) return pulled_image_id(reference);
+        throw Error(Exit::host,
+                    fmt::format("{} does not have the image that was locked as {}", title(), name),
+                    "load that one, sha256:" + ids.at(0) + ", or run `relctl lock --upgrade`");
     }
 
     static std::string reference_of(const Image& image) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/process.hpp"
+#include "lock/lock.hpp"
 #include "secrets/secrets.hpp"
 
 namespace relctl {
@@ -11,6 +12,7 @@ struct Image {
     std::string reference;  // What the engine calls a named image.
     fs::path root;          // A built-in builder's files.
     Environment variables;  // A built-in builder's, as ENV sets those of a named image.
+    PackageSets packages;   // What a lock records of it.
 };
 
 struct Mount {
@@ -52,7 +54,8 @@ public:
         return is_isolated() ? mount.guest : mount.host.string();
     }
 
-    virtual Image named_image(const std::string& name) = 0;
+    // The one that the lock has for that name, if there is one.
+    virtual Image named_image(const std::string& name, const Lock* lock) = 0;
 
     // Whether the mounts are our own folders. If not, they are copied in before a job and out after it.
     virtual bool shares_files(const Image& /*image*/) { return true; }

@@ -21,7 +21,9 @@ public:
         return variables;
     }
 
-    Image named_image(const std::string& /*name*/) override { return {.title = "this machine"}; }
+    Image named_image(const std::string& /*name*/, const Lock* /*lock*/) override {
+        return {.title = "this machine"};
+    }
 
     [[nodiscard]] std::string command_line(const Job& job) const override {
         return "cd " + shell_quote(job.folder) + " && " +

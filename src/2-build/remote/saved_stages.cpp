@@ -62,6 +62,7 @@ void read_saved_stages(Bytes file, const std::function<void(const StageRecord&)>
 
 std::set<ResultName> load_stages(const Strings& paths, Store& cache) {
     std::set<ResultName> loaded;
+    std::size_t whole_files = 0;
     const auto take_record = [&](const StageRecord& record) {
         cache.save(record.key, record.result, {});
         loaded.insert(ResultName::of(record.key, record.result));
@@ -71,13 +72,14 @@ std::set<ResultName> load_stages(const Strings& paths, Store& cache) {
         for (const fs::path& file : files_at(path)) {
             try {
                 read_saved_stages(MappedFile(file).bytes(), take_record, take_output);
+                ++whole_files;
             } catch (const std::runtime_error& error) {
                 throw_if_interrupted();
                 warn(fmt::format("{}: {}; what it lacks will be compiled", file.string(), error.what()));
             }
         }
     }
-    if (!loaded.empty()) say("loaded " + counted(loaded.size(), "saved result"));
+    if (whole_files > 0) say("loaded " + counted(whole_files, "file") + " of saved stages");
     return loaded;
 }
 

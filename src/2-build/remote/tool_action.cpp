@@ -18,6 +18,15 @@ namespace {
 const std::string action_folder = "relctl-action";
 const std::string action_files = action_folder + "/files/";
 
+constexpr std::size_t place_of_name = 4;  // Among the arguments.
+
+Json outline_of(const InputFolder& folder) {
+    Json outline = folder.links;
+    for (const auto& [name, file] : folder.files) outline[name] = file.blob.digest.hash;
+    for (const auto& [name, inner] : folder.folders) outline[name] = outline_of(inner);
+    return outline;
+}
+
 bool is_of_the_system(const std::string& path) {
     return path.starts_with("/" + action_folder) ||
            matches_any({"/proc", "/proc/*", "/sys/*", "/dev/*"}, path);
@@ -121,10 +130,10 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
         tree.add(host_machine() == "x86_64" ? "/lib64/ld-linux-x86-64.so.2" : "/lib/ld-linux-aarch64.so.1");
     if (!loader || !libc || !fs::exists(site.helpers / "enter")) return std::nullopt;
 
-    RemoteAction action{
-        .arguments = {"./" + *loader, "--library-path", *libc, action_folder + "/enter", site.files.folder,
-                      "/" + action_folder + "/trace", "/" + action_folder + "/accesses", "-i"},
-        .root = tree.root()};
+    RemoteAction action{.arguments = {"./" + *loader, "--library-path", *libc, action_folder + "/enter", "",
+                                      site.files.folder, "/" + action_folder + "/trace",
+                                      "/" + action_folder + "/accesses", "-i"},
+                        .root = tree.root()};
     for (const auto& [name, value] : request.variables) {
         if (is_word(name, "_")) action.arguments.push_back(name + "=" + value);
     }
@@ -143,6 +152,7 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
             intermediates.files[name] = {blob_of(file)};
         }
     }
+    action.arguments.at(place_of_name) = digest_of({action.arguments, outline_of(action.root)});
     return action;
 }
 
@@ -153,10 +163,12 @@ ToolResult take_result(const RemoteResult& remote, const RemoteAction& action, S
         return file != remote.outputs.end() ? server.download(file->second) : "";
     };
     const Strings usage = split(text_of("usage"));
-    if (usage.size() != 2) {
+    if (usage.size() != 3) {
         throw ServerError(printable(fmt::format("a worker was lost, or could not start a tool (status {}) {}",
                                                 remote.status, last_lines(remote.errors, 1).substr(0, 300))));
     }
+    if (usage[2] != action.arguments.at(place_of_name))
+        throw ServerError("it sent the result of another action");
     // The tracer and `enter` use the statuses from there on, as for a full disk or a signal.
     constexpr int first_status_of_fault = 121;
     if (remote.status >= first_status_of_fault)

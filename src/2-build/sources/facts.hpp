@@ -26,7 +26,7 @@ struct SourceFacts {
     // Of a build that was given a list of files, and could have read any. Then any new one counts.
     bool is_list = false;
     Strings executables;
-    Strings logs;                                // Left out of the list, as they held a run's output.
+    Strings logs;  // Left out of the list: a run's output, or a recipe or lock that nothing read.
     std::map<std::string, std::string> history;  // From history_digests(). Empty if it was not read.
 };
 

@@ -30,6 +30,10 @@ std::set<std::string> own_paths(const fs::path& root, const Strings& files, cons
         const std::string name = base_name(file);
         if ((name == manifest_name && is_manifest(root / file)) || is_saved_stages(root / file))
             paths.insert(file);
+        if (matches_glob("*-debug-????????.tar.gz", name) &&
+            is_manifest(root / folder_of(file) / manifest_name))
+            paths.insert(file);
+        if (name == site_catalog_name && !folder_of(file).empty()) paths.insert(folder_of(file));
         if (name != build_info_name) continue;
         for (const std::string& inner : files_of_core(root / folder_of(file)).value_or(Strings())) {
             paths.insert(join_path(folder_of(file), inner));

@@ -7,11 +7,8 @@
 
 #include "sources/history.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <fstream>
 #include <ranges>
-#include <sys/stat.h>
 
 #include "base/hash.hpp"
 #include "base/lists.hpp"
@@ -110,16 +107,6 @@ void write_repository(const History& history, const fs::path& copy) {
 }
 
 // A file system notes a read at least where the last one was before the last write.
-void forget_reads(const fs::path& file) {
-    const std::array<timespec, 2> times{{{.tv_sec = 0}, {.tv_nsec = UTIME_OMIT}}};
-    utimensat(AT_FDCWD, file.c_str(), times.data(), 0);
-}
-
-bool is_unread(const fs::path& file) {
-    struct stat status{};
-    return stat(file.c_str(), &status) == 0 && status.st_atime == 0;
-}
-
 }  // namespace
 
 History read_history(const fs::path& repository) {
@@ -178,7 +165,8 @@ AttachedHistory::AttachedHistory(const std::vector<History>& histories, const fs
         write_repository(history, place_of(history));
     for (const History& history : histories) {
         if (engine.is_isolated()) mount_objects(history, place_of(history) / ".git", engine);
-        watch(place_of(history) / ".git");
+        for (const std::string& file : list_files(place_of(history) / ".git"))
+            watched_.emplace_back(place_of(history) / ".git" / file);
     }
 }
 
@@ -197,16 +185,8 @@ void AttachedHistory::mount_objects(const History& history, const fs::path& own,
     write_file(own / "objects/info/alternates", lines_of(alternates, "\n"));
 }
 
-void AttachedHistory::watch(const fs::path& own) {
-    const fs::path head = own / "HEAD";
-    forget_reads(head);
-    std::ifstream(head.string()).get();
-    can_watch_ = can_watch_ && !is_unread(head);
-    for (const std::string& file : list_files(own)) {
-        forget_reads(watched_.emplace_back(own / file));
-    }
+bool AttachedHistory::was_read() const {
+    return std::ranges::any_of(watched_, &WatchedFile::may_have_been_read);
 }
-
-bool AttachedHistory::was_read() const { return !can_watch_ || !std::ranges::all_of(watched_, is_unread); }
 
 }  // namespace relctl

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/engine.hpp"
+#include "sources/read_watch.hpp"
 
 namespace relctl {
 
@@ -43,11 +44,9 @@ public:
 
 private:
     void mount_objects(const History& history, const fs::path& own, const Engine& engine);
-    void watch(const fs::path& own);
 
     std::vector<Mount> mounts_;
-    std::vector<fs::path> watched_;
-    bool can_watch_ = true;
+    std::vector<WatchedFile> watched_;
 };
 
 }  // namespace relctl

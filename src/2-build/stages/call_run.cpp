@@ -83,7 +83,9 @@ private:
         std::optional<Reason> reason = plan ? std::nullopt : std::optional(plan.error());
         if (plan) {
             const CallPlan part = shard.own_part(
-                *plan, [this](const std::string& source) { return shown_path(source, call_, settings_); });
+                *plan, [this](const std::string& source) { return shown_path(source, call_, settings_); },
+                settings_.core,
+                has_kernels || plan->stages.empty() ? "" : files_.read(plan->stages[0].file).value_or(""));
             const OrReason<StagesResult> end =
                 can_trace() ? run_stages(part, call_, services_for(part)) : because(Reason::Kind::untraced);
             if (!end) reason = end.error();
@@ -120,6 +122,7 @@ private:
         }
         if (!compiler) return because(Reason::Kind::unknown_program, base_name(call_.program));
         if (settings_.kernels.drops_line_info) call_.words = compiler->without_line_info(call_);
+        if (settings_.adds_line_tables) call_.words = compiler->with_line_tables(call_);
         append(call_.words, compiler->added_flags(call_, site));
         return compiler->plan(call_, site);
     }

@@ -27,8 +27,9 @@ struct CallSettings {
     bool is_one_of_cells = false;  // Then a stage that other cells ran too is explained.
     std::optional<std::uint64_t> memory;
     std::optional<std::string> launcher;  // Compiles in place of relctl's stages.
-    bool keeps_files = false;             // Then each call's folder stays, with its PTX and cubins.
-    bool lists_accesses = false;          // Then a call that runs whole is traced too.
+    bool adds_line_tables = false;
+    bool keeps_files = false;     // Then each call's folder stays, with its PTX and cubins.
+    bool lists_accesses = false;  // Then a call that runs whole is traced too.
     std::function<void(const std::string& file, const CallPlan& plan)> on_plan;
 };
 

@@ -1,5 +1,5 @@
-// The deal goes by names alone, since those are all that the machines are sure to agree on. A file goes to
-// one shard for all cells, so that they still share its kernels.
+// The deal goes by names alone, since those are all that the machines are sure to agree on. A file of kernels
+// goes to one shard for all cells, so that they still share its kernels.
 
 #include "stages/shard.hpp"
 
@@ -34,8 +34,30 @@ CallPlan with_only(const CallPlan& plan, std::vector<bool> is_kept) {
 
 }  // namespace
 
-CallPlan Shard::own_part(const CallPlan& plan, const NameOf& name_of) {
+void Shard::add_core(const std::string& core, const std::string& python, const std::string& torch) {
     const std::scoped_lock lock(mutex_);
+    cells_[core] = {pythons_.emplace(python, pythons_.size()).first->second,
+                    torches_.emplace(torch, torches_.size()).first->second};
+}
+
+// Bindings are compiled for every cell, which would be too much for one shard.
+std::size_t Shard::shift_for(const std::string& core, std::string_view source) const {
+    const auto includes = [&](const Strings& headers) {
+        return std::ranges::any_of(headers, [&](const std::string& header) {
+            return source.contains("#include <" + header) || source.contains("#include \"" + header);
+        });
+    };
+    const auto [python, torch] =
+        cells_.contains(core) ? cells_.at(core) : std::pair<std::size_t, std::size_t>();
+    return (includes({"torch/", "ATen/", "c10/"}) ? torch * pythons_.size() : 0) +
+           (includes({"Python.h", "pybind11/", "nanobind/", "torch/extension.h", "torch/python.h"}) ? python
+                                                                                                    : 0);
+}
+
+CallPlan Shard::own_part(const CallPlan& plan, const NameOf& name_of, const std::string& core,
+                         std::string_view source) {
+    const std::scoped_lock lock(mutex_);
+    const std::size_t shift = shift_for(core, source);
     std::vector<bool> is_own;
     for (const CallStage& stage : plan.stages) {
         const std::string file = name_of(stage.file);
@@ -49,7 +71,7 @@ CallPlan Shard::own_part(const CallPlan& plan, const NameOf& name_of) {
         if (!is_dealt_ || stage.name == "front end") {
             is_own.push_back(false);
         } else if (makes_ptx(stage) || earlier.empty()) {
-            is_own.push_back(owns(file, makes_ptx(stage) ? stage.name : ""));
+            is_own.push_back(owns(file, makes_ptx(stage) ? stage.name : "", shift));
         } else {
             is_own.push_back(std::ranges::all_of(earlier, [&](std::size_t index) { return is_own[index]; }));
         }
@@ -84,14 +106,14 @@ void Shard::deal() {
     is_dealt_ = true;
 }
 
-bool Shard::owns(const std::string& file, const std::string& target) const {
+bool Shard::owns(const std::string& file, const std::string& target, std::size_t shift) const {
     auto owner = owners_.find({file, target});
     if (owner == owners_.end()) owner = owners_.find({file, ""});
     // The survey looks at only one cell of a kind, so it may not have seen this.
     const std::size_t index =
         owner != owners_.end() ? owner->second
                                : std::stoul(sha256(base_name(file)).substr(0, 8), nullptr, 16) % share_.count;
-    return index + 1 == share_.number;
+    return ((index + shift) % share_.count) + 1 == share_.number;
 }
 
 std::size_t Shard::kernel_files() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
+#include "base/host.hpp"
 #include "base/version.hpp"
 #include "engine/engine.hpp"
 #include "packaging/pythons.hpp"
@@ -19,9 +20,14 @@ struct BuilderRequest {
     Strings cuda_packages;
     Strings cuda_wheels;
     std::optional<std::string> foreign_machine;  // Another processor, to compile for.
+    const Lock* lock = nullptr;
+    std::string host = host_machine();  // Another only to choose its packages.
 };
 
 constexpr const char* builder_prefix = "/opt/builder";
+
+// It installs nothing.
+PackageSets choose_builder_packages(const BuilderRequest& request);
 
 // Made on first use, and cached.
 Image obtain_builder(const BuilderRequest& request);

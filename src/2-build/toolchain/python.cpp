@@ -28,7 +28,8 @@ void use_native_tools(HostPython python, const fs::path& folder) {
     for (const auto& [name, version] : installed_versions(folder)) {
         if (!matches_any({"cmake", "ninja", "patchelf"}, name)) continue;
         remove_tree(folder / fmt::format("{}-{}.dist-info", name, version));
-        install_python_packages(python, {fmt::format("{}=={}", name, version)}, {}, folder);
+        const std::string pin = fmt::format("{}=={}", name, version);
+        install_python_packages(python, {.asks = {pin}}, Pins{{pin, {}}}, {}, folder);
     }
 }
 
@@ -47,12 +48,12 @@ std::string digest_of_set(const fs::path& folder) {
     return hasher.hex();
 }
 
-fs::path install_set(const HostPython& python, const Strings& requirements, const TorchSource& torch,
-                     bool use_cache) {
+fs::path install_set(const HostPython& python, const PackageRequest& request, const std::optional<Pins>& pins,
+                     const TorchSource& torch) {
     const WorkFolder work("packages");
     const fs::path fresh = work.path() / "set";
     fs::create_directory(fresh);
-    if (!requirements.empty()) install_python_packages(python, requirements, torch, fresh, use_cache);
+    if (!request.asks.empty()) install_python_packages(python, request, pins, torch, fresh);
     const auto finish = [&](const fs::path& folder) {
         fs::rename(fresh, folder);
         if (python.machine != host_machine()) use_native_tools(python, folder);
@@ -70,16 +71,21 @@ fs::path install_set(const HostPython& python, const Strings& requirements, cons
 
 }  // namespace
 
-HostPython host_python(const Engine& engine, const std::optional<std::string>& version,
+HostPython builders_python(const std::string& version, const Lock* lock, const std::string& machine) {
+    const Image builder = obtain_builder({.python = version, .lock = lock});
+    return {.program = builder.root / builder_prefix / "bin/python3",
+            .identity = version + machine,
+            .is_builders = true,
+            .machine = machine,
+            .version = version,
+            .lock = lock,
+            .packages = builder.packages};
+}
+
+HostPython host_python(const Engine& engine, const std::optional<std::string>& version, const Lock* lock,
                        const std::string& machine) {
     const std::string wanted = version.value_or(default_python);
-    if (engine.is_isolated()) {
-        const Image builder = obtain_builder({.python = wanted});
-        return {.program = builder.root / builder_prefix / "bin/python3",
-                .identity = wanted + machine,
-                .is_builders = true,
-                .machine = machine};
-    }
+    if (engine.is_isolated()) return builders_python(wanted, lock, machine);
 
     Strings candidates{fmt::format("/opt/python/{}-{}/bin/python", python_tag(wanted), abi_tag(wanted)),
                        "python" + wanted};
@@ -89,43 +95,60 @@ HostPython host_python(const Engine& engine, const std::optional<std::string>& v
         const Outcome found =
             run({.arguments = {candidate, "-c", "import pip, sys; print(sys.executable); print(sys.version)"},
                  .separate_errors = true});
-        if (found.ok()) return {.program = split_once(found.output, "\n").first, .identity = found.output};
+        if (found.ok())
+            return {.program = split_once(found.output, "\n").first,
+                    .identity = found.output,
+                    .version = wanted,
+                    .lock = lock};
     }
     throw Error(Exit::host, fmt::format("this machine has no Python {} with pip", version.value_or("3")),
                 "install it, or use another --engine");
 }
 
-fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch,
-                         bool use_cache) {
+PythonPackages python_packages(const HostPython& python, Strings requirements, const TorchSource& torch,
+                               bool use_cache) {
     constexpr std::time_t day = 86400;
     static const std::string this_run = random_suffix();
-    sort_unique(requirements);
-    const std::string source = torch.index.value_or(torch.cuda_on_own_index.value_or(Version{}).text());
+    const PackageRequest request = python_request(python, std::move(requirements), torch);
+    const Lock* lock = python.lock;
+    const Pins* locked = lock != nullptr ? lock->find(request) : nullptr;
+    const Json choice = locked != nullptr
+                            ? Json(*locked)
+                            : Json::array({torch.index, index_digest(),
+                                           lock != nullptr ? lock->preferences_for(request) : Environment()});
     // It names the folder that these requirements last gave.
-    const CacheEntry answer(Section::python,
-                            digest_of({python.identity, source, requirements, index_digest()}).substr(0, 16));
+    const CacheEntry answer(
+        Section::python, digest_of({python.identity, request.platform, request.asks, choice}).substr(0, 16));
     const fs::path file = answer.claim();
-    const FileLock lock = answer.lock("fetching Python packages");
+    const FileLock fetching = answer.lock("fetching Python packages");
     Json last = load_checked(file);
     if (last.is_null()) last = Json::object();
-    const CacheEntry known(Section::python, last.value("folder", "none"));
-    const bool may_use = is_whole_set(known.path()) && (use_cache || last.value("run", "") == this_run);
-    if (!may_use || std::time(nullptr) - last.value("time", std::time_t{}) > day) {
+    const auto known = [&] { return CacheEntry(Section::python, last.value("folder", "none")); };
+    const bool may_use = is_whole_set(known().path()) && (use_cache || last.value("run", "") == this_run);
+    if (!may_use || (locked == nullptr && std::time(nullptr) - last.value("time", std::time_t{}) > day)) {
         try {
-            const fs::path folder = install_set(python, requirements, torch, use_cache);
-            save_checked(
-                file,
-                {{"folder", folder.filename().string()}, {"time", std::time(nullptr)}, {"run", this_run}});
-            return folder;
+            const std::optional<Pins> pins = choose_python_packages(python, request, torch, use_cache);
+            const fs::path folder = install_set(python, request, pins, torch);
+            last = {{"folder", folder.filename().string()},
+                    {"pins", pins},
+                    {"time", std::time(nullptr)},
+                    {"run", this_run}};
+            save_checked(file, last);
         } catch (const Error& error) {
             throw_if_interrupted();
             if (!may_use) throw;
             warn(std::string(error.what()) + ", so the versions of an earlier run are used");
         }
     }
+    if (lock != nullptr && locked == nullptr && !request.asks.empty()) lock->warn_of_lack(request);
     answer.touch();
-    known.touch();
-    return known.path();
+    known().touch();
+    PythonPackages packages{.folder = known().path(),
+                            .sets = python.packages,
+                            .extended = lock != nullptr ? lock->extensions_of(request) : PackageSets()};
+    packages.extended.erase(request);
+    if (!request.asks.empty() && !last["pins"].is_null()) last["pins"].get_to(packages.sets[request]);
+    return packages;
 }
 
 std::map<std::string, std::string> installed_versions(const fs::path& folder) {

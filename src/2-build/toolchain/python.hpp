@@ -5,14 +5,23 @@
 
 namespace relctl {
 
-// With no version, any will do.
-HostPython host_python(const Engine& engine, const std::optional<std::string>& version,
+HostPython builders_python(const std::string& version, const Lock* lock, const std::string& machine);
+
+// That, or on the host engine this machine's own. With no version, any will do.
+HostPython host_python(const Engine& engine, const std::optional<std::string>& version, const Lock* lock,
                        const std::string& machine = host_machine());
 
-// A cached folder of packages, for PYTHONPATH, that is named after its content. The requirements are resolved
-// again after a day, when the index or the constraints change, and once in a run that may not `use_cache`.
-fs::path python_packages(const HostPython& python, Strings requirements, const TorchSource& torch,
-                         bool use_cache);
+struct PythonPackages {
+    fs::path folder;
+    PackageSets sets;      // Also those of the Python that installed them.
+    PackageSets extended;  // What the lock has for the same requirements and more.
+};
+
+// A cached folder of packages, for PYTHONPATH, that is named after its content. Requirements that are not
+// locked are resolved again after a day, when the index or the constraints change, and once in a run that may
+// not `use_cache`.
+PythonPackages python_packages(const HostPython& python, Strings requirements, const TorchSource& torch,
+                               bool use_cache);
 
 // The version of each package in such a folder, by its name as file names spell it.
 std::map<std::string, std::string> installed_versions(const fs::path& folder);

@@ -11,6 +11,7 @@
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
 #include "packaging/pythons.hpp"
+#include "toolchain/conda.hpp"
 #include "yaml/reader.hpp"
 
 namespace relctl {
@@ -112,20 +113,32 @@ std::optional<std::string> package_with(const std::string& library) {
 
 bool can_emulate(const std::string& machine) { return host_machine() == "x86_64" && machine == "aarch64"; }
 
-Mount obtain_foreign_system(const std::string& machine, const Version& glibc, const std::string& python) {
+PackageRequest foreign_system_request(const std::string& machine, const Version& glibc,
+                                      const std::string& python) {
+    return conda_request(machine,
+                         joined(system_packages("foreign", glibc, machine), {python_package(python)}));
+}
+
+Mount obtain_foreign_system(const std::string& machine, const Version& glibc, const std::string& python,
+                            const std::optional<Pins>& locked) {
     const std::string kind = fmt::format("{}-glibc-{}-python-{}", machine, glibc.text(), python);
     const auto make = [&](const fs::path& folder) {
         say(fmt::format("making the emulated system {}, once", kind));
-        install_foreign_packages(folder / "python", machine,
-                                 joined(system_packages("foreign", glibc, machine), {python_package(python)}),
-                                 {"--relocate-prefix", "/foreign/python"}, glibc.text());
+        const PackageRequest request = foreign_system_request(machine, glibc, python);
+        const Strings flags{"--relocate-prefix", "/foreign/python"};
+        if (locked) {
+            install_conda_packages(folder / "python", request, *locked, true, flags);
+        } else {
+            install_foreign_packages(folder / "python", machine, request.asks, flags, glibc.text());
+        }
         install_packages(folder / "qemu", system_packages("emulator", glibc, machine),
                          {"--relocate-prefix", "/foreign/qemu"}, {{"CONDA_OVERRIDE_GLIBC", "2.28"}});
         lay_out(obtain_system({{2, 28}}, python).root / "opt/python", "containers/foreign.sh",
                 {folder.string(), machine});
     };
-    return {.host = cached_folder(CacheEntry(Section::builders, kind + "-" + system_digest().substr(0, 12)),
-                                  make, [](const fs::path& made) { return fs::exists(made / "run"); }),
+    const std::string digest = digest_of({system_digest(), locked});
+    return {.host = cached_folder(CacheEntry(Section::builders, kind + "-" + digest.substr(0, 12)), make,
+                                  [](const fs::path& made) { return fs::exists(made / "run"); }),
             .guest = "/foreign"};
 }
 

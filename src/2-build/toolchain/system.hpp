@@ -30,6 +30,9 @@ bool can_emulate(const std::string& machine);
 
 // That processor's Python and libraries, with qemu. They run beside any of relctl's own images.
 constexpr const char* foreign_python = "/foreign/python/bin/python3";
-Mount obtain_foreign_system(const std::string& machine, const Version& glibc, const std::string& python);
+Mount obtain_foreign_system(const std::string& machine, const Version& glibc, const std::string& python,
+                            const std::optional<Pins>& locked = {});
+PackageRequest foreign_system_request(const std::string& machine, const Version& glibc,
+                                      const std::string& python);
 
 }  // namespace relctl

@@ -10,6 +10,7 @@ struct TorchSource {
     std::optional<std::string> index;
     std::optional<Version> cuda_on_own_index;  // On PyTorch's, whose address uv knows.
     bool is_for_cpu = false;                   // On that one too.
+    std::string title;                         // Stands for `index` in a lock, which holds no address.
 };
 
 // Where packages are looked for, beside what the user's configuration says.

@@ -12,6 +12,7 @@
 #include "check/resolve.hpp"
 #include "dependencies/shelf.hpp"
 #include "gpu/catalog.hpp"
+#include "gpu/driver.hpp"
 #include "plan/expectations.hpp"
 #include "plan/planner.hpp"
 #include "plan/wheel_name.hpp"
@@ -27,14 +28,15 @@ void apply_flags(Expectations& expected, const CheckOptions& options) {
     append(expected.external, options.exclude);
     std::vector<Promise*> promises{&expected.promise};
     for (CoreExpectation& core : expected.cores) promises.push_back(&core.promise);
+    const Promise asked = promise_of(options.gpus, options.driver, expected.tables);
+    if (asked.gpus.empty() && std::ranges::contains(options.gpus, local_gpus))
+        throw Error(Exit::host, "--gpu local found no NVIDIA GPU on this machine",
+                    "name the GPU, as in --gpu H100");
     for (Promise* promise : promises) {
-        if (!options.driver.empty()) promise->driver = parse_driver(options.driver);
-        for (const std::string& name : split(join(options.gpus, ","), ",")) {
-            const Gpu gpu = find_gpu(expected.tables, name);
-            if (!std::ranges::contains(map_each(promise->gpus, std::mem_fn(&Gpu::capability)),
-                                       gpu.capability)) {
+        if (asked.driver != 0) promise->driver = asked.driver;
+        for (const Gpu& gpu : asked.gpus) {
+            if (!std::ranges::contains(promise->gpus, gpu.capability, &Gpu::capability))
                 promise->gpus.push_back(gpu);
-            }
         }
     }
 }
@@ -144,9 +146,10 @@ private:
         const std::optional<WheelName> name = WheelName::try_parse(file_name);
         const Plan& plan = plan_for(name ? linux_machine(name->platforms[0]).value_or("") : "");
         if (!name) {
-            return expectations_of(plan, file_name.ends_with(".tar.gz")
-                                             ? map_each(plan.cores, std::mem_fn(&BuildSpec::id))
-                                             : Strings());
+            if (!file_name.ends_with(".tar.gz")) return expectations_of(plan, Strings());
+            Expectations expected = expectations_of(plan, map_each(plan.cores, std::mem_fn(&BuildSpec::id)));
+            expected.index = plan.recipe.home_of(plan.recipe.wheel.sdist);
+            return expected;
         }
         if (const WheelSpec* wheel = match_wheel(plan, *name)) {
             matched_.insert(wheel);
@@ -192,7 +195,7 @@ private:
                 return !wheel.is_pure() && matched_.contains(&wheel);
             };
             if (is_whole && (std::ranges::any_of(plan.wheels, was_seen) || plans_.size() == 1)) {
-                check_every_wheel(plan, names, findings);
+                check_every_wheel(plan, names, !options_.tag.empty(), findings);
             }
         }
         apply_waivers(findings.all, plan_for("").recipe.waivers);
@@ -206,6 +209,23 @@ private:
 };
 
 }  // namespace
+
+Promise promise_of(const Strings& gpus, const std::string& driver, const CudaTables& tables) {
+    Promise promise;
+    Strings names = split(join(gpus, ","), ",");
+    if (std::erase(names, local_gpus) > 0) {
+        const Driver local = query_driver(tables);
+        promise.driver = local.branch;
+        for (const Device& device : local.devices) names.push_back(capability_text(device.capability));
+    }
+    if (!driver.empty()) promise.driver = parse_driver(driver);
+    for (const std::string& name : names) {
+        const Gpu gpu = find_gpu(tables, name);
+        if (!std::ranges::contains(promise.gpus, gpu.capability, &Gpu::capability))
+            promise.gpus.push_back(gpu);
+    }
+    return promise;
+}
 
 CheckResult check_artifacts(const CheckOptions& options) { return Checker(options).run(); }
 

@@ -16,6 +16,8 @@ struct CheckOptions {
     std::string max_size;
     std::string baseline;
     std::string tag;
+    std::string installed;
+    std::string python;
     Strings find_links;
     bool resolve = false;
     bool strict = false;
@@ -26,6 +28,11 @@ struct CheckResult {
     std::vector<Verdict> verdicts;
     std::vector<Finding> findings;  // About the set of artifacts as a whole.
 };
+
+// As a GPU's name, it stands for those of this machine, and for its driver unless one is named.
+constexpr const char* local_gpus = "local";
+
+Promise promise_of(const Strings& gpus, const std::string& driver, const CudaTables& tables);
 
 CheckResult check_artifacts(const CheckOptions& options);
 

@@ -46,7 +46,7 @@ void check_one_version(const Strings& files, Findings& findings) {
                    "a release has one version: move the files of the others away");
 }
 
-void check_every_wheel(const Plan& plan, const Strings& files, Findings& findings) {
+void check_every_wheel(const Plan& plan, const Strings& files, bool is_tagged, Findings& findings) {
     std::vector<WheelName> names;
     for (const std::string& file : files) {
         if (const std::optional<WheelName> name = WheelName::try_parse(file)) names.push_back(*name);
@@ -73,8 +73,8 @@ void check_every_wheel(const Plan& plan, const Strings& files, Findings& finding
     }
     if (plan.recipe.wheel.sdist &&
         std::ranges::none_of(files, [](const std::string& file) { return file.ends_with(".tar.gz"); })) {
-        findings.warning(rule::core_missing, "", "the planned sdist is not here",
-                         "assemble the whole release");
+        findings.add(error_if(is_tagged), rule::core_missing, "", "the planned sdist is not here",
+                     "assemble the whole release");
     }
 }
 

@@ -15,7 +15,7 @@ void require_tag_of(const std::string& version, const std::string& tag);
 void check_one_version(const Strings& files, Findings& findings);
 
 // PyPI takes no forgotten wheel after 14 days.
-void check_every_wheel(const Plan& plan, const Strings& files, Findings& findings);
+void check_every_wheel(const Plan& plan, const Strings& files, bool is_tagged, Findings& findings);
 
 // The version in the name of a wheel or an sdist, without its local part.
 std::optional<std::string> public_version_of(const std::string& file);

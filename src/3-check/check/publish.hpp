@@ -11,6 +11,8 @@ struct Release {
     std::vector<Verdict> verdicts;
     std::vector<fs::path> files;
     fs::path manifest;
+    fs::path debug_archive;
+    Strings libraries;  // A line for each package that relctl put into the wheels.
 };
 
 // If every verdict is clean, its files appear in `folder` together, or as nearly so as renames allow.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "artifact/read.hpp"
+#include "base/embedded.hpp"
 #include "base/host.hpp"
 #include "base/json.hpp"
 #include "base/lists.hpp"
@@ -15,7 +16,7 @@
 #include "packaging/wheel_draft.hpp"
 #include "platform/library_search.hpp"
 #include "rules/checks.hpp"
-#include "vendor/vendor.hpp"
+#include "vendor/bill_of_materials.hpp"
 
 namespace relctl {
 namespace {
@@ -116,6 +117,7 @@ private:
 
     // Changes the draft, and the facts to match.
     void vendor(WheelDraft& draft, ArtifactFacts& facts, const Policy& policy) const {
+        std::map<std::string, fs::path> origins;
         const VendorResult result = vendor_libraries(
             {.artifact = facts,
              .folder = options_.library_folder.empty()
@@ -127,7 +129,12 @@ private:
                         .policy = policy,
                         .suppliers = VendorChoice::Suppliers::torch,
                         .has_torchs_openmp = uses_torch(facts)},
-             .locate = find_system_library,
+             .locate =
+                 [&](const std::string& name, const SearchPaths& paths) {
+                     std::optional<fs::path> found = find_system_library(name, paths);
+                     if (found) origins[name] = fs::canonical(*found);
+                     return found;
+                 },
              .content_of = [&](const std::string& member) { return draft.content(member); },
              .scratch = scratch_ / "patched",
              .hint_if_not_found = "add its folder to LD_LIBRARY_PATH, or leave it outside with --exclude",
@@ -141,12 +148,20 @@ private:
             facts.members.push_back({.name = member, .elf = patched.elf});
         }
         std::ranges::sort(facts.members, {}, &MemberFacts::name);
+        std::vector<Ingredient> ingredients;
         for (const VendoredLibrary& library : result.libraries) {
             say(fmt::format("vendored {} as {}", library.needed_as, library.member));
+            if (!origins.contains(library.needed_as)) continue;
+            const fs::path about = scratch_ / "about" / library.sha256;
+            relctl::run(
+                {.arguments = {"/bin/sh", write_embedded("containers/describe-library.sh", scratch_).string(),
+                               origins.at(library.needed_as).string(), about.string()}});
+            if (std::optional<Ingredient> package = described_component(about)) {
+                package->libraries = {library.member};
+                add_ingredient(ingredients, *package);
+            }
         }
-        if (!result.libraries.empty()) {
-            draft.put(draft.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, result.libraries)));
-        }
+        add_bill_of_materials(draft, result.libraries, ingredients);
     }
 
     // Not only symbol versions set it: older levels also leave fewer libraries to the system.

@@ -121,7 +121,7 @@ void check_weight(const MemberFacts& member, Findings& findings) {
     if (elf.debug_bytes > 0) {
         findings.warning(rule::debug_info, member.name,
                          fmt::format("it carries {} of debug information", format_size(elf.debug_bytes)),
-                         "strip it, or link with -s");
+                         "strip it, or link with -s; in a recipe, `debug: split` does that");
     }
     if (member.size - std::min(member.size, elf.debug_bytes) < near_link_limit) return;
     const Strings shares = map_each(elf.gpu.images, [](const auto& image) {

@@ -67,7 +67,8 @@ void check_identity(const CheckContext& context, const Headers& metadata, const 
                        fmt::format("the file is named for {} {}, but its metadata says {} {}", project,
                                    version, name, *normal),
                        rebuild_hint);
-    } else if (project != escaped_name(name) || version != normal_version(version)) {
+    } else if (project != escaped_name(name) ||
+               (context.expected.keeps_case ? lower(version) : version) != normal_version(version)) {
         findings.add(error_if(context.for_pypi()), rule::filename, "",
                      fmt::format("the name is not normalised: it should start with {}-{}", escaped_name(name),
                                  *normal),

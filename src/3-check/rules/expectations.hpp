@@ -61,6 +61,7 @@ struct Expectations {
     bool has_sibling_with_kernels = false;
 
     bool has_recipe = false;
+    bool keeps_case = false;      // Of the local version, in the file's name.
     bool is_being_built = false;  // If not, it is about to be uploaded.
     std::vector<CoreExpectation> cores;
     bool needs_some_core = false;

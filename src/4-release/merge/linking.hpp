@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engines.hpp"
+#include "toolchain/builder.hpp"
 
 namespace relctl {
 
@@ -15,11 +16,15 @@ public:
     void add(const std::string& name, const std::string& suffix, std::string_view source,
              const Strings& flags);
 
-    void run(Engines& engines, const std::string& machine) const;
+    // Returns the packages of the builder that it used.
+    [[nodiscard]] PackageSets run(Engines& engines, const std::string& machine, const Lock* lock) const;
 
 private:
     fs::path folder_;
     Strings commands_;
 };
+
+// What that takes for a wheel of that processor.
+BuilderRequest builder_for_linking(const std::string& machine, const Lock* lock);
 
 }  // namespace relctl

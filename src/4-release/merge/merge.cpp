@@ -52,7 +52,7 @@ public:
     Merger(std::vector<BuildDraft> builds, const fs::path& scratch)
         : builds_(std::move(builds)), linking_(scratch / "added"), scratch_(scratch) {}
 
-    MergedDraft run(Engines& engines) {
+    MergedDraft run(Engines& engines, const Lock* lock) {
         merged_.axes = name_builds(builds_);
         if (merged_.axes.empty()) {
             throw Error(Exit::usage,
@@ -65,7 +65,8 @@ public:
         merged_.builds = map_each(builds_, std::mem_fn(&BuildDraft::entry));
         const KernelLibraries kernels(files_, builds_, linking_);
         const Stubs stubs(files_, builds_, merged_, folder_, linking_);
-        linking_.run(engines, linux_machine(draft_.name().platforms.at(0)).value_or(""));
+        PackageSets packages =
+            linking_.run(engines, linux_machine(draft_.name().platforms.at(0)).value_or(""), lock);
 
         for (const MergedFile& file : files_) {
             for (const FileCopy& copy : file.copies) {
@@ -84,7 +85,7 @@ public:
         draft_.set_metadata(metadata);
         draft_.rename(
             with_tags_of_all(map_each(builds_, [](const BuildDraft& each) { return each.draft.name(); })));
-        return {.draft = std::move(draft_), .renamed = std::move(renamed_)};
+        return {.draft = std::move(draft_), .renamed = std::move(renamed_), .packages = std::move(packages)};
     }
 
 private:
@@ -151,8 +152,9 @@ private:
 
 }  // namespace
 
-MergedDraft merge_builds(std::vector<BuildDraft> builds, Engines& engines, const fs::path& scratch) {
-    return Merger(std::move(builds), scratch).run(engines);
+MergedDraft merge_builds(std::vector<BuildDraft> builds, Engines& engines, const Lock* lock,
+                         const fs::path& scratch) {
+    return Merger(std::move(builds), scratch).run(engines, lock);
 }
 
 }  // namespace relctl

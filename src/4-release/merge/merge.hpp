@@ -17,9 +17,11 @@ struct BuildDraft {
 struct MergedDraft {
     WheelDraft draft;
     std::map<std::string, std::string> renamed;  // Modules that now have one name for all Pythons.
+    PackageSets packages;                        // That merging took.
 };
 
 // Makes one wheel of them. It refers to files in `scratch`. Throws for a difference that it cannot keep.
-MergedDraft merge_builds(std::vector<BuildDraft> builds, Engines& engines, const fs::path& scratch);
+MergedDraft merge_builds(std::vector<BuildDraft> builds, Engines& engines, const Lock* lock,
+                         const fs::path& scratch);
 
 }  // namespace relctl

@@ -13,6 +13,7 @@
 #include "gpu/driver.hpp"
 #include "packaging/pythons.hpp"
 #include "plan/pythons.hpp"
+#include "plan/wheel_name.hpp"
 #include "release/backend.hpp"
 #include "release/loader.hpp"
 #include "release/manifest.hpp"
@@ -78,7 +79,8 @@ std::map<std::string, fs::path> files_to_add(const std::vector<const GatedCore*>
     std::map<std::string, fs::path> files;
     for (const GatedCore* core : cores) {
         if (!core->info.wheel.empty()) continue;
-        for (const auto& [name, digest] : core->info.outputs) files[digest] = core->folder / name;
+        for (const std::string& name : core->info.shipped())
+            files[core->info.outputs.at(name)] = core->folder / name;
     }
     return files;
 }
@@ -99,7 +101,16 @@ public:
         return map_each(candidates_, std::mem_fn(&Candidate::verdict));
     }
 
+    // Those that it took beside the cores'.
+    [[nodiscard]] const PackageSets& packages() const { return packages_; }
+
 private:
+    fs::path from_backend(const BackendRequest& request) {
+        BackendResult result = run_backend(plan_, request, options_, engines_, fresh_folder());
+        packages_.merge(result.packages);
+        return result.file;
+    }
+
     fs::path fresh_folder() { return work_.path() / std::to_string(++folders_); }
 
     // Where the backend has compiled modules of its own for an abi3 wheel, under too new a Python.
@@ -119,11 +130,12 @@ private:
         for (const GatedCore* core : cores) {
             if (!core->info.wheel.empty()) return core->folder / core->info.wheel;
         }
+        if (const auto& pure = plan_.recipe.wheel.pure; wheel.is_pure() && pure && pure->has_own_build())
+            return from_backend({.kind = "wheel", .own = *pure});
         fs::path& made = backend_wheels_[wheel.python];
         if (made.empty() || plan_.recipe.wheel.cores_in) {
             const auto run_under = [&](const std::optional<std::string>& python) {
-                return run_backend(plan_, {.kind = "wheel", .python = python, .cores = cores}, options_,
-                                   engines_, fresh_folder());
+                return from_backend({.kind = "wheel", .python = python, .cores = cores});
             };
             made = run_under(wheel.python);
             if (const std::optional<std::string> older = python_for_modules(made, wheel))
@@ -179,6 +191,7 @@ private:
             MergedDraft made = shaped(wheel, base);
             WheelDraft& draft = made.draft;
             renamed = std::move(made.renamed);
+            packages_.merge(made.packages);
             add_bill_of_materials(draft, wheel);
             if (plan_.recipe.wheel.loader) add_loader(draft, plan_, cores);
             require_new_name(draft.name());
@@ -200,11 +213,13 @@ private:
         } catch (const Malformed& error) {
             blame_backend(base, error);
         }
+        const WheelName name = WheelName::parse(file.filename().string());
+        const fs::path spelled = file.parent_path() / final_file_name(plan_, wheel.spec, name);
+        fs::rename(std::exchange(file, spelled), spelled);
         refuse_secrets(file, file.filename().string(), secrets_);
         Expectations expected = expectations_of(plan_, cores);
         expected.index = wheel.spec.index;
         expected.is_being_built = true;
-        const WheelName name = WheelName::parse(file.filename().string());
         const Renaming new_name = [&](const std::string& member) {
             const std::string moved = in_wheel_named(name, member);
             return renamed.contains(moved) ? renamed.at(moved) : moved;
@@ -224,7 +239,9 @@ private:
         if (!std::ranges::all_of(candidates_, &Verdict::ok, &Candidate::verdict)) return;
         const Candidate* sdist = find_first(
             candidates_, [](const Candidate& each) { return each.facts().kind == ArtifactKind::sdist; });
-        const bool is_built_from_sdist = std::ranges::any_of(plan_.cores, &BuildSpec::backend);
+        const bool is_built_from_sdist = std::ranges::any_of(plan_.cores, [](const BuildSpec& core) {
+            return core.backend() != nullptr && core.backend()->is_from_sdist;
+        });
         for (Candidate& candidate : candidates_) {
             if (is_built_from_sdist && sdist != nullptr) candidate.sdist = sdist->verdict.artifact;
             candidate.project = plan_.recipe.wheel.project;
@@ -290,7 +307,7 @@ private:
                 if (core->info.sdist) return core->folder / *core->info.sdist;
             }
         }
-        return run_backend(plan_, {.kind = "sdist"}, options_, engines_, fresh_folder());
+        return from_backend({.kind = "sdist", .own = plan_.recipe.wheel.sdist.value()});
     }
 
     // Backends stamp an sdist with the time and the user, so it is packed again.
@@ -308,7 +325,7 @@ private:
         refuse_secrets(file, file.filename().string(), secrets_);
         Expectations expected = expectations_of(plan_, map_each(plan_.cores, std::mem_fn(&BuildSpec::id)));
         expected.is_being_built = true;
-        if (plan_.recipe.wheel.pypi) expected.index = Index::pypi;
+        expected.index = plan_.recipe.home_of(plan_.recipe.wheel.sdist);
         candidates_.push_back({.verdict = check_file(file, expected), .expected = expected});
     }
 
@@ -320,6 +337,7 @@ private:
     int folders_ = 0;
     std::map<std::optional<std::string>, fs::path> backend_wheels_;
     std::vector<Candidate> candidates_;
+    PackageSets packages_;
 };
 
 }  // namespace
@@ -359,17 +377,13 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
         release.exit = Exit::rule;
         return;
     }
-    const std::string manifest = to_text(make_manifest(plan, cores, release.verdicts));
+    Json manifest = make_manifest(plan, cores, release.verdicts, assembler.packages());
     publish_if_sound(release, options.out);
     if (release.exit != Exit::ok) return;
     warn_of_other_files(options.out, release);
+    release.libraries = map_each(libraries_in(cores), ingredient_text);
     try {
-        const fs::path path = options.cores / manifest_name;
-        if (fs::exists(fs::symlink_status(path)) && !is_manifest(path)) {
-            throw Error(Exit::usage, path.string() + " is another program's");
-        }
-        write_file(path, manifest);
-        release.manifest = path;
+        write_manifest(std::move(manifest), cores, options.cores, release);
     } catch (const Error& error) {
         warn(std::string("the manifest was not written: ") + error.what());
     }

@@ -29,12 +29,17 @@ public:
     Backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options, Engine& engine)
         : plan_(plan), request_(request), options_(options), engine_(engine) {}
 
-    fs::path build(const fs::path& folder) {
+    BackendResult build(const fs::path& folder) {
         warn_of_gaps(snapshot_);
         require_project_files(snapshot_, project_folder());
+        if (request_.only_asks) {
+            WorkFolder work("backend");
+            call(work, {});
+            return {.packages = packages_};
+        }
         fs::path made = cached_call({}, folder);
         if (request_.kind == "wheel") require_nothing_withheld(made, folder / "trial");
-        return made;
+        return {.file = made, .packages = packages_};
     }
 
 private:
@@ -74,6 +79,7 @@ private:
         const Json key = key_for(extra);
         std::string reason;
         if (const std::optional<BuildResult> result = cache.restore(key, folder, reason)) {
+            packages_.merge(parse_lock(result->packages).sets);
             return folder / result->outputs.begin()->first;
         }
         say(extra.empty() ? fmt::format("running {} for the {}", plan_.project.backend, request_.kind)
@@ -90,13 +96,17 @@ private:
         }
         refuse_secrets(folder / name, name, secrets_);
         if (may_cache) {
-            cache.store(key, {.inputs = snapshot_.facts, .outputs = {{name, sha256_of_file(folder / name)}}},
+            cache.store(key,
+                        {.inputs = snapshot_.facts,
+                         .outputs = {{name, sha256_of_file(folder / name)}},
+                         .packages = lock_document({.sets = packages_})},
                         folder);
         }
         return folder / name;
     }
 
-    [[nodiscard]] Json key_for(const std::vector<WithheldFile>& extra) const {
+    [[nodiscard]] Json key_for(const std::vector<WithheldFile>& extra) {
+        const PythonPackages packages = packages_for(requirements_);
         return {{"image", image_.identity},
                 {"kind",
                  {request_.kind, project_folder(), settings_.config_settings,
@@ -112,18 +122,21 @@ private:
                                                   : Json();
                                    })},
                 {"variables",
-                 {version_variables(snapshot_), settings_.env,
+                 {version_variables(snapshot_), settings_.env, request_.own.env,
                   map_each(settings_.passed.names,
                            [](const std::string& name) {
                                return sha256(name + "=" + environment_variable(name).value_or(""));
                            })}},
-                {"requirements", packages_for(plan_.project.build_requires).filename().string()},
+                {"requirements",
+                 {packages.folder.filename().string(), lock_document({.sets = packages.extended})}},
                 {"index", index_digest()},
                 {"SOURCE_DATE_EPOCH", release_time()}};
     }
 
-    [[nodiscard]] fs::path packages_for(const Strings& requirements) const {
-        return python_packages(python_, requirements, {}, options_.use_cache);
+    PythonPackages packages_for(const Strings& requirements) {
+        PythonPackages packages = python_packages(python_, requirements, {}, options_.use_cache);
+        packages_.insert(packages.sets.begin(), packages.sets.end());
+        return packages;
     }
 
     [[nodiscard]] std::string source_folder() const {
@@ -132,7 +145,7 @@ private:
     [[nodiscard]] std::string project_folder() const { return join_path(source_folder(), settings_.project); }
 
     [[nodiscard]] Job job_with(const Strings& requirements, const PrivateCopy& copy,
-                               const fs::path& own_scratch) const {
+                               const fs::path& own_scratch) {
         const Mount scratch_mount{.host = own_scratch, .guest = "/build", .writable = true};
         const std::string scratch = engine_.path_of(scratch_mount);
         const std::string path = engine_.is_isolated() ? std::string(builder_prefix) + "/bin"
@@ -150,8 +163,8 @@ private:
                     backend_command(engine_.is_isolated() ? "python3" : python_.program.string(), scratch),
                 .timeout_seconds = settings_.timeout_seconds.value_or(0)};
         job.folder = join_path(copy.mount_in(job), project_folder());
-        add_python_packages(job, engine_, packages_for(requirements));
-        for (const Environment& variables : {version_variables(snapshot_), settings_.env}) {
+        add_python_packages(job, engine_, packages_for(requirements).folder);
+        for (const Environment& variables : {version_variables(snapshot_), settings_.env, request_.own.env}) {
             for (const auto& [name, value] : variables) job.environment[name] = value;
         }
         return job;
@@ -171,8 +184,9 @@ private:
         const BackendCall call{.project = plan_.project,
                                .scratch = scratch,
                                .kind = request_.kind,
-                               .config_settings = settings_.config_settings};
-        Strings requirements = plan_.project.build_requires;
+                               .config_settings = settings_.config_settings,
+                               .only_asks = request_.only_asks};
+        Strings requirements = requirements_;
         Job job;
         const Outcome outcome = call.run([&](const Strings& more) {
             append(requirements, more);
@@ -180,6 +194,7 @@ private:
             return engine_.run(job = job_with(requirements, copy, scratch));
         });
         const std::vector<fs::path> made = call.made(request_.kind);
+        if (outcome.ok() && request_.only_asks) return {};
         if (!outcome.ok() || made.size() != 1) fail(work, outcome, job);
         return made[0];
     }
@@ -210,9 +225,12 @@ private:
     const NotSources outputs_ = ProjectSources::of(plan_, options_.out).outputs;
     const Snapshot snapshot_ = take_snapshot(top_, {.folder = "", .with_history = true, .outputs = outputs_});
     const Secrets secrets_ = secrets_of(plan_);
-    const HostPython python_ = host_python(engine_, request_.python);
-    const Image image_ = builtin_image(
-        engine_, {.python = request_.python.value_or(default_python), .packages = settings_.packages});
+    const HostPython python_ = host_python(engine_, request_.python, plan_.lock.get());
+    const Image image_ = builtin_image(engine_, {.python = request_.python.value_or(default_python),
+                                                 .packages = settings_.packages,
+                                                 .lock = plan_.lock.get()});
+    const Strings requirements_ = joined(plan_.project.build_requires, request_.own.pip);
+    PackageSets packages_ = image_.packages;
 };
 
 }  // namespace
@@ -223,8 +241,8 @@ void blame_backend(const fs::path& file, const Malformed& error) {
                 "update the project's build backend");
 }
 
-fs::path run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
-                     Engines& engines, const fs::path& folder) {
+BackendResult run_backend(const Plan& plan, const BackendRequest& request, const BuildOptions& options,
+                          Engines& engines, const fs::path& folder) {
     return Backend(plan, request, options, engines.get()).build(folder);
 }
 

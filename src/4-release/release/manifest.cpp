@@ -1,12 +1,107 @@
 #include "release/manifest.hpp"
 
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
 #include "base/lists.hpp"
+#include "base/paths.hpp"
+#include "cache/work_folder.hpp"
+#include "check/completeness.hpp"
+#include "cores/debug_info.hpp"
+#include "formats/tar/tar.hpp"
+#include "plan/locked_names.hpp"
 #include "release/requirements.hpp"
 #include "sources/git.hpp"
 
 namespace relctl {
+namespace {
 
-Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<Verdict>& verdicts) {
+Json manifest_in(const fs::path& folder) {
+    return is_manifest(folder / manifest_name) ? parse_json_object(read_text(folder / manifest_name))
+                                               : Json::object();
+}
+
+Strings field_of_each(const Json& manifest, const char* list, const char* field) {
+    Strings values = map_each(manifest.value(list, Json::array()),
+                              [&](const Json& each) { return each.value(field, ""); });
+    sort_unique(values);
+    return values;
+}
+
+// Laid out for gdb's debug-file-directory. It is named by its content, so that no release replaces another's.
+std::optional<std::string> write_debug_archive(const GatedCores& cores, const std::string& file,
+                                               const fs::path& folder) {
+    std::map<std::string, fs::path> files;
+    Hasher content;
+    for (const GatedCore& core : cores.all()) {
+        for (const std::string& name : core.info.attachments) {
+            if (folder_of(name) == debug_folder && files.emplace(base_name(name), core.folder / name).second)
+                content.add(as_bytes(core.info.outputs.at(name)));
+        }
+    }
+    if (files.empty()) return std::nullopt;
+    const std::string name = fmt::format("{}-{}-debug-{}.tar.gz", split_once(file, "-").first,
+                                         public_version_of(file).value_or(""), content.hex().substr(0, 8));
+    if (fs::exists(folder / name)) return name;
+    const WorkFolder work("debug");
+    for (const auto& [id, path] : files)
+        copy_contents(path, work.path() / "tree/.build-id" / id.substr(0, 2) / id.substr(2));
+    write_tar(work.path() / name, {{.folder = work.path() / "tree"}}, release_time());
+    write_file(folder / name, MappedFile(work.path() / name).bytes());
+    return name;
+}
+
+}  // namespace
+
+std::vector<Ingredient> libraries_in(const GatedCores& cores) {
+    std::vector<Ingredient> all;
+    for (const GatedCore& core : cores.all()) {
+        Strings described;
+        for (const Ingredient& package : core.info.ingredients) {
+            add_ingredient(all, package);
+            append(described, package.libraries);
+        }
+        for (const VendoredLibrary& library : core.info.vendored) {
+            if (std::ranges::contains(described, library.member)) continue;
+            const std::string name = base_name(library.needed_as);
+            add_ingredient(all, {.name = name, .purl = "pkg:generic/" + name, .libraries = {library.member}});
+        }
+    }
+    std::ranges::stable_sort(all, {}, &Ingredient::name);
+    return all;
+}
+
+void write_manifest(Json manifest, const GatedCores& cores, const fs::path& folder, Release& release) {
+    const fs::path path = folder / manifest_name;
+    if (fs::exists(fs::symlink_status(path)) && !is_manifest(path))
+        throw Error(Exit::usage, path.string() + " is another program's");
+    const Json last = manifest_in(folder);
+    const Strings files = field_of_each(manifest, "files", "name");
+    const std::optional<std::string> archive = write_debug_archive(cores, files.at(0), folder);
+    if (archive) {
+        manifest["debug"] = *archive;
+        release.debug_archive = folder / *archive;
+    }
+    write_file(path, to_text(manifest));
+    release.manifest = path;
+    // These files have replaced those that it was for.
+    const std::string old = base_name(last.value("debug", ""));
+    if (old.ends_with(".tar.gz") && old != archive && field_of_each(last, "files", "name") == files)
+        fs::remove(folder / old);
+}
+
+unsigned revision_after_manifest(const Plan& plan, const fs::path& folder) {
+    const Json last = manifest_in(folder);
+    const Strings known = field_of_each(last, "cores", "id");
+    const bool has_new_core = std::ranges::any_of(
+        plan.cores, [&](const BuildSpec& core) { return !std::ranges::contains(known, core.id); });
+    return last.value("revision", 0U) + (has_new_core ? 1 : 0);
+}
+
+Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<Verdict>& verdicts,
+                   PackageSets packages) {
+    for (const GatedCore& core : cores.all())
+        packages.insert(core.info.packages.begin(), core.info.packages.end());
     const std::optional<fs::path> repository = find_repository(plan.recipe.source);
     const Revision revision = repository ? revision_of(*repository) : Revision();
     const auto describe_core = [&](const GatedCore& core) {
@@ -50,6 +145,9 @@ Json make_manifest(const Plan& plan, const GatedCores& cores, const std::vector<
              {{"revision", repository ? Json(revision.commit) : Json()},
               {"description", repository ? Json(revision.description) : Json()}}},
             {"recipe", {{"name", plan.recipe.file.filename().string()}, {"sha256", plan.recipe.digest}}},
+            {"revision", plan.edition.revision},
+            {"lock", lock_document({.sets = packages, .names = wheel_names_of(plan)})},
+            {"libraries", libraries_in(cores)},
             {"cores", map_each(cores.all(), describe_core)},
             {"files", map_each(verdicts, describe_file)}};
 }

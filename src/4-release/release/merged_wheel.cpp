@@ -24,6 +24,13 @@ BuildDraft describe_build(WheelDraft draft, const WheelContents& contents, const
         for (const MemberFacts& member : core->members) build.known.push_back(&member);
         append(build.brought_by_torch, brought_by_torch(*core));
         for (const std::string& text : derived_requirements(*core, plan)) {
+            if (text.starts_with("torch==") && text.contains(".dev") &&
+                std::ranges::contains(plan.recipe.wheel.merge, "torch")) {
+                throw Error(Exit::usage,
+                            fmt::format("{} needs {}, and a merged wheel takes any torch of that release",
+                                        spec.id, text),
+                            "release a nightly of torch by itself, with --only and --trim");
+            }
             if (Requirement::parse(text).name != "torch" && !std::ranges::contains(stated, text))
                 build.entry.left_to_torch.push_back(text);
         }
@@ -41,7 +48,7 @@ MergedDraft merged_wheel(std::vector<WheelDraft> drafts, const Plan& plan, const
         shape_wheel(draft, plan, contents);
         builds.push_back(describe_build(std::move(draft), contents, plan));
     }
-    return merge_builds(std::move(builds), engines, scratch);
+    return merge_builds(std::move(builds), engines, plan.lock.get(), scratch);
 }
 
 }  // namespace relctl

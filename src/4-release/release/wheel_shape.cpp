@@ -6,6 +6,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "base/progress.hpp"
+#include "cores/ingredients.hpp"
 #include "formats/elf/layout.hpp"
 #include "packaging/pythons.hpp"
 #include "plan/wheel_name.hpp"
@@ -120,15 +121,16 @@ void require_planned_name(const WheelName& name, const WheelSpec& wheel, const s
             "name it in pyproject.toml or setup.py, and check that `source` and `wheel.project` lead there");
     }
     if (fits_planned_name(name, wheel.name)) return;
-    throw Error(Exit::usage,
-                fmt::format("the plan has {}, but the backend's wheel gives {}", wheel.name.file_name(),
-                            name.file_name()),
-                wheel.is_pure()
-                    ? "the backend compiles modules, so there can be no pure wheel: remove `wheel.pure`"
-                : name.abis == Strings{"abi3"}
-                    ? "build for one Python, and set `wheel.abi3` to the oldest that the wheel serves"
-                    : "have pyproject.toml state the name and version that the backend gives, or list "
-                      "`version` in `dynamic`");
+    throw Error(
+        Exit::usage,
+        fmt::format("the plan has {}, but the backend's wheel gives {}", wheel.name.file_name(),
+                    name.file_name()),
+        wheel.is_pure()
+            ? "the backend compiles modules: turn that off in `wheel.pure.env`, or remove `wheel.pure`"
+        : name.abis == Strings{"abi3"}
+            ? "build for one Python, and set `wheel.abi3` to the oldest that the wheel serves"
+            : "have pyproject.toml state the name and version that the backend gives, or list "
+              "`version` in `dynamic`");
 }
 
 VariantProperties properties_of(const WheelContents& wheel, const Plan& plan) {
@@ -215,11 +217,12 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
             .value_or(name.version);
     metadata.set("Requires-Dist", requirements_of(metadata, project, plan, wheel.requirements));
     metadata.set("Name", {project});
-    metadata.set("Version", {name.version});
     if (wheel.spec.abi3) require_abi3_modules(draft, *wheel.spec.abi3);
     name.variant = wheel.spec.name.variant;
     retag(name, has_own_modules, plan, wheel);
     require_planned_name(name, wheel.spec, backend_name);
+    name = plan.edition.applied_to(name);
+    metadata.set("Version", {name.version});
     draft.set_metadata(metadata);
     draft.rename(name);
     if (!name.variant.empty())
@@ -227,11 +230,24 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
                   to_text(variant_metadata(name.variant, properties_of(wheel, plan))));
 }
 
+std::vector<Ingredient> ingredients_of(const std::vector<const GatedCore*>& cores) {
+    std::vector<Ingredient> ingredients;
+    for (const GatedCore* core : cores) {
+        for (Ingredient package : core->info.ingredients) {
+            for (const std::string& name : core->info.attachments) {
+                if (folder_of(name) == join_path(licenses_folder, package.name))
+                    package.texts.push_back(core->folder / name);
+            }
+            add_ingredient(ingredients, package);
+        }
+    }
+    return ingredients;
+}
+
 void add_bill_of_materials(WheelDraft& draft, const WheelContents& wheel) {
     std::vector<VendoredLibrary> vendored;
     for (const GatedCore* core : wheel.cores) append(vendored, core->info.vendored);
-    if (!vendored.empty())
-        draft.put(draft.dist_info() + "/" + sbom_path, to_text(vendored_sbom(draft, vendored)));
+    add_bill_of_materials(draft, vendored, ingredients_of(wheel.cores));
 }
 
 }  // namespace relctl

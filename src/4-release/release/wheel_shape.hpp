@@ -19,4 +19,7 @@ Strings requirements_of(const Headers& metadata, const std::string& project, con
 // Adds the Python files of another core's wheel. Throws where the two disagree.
 void merge_python_files(WheelDraft& draft, const GatedCore& first, const GatedCore& other);
 
+// With the texts of their licences.
+std::vector<Ingredient> ingredients_of(const std::vector<const GatedCore*>& cores);
+
 }  // namespace relctl

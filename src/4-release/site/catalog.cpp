@@ -18,7 +18,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PublishedFile, name, project, version, sha256
 
 namespace {
 
-constexpr int catalog_format = 1;
+// The second is for a site with withdrawn files, which a relctl that knows only the first would put back.
+constexpr int catalog_format = 2;
 
 Strings pythons_of(const WheelName& name, const std::string& specifiers) {
     if (name.abis[0].starts_with("cp")) {
@@ -75,10 +76,15 @@ PublishedBuild describe_build(const Verdict& verdict, const PublishedFile& file)
 // Its texts become paths and commands.
 bool is_sound_entry(const PublishedFile& file) {
     return is_word(file.name, "._-+!") && file.name[0] != '.' && is_project_name(file.project) &&
-           normal_version(file.version) == file.version;
+           normal_version(file.version) == file.version &&
+           std::ranges::all_of(file.link_pages, is_link_page_name);
 }
 
 }  // namespace
+
+bool is_link_page_name(const std::string& name) {
+    return is_word(name, "._-+") && name[0] != '.' && name.ends_with(".html") && name != "index.html";
+}
 
 std::string PublishedFile::label() const {
     return version.contains('+') ? split_once(version, "+").second : plain_label;
@@ -90,7 +96,7 @@ PublishedFile describe_for_index(const Verdict& verdict) {
     PublishedFile file{.name = facts.file_name,
                        .project = replace_all(escaped_name(metadata.first("Name").value_or("")), "_", "-"),
                        .version = normal_version(metadata.first("Version").value_or("")).value_or(""),
-                       .requires_python = metadata.first("Requires-Python").value_or("")};
+                       .requires_python = join(split(metadata.first("Requires-Python").value_or("")), " ")};
     if (!is_sound_entry(file))
         throw Error(Exit::usage, facts.path + " is not named as a wheel or an sdist is", "index only those");
     if (!facts.wheel_name) return file;
@@ -109,9 +115,16 @@ std::string catalog_text(const Catalog& catalog) {
     const Strings lines = map_each(catalog, [](const auto& each) {
         Json entry = each.second;
         if (!each.second.builds.empty()) entry["builds"] = each.second.builds;
+        entry["upload_time"] = each.second.upload_time;
+        if (each.second.yanked) entry["yanked"] = *each.second.yanked;
+        if (each.second.is_removed) entry["removed"] = true;
+        if (!each.second.link_pages.empty()) entry["link_pages"] = each.second.link_pages;
         return entry.dump(-1, ' ', true, Json::error_handler_t::replace);
     });
-    return fmt::format("{{\"format\": {}, \"files\": [\n{}\n]}}\n", catalog_format, join(lines, ",\n"));
+    const bool has_withdrawn = std::ranges::any_of(
+        catalog, [](const auto& each) { return each.second.yanked || each.second.is_removed; });
+    return fmt::format("{{\"format\": {}, \"files\": [\n{}\n]}}\n", has_withdrawn ? catalog_format : 1,
+                       join(lines, ",\n"));
 }
 
 Catalog parse_catalog(std::string_view text) {
@@ -122,6 +135,11 @@ Catalog parse_catalog(std::string_view text) {
         for (const Json& entry : document.at("files").get<std::vector<Json>>()) {
             auto file = entry.get<PublishedFile>();
             file.builds = entry.value("builds", std::vector<PublishedBuild>());
+            file.requires_python = join(split(file.requires_python), " ");
+            file.upload_time = entry.value("upload_time", "");
+            if (entry.contains("yanked")) file.yanked = entry["yanked"].get<std::string>();
+            file.is_removed = entry.value("removed", false);
+            file.link_pages = entry.value("link_pages", Strings());
             if (!is_sound_entry(file))
                 throw Malformed(fmt::format("its entry for `{}` is damaged", file.name));
             const std::string name = file.name;

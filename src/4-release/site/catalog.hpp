@@ -7,7 +7,6 @@ namespace relctl {
 
 // What a site has published. Every page is made from this alone, so no file is read twice.
 
-constexpr const char* catalog_name = "relctl-index.json";
 constexpr const char* plain_label = "simple";  // The index of the files that have no local version.
 
 // Whom a wheel serves, or one build of a merged wheel.
@@ -30,6 +29,10 @@ struct PublishedFile : PublishedBuild {
     std::string platform;                // "x86_64" on Linux, "any", or another system's tag.
     std::vector<PublishedBuild> builds;  // Of a merged wheel. The catalog has them for no other.
     Json variant;                        // Its variant.json, or null.
+    std::string upload_time;             // As 2027-01-31T12:00:00Z.
+    std::optional<std::string> yanked;   // With the reason, which may be empty.
+    bool is_removed = false;             // Its entry stays, so that it does not come back.
+    Strings link_pages;                  // Those that list it beside its label's.
 
     [[nodiscard]] std::string label() const;
     [[nodiscard]] std::string folder() const { return label() + "/" + project; }
@@ -39,6 +42,9 @@ using Catalog = std::map<std::string, PublishedFile>;  // By name.
 
 // All but its hashes and its place. The verdict is one that passed.
 PublishedFile describe_for_index(const Verdict& verdict);
+
+// For a page at the top of the site.
+bool is_link_page_name(const std::string& name);
 
 std::string catalog_text(const Catalog& catalog);
 Catalog parse_catalog(std::string_view text);  // Throws Malformed.

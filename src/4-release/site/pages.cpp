@@ -25,16 +25,19 @@ std::string list_page(const std::string& title, const std::string& links) {
         page_mark, escape_html(title), links);
 }
 
-std::string file_link(const PublishedFile& file) {
-    std::string attributes;
+// `folder` leads from the page to the file's own folder.
+std::string file_link(const PublishedFile& file, const std::string& folder = {}) {
+    std::string attributes = fmt::format(R"( data-upload-time="{}")", escape_html(file.upload_time));
+    if (file.yanked) attributes += fmt::format(R"( data-yanked="{}")", escape_html(*file.yanked));
     if (!file.requires_python.empty())
         attributes += fmt::format(R"( data-requires-python="{}")", escape_html(file.requires_python));
     // By PEP 714, and by the name in PEP 658 that it replaced.
     if (!file.metadata_sha256.empty())
         attributes += fmt::format(R"( data-core-metadata="sha256={0}" data-dist-info-metadata="sha256={0}")",
                                   escape_html(file.metadata_sha256));
-    return link_to(file.base_url + escape_url_path(file.name) + "#sha256=" + file.sha256, file.name,
-                   attributes);
+    return link_to((file.base_url.empty() ? escape_url_path(folder) : file.base_url) +
+                       escape_url_path(file.name) + "#sha256=" + file.sha256,
+                   file.name, attributes);
 }
 
 std::string install_page(const Catalog& catalog,
@@ -42,7 +45,7 @@ std::string install_page(const Catalog& catalog,
     std::map<std::string, PackageVersion> parsed;
     Json wheels = Json::array();
     for (const auto& [name, file] : catalog) {
-        if (!name.ends_with(".whl")) continue;
+        if (!name.ends_with(".whl") || file.yanked) continue;
         const std::string release = split_once(file.version, "+").first;
         if (!parsed.contains(release)) parsed.emplace(release, PackageVersion::parse(release).value());
         for (const PublishedBuild& build :
@@ -80,20 +83,30 @@ std::string install_page(const Catalog& catalog,
            replace_all(data.dump(-1, ' ', true, Json::error_handler_t::replace), "<", "\\u003c") + end;
 }
 
+std::string variants_page(const PublishedFile& file) {
+    return fmt::format("{}-{}-variants.json", escaped_name(file.project), file.version);
+}
+
 }  // namespace
+
+Strings pages_that_list(const PublishedFile& file) {
+    Strings paths{file.folder() + "/index.html", file.label() + "/index.html", file.label() + "/links.html"};
+    if (!file.variant.is_null()) paths.push_back(file.folder() + "/" + variants_page(file));
+    return joined(paths, file.link_pages);
+}
 
 std::vector<Page> pages_of(const Catalog& catalog) {
     std::map<std::string, std::string> links;  // By folder.
+    std::map<std::string, std::string> flat;   // For --find-links, by page.
     std::map<std::pair<std::string, std::string>, Json> variants;
     std::map<std::string, std::set<std::string>> projects;  // By label.
     for (const auto& [name, file] : catalog) {
         links[file.folder()] += file_link(file);
+        flat[file.label() + "/links.html"] += file_link(file, file.project + "/");
+        for (const std::string& page : file.link_pages) flat[page] += file_link(file, file.folder() + "/");
         projects[file.label()].insert(file.project);
         if (!file.variant.is_null())
-            merge_variant_metadata(
-                variants[{file.folder(),
-                          fmt::format("{}-{}-variants.json", escaped_name(file.project), file.version)}],
-                file.variant);
+            merge_variant_metadata(variants[{file.folder(), variants_page(file)}], file.variant);
     }
     std::vector<Page> pages;
     for (const auto& [place, metadata] : variants) {
@@ -102,6 +115,7 @@ std::vector<Page> pages_of(const Catalog& catalog) {
     }
     for (const auto& [folder, text] : links)
         pages.push_back({folder + "/index.html", list_page(folder, text)});
+    for (const auto& [path, text] : flat) pages.push_back({path, list_page(path, text)});
     for (const auto& [label, names] : projects) {
         const Strings lines =
             map_each(names, [](const std::string& name) { return link_to(name + "/", name); });

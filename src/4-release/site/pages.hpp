@@ -15,4 +15,7 @@ struct Page {
 // Each comes before any that links to it. Throws Malformed if variants contradict each other.
 std::vector<Page> pages_of(const Catalog& catalog);
 
+// The paths of those that have it, but for the front page.
+Strings pages_that_list(const PublishedFile& file);
+
 }  // namespace relctl

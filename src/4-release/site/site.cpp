@@ -1,13 +1,18 @@
 #include "site/site.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <regex>
+#include <set>
 
 #include "artifact/read.hpp"
 #include "base/hash.hpp"
+#include "base/host.hpp"
 #include "base/interrupt.hpp"
 #include "base/lists.hpp"
+#include "packaging/wheel_draft.hpp"
 #include "site/pages.hpp"
+#include "sources/marks.hpp"
 
 namespace relctl {
 namespace {
@@ -42,43 +47,111 @@ public:
         const std::vector<fs::path> files = find_artifacts(options_.check.paths);
         if (fs::exists(root_) && !fs::is_directory(root_))
             throw Error(Exit::usage, options_.out + " is not a folder", "name another");
+        if (files.empty() && (options_.withdrawals.empty() || !fs::exists(root_ / site_catalog_name))) {
+            throw Error(Exit::usage,
+                        options_.withdrawals.empty() ? "no files were named"
+                                                     : options_.out + " is not a site that relctl wrote",
+                        "name wheels to add, or a site and files to withdraw from it");
+        }
+        if (!options_.link_page.empty() && !is_link_page_name(options_.link_page))
+            throw Error(Exit::usage, "--links-page is not the name of a page",
+                        "write one such as torch-2.8.0+cu126.html");
         fs::create_directories(root_);
         const FileLock lock(root_, FileLock::Kind::exclusive, "another run that is writing this site");
         read_catalog();
         for (const fs::path& file : files) sort_out(file);
         if (!check_new_files()) return std::move(update_);
+        complete_entries();
+        update_.withdrawn = withdraw(catalog_, options_.withdrawals);
+        Catalog served = catalog_;
+        std::erase_if(served, [](const auto& each) { return each.second.is_removed; });
         std::vector<Page> pages;
         try {
-            pages = pages_of(catalog_);
+            pages = pages_of(served);
         } catch (const Malformed& error) {
             throw Error(Exit::usage,
                         std::string("the wheel variants do not fit those of the site: ") + error.what(),
                         "release them as a new version");
         }
+        std::set<std::string> paths;
+        for (const Page& page : pages) paths.insert(page.path);
         std::erase_if(pages, [&](const Page& page) { return is_written(page); });
         for (const std::string& name : update_.added) require_room_for(catalog_.at(name));
 
         // In this order, a run that is cut off leaves a whole site, and the next one finishes it.
         for (const auto& [name, path] : sources_) copy_in(catalog_.at(name), path);
-        if (!sources_.empty()) write_file(root_ / catalog_name, catalog_text(catalog_));
+        write_catalog();
         for (const Page& page : pages) write_file(root_ / page.path, page.text);
         for (const std::string& name : joined(update_.added, update_.known))
             update_.indexes.push_back((root_ / catalog_.at(name).label()).string());
         sort_unique(update_.indexes);
+        delete_removed(paths);
+        // A nightly's name does not come again.
+        if (update_.withdrawn.contains("expired")) {
+            for (const std::string& name : update_.withdrawn.at("expired")) catalog_.erase(name);
+            write_catalog();
+        }
         return std::move(update_);
     }
 
 private:
     void read_catalog() {
-        has_catalog_ = fs::exists(root_ / catalog_name);
+        has_catalog_ = fs::exists(root_ / site_catalog_name);
         try {
-            if (has_catalog_) catalog_ = parse_catalog(read_text(root_ / catalog_name));
+            if (has_catalog_) catalog_ = parse_catalog(read_text(root_ / site_catalog_name));
         } catch (const Malformed& error) {
-            throw Error(Exit::usage,
-                        fmt::format("{} cannot be read: {}", (root_ / catalog_name).string(), error.what()),
-                        "restore it, or index every release again into a new folder");
+            throw Error(
+                Exit::usage,
+                fmt::format("{} cannot be read: {}", (root_ / site_catalog_name).string(), error.what()),
+                "restore it, or index every release again into a new folder");
         }
         for (const auto& [name, file] : catalog_) digests_[identity_of(name)] = file.sha256;
+    }
+
+    void write_catalog() const {
+        const std::string text = catalog_text(catalog_);
+        const fs::path file = root_ / site_catalog_name;
+        if (!fs::exists(file) || read_text(file) != text) write_file(file, text);
+    }
+
+    // An entry from before there were upload times gets this run's, which is not too early.
+    void complete_entries() {
+        const std::time_t now =
+            environment_variable("SOURCE_DATE_EPOCH") ? release_time() : std::time(nullptr);
+        for (auto& [name, file] : catalog_) {
+            if (file.upload_time.empty()) file.upload_time = fmt::format("{:%FT%T}Z", fmt::gmtime(now));
+        }
+        for (const std::string& name :
+             options_.link_page.empty() ? Strings() : joined(update_.added, update_.known)) {
+            catalog_.at(name).link_pages.push_back(options_.link_page);
+            sort_unique(catalog_.at(name).link_pages);
+        }
+    }
+
+    // Only what is still as relctl wrote it. `in_use` are the paths of the pages that stay.
+    void delete_removed(const std::set<std::string>& in_use) const {
+        const auto delete_if = [&](const std::string& path,
+                                   const std::function<bool(const fs::path&)>& is_ours) {
+            if (!in_use.contains(path) && fs::is_regular_file(root_ / path) && is_ours(root_ / path))
+                fs::remove(root_ / path);
+        };
+        const auto has_hash = [](const std::string& hash) {
+            return [hash](const fs::path& file) { return sha256_of_file(file) == hash; };
+        };
+        for (const auto& [name, file] : catalog_) {
+            if (!file.is_removed) continue;
+            delete_if(file.folder() + "/" + name, has_hash(file.sha256));
+            delete_if(file.folder() + "/" + name + ".metadata", has_hash(file.metadata_sha256));
+            for (const std::string& page : pages_that_list(file)) {
+                delete_if(page, [](const fs::path& path) {
+                    return path.extension() == ".json" || read_text(path).contains(page_mark);
+                });
+            }
+            for (const std::string& folder : {file.folder(), file.label()}) {
+                if (fs::is_directory(root_ / folder) && fs::is_empty(root_ / folder))
+                    fs::remove(root_ / folder);
+            }
+        }
     }
 
     void sort_out(const fs::path& file) {
@@ -94,6 +167,10 @@ private:
         }
         if (sources_.contains(name)) return;
         if (!is_new && !catalog_.contains(name)) return;
+        if (!is_new && catalog_.at(name).is_removed) {
+            update_.left_out.push_back(name);
+            return;
+        }
         if (!is_new) update_.known.push_back(name);
         if (is_new || !is_in_place(catalog_.at(name))) sources_[name] = file;
     }
@@ -102,7 +179,8 @@ private:
 
     [[nodiscard]] bool is_in_place(const PublishedFile& file) const {
         const bool has_metadata =
-            !file.name.ends_with(".whl") || !serves_metadata() || fs::exists(metadata_path(file));
+            !file.name.ends_with(".whl") || !serves_metadata() ||
+            (fs::exists(metadata_path(file)) && sha256_of_file(metadata_path(file)) == file.metadata_sha256);
         const fs::path path = root_ / file.folder() / file.name;
         return file.base_url == base_url_ && has_metadata &&
                (!base_url_.empty() || (fs::exists(path) && sha256_of_file(path) == file.sha256));
@@ -129,7 +207,13 @@ private:
             if (verdict.artifact->wheel_name && serves_metadata())
                 file.metadata_sha256 =
                     sha256(metadata_[file.name] = verdict.artifact->dist_info_text("METADATA").value());
-            if (!catalog_.contains(file.name)) update_.added.push_back(file.name);
+            if (const auto known = catalog_.find(file.name); known != catalog_.end()) {
+                file.upload_time = known->second.upload_time;
+                file.yanked = known->second.yanked;
+                file.link_pages = known->second.link_pages;
+            } else {
+                update_.added.push_back(file.name);
+            }
             catalog_[file.name] = file;
         }
         return true;
@@ -147,7 +231,7 @@ private:
         if (!has_catalog_) {
             throw Error(Exit::usage,
                         fmt::format("{} has pages but no {}, so its releases would be lost", options_.out,
-                                    catalog_name),
+                                    site_catalog_name),
                         "restore that file, or index every release again into a new folder");
         }
         return false;

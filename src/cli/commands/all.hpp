@@ -9,6 +9,7 @@ namespace relctl {
 Subcommand build_command();
 Subcommand assemble_command();
 Subcommand plan_command();
+Subcommand lock_command();
 Subcommand tune_command();
 Subcommand check_command();
 Subcommand inspect_command();

@@ -37,6 +37,7 @@ BuildOptions build_options_of(const BuildFlags& flags) {
     options.stages_to_save = flags.save_stages;
     options.has_time_limit = flags.time_limit.has_value();
     options.servers = flags.remotes;
+    options.compares_torches = join(flags.cells).contains("torch");
     if (flags.shard && (flags.in_place || flags.save_stages.empty())) {
         throw Error(Exit::usage, "a shard leaves no core, but only a file of stages",
                     flags.in_place ? "leave out --in-place" : "name that file with --save-stages");
@@ -61,9 +62,18 @@ Report report_build(Release release, const BuiltCores& built) {
 
 Report build(const BuildFlags& flags) {
     if (flags.time_limit) keep_to(parse_flag("--time-limit", *flags.time_limit, parse_duration));
-    const Plan plan = plan_of(flags);
+    const PlanOptions plan_options = plan_options_of(flags);
+    const Plan plan = load_plan(flags.recipe, plan_options);
     const BuildOptions options = build_options_of(flags);
-    const std::vector<const BuildSpec*> cores = plan.select(flags.only);
+    std::vector<const BuildSpec*> cores = plan.select(flags.only);
+    if (flags.only.empty()) {
+        // Those that are missing or stale should not wait behind the new ones.
+        Release stored;
+        if (!plan.stored.empty() && !options.shard && !GatedCores::gate(plan, options, plan.stored, stored))
+            return report_release(std::move(stored));
+        std::erase_if(cores,
+                      [&](const BuildSpec* core) { return std::ranges::contains(plan.stored, core->id); });
+    }
     // Neither a missing project nor a wrong SOURCE_DATE_EPOCH should wait behind an hour of compiling.
     const bool runs_backend = std::ranges::any_of(cores, &BuildSpec::backend);
     if (flags.only.empty() || runs_backend) require_project(plan);
@@ -75,7 +85,7 @@ Report build(const BuildFlags& flags) {
 
     const FileLock using_cache = use_cache();
     Engines engines(flags.engine);
-    const BuiltCores built = build_cores(plan, plan_options_of(flags), cores, options, engines);
+    const BuiltCores built = build_cores(plan, plan_options, cores, options, engines);
     for (const std::string& line : split_lines(time_text(built.time))) say(line);
     if (options.shard) {
         return {.text = printable(flags.save_stages) + "\n",

@@ -1,5 +1,6 @@
 #include "check/check.hpp"
 
+#include "check/installed.hpp"
 #include "commands/all.hpp"
 
 namespace relctl {
@@ -12,37 +13,64 @@ Report report_check(CheckResult result, bool strict) {
     return report;
 }
 
+Report report_installed(const Suitability& result) {
+    Report report{.exit = result.ok() ? Exit::ok : Exit::rule,
+                  .text = printable(result.package) + (result.ok() ? ": suits\n" : ": does not suit\n"),
+                  .json = {{"package", result.package}, {"lines", Json::array()}}};
+    for (const auto& [subject, finding, remedy] : result.lines) {
+        report.text += "  " + printable(subject + ": " + finding) + "\n";
+        if (!remedy.empty()) report.text += "    hint: " + printable(remedy) + "\n";
+        report.json["lines"].push_back({{"subject", subject}, {"finding", finding}, {"remedy", remedy}});
+    }
+    return report;
+}
+
+Report run_check(const CheckOptions& options) {
+    if (options.paths.empty() == options.installed.empty())
+        throw Error(Exit::usage, "`check` takes either PATH or --installed",
+                    "name files, as in `relctl check dist`");
+    return options.paths.empty() ? report_installed(check_installed(options))
+                                 : report_check(check_artifacts(options), options.strict);
+}
+
 }  // namespace
 
 Subcommand check_command() {
     const auto flags = std::make_shared<CheckOptions>();
-    return {.name = "check",
-            .summary = "Gate wheels, sdists or libraries before upload",
-            .example = "dist --gpu T4 --gpu H100 --driver 535",
-            .reports_findings = true,
-            .flags = {{.names = "PATH",
-                       .target = &flags->paths,
-                       .help = "Wheels, sdists, shared libraries or folders of them",
-                       .is_required = true},
-                      {"--recipe", &flags->recipe, "FILE", "Also hold them to this recipe"},
-                      {"--policy", &flags->policy, "NAME", "A level to hold them to, such as manylinux_2_28"},
-                      {"--gpu", &flags->gpus, "GPU", "A promised GPU: H100, \"rtx 4090\", 9.0 or sm_90"},
-                      {"--driver", &flags->driver, "N", "The oldest promised driver: 580 or 580.65.06"},
-                      {"--exclude", &flags->exclude, "GLOB", "A library that is left outside on purpose"},
-                      {.names = "--index",
-                       .target = &flags->index,
-                       .help = "other drops the rules that are PyPI's alone",
-                       .choices = {"pypi", "other"}},
-                      {"--max-size", &flags->max_size, "SIZE", "The limit on a file, such as 400MiB"},
-                      {"--baseline", &flags->baseline, "WHEEL", "The last release, to compare with"},
-                      {"--tag", &flags->tag, "TAG",
-                       "Exit 1 unless they have this tag's version, as 1.0 for v1.0"},
-                      {"--find-links", &flags->find_links, "DIR",
-                       "Also bind them against the dependencies in this folder"},
-                      {"--resolve", &flags->resolve, "",
-                       "Fetch their dependencies, lowest and highest, and bind against those"},
-                      {"--strict", &flags->strict, "", "Exit 1 if anything is unproven"}},
-            .run = [flags] { return report_check(check_artifacts(*flags), flags->strict); }};
+    return {
+        .name = "check",
+        .summary = "Gate wheels, sdists or libraries before upload",
+        .example = "dist --gpu T4 --gpu H100 --driver 535",
+        .reports_findings = true,
+        .flags = {{.names = "PATH",
+                   .target = &flags->paths,
+                   .help = "Wheels, sdists, shared libraries or folders of them"},
+                  {"--installed", &flags->installed, "NAME",
+                   "In place of files: whether that package suits this GPU, driver and torch"},
+                  {.names = "--python",
+                   .target = &flags->python,
+                   .value_name = "PATH",
+                   .help = "The Python that has it; default: python3",
+                   .needs = "--installed"},
+                  {"--recipe", &flags->recipe, "FILE", "Also hold them to this recipe"},
+                  {"--policy", &flags->policy, "NAME", "A level to hold them to, such as manylinux_2_28"},
+                  {"--gpu", &flags->gpus, "GPU", "A promised GPU: H100, \"rtx 4090\", 9.0, sm_90, or local"},
+                  {"--driver", &flags->driver, "N", "The oldest promised driver: 580 or 580.65.06"},
+                  {"--exclude", &flags->exclude, "GLOB", "A library that is left outside on purpose"},
+                  {.names = "--index",
+                   .target = &flags->index,
+                   .help = "other drops the rules that are PyPI's alone",
+                   .choices = {"pypi", "other"}},
+                  {"--max-size", &flags->max_size, "SIZE", "The limit on a file, such as 400MiB"},
+                  {"--baseline", &flags->baseline, "WHEEL", "The last release, to compare with"},
+                  {"--tag", &flags->tag, "TAG",
+                   "Exit 1 unless they have this tag's version, as 1.0 for v1.0"},
+                  {"--find-links", &flags->find_links, "DIR",
+                   "Also bind them against the dependencies in this folder"},
+                  {"--resolve", &flags->resolve, "",
+                   "Fetch their dependencies, lowest and highest, and bind against those"},
+                  {"--strict", &flags->strict, "", "Exit 1 if anything is unproven"}},
+        .run = [flags] { return run_check(*flags); }};
 }
 
 }  // namespace relctl

@@ -7,7 +7,11 @@ namespace relctl {
 namespace {
 
 Report report_site(SiteUpdate update, const std::string& out) {
-    Report report{.json = {{"added", update.added}, {"known", update.known}, {"indexes", update.indexes}},
+    Report report{.json = {{"added", update.added},
+                           {"known", update.known},
+                           {"indexes", update.indexes},
+                           {"left_out", update.left_out},
+                           {"withdrawn", update.withdrawn}},
                   .verdicts = std::move(update.check.verdicts),
                   .findings = std::move(update.check.findings),
                   .shows_only_findings = true};
@@ -16,10 +20,16 @@ Report report_site(SiteUpdate update, const std::string& out) {
         report.text = "nothing was indexed\n";
         return report;
     }
-    report.text =
-        fmt::format("added {} to {}{}\n", counted(update.added.size(), "file"), printable(out),
-                    update.known.empty() ? "" : fmt::format("; it had {} already", update.known.size()));
+    if (!update.indexes.empty())
+        report.text =
+            fmt::format("added {} to {}{}\n", counted(update.added.size(), "file"), printable(out),
+                        update.known.empty() ? "" : fmt::format("; it had {} already", update.known.size()));
     for (const std::string& index : update.indexes) report.text += "  index: " + printable(index) + "\n";
+    if (!update.left_out.empty()) update.withdrawn["left out, as removed before:"] = update.left_out;
+    for (const auto& [what, names] : update.withdrawn) {
+        for (const std::string& name : names) report.text += fmt::format("{} {}\n", what, name);
+    }
+    if (report.text.empty()) report.text = "nothing changed\n";
     return report;
 }
 
@@ -31,24 +41,37 @@ Subcommand index_command() {
         .name = "index",
         .summary = "Add wheels to a static package index, with a page for its users",
         .example = "dist --out site",
-        .flags = {{.names = "PATH",
-                   .target = &flags->check.paths,
-                   .help = "Wheels, sdists or folders of them",
-                   .is_required = true},
-                  {.names = "--out",
-                   .target = &flags->out,
-                   .value_name = "DIR",
-                   .help = "The site, new or from an earlier run",
-                   .is_required = true},
-                  {"--base-url", &flags->base_url, "URL", "Link to the files there, and do not copy them"},
-                  {.names = "--metadata-out",
-                   .target = &flags->metadata_out,
-                   .value_name = "DIR",
-                   .help = "Receives the metadata files, which you upload beside the wheels",
-                   .needs = "--base-url"},
-                  {"--recipe", &flags->check.recipe, "FILE",
-                   "Check them against this recipe, with its waivers"},
-                  {"--exclude", &flags->check.exclude, "GLOB", "A library that is left outside on purpose"}},
+        .flags =
+            {{.names = "PATH", .target = &flags->check.paths, .help = "Wheels, sdists or folders of them"},
+             {.names = "--out",
+              .target = &flags->out,
+              .value_name = "DIR",
+              .help = "The site, new or from an earlier run",
+              .is_required = true},
+             {"--base-url", &flags->base_url, "URL", "Link to the files there, and do not copy them"},
+             {.names = "--metadata-out",
+              .target = &flags->metadata_out,
+              .value_name = "DIR",
+              .help = "Receives the metadata files, which you upload beside the wheels",
+              .needs = "--base-url"},
+             {"--recipe", &flags->check.recipe, "FILE", "Check them against this recipe, with its waivers"},
+             {"--exclude", &flags->check.exclude, "GLOB", "A library that is left outside on purpose"},
+             {"--links-page", &flags->link_page, "NAME",
+              "Also list these files on that page, for --find-links"},
+             {"--yank", &flags->withdrawals.yank, "GLOB",
+              "Installers pass over these files, or this label or version, unless it is pinned"},
+             {.names = "--reason",
+              .target = &flags->withdrawals.reason,
+              .value_name = "TEXT",
+              .help = "What installers say of a yanked file",
+              .needs = "--yank"},
+             {"--unyank", &flags->withdrawals.unyank, "GLOB", "Offer them again"},
+             {"--remove", &flags->withdrawals.remove, "GLOB", "Delete them, for good"},
+             {.names = "--keep",
+              .target = &flags->withdrawals.nightlies,
+              .value_name = "N",
+              .help = "Delete all but the last N nightlies of each label",
+              .range = {{1, 100000}}}},
         .run = [flags] { return report_site(update_site(*flags), flags->out); }};
 }
 

@@ -11,6 +11,7 @@
 #include "output/pipeline.hpp"
 #include "packaging/requirement.hpp"
 #include "plan/merging.hpp"
+#include "plan/wheel_name.hpp"
 
 namespace relctl {
 namespace {
@@ -143,7 +144,8 @@ void add_wheels(const Plan& plan, Report& report) {
         for (const std::string& id : wheel.cores) append(targets, shipped_targets(plan.core(id).archs()));
         sort_unique(targets);
         const Strings pins = pins_of(plan, wheel);
-        table.push_back({wheel.name.file_name(),
+        const std::string name = final_file_name(plan, wheel, plan.edition.applied_to(wheel.name));
+        table.push_back({name,
                          wheel.builds.empty() ? join(wheel.cores, " ")
                                               : counted(wheel.builds.size(), "build") + ", merged",
                          join(pins, " "), join(target_names(targets), " ")});
@@ -151,7 +153,7 @@ void add_wheels(const Plan& plan, Report& report) {
         report.json["wheels"].push_back({{"variant", wheel.variant.value_or("")},
                                          {"python", wheel.python.value_or("")},
                                          {"platform", wheel.name.platforms.at(0)},
-                                         {"filename", wheel.name.file_name()},
+                                         {"filename", name},
                                          {"cell", wheel.cell},
                                          {"index", index_name(wheel.index)},
                                          {"pins", pins},
@@ -178,7 +180,7 @@ Report report_plan(const Plan& plan, const PlanFlags& flags) {
                    {"source", recipe.source.string()},
                    {"policy", recipe.policy.policy()},
                    {"index", index_name(recipe.index)},
-                   {"sdist", recipe.wheel.sdist},
+                   {"sdist", recipe.wheel.sdist.has_value()},
                    {"warnings", Json::array()},
                    {"support",
                     {{"gpus", map_each(recipe.support.gpus.value_or(std::vector<Gpu>()),

@@ -18,10 +18,23 @@ namespace {
 
 // In the order of `relctl --help`.
 std::vector<Subcommand> all_commands() {
-    return {build_command(),  assemble_command(), plan_command(),   tune_command(),
-            check_command(),  inspect_command(),  repair_command(), verify_command(),
-            index_command(),  explain_command(),  init_command(),   shell_command(),
-            doctor_command(), cache_command(),    schema_command(), completions_command(all_commands)};
+    return {build_command(),
+            assemble_command(),
+            plan_command(),
+            lock_command(),
+            tune_command(),
+            check_command(),
+            inspect_command(),
+            repair_command(),
+            verify_command(),
+            index_command(),
+            explain_command(),
+            init_command(),
+            shell_command(),
+            doctor_command(),
+            cache_command(),
+            schema_command(),
+            completions_command(all_commands)};
 }
 
 // Known before the arguments are parsed, so that wrong usage is reported in JSON too.

@@ -1,11 +1,20 @@
 #include "commands/recipe_flags.hpp"
 
+#include <fmt/chrono.h>
+
 #include "base/host.hpp"
 #include "base/paths.hpp"
 #include "output/layout.hpp"
+#include "packaging/wheel_draft.hpp"
+#include "release/manifest.hpp"
 
 namespace relctl {
 namespace {
+
+fs::path cores_folder(const RecipeFlags& flags) {
+    return flags.cores.empty() ? fs::path(flags.recipe).parent_path() / ".relctl/cores"
+                               : fs::path(flags.cores).remove_trailing_separator();
+}
 
 // Those that `build` needs again, to work on the same release.
 std::string flags_to_repeat(const RecipeFlags& flags) {
@@ -20,6 +29,7 @@ std::string flags_to_repeat(const RecipeFlags& flags) {
     add("--engine", flags.engine, usual.engine);
     for (const std::string& home : flags.cuda_homes) add("--cuda-home", home, "");
     for (const std::string& cells : flags.cells) add("--only", cells, "");
+    if (flags.trims) text += " --trim";
     return text;
 }
 
@@ -35,7 +45,14 @@ std::vector<Flag> RecipeFlags::for_planning() {
         {"--machine", &machine, "NAME", "Only this processor's cores and wheels"},
         {"--sample", &is_sample, "",
          "Only the first and the last wheel of each processor, as for a pull request"},
-        {"--only", &cells, "AXIS=VALUE", "Only the wheels of these cells, such as python=3.12,torch=2.14"}};
+        {"--only", &cells, "AXIS=VALUE", "Only the wheels of these cells, such as python=3.12,torch=2.14"},
+        {"--trim", &trims, "", "With --only, a merged wheel holds no other builds"},
+        {"--nightly", &is_nightly, "", "Add today's date to the version, as in 1.1.dev20270131"},
+        {.names = "--revision",
+         .target = &revision,
+         .value_name = "N",
+         .help = "Make the version's wheels again: with this build tag, or for PyPI as .postN",
+         .range = {{0, 9999}}}};
 }
 
 std::vector<Flag> RecipeFlags::for_building() {
@@ -82,13 +99,25 @@ void require_folders(const Strings& find_links) {
 
 PlanOptions plan_options_of(const RecipeFlags& flags) {
     if (flags.machine) require_known_machine(*flags.machine);
-    return {.machine = flags.machine,
-            .trial_archs = flags.archs,
-            .trial_cores = flags.only,
-            .is_sample = flags.is_sample,
-            .only = flags.cells,
-            .part = flags.part.transform(
-                [](const std::string& text) { return parse_flag("--part", text, Share::parse); })};
+    PlanOptions options{.machine = flags.machine,
+                        .trial_archs = flags.archs,
+                        .trial_cores = flags.only,
+                        .is_sample = flags.is_sample,
+                        .only = flags.cells,
+                        .trims_merged_wheels = flags.trims,
+                        .part = flags.part.transform([](const std::string& text) {
+                            return parse_flag("--part", text, Share::parse);
+                        })};
+    if (flags.is_nightly) {
+        const std::time_t time =
+            environment_variable("SOURCE_DATE_EPOCH") ? release_time() : std::time(nullptr);
+        options.edition.nightly = fmt::format("{:%Y%m%d}", fmt::gmtime(time));
+    }
+    options.edition.revision = static_cast<unsigned>(flags.revision.value_or(0));
+    if (flags.revision || flags.cells.empty() || flags.is_nightly) return options;
+    if (const Plan plan = load_plan(flags.recipe, options); !plan.stored.empty())
+        options.edition.revision = revision_after_manifest(plan, cores_folder(flags));
+    return options;
 }
 
 Plan plan_of(const RecipeFlags& flags) { return load_plan(flags.recipe, plan_options_of(flags)); }
@@ -122,8 +151,7 @@ BuildOptions options_of(const RecipeFlags& flags) {
                     "put the cores elsewhere");
     }
     require_folders(flags.find_links);
-    return {.cores = flags.cores.empty() ? fs::path(flags.recipe).parent_path() / ".relctl/cores"
-                                         : fs::path(flags.cores).remove_trailing_separator(),
+    return {.cores = cores_folder(flags),
             .out = flags.out,
             .jobs = flags.jobs ? static_cast<unsigned>(*flags.jobs) : default_jobs(),
             .use_cache = !flags.no_cache,

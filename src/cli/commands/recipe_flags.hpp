@@ -12,6 +12,9 @@ struct RecipeFlags {
     std::optional<std::string> machine;
     bool is_sample = false;
     Strings cells;
+    bool trims = false;
+    bool is_nightly = false;
+    std::optional<int> revision;
     std::optional<std::string> part;
     std::string engine = "auto";
     std::optional<int> jobs;

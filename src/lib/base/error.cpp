@@ -8,7 +8,8 @@
 namespace relctl {
 
 Exit more_severe(Exit first, Exit second) {
-    constexpr std::array order{Exit::out_of_time, Exit::usage, Exit::host, Exit::build, Exit::incomplete, Exit::rule, Exit::ok};
+    constexpr std::array order{Exit::out_of_time, Exit::usage, Exit::host, Exit::build,
+                               Exit::incomplete,  Exit::rule,  Exit::ok};
     return std::ranges::find(order, first) < std::ranges::find(order, second) ? first : second;
 }
 

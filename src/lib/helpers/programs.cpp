@@ -32,6 +32,31 @@ fs::path fetch_micromamba() {
                 "install micromamba, conda or mamba", last_lines(outcome.errors));
 }
 
+Outcome run_micromamba(const fs::path& prefix, const Strings& arguments, const Environment& variables) {
+    Command command{
+        .arguments = joined({helper("micromamba").string(), "create", "--yes", "--prefix", prefix.string(),
+                             "--override-channels", "--channel", "conda-forge", "--no-allow-softlinks"},
+                            arguments),
+        .environment = variables,
+        .separate_errors = true,
+        .is_answer = true,
+        .activity = "still fetching packages from conda-forge"};
+    if (!environment_variable("HOME") ||
+        access(environment_variable("HOME").value_or("").c_str(), W_OK) != 0) {
+        command.environment["HOME"] = CacheEntry(Section::tools, "micromamba-home").claim().string();
+        fs::create_directories(command.environment["HOME"]);
+    }
+    // micromamba's own locks give up after a while, and a first download takes longer than that.
+    const FileLock lock = CacheEntry(Section::tools, "packages").lock("fetching packages from conda-forge");
+    return run(command);
+}
+
+[[noreturn]] void fail_to_install(const Strings& packages, const std::string& output) {
+    throw Error(Exit::host, "could not install " + join_some(packages, 40) + " from conda-forge",
+                "check the names and versions, the network and the free disk space",
+                hide_addresses(last_lines(output, 20)));
+}
+
 }  // namespace
 
 std::optional<fs::path> find_helper(const std::string& program) {
@@ -77,29 +102,26 @@ fs::path package_prefix(const Strings& packages) {
     });
 }
 
-std::string conda_subdir() { return host_machine() == "x86_64" ? "linux-64" : "linux-" + host_machine(); }
+std::string conda_subdir(const std::string& machine) {
+    return machine == "x86_64" ? "linux-64" : "linux-" + machine;
+}
 
 void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags,
                       const Environment& variables) {
-    Command command{
-        .arguments = {helper("micromamba").string(), "create", "--yes", "--prefix", prefix.string(),
-                      "--override-channels", "--channel", "conda-forge", "--no-allow-softlinks"},
-        .environment = variables,
-        .activity = "still fetching packages from conda-forge"};
-    if (!environment_variable("HOME") ||
-        access(environment_variable("HOME").value_or("").c_str(), W_OK) != 0) {
-        command.environment["HOME"] = CacheEntry(Section::tools, "micromamba-home").claim().string();
-        fs::create_directories(command.environment["HOME"]);
-    }
-    append(command.arguments, flags);
-    append(command.arguments, packages);
-    // micromamba's own locks give up after a while, and a first download takes longer than that.
-    const FileLock lock = CacheEntry(Section::tools, "packages").lock("fetching packages from conda-forge");
-    const Outcome outcome = run(command);
-    if (outcome.ok()) return;
-    throw Error(Exit::host, "could not install " + join(packages) + " from conda-forge",
-                "check the names and versions, the network and the free disk space",
-                hide_addresses(last_lines(outcome.output, 20)));
+    const Outcome outcome = run_micromamba(prefix, joined(flags, packages), variables);
+    if (!outcome.ok()) fail_to_install(packages, outcome.all_output());
+}
+
+Json solve_packages(const Strings& packages, const Strings& flags, const Environment& variables) {
+    const WorkFolder work("solve");
+    const Outcome outcome = run_micromamba(
+        work.path() / "prefix", joined(joined({"--dry-run", "--json"}, flags), packages), variables);
+    const Json answer = Json::parse(outcome.output, nullptr, false);
+    if (outcome.ok() && answer.contains("actions")) return answer["actions"].value("LINK", Json::array());
+    std::string said;
+    for (const Json& entry : answer.contains("log_history") ? answer["log_history"] : Json::array())
+        said += entry.value("message", "") + "\n";
+    fail_to_install(packages, said.empty() ? outcome.all_output() : said);
 }
 
 void install_foreign_packages(const fs::path& prefix, const std::string& machine, const Strings& packages,

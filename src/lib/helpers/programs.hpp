@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/host.hpp"
+#include "base/json.hpp"
 #include "base/process.hpp"
 
 namespace relctl {
@@ -22,11 +24,14 @@ fs::path package_prefix(const Strings& packages);
 void install_packages(const fs::path& prefix, const Strings& packages, const Strings& flags = {},
                       const Environment& variables = {});
 
-// The same for another processor, with the glibc of manylinux_2_28 unless another is given.
+// What that would install, as micromamba describes each package. Throws if there is no solution.
+Json solve_packages(const Strings& packages, const Strings& flags, const Environment& variables);
+
+// Installs for another processor, with the glibc of manylinux_2_28 unless another is given.
 void install_foreign_packages(const fs::path& prefix, const std::string& machine, const Strings& packages,
                               const Strings& flags = {}, const std::string& glibc = "2.28");
 
 // conda's name for this processor, such as linux-64.
-std::string conda_subdir();
+std::string conda_subdir(const std::string& machine = host_machine());
 
 }  // namespace relctl

@@ -146,6 +146,7 @@ void WheelDraft::rename(const WheelName& name) {
     dist_info_ = name.dist_info();
     Headers wheel(as_text(content(dist_info_ + "/WHEEL")));
     wheel.set("Tag", name.tags());
+    if (!name.build.empty()) wheel.set("Build", {name.build});
     if (name.platforms != Strings{"any"}) wheel.set("Root-Is-Purelib", {"false"});
     put(dist_info_ + "/WHEEL", wheel.text());
 }

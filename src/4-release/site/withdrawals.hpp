@@ -1,0 +1,26 @@
+#pragma once
+
+#include "site/catalog.hpp"
+
+namespace relctl {
+
+// Each list has globs of files' names, labels or versions.
+struct Withdrawals {
+    Strings yank;
+    std::optional<std::string> reason;
+    Strings unyank;
+    Strings remove;
+    std::optional<int> nightlies;  // How many of each project and label to keep.
+
+    [[nodiscard]] bool empty() const {
+        return yank.empty() && unyank.empty() && remove.empty() && !nightlies;
+    }
+};
+
+// The files that were changed, by what was done: "yanked", "unyanked", "removed" or "expired".
+using Withdrawn = std::map<std::string, Strings>;
+
+// Marks the entries. Throws if a glob matches nothing.
+Withdrawn withdraw(Catalog& catalog, const Withdrawals& withdrawals);
+
+}  // namespace relctl
