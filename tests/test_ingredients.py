@@ -87,7 +87,7 @@ def test_a_binary_with_data_after_it_is_shipped_whole(project):
         {
             "cpu": {
                 **BUILD_LIBRARY,
-                "command": BUILD_LIBRARY["command"].replace(" -s", "") + "; echo tail >>libdemo.so",
+                "command": BUILD_LIBRARY["command"].replace(" -s ", " ") + "; echo tail >>libdemo.so",
             }
         }
     )

@@ -34,23 +34,23 @@ def test_a_changed_recipe_keeps_what_still_fits_and_other_tools_void_a_core(proj
 
 def test_a_lock_has_what_the_backend_asks_for_and_holds_each_file_to_its_hash(project, tmp_path):
     links = tmp_path / "links"
-    make_wheel(links, {"stamp.py": b"number = 1"}, platform="any", name="stamp")
-    setup = SETUP_EXTENSION.replace("setup(", "setup(setup_requires=['stamp'], ")
+    make_wheel(links, {"relctl_stamp.py": b"number = 1"}, platform="any", name="relctl_stamp")
+    setup = SETUP_EXTENSION.replace("setup(", "setup(setup_requires=['relctl_stamp'], ")
     project.write({"setup.py": setup, "release.yaml": "version: 1\nmatrix: {python: '3.12'}\n"})
     project.write({"csrc/answer.c": "void* PyInit_fast(void) { return 0; }"})
     machine = {"UV_FIND_LINKS": links, "RELCTL_CACHE_DIR": CACHE}
     document = lock(project, env=machine)
-    assert pins(document, "stamp") == ["1.0"]
+    assert pins(document, "relctl-stamp") == ["1.0"]
     assert "lacks" not in project.build("--no-test", env=machine).err
     first = digest(project.dist[0])
 
-    make_wheel(links, {"stamp.py": b"number = 2"}, platform="any", name="stamp", version="2.0")
+    make_wheel(links, {"relctl_stamp.py": b"number = 2"}, platform="any", name="relctl_stamp", version="2.0")
     machine["RELCTL_CACHE_DIR"] = tmp_path / "nothing"
     project.build("--no-test", env=machine)
     manifest = json.loads((project.root / ".relctl/cores/manifest.json").read_text())
     assert (digest(project.dist[0]), manifest["lock"]) == (first, document)
 
-    make_wheel(links, {"stamp.py": b"number = 3"}, platform="any", name="stamp")
+    make_wheel(links, {"relctl_stamp.py": b"number = 3"}, platform="any", name="relctl_stamp")
     shutil.rmtree(tmp_path / "nothing/python")
     shutil.rmtree(tmp_path / "nothing/results")
     assert "not the locked one" in project.build("--no-test", env=machine, status=5).err

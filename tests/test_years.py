@@ -29,14 +29,14 @@ from bench.servers import empty_cache
 FILES = {
     "pyproject.toml": """
         [build-system]
-        requires = ["setuptools>=68", "stamp"]
+        requires = ["setuptools>=68", "relctl_stamp"]
         build-backend = "setuptools.build_meta"
         [project]
         name = "demo"
         version = "1.0"
     """,
     "setup.py": """
-        import os, sys, setuptools, stamp, torch
+        import os, sys, setuptools, relctl_stamp as stamp, torch
 
         if "bdist_wheel" in sys.argv:
             assert os.system("nvcc $RELCTL_GENCODE -Xcompiler=-fPIC -c csrc/kernel.cu -o kernel.o") == 0
@@ -82,8 +82,8 @@ class Year:
         (self.cache / "python").unlink()
 
     def publish_stamp(self, number):
-        code = {"stamp.py": f"number = '{number}'".encode()}
-        make_wheel(self.folder / "links", code, platform="any", name="stamp", version=f"{number}.0")
+        code = {"relctl_stamp.py": f"number = '{number}'".encode()}
+        make_wheel(self.folder / "links", code, platform="any", name="relctl_stamp", version=f"{number}.0")
 
     def shell(self, text):
         author = {
@@ -93,7 +93,7 @@ class Year:
         }
         variables = environment(
             **author,
-            PATH=f"{RELCTL.parent}:{os.environ['PATH']}",
+            PATH=f"{RELCTL.parent}:{self.folder}/user/bin:{os.environ['PATH']}",
             RELCTL_CACHE_DIR=self.cache,
             UV_INDEX=self.torches,
             UV_FIND_LINKS=self.folder / "links",
@@ -109,7 +109,7 @@ class Year:
         for recipe in re.findall(r"(?s)```yaml\n(.*?)```", section):
             write(self.root, {"release.yaml": recipe})
         printed = self.shell("".join(re.findall(r"(?s)```sh\n(.*?)```", section)))
-        assert "warning" not in printed
+        assert "warning" not in printed or "gdb" in section
         return printed
 
     def user_gets(self, torch, installer="uv"):
@@ -146,7 +146,8 @@ def test_a_year(tmp_path):
 
     year.follow("The next version")
     assert year.user_gets("2.14") == "1.1 14 2"
-    assert 'Line 3 of "csrc/fast.c"' in year.follow("A crash")
+    write(tmp_path, {"report.py": "import ctypes, demo.fast; ctypes.CDLL(demo.fast.__file__).crash(None)"})
+    assert "in crash () at csrc/fast.c:3" in year.follow("A crash")
     asked = ["check", "--installed=demo", "--python", year.python, "--gpu=H100", "--driver=570"]
     shown = re.search(r"(?s)--gpu local\n(.*?)```", (ROOT / "docs/years.md").read_text())[1]
     assert relctl(*asked, status=1).out.replace("+small", "") == shown

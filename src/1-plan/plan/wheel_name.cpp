@@ -95,11 +95,12 @@ WheelName planned_name(const Plan& plan, const WheelSpec& wheel) {
     return name;
 }
 
-std::string final_file_name(const Plan& plan, const WheelSpec& wheel, WheelName name) {
-    if (plan.recipe.wheel.keeps_case && plan.split == Split::local && wheel.variant)
-        name.version.replace(name.version.size() - std::min(name.version.size(), wheel.variant->size()),
-                             std::string::npos, replace_all(replace_all(*wheel.variant, "-", "."), "_", "."));
-    return name.file_name();
+WheelName published_name(const Plan& plan, const WheelSpec& wheel, const WheelName& planned) {
+    WheelName name = plan.edition.applied_to(planned);
+    const std::string label = replace_all(replace_all(wheel.variant.value_or(""), "-", "."), "_", ".");
+    if (plan.recipe.wheel.keeps_case && plan.split == Split::local && name.version.ends_with(lower(label)))
+        name.version.replace(name.version.size() - label.size(), label.size(), label);
+    return name;
 }
 
 bool fits_planned_name(const WheelName& name, const WheelName& planned) {

@@ -24,7 +24,7 @@ bool serves_as(const Plan& plan, const WheelSpec& wheel, const WheelName& name);
 // The wheel of the plan that a file of this name would be, or null.
 const WheelSpec* match_wheel(const Plan& plan, const WheelName& name);
 
-// Under `wheel.keep_case` it differs from the name that the wheel has inside.
-std::string final_file_name(const Plan& plan, const WheelSpec& wheel, WheelName name);
+// With the plan's edition, and with the label's own case under `wheel.keep_case`.
+WheelName published_name(const Plan& plan, const WheelSpec& wheel, const WheelName& planned);
 
 }  // namespace relctl

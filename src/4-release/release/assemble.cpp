@@ -13,7 +13,6 @@
 #include "gpu/driver.hpp"
 #include "packaging/pythons.hpp"
 #include "plan/pythons.hpp"
-#include "plan/wheel_name.hpp"
 #include "release/backend.hpp"
 #include "release/loader.hpp"
 #include "release/manifest.hpp"
@@ -214,8 +213,6 @@ private:
             blame_backend(base, error);
         }
         const WheelName name = WheelName::parse(file.filename().string());
-        const fs::path spelled = file.parent_path() / final_file_name(plan_, wheel.spec, name);
-        fs::rename(std::exchange(file, spelled), spelled);
         refuse_secrets(file, file.filename().string(), secrets_);
         Expectations expected = expectations_of(plan_, cores);
         expected.index = wheel.spec.index;

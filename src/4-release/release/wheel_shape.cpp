@@ -221,8 +221,8 @@ void shape_wheel(WheelDraft& draft, const Plan& plan, const WheelContents& wheel
     name.variant = wheel.spec.name.variant;
     retag(name, has_own_modules, plan, wheel);
     require_planned_name(name, wheel.spec, backend_name);
-    name = plan.edition.applied_to(name);
-    metadata.set("Version", {name.version});
+    name = published_name(plan, wheel.spec, name);
+    metadata.set("Version", {lower(name.version)});
     draft.set_metadata(metadata);
     draft.rename(name);
     if (!name.variant.empty())

@@ -144,7 +144,7 @@ void add_wheels(const Plan& plan, Report& report) {
         for (const std::string& id : wheel.cores) append(targets, shipped_targets(plan.core(id).archs()));
         sort_unique(targets);
         const Strings pins = pins_of(plan, wheel);
-        const std::string name = final_file_name(plan, wheel, plan.edition.applied_to(wheel.name));
+        const std::string name = published_name(plan, wheel, wheel.name).file_name();
         table.push_back({name,
                          wheel.builds.empty() ? join(wheel.cores, " ")
                                               : counted(wheel.builds.size(), "build") + ", merged",

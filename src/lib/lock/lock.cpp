@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LockedName, core, cell, label, split)
 
 namespace {
 
-constexpr int lock_format = 1;
+constexpr unsigned lock_format = 1;
 
 // Pins become arguments, and lines of a requirements file.
 void require_sound_pin(const std::string& pin, const Strings& hashes) {
