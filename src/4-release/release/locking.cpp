@@ -57,6 +57,10 @@ Lock make_lock(Plan plan, const Lock& old, const BuildOptions& options, Engines&
     const auto known = std::make_shared<Lock>(Lock{.sets = old.sets});
     plan.lock = known;
     Lock lock{.names = wheel_names_of(plan)};
+    // The host engine has no builders, but other runs may still need theirs.
+    for (const auto& set : old.sets) {
+        if (engines.is_host() && set.first.kind != "python") lock.sets.insert(set);
+    }
     const auto add = [&](const PackageSets& sets) {
         known->sets.insert(sets.begin(), sets.end());
         lock.sets.insert(sets.begin(), sets.end());
