@@ -136,6 +136,7 @@ def test_a_damaged_entry_is_built_again(project):
     project.write(
         {"csrc/answer.c": f'const char salt[400000] = "{project.salt}"; int answer(void) {{ return 42; }}'}
     )
+    project.recipe({"cpu": {"debug": "keep"}})  # The cached library is then the one that ships.
     project.build()
     wheel = digest(project.dist[0])
     blob = json.loads(project.core("cpu", "core.json").read_text())["sha256"]

@@ -64,6 +64,7 @@ def test_nothing_goes_that_a_build_uses(fetches, cache):
 def test_results_alone_do_not_outgrow_it(project, cache):
     variables = {"RELCTL_CACHE_DIR": cache, "RELCTL_CACHE_SIZE": "100 MB"}
     project.write({"csrc/big.c": 'asm(".section .rodata\\n.incbin \\"noise\\"");'})
+    project.recipe({"cpu": {"debug": "keep"}})
     for _ in range(4):
         project.write({"noise": os.urandom(20_000_000)})
         project.build("--core", "cpu", engine="host", env=variables)

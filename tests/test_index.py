@@ -28,6 +28,11 @@ from support import (
 NO_PROXY = {**os.environ, "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
 
 
+@pytest.fixture(autouse=True)
+def one_upload_time(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+
+
 def files_of(site):
     return {str(path.relative_to(site)): path.read_bytes() for path in site.rglob("*") if path.is_file()}
 
@@ -158,7 +163,7 @@ def with_file(name, content):
         (with_file("index.html", "<h1>My documentation</h1>"), 2, "not a page that relctl wrote"),
         (with_file("relctl-index.json", None), 2, "its releases would be lost"),
         (with_file("relctl-index.json", '{"format": 1, "files": [{'), 2, "cannot be read"),
-        (with_file("relctl-index.json", '{"format": 2, "files": []}'), 2, "upgrade relctl"),
+        (with_file("relctl-index.json", '{"format": 9, "files": []}'), 2, "upgrade relctl"),
         (lambda folder, site: make_wheel(folder, version="2+simple"), 2, "a name that the site needs"),
         (lambda folder, site: make_library(folder / "liba.so"), 2, "not named as a wheel"),
     ],

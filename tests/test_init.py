@@ -32,7 +32,7 @@ def test_a_torch_extension_gets_the_torch_that_it_asks_for(tmp_path):
     folder = shutil.copytree(ROOT / "recipes/torch-extension", tmp_path / "project")
     recipe, notes = init(folder)
     assert recipe["matrix"]["torch"] == ["2.11", "2.12", "2.13", "2.14"]
-    assert recipe["wheel"] == {"merge": ["python", "torch"]}
+    assert recipe["wheel"] == {"merge": ["python", "torch", "cuda"]}
     assert "which Pythons" in notes
     assert "keep those to serve in `torch`" in notes
     settings = folder / "pyproject.toml"

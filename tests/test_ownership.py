@@ -83,6 +83,7 @@ def test_what_the_user_puts_into_a_cores_folder_stays(project):
         "core.json",
         "libdemo.so",
         "notes",
+        "relctl-debug",
     ]
     assert project.core("cpu", "notes/mine.txt").read_text() == "mine"
     assert (project.root / ".relctl/.gitignore").read_text() == "*\n!keep\n"

@@ -115,7 +115,7 @@ def test_github_shards_resumes_spreads_the_trials_and_learns_the_times(tmp_path)
     commit_all(project.root)
     assert github.run(event="workflow_dispatch", ref="tags/v1.0", only="torch=2.14") == UNPUBLISHED
     assert "by the history" in github.printed["plan"]
-    assert b"torch==2.14.*" in members(github.dist[0])["demo-1.0.dist-info/METADATA"]
+    assert b"torch==2.14." in members(github.dist[0])["demo-1.0+torch2.14.dist-info/METADATA"]
 
 
 def test_github_uploads_to_pypi_only_for_the_versions_tag(project, tmp_path):

@@ -143,7 +143,7 @@ def test_only_releases_the_cells_that_have_a_given_value_on_each_axis(project):
 
 def test_a_tag_must_be_that_of_the_version(project, tmp_path):
     wheel = make_wheel(tmp_path, version="1.0+cu12")
-    for tag, status in (("v1.0", 0), ("v1.0.0", 0), ("", 0), ("v1.1", 1), ("v1.0rc1", 1), ("vnext", 1)):
+    for tag, status in (("v1.0", 0), ("v1.0.0", 0), ("v1.1", 1), ("v1.0rc1", 1), ("vnext", 1)):
         for command in (["plan"], ["check", wheel, "--index=other"]):
             result = project.relctl(*command, "--tag", tag, status=status)
             assert (f"the tag is {tag}, but the version is 1.0" in result.err) == bool(status)

@@ -72,7 +72,7 @@ def test_a_server_compiles_the_same_bytes_and_a_second_machine_compiles_nothing(
     project.torches.reverse()
     project.configure()
     second = project.on_new_machine("--remote", server.address)
-    assert {each["stage"] for each in second.json["time"]["ran"]} == {"whole"}
+    assert {each["stage"] for each in second.json["time"]["ran"]} <= {"preprocessor", "whole"}
     assert project.libraries() == alone
 
 

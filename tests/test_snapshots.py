@@ -22,7 +22,9 @@ from test_plan import EXAMPLE, REFUSED
 # What depends on the compiler's version, the clock or chance.
 MASKS = [
     (r'(?s)"ran": \[.*?\]', '"ran": [<in the order in which they ended>]'),
+    (r'(?ms)^  "lock": \{.*?^  \}', '  "lock": {<the packages of the builder>}'),
     (r"\b[0-9a-f]{64}\b", "<sha256>"),
+    (r"\b[0-9a-f]{40}\.debug", "<build id>.debug"),
     (r"-[0-9a-f]{8}([0-9a-f]{4})?\b", "-<id>"),
     (r" *\b\d+(\.\d+)? (B|kB|MB)\b", " <size>"),
     (r"\b\d+\.\d+ s\b", "<time>"),

@@ -147,7 +147,7 @@ def test_a_year(tmp_path):
     year.follow("The next version")
     assert year.user_gets("2.14") == "1.1 14 2"
     write(tmp_path, {"report.py": "import ctypes, demo.fast; ctypes.CDLL(demo.fast.__file__).crash(None)"})
-    assert "in crash () at csrc/fast.c:3" in year.follow("A crash")
+    assert "#0  crash () at csrc/fast.c:3" in year.follow("A crash")
     asked = ["check", "--installed=demo", "--python", year.python, "--gpu=H100", "--driver=570"]
     shown = re.search(r"(?s)--gpu local\n(.*?)```", (ROOT / "docs/years.md").read_text())[1]
     assert relctl(*asked, status=1).out.replace("+small", "") == shown

@@ -91,6 +91,7 @@ std::string gitlab_jobs(const Pipeline& pipeline) {
 
 // PyPI registers one new project for each environment.
 std::string gitlab_uploads(const Plan& plan) {
+    if (!std::ranges::contains(needs_of(plan), "pypi")) return {};
     Strings projects;
     for (const WheelSpec& wheel : plan.wheels) {
         if (wheel.index == Index::pypi) projects.push_back(wheel.name.project);

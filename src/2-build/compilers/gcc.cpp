@@ -149,7 +149,11 @@ OrReason<CallPlan> plan_gcc_call(const Strings& words, const std::string& name) 
 // Of several such flags, the last counts.
 Strings GccDriver::with_line_tables(const Call& call) const {
     Strings words = call.words;
-    if (std::ranges::contains(words, "-c")) words.insert(words.begin() + 1, "-g1");
+    if (!std::ranges::contains(words, "-c")) return words;
+    // Each of conda's Pythons passes on its own, which fits no path here, but would keep them from sharing.
+    std::erase_if(
+        words, [](const std::string& word) { return word.starts_with("-fdebug-prefix-map=/home/conda/"); });
+    words.insert(words.begin() + 1, "-g1");
     return words;
 }
 

@@ -41,6 +41,7 @@ void Ledger::remember(const std::string& core) {
 
 Workload Ledger::workload_of(const fs::path& project, const Strings& cores) {
     Workload workload;
+    if (cache_problem()) return workload;
     Runs runs;
     for (const std::string& core : cores) {
         const Json stored = load_checked(workload_entry(project, core).path());

@@ -124,7 +124,8 @@ private:
     void cut_out(Elf64_Shdr& section) {
         clear(section);
         const Elf64_Shdr old = section;
-        section = {.sh_type = SHT_NOBITS, .sh_offset = old.sh_offset};
+        // `strip` would count one of type NOBITS to the segment of the build id.
+        section = {.sh_type = SHT_PROGBITS, .sh_offset = old.sh_offset};
         const std::uint64_t cut = old.sh_size / page_ * page_;
         if (cut == 0) return;
         const std::uint64_t end = old.sh_offset + old.sh_size;
