@@ -64,7 +64,7 @@ add_folder(1-plan recipe USES base yaml gpu packaging artifact dependencies rule
 add_folder(1-plan plan USES base lock platform packaging dependencies rules secrets recipe)
 add_folder(2-build engine USES base cache lock helpers formats/tar secrets)
 add_folder(2-build toolchain USES base yaml cache lock helpers packaging engine)
-add_folder(3-check check USES base cache gpu packaging artifact dependencies rules plan toolchain)
+add_folder(3-check check USES base cache formats/elf gpu packaging artifact dependencies rules plan toolchain)
 add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact dependencies toolchain)
 add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check toolchain vendor)
 add_folder(2-build sources USES base cache helpers engine)

@@ -59,7 +59,7 @@ def test_the_steps_of_a_command(project):
 
 
 def test_the_printed_steps_make_the_library_that_build_makes(project, builder):
-    project.cuda(defines=["TEXT=a b"], debug="keep")
+    project.cuda(defines=["TEXT=a b"], link_flags=["-s"])
     project.build("--core", "cu13")
     steps = steps_of(project)
     assert steps[-1]["after"] == [step["name"] for step in steps[:-1]]

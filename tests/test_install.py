@@ -80,7 +80,8 @@ def package(tmp_path_factory):
 def test_the_wheel_releases_the_example_with_the_checkout_out_of_sight(
     package, example, example_release, builder, tmp_path
 ):
-    assert check(package).findings() == []
+    # Abseil, which gRPC needs, has a copying function for AVX, and asks about the processor in another library.
+    assert [each for each in check(package).findings() if "libabsl_crc32c" not in each["path"]] == []
     run("uv", "venv", "--quiet", "--python", sys.executable, tmp_path / "venv")
     run(
         sys.executable,

@@ -39,9 +39,8 @@ void Ledger::remember(const std::string& core) {
         save_checked(workload_entry(project_, core).claim(), runs.mapped());
 }
 
-Workload Ledger::workload_of(const fs::path& project, const Strings& cores) {
+Workload Ledger::workload_of(const fs::path& project, const Strings& cores) try {
     Workload workload;
-    if (cache_problem()) return workload;
     Runs runs;
     for (const std::string& core : cores) {
         const Json stored = load_checked(workload_entry(project, core).path());
@@ -54,6 +53,8 @@ Workload Ledger::workload_of(const fs::path& project, const Strings& cores) {
         workload.memory = std::max(workload.memory, memory);
     }
     return workload;
+} catch (const Error&) {
+    return {};  // A plan needs no cache.
 }
 
 std::optional<StageResult> LedgerStore::find(const std::string& key,

@@ -12,6 +12,7 @@
 #include "cache/work_folder.hpp"
 #include "dependencies/declared.hpp"
 #include "dependencies/derive.hpp"
+#include "formats/elf/layout.hpp"
 #include "gpu/catalog.hpp"
 #include "gpu/reach.hpp"
 #include "packaging/pythons.hpp"
@@ -44,9 +45,11 @@ ArtifactFacts read_installed(const Json& environment, const ReadOptions& options
     ArtifactFacts facts;
     for (const std::string& name : environment.value("files", Strings())) {
         if (!stays_inside(name) || name.ends_with(".pyc")) continue;
-        const bool is_read = matches_any({"*.so", "*.so.*", "*.dist-info/*"}, name);
-        if (is_read && !fs::is_regular_file(site / name))
+        const bool is_there = fs::is_regular_file(site / name);
+        if (!is_there && matches_any({"*.so", "*.so.*"}, name))
             throw Error(Exit::rule, (site / name).string() + " is missing", "install the package again");
+        const bool is_read =
+            is_there && (name.contains(".dist-info/") || has_elf_magic(MappedFile(site / name).bytes()));
         facts.members.push_back(is_read ? read_member(name, read_bytes(site / name), options)
                                         : MemberFacts{.name = name});
     }

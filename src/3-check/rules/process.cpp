@@ -99,8 +99,6 @@ void check_instructions(const CheckContext& context, Findings& findings) {
     for (const MemberFacts* binary : binaries) {
         const ElfFacts& elf = *binary->elf;
         if (chooses || context.expected.cpu_level >= 3 || !elf.effects.has_avx ||
-            std::ranges::any_of(elf.needed,
-                                [](const std::string& name) { return name.contains("cpu_detect"); }) ||
             elf.has_indirect_functions || elf.isa_level > 1 ||
             std::ranges::binary_search(elf.imports, "__cpu_model")) {
             continue;
