@@ -45,6 +45,7 @@ BENCHMARKS = {
     "causal-plain": public_projects.plain,
     "causal-sccache": public_projects.sccache,
     "machines": machines.workload,
+    "server": machines.overhead,
     "causal-machines": machines.causal,
     "flash": flash_attention.main,
     "large": archives.large_core,

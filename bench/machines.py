@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from bench.own_builds import Project
+from bench.own_builds import Project, Workload
 from bench.public_projects import TORCHES, CausalConv1d, hashes
 from bench.release import CACHE
 from bench.servers import casd, empty_cache
@@ -60,7 +60,7 @@ def job(project: Project, *flags: str) -> Job:
     """On a machine with an empty cache."""
     shutil.rmtree(project.root / "dist", ignore_errors=True)
     cache = empty_cache(fresh("machine") / "cache", CACHE.resolve())
-    command = [RELCTL, "build", "--engine=bwrap", "--no-test", "--format=json", *flags]
+    command = [str(RELCTL), "build", "--engine=bwrap", "--no-test", "--format=json", *flags]
     result = run(
         sys.executable, ROOT / "bench/reaper.py", *command, cwd=project.root, RELCTL_CACHE_DIR=str(cache)
     )
@@ -93,9 +93,7 @@ def through_server(project: Project, alone: Job) -> None:
         first, second = job(project, flag), job(project, flag)
     remote = [each for each in first.ran if "remote_seconds" in each]
     there = sum(each["remote_seconds"] for each in remote)
-    # These have no part that runs here, so all of their time but the tool's is overhead, or waiting for a processor.
-    beyond = [each["seconds"] - each["remote_seconds"] for each in remote if each["stage"].startswith("sm_")]
-    facts = f"{len(remote)} stages there, for {there:.0f}; beyond the tool, median {statistics.median(beyond):.2f} s"
+    facts = f"{len(remote)} stages there, for {there:.0f}"
     for name, each, more in (
         ("with a server", first, facts),
         ("a second machine", second, f"{len(second.kernels)} kernel stages"),
@@ -112,6 +110,17 @@ def compare(project: Project, shards: int) -> None:
     row("one machine, cold", f"{alone.processor_seconds:.0f}", "", facts)
     through_shards(project, shards, alone)
     through_server(project, alone)
+
+
+def overhead() -> None:
+    """One stage at a time, so that none waits for a processor. The first ones also send the toolchain."""
+    project = Workload({"python": "3.12", "cuda": "13.0"}, kernels=16)
+    with casd(WORK / "tools", fresh("server")) as server:
+        ran = job(project, f"--remote={server.address}?jobs=1", "--jobs=1").ran
+    remote = [each for each in ran if "remote_seconds" in each]
+    beyond = [each["seconds"] - each["processor_seconds"] for each in remote]
+    heading("stages", "seconds beyond their tools' own: median", "most")
+    row(len(remote), f"{statistics.median(beyond):.2f}", f"{max(beyond):.2f}")
 
 
 def workload() -> None:

@@ -32,7 +32,7 @@ static char why[PATH_MAX + 1024];
 static void load(void) {
     const int build = PICK(why, sizeof why);
     Dl_info self;
-    if (build < 0 || !dladdr(copies, &self)) return;
+    if (build < 0 || !dladdr((const void*)copies, &self)) return;
     if (!copies[build]) {
         snprintf(why, sizeof why, "%s is not a part of the build for this Python, torch and CUDA",
                  self.dli_fname);

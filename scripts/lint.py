@@ -109,9 +109,20 @@ def tidy(name: str) -> bool:
     prefix = Path(sys.prefix)
     command = ["clang-tidy", "--quiet", f"--extra-arg=-isystem{prefix}/include", name]
     if name.startswith(("src/", "tests/native/", "build/")):
+        command.append("--extra-arg=-isystem" + os.path.abspath("build/src/protocols"))
         # RapidCheck's templates use what C++23 deprecates.
         return passes(*command, "-p", "build/lint", "--extra-arg=-Wno-deprecated-declarations")
     flags = [f"-isystem{sysconfig.get_path('include')}", "-std=c11" if name.endswith(".c") else "-std=c++20"]
+    if name in ("containers/picker.c", "containers/stub.c"):
+        # relctl defines these for each wheel. The files declare Python's functions, and read numbers that it wrote.
+        flags += [
+            "-DPICK=pick",
+            '-DPROJECT=""',
+            '-DBUILDS={"", "", "", ""}',
+            "-DGOES_BY_TORCH=1",
+            '-DCOPIES=""',
+        ]
+        command.append("--checks=-*-identifier-naming,-*-string-to-number-conversion,-*-use-internal-linkage")
     if name.endswith(".cu"):
         # The host side of CUDA needs only the runtime's headers, and a few declarations of nvcc's.
         cuda = f"-isystem{next(prefix.glob('targets/*/include'))}"

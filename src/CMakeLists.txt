@@ -66,9 +66,9 @@ add_folder(2-build engine USES base cache lock helpers formats/tar secrets)
 add_folder(2-build toolchain USES base yaml cache lock helpers packaging engine)
 add_folder(3-check check USES base cache formats/elf gpu packaging artifact dependencies rules plan toolchain)
 add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact dependencies toolchain)
-add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check toolchain vendor)
+add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check vendor)
 add_folder(2-build sources USES base cache helpers engine)
-add_folder(1-plan survey USES base packaging dependencies recipe plan sources)
+add_folder(1-plan survey USES base packaging dependencies recipe sources)
 add_folder(2-build compilers USES base)
 add_folder(2-build stages USES base cache secrets sources compilers LINKS Boost::process)
 add_folder(1-plan pipeline USES base plan survey stages)
@@ -80,11 +80,11 @@ add_folder(2-build cores USES base cache lock formats/elf platform packaging art
 add_folder(3-check trial USES base cache helpers formats/elf gpu platform packaging artifact dependencies rules plan
     check engine toolchain sources compile)
 add_folder(4-release merge USES base formats/elf formats/fatbin platform packaging artifact engine toolchain vendor)
-add_folder(4-release release USES base cache lock formats/tar formats/elf gpu packaging artifact rules secrets
+add_folder(4-release release USES base cache formats/tar formats/elf gpu packaging artifact rules secrets
     plan check engine toolchain sources stages compile cores trial merge)
 add_folder(4-release site USES base gpu platform packaging artifact dependencies rules check sources)
 add_folder(cli output USES base gpu artifact rules check stages pipeline)
-add_folder(cli commands USES base cache lock helpers gpu packaging rules recipe plan check repair engine toolchain
+add_folder(cli commands USES base cache helpers gpu packaging rules recipe plan check repair engine toolchain
     sources survey pipeline compile cores trial release site output LINKS CLI11::CLI11)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"

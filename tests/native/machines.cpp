@@ -81,6 +81,9 @@ TEST(ServerAddresses, AreParsed) {
     EXPECT_FALSE(far.is_local);
     EXPECT_TRUE(ServerAddress::parse("grpc://[::1]:5").is_local);
     EXPECT_FALSE(ServerAddress::parse("grpc://127.example.org").is_local);
+}
+
+TEST(ServerAddresses, WrongOnesAreRefused) {
     for (const char* text :
          {"host:80", "grpc://", "unix:", "grpc://a:b@c", "grpc://a:0", "unix:s?job=1", "unix:s?jobs=0"})
         EXPECT_THROW(ServerAddress::parse(text), Malformed) << text;

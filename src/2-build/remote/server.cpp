@@ -336,8 +336,8 @@ private:
 }  // namespace
 
 Blob Blob::of(std::string content) {
-    return {.digest = {sha256(content), content.size()},
-            .read = [text = std::move(content)] { return text; }};
+    BlobDigest digest{sha256(content), content.size()};
+    return {.digest = std::move(digest), .read = [text = std::move(content)] { return text; }};
 }
 
 std::unique_ptr<Server> open_server(const ServerAddress& address, const ServerLogin& login) {

@@ -40,8 +40,8 @@ std::optional<std::string> write_debug_archive(const GatedCores& cores, const st
         }
     }
     if (files.empty()) return std::nullopt;
-    const std::string name = fmt::format("{}-{}-debug-{}.tar.gz", split_once(file, "-").first,
-                                         public_version_of(file).value_or(""), content.hex().substr(0, 8));
+    std::string name = fmt::format("{}-{}-debug-{}.tar.gz", split_once(file, "-").first,
+                                   public_version_of(file).value_or(""), content.hex().substr(0, 8));
     if (fs::exists(folder / name)) return name;
     const WorkFolder work("debug");
     for (const auto& [id, path] : files)
