@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from bench.machines import job
 from bench.own_builds import Project
-from bench.public_projects import TORCHES, unpacked_sdist
+from bench.public_projects import unpacked_sdist
 from bench.tools import WORK, heading, row
 
 # Its release: five Pythons and four torches for each of two CUDAs, with four targets.
@@ -20,6 +20,7 @@ MATRIX: dict[str, object] = {
 TARGETS = 4
 SET_UP_SECONDS = 600  # An assumption: what a hosted job spends on its builder, its torches and its artifacts.
 CELL_SECONDS = 60  # Another: the build system's own time in a cell.
+BINDINGS_SECONDS = 60  # Another, if they fall to a shard that is not run.
 OVERHEAD_SECONDS = 0.5
 
 
@@ -39,14 +40,16 @@ def main() -> None:
         "env": variables,
         "pip": ["packaging", "psutil", "ninja", "wheel"],
     }
-    project = Project(root, {"python": "3.12", "torch": TORCHES, "cuda": "13.0"}, keys)
+    # It asks for C++17, which torch 2.14 no longer allows.
+    project = Project(root, {"python": "3.12", "torch": "2.11", "cuda": "13.0"}, keys)
     files = len(list(root.glob("csrc/flash_attn/src/*.cu")))
     ran = job(project, f"--shard=1/{files // 3}", f"--save-stages={WORK}/flash.stages").ran
+    (WORK / "flash.json").write_text(json.dumps(ran))
     times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for each in ran:
         if not each["stage"].startswith(("proof", "preprocessor")):
             times[each["file"]][each["stage"].split("_")[0]].append(each["processor_seconds"])
-    heading("file, for 8.0 and two torches", "processor seconds of each stage that ran")
+    heading("file, for 8.0", "processor seconds of each stage that ran")
     for file, stages in times.items():
         row(
             file,
@@ -54,14 +57,13 @@ def main() -> None:
         )
     peak = max(each["memory"] for each in ran)
     sampled = [stages for file, stages in times.items() if file.endswith(".cu")]
-    bindings = statistics.mean(times["csrc/flash_attn/flash_api.cpp"]["host code"])
+    bindings = statistics.mean(times["csrc/flash_attn/flash_api.cpp"]["host code"] or [BINDINGS_SECONDS])
 
     def chains(stages: dict[str, list[float]], torches: int) -> tuple[list[float], float]:
         """For one file: each target's stages in a row, which workers can run, and all that stays with the build."""
-        again = torches if len(stages["compute"]) > 1 else 1
-        assembled = torches if len(stages["sm"]) > 1 else 1
+        again = 1 if stages["key of compute"] else torches  # A key is made only where sharing pays.
         keys = torches * statistics.mean(stages["key of compute"] or [0])
-        target = again * stages["compute"][0] + assembled * stages["sm"][0] + keys
+        target = again * stages["compute"][0] + stages["sm"][0] + keys
         front_ends = torches * statistics.mean(stages["front end"])
         return [target] * TARGETS + [front_ends], torches * statistics.mean(stages["host code"])
 

@@ -15,8 +15,10 @@ namespace relctl {
 namespace {
 
 // In the input root. As in containers/enter.c.
-const std::string action_folder = "relctl-action";
-const std::string action_files = action_folder + "/files/";
+constexpr const char* action_folder = "relctl-action";
+constexpr std::string_view action_files = "relctl-action/files/";
+
+std::string in_action(const std::string& name) { return join_path(action_folder, name); }
 
 constexpr std::size_t place_of_name = 4;  // Among the arguments.
 
@@ -28,7 +30,7 @@ Json outline_of(const InputFolder& folder) {
 }
 
 bool is_of_the_system(const std::string& path) {
-    return path.starts_with("/" + action_folder) ||
+    return path.starts_with(std::string("/") + action_folder) ||
            matches_any({"/proc", "/proc/*", "/sys/*", "/dev/*"}, path);
 }
 
@@ -62,7 +64,8 @@ const InputFolder::File* find_input(const InputFolder& root, const std::string& 
 // As if the tool had run here.
 std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteAction& action,
                                  const JobFiles& files) {
-    for (Access& access : accesses) access.path = replace_all(access.path, "/" + action_files, call_folder);
+    for (Access& access : accesses)
+        access.path = replace_all(access.path, "/" + std::string(action_files), call_folder);
     // Temporary files are gone, and the outputs are not yet fetched.
     std::erase_if(accesses, [](const Access& access) { return is_of_the_system(access.path); });
     for (Access& access : accesses) {
@@ -130,10 +133,10 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
         tree.add(host_machine() == "x86_64" ? "/lib64/ld-linux-x86-64.so.2" : "/lib/ld-linux-aarch64.so.1");
     if (!loader || !libc || !fs::exists(site.helpers / "enter")) return std::nullopt;
 
-    RemoteAction action{.arguments = {"./" + *loader, "--library-path", *libc, action_folder + "/enter", "",
-                                      site.files.folder, "/" + action_folder + "/trace",
-                                      "/" + action_folder + "/accesses", "-i"},
-                        .root = tree.root()};
+    RemoteAction action{
+        .arguments = {"./" + *loader, "--library-path", *libc, in_action("enter"), "", site.files.folder,
+                      "/" + in_action("trace"), "/" + in_action("accesses"), "-i"},
+        .root = tree.root()};
     for (const auto& [name, value] : request.variables) {
         if (is_word(name, "_")) action.arguments.push_back(name + "=" + value);
     }
@@ -141,13 +144,12 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
     for (const char* name : {"dev", "proc", "tmp"}) action.root.folders[name];
     InputFolder& own = action.root.folders[action_folder];
     for (const char* name : {"enter", "trace"}) own.files[name] = {blob_of(site.helpers / name), true};
-    for (const char* name : {"accesses", "err", "out", "usage"})
-        action.outputs.push_back(action_folder + "/" + name);
+    for (const char* name : {"accesses", "err", "out", "usage"}) action.outputs.push_back(in_action(name));
     InputFolder& intermediates = own.folders["files"];
     for (const std::string& name : intermediates_in(request.line)) {
         const fs::path file = site.files.intermediates / name;
         if (!std::ranges::contains(request.portable_inputs.value(), name)) {
-            action.outputs.push_back(action_files + name);
+            action.outputs.push_back(in_action("files/" + name));
         } else if (fs::exists(file)) {
             intermediates.files[name] = {blob_of(file)};
         }
@@ -159,7 +161,7 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
 ToolResult take_result(const RemoteResult& remote, const RemoteAction& action, Server& server,
                        const ToolSite& site) {
     const auto text_of = [&](const std::string& name) {
-        const auto file = remote.outputs.find(action_folder + "/" + name);
+        const auto file = remote.outputs.find(in_action(name));
         return file != remote.outputs.end() ? server.download(file->second) : "";
     };
     const Strings usage = split(text_of("usage"));
