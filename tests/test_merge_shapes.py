@@ -274,6 +274,7 @@ def test_pythons_alone_need_no_stub(project):
     assert len([name for name in members(wheel) if name.startswith("demo.libs/")]) == 1
 
 
+@pytest.mark.heavy
 def test_free_threading_and_aarch64_are_picked_too(project):
     project.write({"k.cu": SAME + OTHER, "t.cpp": 'extern "C" const char* python() { return PYTHON; }'})
     use = "import ctypes, demo, sys; f = ctypes.CDLL(demo.__path__[0] + '/libdemo.so').python"

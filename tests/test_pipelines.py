@@ -266,6 +266,7 @@ def test_gitlab_publishes_to_two_homes(project, tmp_path):
     assert "no job builds new" in gitlab.printed["plan"]
 
 
+@pytest.mark.heavy
 def test_gitlab_shards_resumes_and_builds_a_part_by_hand(tmp_path):
     project = SpreadProject(tmp_path / "project", files=1, compile_time="3h")
     edit_recipe(project, ci={"disk": "11 GB"})
