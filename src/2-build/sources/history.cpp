@@ -106,7 +106,6 @@ void write_repository(const History& history, const fs::path& copy) {
     if (!only_here.empty()) update_index(copy, {"--assume-unchanged", "--stdin"}, only_here);
 }
 
-// A file system notes a read at least where the last one was before the last write.
 }  // namespace
 
 History read_history(const fs::path& repository) {

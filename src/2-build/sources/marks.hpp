@@ -15,8 +15,9 @@ std::optional<Strings> files_of_core(const fs::path& folder);
 
 bool is_manifest(const fs::path& file);
 
-// A file of saved stages starts with this, then its format's number and a line break.
 constexpr const char* site_catalog_name = "relctl-index.json";
+
+// A file of saved stages starts with this, then its format's number and a line break.
 constexpr std::string_view saved_stages_mark = "relctl saved stages, format ";
 
 bool is_saved_stages(const fs::path& file);

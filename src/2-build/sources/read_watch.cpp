@@ -8,6 +8,7 @@
 namespace relctl {
 namespace {
 
+// A file system notes a read at least where the last one was before the last write.
 void forget_reads(const fs::path& file) {
     const std::array<timespec, 2> times{{{.tv_sec = 0}, {.tv_nsec = UTIME_OMIT}}};
     utimensat(AT_FDCWD, file.c_str(), times.data(), 0);
