@@ -39,6 +39,8 @@ def pinned(request, tmp_path):
     parts = []
 
     def add(*arguments, cwd=tmp_path, progress=True, **options):
+        if arguments[:1] in (("plan",), ("init",)):  # Their estimates come from the builds in the cache.
+            options["env"] = {"RELCTL_CACHE_DIR": tmp_path / "no-history"}
         result = relctl(*arguments, cwd=cwd, status=None, **options)
         words = " ".join(map(str, arguments))
         parts.append(
