@@ -12,9 +12,12 @@
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -51,9 +54,32 @@ static void open_as(int descriptor, const char* path, int flags) {
     require(dup2(open(path, flags, 0644), descriptor) == descriptor, path);
 }
 
+// Each record of the list is a number, a space and a path. The file gets that time stamp, in a copy of its
+// own: a worker may have linked all files with one content together, or given each the time that it came.
+static void date_twins(void) {
+    FILE* list = fopen("/relctl-action/twins", "re");
+    require(list != NULL, "/relctl-action/twins");
+    char* record = NULL;
+    size_t room = 0;
+    while (getdelim(&record, &room, '\0', list) > 0) {
+        const char* path = strchr(record, ' ') + 1;
+        const int shared = open(path, O_RDONLY);
+        require(shared >= 0 && unlink(path) == 0, path);
+        const int copy = open(path, O_WRONLY | O_CREAT, 0644);
+        ssize_t sent = 0;
+        while ((sent = sendfile(copy, shared, NULL, INT_MAX)) > 0) {
+        }
+        const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = strtol(record, NULL, 10)}};
+        require(sent == 0 && futimens(copy, times) == 0 && close(copy) == 0 && close(shared) == 0, path);
+    }
+    free(record);
+    require(fclose(list) == 0, "/relctl-action/twins");
+}
+
 int main(int count, char** arguments) {
     if (count < 4) return cannot_start;
     make_root();
+    date_twins();
     require(chdir(arguments[2]) == 0, arguments[2]);
     open_as(9, "/relctl-action/files", O_RDONLY);
     require(access("/proc/self/fd/9/.", W_OK) == 0, "/proc/self/fd/9");

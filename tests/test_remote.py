@@ -2,6 +2,8 @@
 
 import concurrent.futures
 import contextlib
+import ctypes
+import json
 import os
 import signal
 import socket
@@ -50,6 +52,7 @@ ALL_REMOTE = {
     "sm_90",
     "key of compute_80",
     "key of compute_90",
+    "host code",
 }
 
 
@@ -88,6 +91,57 @@ def test_each_toolkit_gives_its_own_bytes_and_warnings(project, server, cuda, fl
     assert (faults(result), project.core("cu13").read_bytes()) == ("", alone)
     assert {"front end", "compute_90"} <= remote_stages(result)
     assert 'variable "unused" was declared' in result.err
+
+
+LARGE = "#include <regex>\n"
+TWIN = "#pragma once\n+1\n"
+SUM = LARGE + 'int sum = 0\n#include "one/twin.h"\n#include "two/twin.h"\n#include "three/twin.h"\n;\n'
+
+
+def test_host_code_gives_its_own_bytes_and_warnings(project, server):
+    sources = {
+        "twins.cpp": SUM,
+        "warns.cpp": LARGE + '#include "linked/empty.h"\nstatic int unused;\n',
+        "small.cpp": "int small;\n",
+        "stamped.cpp": LARGE + "const char* stamp = __TIMESTAMP__;\n",
+        "commented.cpp": LARGE + '#include "key.h"\n',
+    }
+    twins = {f"{name}/twin.h": TWIN for name in ("one", "two", "three")}
+    project.write({f"csrc/{name}": text for name, text in {**sources, **twins, "one/empty.h": ""}.items()})
+    command = """
+        cd csrc && ln -s $PWD/one linked && echo "// $KEY" >key.h
+        touch -d 2020-01-01 one/* three/* stamped.cpp && touch -d 2021-01-01 two/*
+        for each in *.cpp; do $CXX -fPIC -g -Wall -MD -c $each; done && $CXX -shared *.o -o ../libdemo.so
+    """
+    core = {
+        "command": command,
+        "outputs": ["libdemo.so"],
+        "dest": "demo",
+        "pass_env": ["KEY"],
+        "debug": "keep",
+    }
+    project.write({"release.yaml": json.dumps({"version": 1, "cores": {"cpu": core}})})
+    flags, secret = ["--core=*", "--no-cache", "--format=json"], "s" + project.salt
+    project.build(*flags, env={"KEY": secret})
+    library = project.core()
+    alone = library.read_bytes()
+    assert ctypes.c_int.in_dll(ctypes.CDLL(library), "sum").value == 2
+    result = project.build(*flags, "--remote", server.address, env={"KEY": secret})
+    assert (faults(result), library.read_bytes()) == ("", alone)
+    ran = result.json["time"]["ran"]
+    assert {each["file"] for each in ran if "remote_seconds" in each} == {"csrc/twins.cpp", "csrc/warns.cpp"}
+    assert "defined but not used" in result.err
+    assert not any(secret.encode() in blob.read_bytes() for blob in blobs(server))
+
+
+def test_host_code_from_a_server_is_compiled_again_for_other_kernels(project, server):
+    # The host compiler's command and source are the same for both. Only the fat binary that it includes differs.
+    for level in "03":
+        project.cuda(KERNEL, nvcc_flags=[f"-Xptxas=-O{level}", f"-DSALT={project.salt}"])
+        project.build("--core=*", "--remote", server.address)
+    through_server = project.core("cu13").read_bytes()
+    project.build("--core=*", "--no-cache")
+    assert project.core("cu13").read_bytes() == through_server
 
 
 def test_a_compilers_error_is_its_own(spread, server):

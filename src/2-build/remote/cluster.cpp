@@ -125,12 +125,15 @@ void Cluster::tell_caches(const std::function<void(Server&)>& use) {
     }
 }
 
+bool Cluster::may_run(const Member& member) const {
+    return member.executes != false && clock_.seconds() >= member.paused_until;
+}
+
 Cluster::Member* Cluster::choose(const std::set<const Member*>& tried) {
     const std::scoped_lock lock(mutex_);
     Member* best = nullptr;
     for (Member& member : members_) {
-        if (tried.contains(&member) || member.executes == false || clock_.seconds() < member.paused_until)
-            continue;
+        if (tried.contains(&member) || !may_run(member)) continue;
         if (best == nullptr || member.load * best->address.jobs < best->load * member.address.jobs)
             best = &member;
     }
@@ -149,7 +152,7 @@ std::optional<Strings> Cluster::toolchain_of(const std::string& program, const T
 }
 
 std::optional<ToolResult> Cluster::run_on(Member& member, const RemoteAction& action, const Demand& demand,
-                                          const ToolSite& site) {
+                                          const ToolRequest& request, const ToolSite& site) {
     const Scheduler::Turn turn(member.queue, demand);
     throw_if_interrupted();
     const Stopwatch watch;
@@ -169,7 +172,7 @@ std::optional<ToolResult> Cluster::run_on(Member& member, const RemoteAction& ac
         RemoteResult remote = server.execute(action, may_use_cache_);
         // A server may cache a failure, such as one for lack of memory.
         if (remote.was_cached && remote.status != 0) remote = server.execute(action, false);
-        end = take_result(remote, action, server, site);
+        end = take_result(remote, action, server, request, site);
         end->cost.seconds = watch.seconds();
         lock.lock();
         member.failures_in_a_row = 0;
@@ -180,11 +183,17 @@ std::optional<ToolResult> Cluster::run_on(Member& member, const RemoteAction& ac
 
 std::optional<ToolResult> Cluster::run(const ToolRequest& request, const Demand& demand,
                                        const ToolSite& site) {
+    if (const std::scoped_lock lock(mutex_);
+        std::ranges::none_of(members_, std::bind_front(&Cluster::may_run, this)))
+        return std::nullopt;
     const std::optional<Strings> command = portable_command(request, site);
-    const std::optional<Strings> toolchain =
-        command ? toolchain_of(command->at(0), request, site) : std::nullopt;
+    if (!command) return std::nullopt;
+    const std::optional<HostInputs> host =
+        request.reads_sources ? find_host_inputs(request, site) : HostInputs();
+    if (!host) return std::nullopt;
+    const std::optional<Strings> toolchain = toolchain_of(command->at(0), request, site);
     const std::optional<RemoteAction> action =
-        command && toolchain ? action_for(*command, *toolchain, request, site) : std::nullopt;
+        toolchain ? action_for(*command, *toolchain, *host, request, site) : std::nullopt;
     if (!action) return std::nullopt;
     std::set<const Member*> tried;
     while (Member* member = choose(tried)) {
@@ -192,7 +201,10 @@ std::optional<ToolResult> Cluster::run(const ToolRequest& request, const Demand&
             const std::scoped_lock lock(mutex_);
             --member->load;
         });
-        if (std::optional<ToolResult> end = run_on(*member, *action, demand, site)) return end;
+        if (std::optional<ToolResult> end = run_on(*member, *action, demand, request, site)) {
+            end->cost.processor_seconds += host->processor_seconds;
+            return end;
+        }
         tried.insert(member);
     }
     return std::nullopt;

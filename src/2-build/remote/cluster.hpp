@@ -42,11 +42,12 @@ private:
     bool attempt(Member& member, const std::function<void()>& work);
     void note_fault(Member& member, const std::string& what);
     [[nodiscard]] bool is_paused(const Member& member) const;
+    [[nodiscard]] bool may_run(const Member& member) const;  // The caller holds the mutex.
     Member* choose(const std::set<const Member*>& tried);
     std::optional<Strings> toolchain_of(const std::string& program, const ToolRequest& request,
                                         const ToolSite& site);
     std::optional<ToolResult> run_on(Member& member, const RemoteAction& action, const Demand& demand,
-                                     const ToolSite& site);
+                                     const ToolRequest& request, const ToolSite& site);
 
     const bool may_use_cache_;
     const std::string token_;

@@ -4,6 +4,7 @@
 #include "remote/tool_action.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
 #include "base/host.hpp"
 #include "base/lists.hpp"
@@ -63,18 +64,30 @@ const InputFolder::File* find_input(const InputFolder& root, const std::string& 
 
 // As if the tool had run here.
 std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteAction& action,
-                                 const JobFiles& files) {
-    for (Access& access : accesses)
+                                 const ToolRequest& request, const JobFiles& files) {
+    // The key has the files that the command names. Temporary files are gone, and outputs not yet fetched.
+    std::set<std::string> own;
+    for (const std::string& name : joined({""}, intermediates_in(request.line)))
+        own.insert(std::string(call_folder).append(name));
+    for (Access& access : accesses) {
         access.path = replace_all(access.path, "/" + std::string(action_files), call_folder);
-    // Temporary files are gone, and the outputs are not yet fetched.
-    std::erase_if(accesses, [](const Access& access) { return is_of_the_system(access.path); });
+        if (access.kind == Access::Kind::wrote && access.path.starts_with(call_folder))
+            own.insert(access.path);
+    }
+    std::erase_if(accesses, [&](const Access& access) {
+        return access.path.starts_with(call_folder) ? own.contains(access.path)
+                                                    : is_of_the_system(access.path);
+    });
+    InputTree tree(files);
     for (Access& access : accesses) {
         const JobFiles::Seen seen = files.look_at(access.path);
         bool agrees = seen.state.kind == access.state.kind && access.kind != Access::Kind::listed &&
                       access.kind != Access::Kind::wrote;
         if (agrees && seen.state.kind == PathState::Kind::file) {
             const InputFolder::File* sent =
-                find_input(action.root, InputTree(files).add(access.path).value_or(""));
+                find_input(action.root, access.path.starts_with(call_folder)
+                                            ? replace_all(access.path, call_folder, action_files)
+                                            : tree.add(access.path).value_or(""));
             agrees = sent != nullptr && sent->blob.digest.hash == seen.content.hash;
         }
         if (!agrees)
@@ -88,8 +101,11 @@ std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteActio
 
 std::optional<Strings> paths_to_start(const std::string& program, const ToolRequest& request,
                                       Executor& local) {
+    // Preprocessing shows all of GCC's programs but the assembler.
+    const std::string arguments =
+        request.reads_sources ? " -c -x assembler /dev/null -o " + intermediate("empty.o") : " --version";
     const ToolResult end = local.run({.name = {base_name(program), "--version"},
-                                      .line = shell_quote(program) + " --version",
+                                      .line = shell_quote(program) + arguments,
                                       .variables = request.variables,
                                       .chain_seconds = std::numeric_limits<double>::max()});
     if (!end.accesses) return std::nullopt;
@@ -101,11 +117,16 @@ std::optional<Strings> paths_to_start(const std::string& program, const ToolRequ
 
 std::optional<Strings> portable_command(const ToolRequest& request, const ToolSite& site) {
     std::string line = request.line;
-    for (const auto& [name, value] : request.variables)
-        line = replace_all(line, "$" + name + "/", value + "/");
+    // Only nvcc's own lines use variables.
+    if (!request.reads_sources) {
+        for (const auto& [name, value] : request.variables)
+            line = replace_all(line, "$" + name + "/", value + "/");
+    }
     std::optional<Strings> words =
         is_utf8(line + export_all(request.variables)) ? shell_words(line) : std::nullopt;
-    if (!words || !matches_any({"cudafe++", "cicc", "ptxas"}, base_name(words->at(0)))) return std::nullopt;
+    if (!words ||
+        !(request.reads_sources || matches_any({"cudafe++", "cicc", "ptxas"}, base_name(words->at(0)))))
+        return std::nullopt;
     // These copy lines of the sources into the PTX.
     if (std::ranges::contains(*words, "-show-src")) return std::nullopt;
     for (const std::string& name : request.portable_inputs.value()) {
@@ -120,12 +141,14 @@ std::optional<Strings> portable_command(const ToolRequest& request, const ToolSi
 }
 
 std::optional<RemoteAction> action_for(const Strings& command, const Strings& toolchain,
-                                       const ToolRequest& request, const ToolSite& site) {
+                                       const HostInputs& host, const ToolRequest& request,
+                                       const ToolSite& site) {
     InputTree tree(site.files);
     tree.add(site.files.folder);
     tree.add(request.variables.at("PWD"));
     std::optional<std::string> libc;
-    for (const std::string& path : joined(toolchain, files_named_in(command))) {
+    for (const std::string& path :
+         joined(toolchain, request.reads_sources ? host.paths : files_named_in(command))) {
         if (tree.add(path) && base_name(path) == "libc.so.6") libc = tree.add(folder_of(path));
     }
     // The kernel opens this, so no trace has it.
@@ -154,12 +177,18 @@ std::optional<RemoteAction> action_for(const Strings& command, const Strings& to
             intermediates.files[name] = {blob_of(file)};
         }
     }
+    for (const std::string& name : host.intermediates)
+        intermediates.files[name] = {blob_of(site.files.intermediates / name)};
+    std::string twins;
+    for (const auto& [path, time] : host.twins)
+        twins += fmt::format("{} /{}{}", time, tree.add(path).value_or(""), '\0');
+    own.files["twins"] = {Blob::of(twins)};
     action.arguments.at(place_of_name) = digest_of({action.arguments, outline_of(action.root)});
     return action;
 }
 
 ToolResult take_result(const RemoteResult& remote, const RemoteAction& action, Server& server,
-                       const ToolSite& site) {
+                       const ToolRequest& request, const ToolSite& site) {
     const auto text_of = [&](const std::string& name) {
         const auto file = remote.outputs.find(in_action(name));
         return file != remote.outputs.end() ? server.download(file->second) : "";
@@ -186,7 +215,7 @@ ToolResult take_result(const RemoteResult& remote, const RemoteAction& action, S
                             .remote_seconds = seconds},
                    .out = text_of("out"),
                    .err = text_of("err"),
-                   .accesses = as_seen_here(*accesses, action, site.files)};
+                   .accesses = as_seen_here(*accesses, action, request, site.files)};
     // None is written until all are here, since the tool may yet have to run locally.
     std::map<std::string, std::string> outputs;
     for (const std::string& path : action.outputs) {

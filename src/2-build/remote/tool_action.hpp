@@ -1,7 +1,7 @@
 #pragma once
 
+#include "remote/host_inputs.hpp"
 #include "remote/server.hpp"
-#include "stages/workers.hpp"
 
 namespace relctl {
 
@@ -14,10 +14,11 @@ std::optional<Strings> portable_command(const ToolRequest& request, const ToolSi
 
 // `toolchain` is from paths_to_start(). Nothing if the job lacks what a worker needs.
 std::optional<RemoteAction> action_for(const Strings& command, const Strings& toolchain,
-                                       const ToolRequest& request, const ToolSite& site);
+                                       const HostInputs& host, const ToolRequest& request,
+                                       const ToolSite& site);
 
 // Fetches the outputs. Throws a ServerError unless the tool did on the worker what it would have done here.
 ToolResult take_result(const RemoteResult& remote, const RemoteAction& action, Server& server,
-                       const ToolSite& site);
+                       const ToolRequest& request, const ToolSite& site);
 
 }  // namespace relctl

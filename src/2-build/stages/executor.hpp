@@ -11,8 +11,9 @@ struct ToolRequest {
     std::string line;       // A shell command, which may use the variables.
     Environment variables;  // The tool gets no others.
     double chain_seconds = 0;
-    // The intermediate files that it reads, if it reads no sources and may run on another machine.
+    // The intermediate files that it is given, if it may run on another machine.
     std::optional<Strings> portable_inputs;
+    bool reads_sources = false;
 };
 
 struct ToolResult {

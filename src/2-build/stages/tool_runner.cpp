@@ -100,10 +100,12 @@ std::optional<StageResult> ToolRunner::execute(const Tool& tool, const std::stri
     variables.insert(
         {{"TMPDIR", std::string(call_folder)}, {"PWD", context.folder_name}, {"LD_HWCAP_MASK", "0"}});
     if (!context.time.empty()) variables["SOURCE_DATE_EPOCH"] = context.time;
-    const bool is_portable = !tool.command.reads_sources && !holds_secret_;
-    const ToolResult end =
-        services_.executor.run({tool.name, tool.command.line, variables, tool.chain_seconds,
-                                is_portable ? std::optional(tool.inputs) : std::nullopt});
+    // A preprocessor's text is needed here, and only running it shows what to send.
+    const bool is_preprocessor = tool.command.reads_sources && !tool.digested.empty();
+    const bool is_portable = !is_preprocessor && !holds_secret_;
+    const ToolResult end = services_.executor.run(
+        {tool.name, tool.command.line, variables, tool.chain_seconds,
+         is_portable ? std::optional(tool.inputs) : std::nullopt, tool.command.reads_sources});
     if (end.was_cached && &tool.cost == &tool.report.cost) tool.report.was_cached_by_server = true;
     if (!end.was_cached) tool.cost.add(end.cost);
     StageResult result{.out = end.out,
