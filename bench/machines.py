@@ -103,6 +103,7 @@ def through_server(project: Project, alone: Job) -> None:
 
 
 def compare(project: Project, shards: int) -> None:
+    job(project, "--shard=99/99", f"--save-stages={fresh('saved-stages')}/0")  # Fetches the tools, uncounted.
     alone = job(project)
     heading("job", "processor seconds", "of one machine's", "")
     compilers = sum(each["processor_seconds"] for each in alone.ran)

@@ -26,8 +26,6 @@ void to_wire(const FileHashes& hashes, Digests& digests) {
 
 }  // namespace
 
-bool is_sha256(std::string_view text) { return text.size() == 64 && consists_of(text, "0123456789abcdef"); }
-
 StageRecord StageRecord::parse(std::string_view bytes) {
     using Question = StageInputs::Question;
     wire::StageRecord record;

@@ -13,6 +13,4 @@ struct StageRecord {
     [[nodiscard]] std::string bytes() const;
 };
 
-bool is_sha256(std::string_view text);
-
 }  // namespace relctl

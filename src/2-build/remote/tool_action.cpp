@@ -66,11 +66,11 @@ const InputFolder::File* find_input(const InputFolder& root, const std::string& 
 std::vector<Access> as_seen_here(std::vector<Access> accesses, const RemoteAction& action,
                                  const ToolRequest& request, const JobFiles& files) {
     // The key has the files that the command names. Temporary files are gone, and outputs not yet fetched.
-    std::set<std::string> own;
-    for (const std::string& name : joined({""}, intermediates_in(request.line)))
-        own.insert(std::string(call_folder).append(name));
+    std::set<std::string> own{std::string(call_folder)};
+    for (const std::string& name : intermediates_in(request.line))
+        own.insert(fmt::format("{}{}", call_folder, name));
     for (Access& access : accesses) {
-        access.path = replace_all(access.path, "/" + std::string(action_files), call_folder);
+        access.path = replace_all(access.path, fmt::format("/{}", action_files), call_folder);
         if (access.kind == Access::Kind::wrote && access.path.starts_with(call_folder))
             own.insert(access.path);
     }

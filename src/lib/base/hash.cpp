@@ -35,6 +35,8 @@ std::string sha256(Bytes data) { return Hasher().add(data).hex(); }
 
 std::string sha256(std::string_view text) { return sha256(as_bytes(text)); }
 
+bool is_sha256(std::string_view text) { return text.size() == 64 && consists_of(text, "0123456789abcdef"); }
+
 std::string hex_to_base64(std::string_view hex) {
     Buffer digest;
     boost::algorithm::unhex(hex, std::back_inserter(digest));

@@ -23,6 +23,7 @@ private:
 // In lower-case hexadecimal.
 std::string sha256(Bytes data);
 std::string sha256(std::string_view text);
+bool is_sha256(std::string_view text);
 
 // The same digest as RECORD spells it: URL-safe base64 with no padding.
 std::string hex_to_base64(std::string_view hex);

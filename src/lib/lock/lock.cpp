@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/markup.hpp"
 #include "base/progress.hpp"
@@ -18,9 +19,7 @@ constexpr unsigned lock_format = 1;
 
 // Pins become arguments, and lines of a requirements file.
 void require_sound_pin(const std::string& pin, const Strings& hashes) {
-    const bool has_hashes = std::ranges::all_of(hashes, [](const std::string& hash) {
-        return hash.size() == 64 && consists_of(hash, "0123456789abcdef");
-    });
+    const bool has_hashes = std::ranges::all_of(hashes, is_sha256);
     if (!has_hashes || !is_word(pin.substr(0, 1), "_") || has_control_character(pin))
         throw Malformed(fmt::format("its entry for `{}` is damaged", pin));
 }
