@@ -43,6 +43,9 @@ dependencies:
   - wheel
   - python-build=1
   - cuda-cuobjdump=13.2
+  - lld=22  # With clang and the next, it makes HIP libraries and Windows DLLs.
+  - llvm-tools=22
+  - pefile
   - actionlint=1.7
   # Linters
   - clang-tools=22

@@ -37,6 +37,7 @@ BENCHMARKS = {
     "index": site.main,
     "published": published.main,
     "popular": popular.main,
+    "systems": popular.of_every_system,
     "verify": trial.popular,
     "scale": scale.main,
     "mutations": compiling.mutations,

@@ -1,11 +1,13 @@
 """`check`, `repair` and `assemble`, on three large libraries of CUDA 13.0 and on one huge core."""
 
+import functools
 import json
 import shutil
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
-from bench.tools import RELCTL, WORK, download, fresh, heading, medians, pyproject, row, run, write
+from bench.tools import RELCTL, WORK, Run, download, fresh, heading, medians, pyproject, row, run, write
 
 LIBRARIES = {
     "libcusparse.so.12": "nvidia-cusparse==12.6.3.3",
@@ -42,6 +44,26 @@ def packed(tree: Path) -> Path:
 def check() -> None:
     tree = three_libraries("check")
     compare_checks(packed(tree), tree)
+    print()
+    heading("one library", "auditwheel show", "relctl check", "ratio", "peak memory")
+    for library, requirement in LIBRARIES.items():
+        wheel = download(requirement)
+        ours = functools.partial(run, RELCTL, "check", wheel, "--max-size", "1GB")
+        theirs = functools.partial(run, "auditwheel", "show", wheel)
+        relctl, auditwheel = medians(
+            *(functools.partial(seconds_of, each) for each in (ours, theirs)), rounds=5
+        )
+        row(
+            library,
+            f"{auditwheel:.2f} s",
+            f"{relctl:.2f} s",
+            f"{auditwheel / relctl:.1f}",
+            f"{ours().peak_bytes / 2**20:.0f} MiB",
+        )
+
+
+def seconds_of(command: Callable[[], Run]) -> float:
+    return command().seconds
 
 
 def compare_checks(wheel: Path, tree: Path) -> None:

@@ -68,10 +68,10 @@ def pyproject(name: str) -> str:
 
 
 def download(requirement: str, machine: str = "x86_64", libc: str = "manylinux") -> Path:
+    """`libc` may also be `win`, whose machine is `amd64`."""
     folder = WORK / "wheels" / f"{requirement}-{libc}-{machine}"
-    levels = (
-        ["2010", "2014", *(f"_2_{minor}" for minor in range(17, 29))] if libc == "manylinux" else ["_1_2"]
-    )
+    manylinux = ["2010", "2014", *(f"_2_{minor}" for minor in range(17, 40))]
+    levels = {"manylinux": manylinux, "musllinux": ["_1_2"], "win": [""]}[libc]
     if not any(folder.glob("*.whl")):
         platforms = [f"--platform={libc}{level}_{machine}" for level in levels]
         run(

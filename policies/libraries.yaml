@@ -8,6 +8,12 @@ driver: [libcuda.so*, libnvidia-*.so*, libnvcuvid.so*, libnvoptix.so*, libcudade
 torch: [libtorch.so, libtorch_cpu.so, libtorch_cuda*.so, libtorch_hip.so, libtorch_xpu*.so, libtorch_python.so,
         libtorch_global_deps.so, libtorch_nvshmem.so, libc10*.so, libcaffe2*.so, libshm.so]
 
+# Supplied by ROCm, from the system or from AMD's wheels.
+rocm: [libamdhip64.so*, libamd_comgr.so*, libamd_smi.so*, libhsa-runtime64.so*, libhiprtc*.so*, libhipblas*.so*, libhipfft*.so*,
+       libhipfile.so*, libhiprand.so*, libhipsolver.so*, libhipsparse*.so*, libhiptensor.so*, librocblas.so*, librocfft.so*, librocrand.so*,
+       librocsolver.so*, librocsparse.so*, librocalution*.so*, librocdecode.so*, librocjpeg.so*, librocshmem.so*, librocm-core.so*,
+       librocm_smi64.so*, librocprofiler*.so*, libroctracer64.so*, libroctx64.so*, librccl.so*, libMIOpen.so*, libmigraphx*.so*]
+
 # What the C++ symbols of torch's libraries start with.
 torch_namespaces: [at, at_cuda_detail, ao, c10, c10d, caffe2, cuda, cutlass*, dnnl, fbgemm, FLAGS_*, fmt, gloo, google,
                    ideep, libkineto, magma*, mslk, nlohmann, onnx*, Packed*, pybind11, pytorch_*, qnnpack, sdp, ska,

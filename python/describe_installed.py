@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import importlib.metadata
 import importlib.util
 import json
@@ -35,7 +36,9 @@ def main(name: str) -> None:
     }
     for distribution in importlib.metadata.distributions(name=name):
         facts.setdefault("site", str(distribution.locate_file("")))
-        facts.setdefault("files", [str(each) for each in distribution.files or []])
+        # From Python 3.12 on, `distribution.files` leaves out those that are gone.
+        record = (distribution.read_text("RECORD") or "").splitlines()
+        facts.setdefault("files", [row[0] for row in csv.reader(record) if row])
     print(json.dumps(facts))
 
 

@@ -12,6 +12,8 @@ QUICK = [
     "check_archive",
     "check_binaries",
     "check_modules",
+    "check_rocm",
+    "check_windows",
     "explain",
     "habits",
     "init",

@@ -210,7 +210,7 @@ def test_sdists(tmp_path, example_release):
 
 
 def test_another_systems_wheel_gets_a_note(tmp_path):
-    result = check(make_wheel(tmp_path, {"demo/x.pyd": b"MZ"}, platform="win_amd64"))
+    result = check(make_wheel(tmp_path, {"demo/x.so": b"\xcf\xfa\xed\xfe"}, platform="macosx_14_0_arm64"))
     assert result.findings() == []
     assert "not for Linux" in result.artifact["notes"][0]
 

@@ -245,6 +245,9 @@ def test_what_only_warns(tmp_path):
     )
     run("gcc", "-g", "-xc", "-", "-o", tmp_path / "tool", input="int main(void) { return 0; }")
     run("patchelf", "--remove-rpath", tmp_path / "tool")
+    assert "debug-info" not in check(tmp_path / "tool").rules("warning")
+    (tmp_path / "large").write_bytes(bytes(1_000_000))
+    run("objcopy", f"--add-section=.debug_macro={tmp_path}/large", tmp_path / "tool")
     wheel = make_wheel(
         tmp_path,
         {

@@ -37,7 +37,8 @@ def test_every_observed_row_is_predicted(cuda_library, row):
     fit = binary_of(result)["gpus"]["9.0"]
     observed = [int(each) for each in row["observed"].split()]
     assert result.rules() == (set() if min(observed) > 0 else {"gpu-coverage"})
-    if observed == [-222]:
+    # The driver's own linker is too old for the second, as the row after it shows.
+    if observed == [-222] or row["case"] == "rdc-link-omits-the-gpu":
         assert fit["min_driver"] > 580
     elif min(observed) < 0:
         assert fit["grade"] == ("D" if max(observed) > 0 else "F")

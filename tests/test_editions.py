@@ -4,7 +4,7 @@ import json
 
 import pytest
 from merged_project import MergedProject
-from support import SETUP_EXTENSION, check, make_wheel, members, run
+from support import SETUP_EXTENSION, check, git, make_wheel, members, run
 
 
 def names(project):
@@ -183,3 +183,20 @@ def test_a_nightly_of_torch_is_pinned_and_an_old_build_is_held_against_it(projec
     assert (
         "is not installed" in project.relctl("check", "--installed=absent", "--python", python, status=2).err
     )
+
+
+def test_wheels_that_are_added_to_a_version_keep_the_record_of_the_others(project):
+    core = {"dest": "demo", "library": "libdemo.so", "sources": ["csrc/*"]}
+    recipe = {"version": 1, "index": "other", "matrix": {"flavour": ["a", "b"]}, "defaults": core}
+    project.write({"release.yaml": json.dumps(recipe)})
+    git(project.root, "init", "-q")
+    for flavour, answer in (("a", 1), ("b", 2)):
+        project.write({"csrc/answer.c": f"int answer(void) {{ return {answer}; }}", ".gitignore": "/dist"})
+        git(project.root, "add", ".")
+        git(project.root, "commit", "-qm", flavour)
+        result = project.build(f"--only=flavour={flavour}", "--no-test")
+    assert "made from other sources, since csrc/answer.c changed" in result.err
+    manifest = json.loads((project.root / ".relctl/cores/manifest.json").read_text())
+    assert [
+        [core["cell"]["flavour"] for core in part["cores"]] for part in [*manifest["earlier"], manifest]
+    ] == [["a"], ["b"]]

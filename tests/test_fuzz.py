@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from other_systems import hip_library, hip_section, make_dll
 from support import (
     DATA,
     ROOT,
@@ -107,6 +108,12 @@ def elf_seeds(folder, cuda_library):
 def dll_seeds(folder, cuda_library):
     folder.mkdir(exist_ok=True)
     yield dll_of(cuda_library("90:sm_90 90:compute_90"), folder)
+    yield make_dll(folder, "demo.dll", ["own"], {"helper.dll": ["help"]}, delayed=["helper.dll"])
+
+
+def hip_seeds(folder, _):
+    for flags in ([], ["--offload-compress"]):
+        yield hip_section(hip_library(folder, "gfx90a:xnack+ gfx11-generic", flags=flags))
 
 
 def module_seeds(folder, cuda_library):
@@ -262,6 +269,7 @@ def dictionary():
         "sdist",
         "trace",
         "dll",
+        "hip",
         "module",
         "call",
         "variant",

@@ -95,3 +95,32 @@ def test_a_folded_field_is_unfolded_and_a_cut_metadata_file_is_mended(site):
     metadata.write_text("")
     site.index(wheel)
     assert "Name: demo" in metadata.read_text()
+
+
+def test_a_removed_file_comes_back_only_when_it_is_asked_for(site):
+    site.add("1.0", "1.1")
+    site.index("--remove=*")
+    site.index(site.folder / "dist", "--unyank=1.0")
+    assert site.install("uv", "demo")[0] == "1.0"
+
+
+def test_a_version_of_two_projects_is_not_removed_by_its_number(site):
+    site.index(*(make_wheel(site.folder / "dist", platform="any", name=name) for name in ("demo", "other")))
+    assert "several projects: demo, other" in site.index("--remove=1.0", status=2).err
+    site.index("--remove=other-1.0[-+]*")
+    assert [path.name for path in site.root.glob("*/*/*.whl")] == ["demo-1.0-py3-none-any.whl"]
+
+
+def test_a_yank_holds_for_a_wheel_that_is_made_again(site):
+    site.add("1.0", "1.1", "1.0.post1")
+    assert "1.0.post1 is still offered" in site.index("--yank=1.1", "--yank=1.0").err
+    again = make_wheel(site.folder / "again", platform="any", version="1.1")
+    site.index(again.rename(again.with_name("demo-1.1-1-py3-none-any.whl")))
+    assert site.install("pip", "demo")[0] == "1.0.post1"
+
+
+def test_a_yanked_nightly_does_not_push_a_good_one_out(site):
+    site.add("1.1.dev20270101", "1.1.dev20270102", "1.1.dev20270103")
+    site.index("--yank=1.1.dev20270103", "--keep=1")
+    assert site.install("pip", "--pre", "demo")[0] == "1.1.dev20270102"
+    assert not list(site.root.glob("*/demo/*20270101*"))

@@ -143,6 +143,13 @@ def test_a_year(tmp_path):
     assert printed.index("torch2.12 binds against torch 2.14") < printed.index("torch2.14: running")
     assert [each.name.split("-")[1:3] for each in tmp_path.glob("dist/1.0-1/*")] == [["1.0", "1"]]
     assert [year.user_gets("2.14"), year.user_gets("2.11", "pip")] == ["1.0 14 1", "1.0 11 1"]
+    # A wheel that drops a torch must not hide the one that has it.
+    year.shell("sed -i 's/\"2.11\", //' release.yaml; cp -r ../kept/1.0 ../kept/fewer")
+    year.shell("relctl assemble --no-test --revision 2 --cores ../kept/fewer --out ../fewer; git checkout .")
+    assert (
+        "lacks its build for Python 3.12, torch==2.11"
+        in relctl("index", "fewer", "--out=site", cwd=tmp_path, status=2).err
+    )
 
     year.follow("The next version")
     assert year.user_gets("2.14") == "1.1 14 2"
@@ -151,6 +158,11 @@ def test_a_year(tmp_path):
     asked = ["check", "--installed=demo", "--python", year.python, "--gpu=H100", "--driver=570"]
     shown = re.search(r"(?s)--gpu local\n(.*?)```", (ROOT / "docs/years.md").read_text())[1]
     assert relctl(*asked, status=1).out.replace("+small", "") == shown
+    for pattern in ("relctl-*.bin", "fast*.so"):
+        lost = next((tmp_path / "user").rglob(pattern))
+        lost.rename(tmp_path / "lost")
+        assert f"{lost.name} is missing" in relctl(*asked, status=1).err
+        (tmp_path / "lost").rename(lost)
 
     year.follow("Withdraw a release")
     year.shell("relctl index ../dist/1.1 --out ../site")

@@ -7,6 +7,7 @@
 
 #include "artifact/builds.hpp"
 #include "artifact/read.hpp"
+#include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
@@ -45,7 +46,8 @@ const Expectations& promising_gpus() {
     static const Expectations expected{
         .tables = tables,
         .policy = parse_policy("manylinux_2_28"),
-        .promise = {.gpus = {find_gpu(tables, "T4"), find_gpu(tables, "H100")}, .driver = 570}};
+        .promise = {.gpus = {find_gpu(tables, "T4"), find_gpu(tables, "H100"), find_gpu(tables, "MI300X")},
+                    .driver = 570}};
     return expected;
 }
 
@@ -154,6 +156,17 @@ bool fuzz_fatbin(Bytes input) {
         }
     }
     return has_code;
+}
+
+// The same for HIP's section.
+bool fuzz_hip(Bytes input) try {
+    const ElfFacts facts{
+        .machine = "x86_64",
+        .gpu = read_gpu_code({}, input, {.tables = builtin_cuda_tables(), .everything = true})};
+    judge_library({.name = "libdemo.so", .elf = std::make_shared<const ElfFacts>(facts)});
+    return !facts.gpu.groups.empty();
+} catch (const Malformed&) {
+    return false;
 }
 
 bool fuzz_archs(Bytes input) {
@@ -317,6 +330,7 @@ bool run_target(Bytes input) {
             {"module", fuzz_module},   {"call", fuzz_call},       {"variant", fuzz_variant},
             {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel},   {"builds", fuzz_builds},
             {"stages", fuzz_stages},   {"address", fuzz_address}, {"lock", fuzz_lock},
+            {"hip", fuzz_hip},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

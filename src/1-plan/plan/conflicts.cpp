@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/paths.hpp"
+#include "plan/expectations.hpp"
 #include "rules/checks.hpp"
 
 namespace relctl {
@@ -156,10 +157,18 @@ void report_broken_promises(const Plan& plan, const std::string& machine, bool i
     for (const BuildSpec& core : plan.cores) {
         if (core.cuda && core.machine() == machine) binaries.push_back(predicted_binary(core));
     }
-    if (binaries.empty() && std::ranges::contains(plan.cores, machine, &BuildSpec::machine) &&
-        !plan.recipe.support.gpus.value_or(std::vector<Gpu>()).empty()) {
+    const auto promises = [&](Vendor vendor) {
+        return std::ranges::contains(plan.cores, machine, &BuildSpec::machine) &&
+               std::ranges::contains(plan.recipe.support.gpus.value_or(std::vector<Gpu>()), vendor,
+                                     &Gpu::vendor);
+    };
+    if (binaries.empty() && promises(Vendor::nvidia)) {
         reader.complain(*file.root.find("support"), "GPUs are promised, but no core has `cuda`",
                         "add a CUDA core, or drop `support`");
+    }
+    if (promises(Vendor::amd) && std::ranges::none_of(plan.cores, may_compile_hip)) {
+        reader.complain(*file.root.find("support"), "AMD's GPUs are promised, but no core could compile HIP",
+                        "add a core with a `command`, an `image` that has ROCm, and no `cuda`");
     }
     if (is_trial) return;
     std::set<std::string> told;

@@ -45,6 +45,22 @@ CoreExpectation expectation_of(const BuildSpec& core) {
     return expected;
 }
 
+// A promise at the top is kept by any one core, so it binds these only where they are all that could keep it.
+bool owes_hip_code(const BuildSpec& core, const Plan& plan, const Strings& core_ids) {
+    if (!may_compile_hip(core) || !std::ranges::contains(core.promise.gpus, Vendor::amd, &Gpu::vendor))
+        return false;
+    const auto ids = [](const std::vector<Gpu>& gpus) { return map_each(gpus, std::mem_fn(&Gpu::id)); };
+    if (ids(core.promise.gpus) != ids(plan.recipe.support.gpus.value_or(std::vector<Gpu>()))) return true;
+    std::set<std::string> names{core.name};
+    for (const BuildSpec& other : plan.cores) {
+        if (std::ranges::contains(core_ids, other.id)) names.insert(other.name);
+    }
+    return std::ranges::all_of(plan.cores, [&](const BuildSpec& other) {
+        return !may_compile_hip(other) || names.contains(other.name) ||
+               !std::ranges::contains(other.promise.gpus, Vendor::amd, &Gpu::vendor);
+    });
+}
+
 }  // namespace
 
 Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
@@ -68,6 +84,7 @@ Expectations expectations_of(const Plan& plan, const Strings& core_ids) {
          std::array{std::span(plan.cores), std::span(plan.unsampled)} | std::views::join) {
         if (std::ranges::contains(core_ids, core.id)) {
             expected.cores.push_back(expectation_of(core));
+            expected.cores.back().owes_hip_code = owes_hip_code(core, plan, core_ids);
             expected.policy =
                 Platform{.libc = recipe.policy.libc, .level = recipe.policy.level, .machine = core.machine()};
         }

@@ -49,9 +49,6 @@ struct Edition {
     unsigned revision = 0;  // A build tag, or the number of a post-release.
     bool is_post_release = false;
 
-    [[nodiscard]] bool changes_version() const {
-        return !nightly.empty() || (revision > 0 && is_post_release);
-    }
     [[nodiscard]] WheelName applied_to(WheelName name) const;
 };
 

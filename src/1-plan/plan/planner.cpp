@@ -69,7 +69,7 @@ public:
         plan_.edition = options_.edition;
         plan_.edition.is_post_release = std::ranges::contains(plan_.wheels, Index::pypi, &WheelSpec::index);
         // An sdist would build the project's own version.
-        if (plan_.edition.changes_version() || plan_.edition.revision > 0) plan_.recipe.wheel.sdist.reset();
+        if (!plan_.edition.nightly.empty() || plan_.edition.revision > 0) plan_.recipe.wheel.sdist.reset();
         if (options_.is_sample) keep_sample(plan_);
         plan_.wheels = merge_wheels(plan_.wheels, recipe_);
         if (options_.part) keep_part(plan_, *options_.part);

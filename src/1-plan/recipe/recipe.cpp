@@ -38,6 +38,8 @@ Json tables_schema() {
               {"toolkits", rows},
               {"gpus", rows},
               {"advisories", rows},
+              {"amd_gpus", rows},
+              {"amd_generics", rows},
               {"torch", rows}}}};
 }
 
@@ -255,7 +257,8 @@ const KeyTable<Recipe>& recipe_keys() {
         {.name = "tables",
          .value = {.schema = tables_schema(), .read = read_tables},
          .doc = "More `toolkits`, `gpus` and `advisories`, as in "
-                "[`policies/cuda.yaml`](../policies/cuda.yaml), and under `torch` more releases, as in "
+                "[`policies/cuda.yaml`](../policies/cuda.yaml), the lists of "
+                "[`rocm.yaml`](../policies/rocm.yaml), and under `torch` more releases, as in "
                 "[`policies/torch.yaml`](../policies/torch.yaml)."},
         {.name = "policy",
          .value = {.schema = types::text().schema, .read = read_policy},

@@ -15,9 +15,11 @@ constexpr const char* build_stopper =
 
 Command resolver_command(const Resolver& resolver, const std::string& action, const WorkFolder& work) {
     Command command = uv_command(helper("uv"), action, resolver.program, resolver.sources, work.path());
-    append(command.arguments,
-           {"--python-version", python_release(resolver.python).text(), "--python-platform",
-            fmt::format("{}-manylinux_2_{}", resolver.machine, resolver.glibc.part(1))});
+    append(
+        command.arguments,
+        {"--python-version", python_release(resolver.python).text(), "--python-platform",
+         resolver.is_windows ? resolver.machine + "-pc-windows-msvc"
+                             : fmt::format("{}-manylinux_2_{}", resolver.machine, resolver.glibc.part(1))});
     return command;
 }
 

@@ -19,6 +19,7 @@ struct Resolver {
     Version glibc;
     PackageSources sources;
     Strings overrides;  // Requirements that replace all others of their names.
+    bool is_windows = false;
 
     // "name==version" for each that is needed, at the highest version that has a wheel. Those of `at_lowest`,
     // which are requirements too, get their lowest. Throws NoSolution, or Error if the index cannot be read.

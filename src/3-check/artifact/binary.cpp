@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "formats/elf/dynamic.hpp"
 #include "formats/pe/sections.hpp"
 
@@ -46,6 +47,14 @@ bool has_executable_stack(const ElfLayout& layout) {
     return layout.header.machine == EM_X86_64 || layout.header.machine == EM_386;
 }
 
+// As a Rust crate embeds it, for the driver to load. The search is of all the file, so only for a promise.
+void look_for_ptx_text(Bytes file, const KernelDetail& detail, GpuCode& code) {
+    if (!detail.gpus.empty() && code.groups.empty() &&
+        search(as_text(file), "\n.target sm_") != std::string_view::npos &&
+        search(as_text(file), ".entry ") != std::string_view::npos)
+        code.out_of_sight = "it holds PTX as text";
+}
+
 void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
     const ElfHeader header = read_elf_header(file);
     facts.machine = machine_name(header);
@@ -70,8 +79,10 @@ void read_facts(Buffer file, const KernelDetail& detail, ElfFacts& facts) {
         }
     }
     facts.gpu = read_gpu_code(layout, detail);
+    look_for_ptx_text(file, detail, facts.gpu);
     facts.effects = read_process_effects(layout);
     if (dynamic) read_dynamic(std::move(file), *dynamic, facts);
+    facts.gpu.note_imports(joined(facts.imports, facts.cxx_imports));
     if (header.type == ET_EXEC || (layout.segment(PT_INTERP) != nullptr && facts.soname.empty())) {
         facts.kind = ElfFacts::Kind::program;
     }
@@ -98,16 +109,30 @@ ElfFacts read_elf(Buffer file, const KernelDetail& detail) {
     return facts;
 }
 
-std::optional<ElfFacts> read_dll(Bytes file, const KernelDetail& detail) {
-    ElfFacts facts{.machine = "Windows"};
-    try {
-        const Bytes containers = pe_section(file, ".nv_fatb");
-        if (containers.empty()) return std::nullopt;
-        facts.gpu = read_gpu_code(containers, detail);
-    } catch (const Malformed& error) {
-        facts.damage = Damage::of(error);
+ElfFacts read_dll(Buffer file, const KernelDetail& detail) try {
+    ElfFacts facts{.machine = windows_machine};
+    const bool is_split = !pe_section(file, ".kpackrf").empty();
+    facts.gpu = read_gpu_code(pe_section(file, ".nv_fatb"), is_split ? Bytes() : pe_section(file, ".hip_fat"),
+                              detail);
+    if (is_split) facts.gpu.out_of_sight = kpack_remark;
+    look_for_ptx_text(file, detail, facts.gpu);
+    DllTables tables = read_dll_tables(std::move(file));
+    facts.kind = tables.is_program ? ElfFacts::Kind::program : ElfFacts::Kind::library;
+    for (const DllImport& import : tables.imports) {
+        if (!import.is_delayed) facts.needed.push_back(import.library);
+        append(facts.imports, import.functions);
     }
+    facts.defined = SymbolSet(map_each(tables.exports, SymbolSet::hash_of));
+    std::ranges::copy_if(
+        std::exchange(tables.exports, {}), std::back_inserter(facts.c_exports),
+        [](const std::string& name) { return is_word(name, "_") && !name.starts_with('_'); });
+    sort_unique(facts.imports);
+    sort_unique(facts.c_exports);
+    facts.gpu.note_imports(facts.imports);
+    facts.dll = std::make_shared<const DllTables>(std::move(tables));
     return facts;
+} catch (const Malformed& error) {
+    return {.machine = windows_machine, .damage = Damage::of(error)};
 }
 
 }  // namespace relctl

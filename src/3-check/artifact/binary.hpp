@@ -1,12 +1,18 @@
 #pragma once
 
+#include <memory>
+
 #include "base/error.hpp"
 #include "formats/elf/dynamic.hpp"
 #include "formats/elf/effects.hpp"
 #include "formats/fatbin/gpu_code.hpp"
+#include "formats/pe/tables.hpp"
 
 namespace relctl {
 
+constexpr const char* windows_machine = "Windows";
+
+// Of an ELF file, or as much as applies of a DLL.
 struct ElfFacts : DynamicFacts {
     enum class Kind : std::uint8_t {
         library,
@@ -23,15 +29,14 @@ struct ElfFacts : DynamicFacts {
     std::uint64_t debug_bytes = 0;
     GpuCode gpu;
     ProcessEffects effects;
+    std::shared_ptr<const DllTables> dll;
 
     [[nodiscard]] bool is_native() const { return kind != Kind::inert; }
     [[nodiscard]] bool is_sound() const { return is_native() && damage.empty(); }
 };
 
-// Takes the buffer, which LIEF would otherwise copy. Damage is a fact, not an exception.
+// These take the buffer, which LIEF would otherwise copy. Damage is a fact, not an exception.
 ElfFacts read_elf(Buffer file, const KernelDetail& detail);
-
-// A Windows DLL, as far as its GPU code goes. Nothing for one that has none.
-std::optional<ElfFacts> read_dll(Bytes file, const KernelDetail& detail);
+ElfFacts read_dll(Buffer file, const KernelDetail& detail);
 
 }  // namespace relctl

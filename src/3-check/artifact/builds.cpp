@@ -73,6 +73,7 @@ private:
             if (!elf) binary.elf = elf = std::make_shared<ElfFacts>(*binary.elf);
             if (has_kernels) {
                 add_gpu_code(elf->gpu, each.found->elf->gpu);
+                elf->gpu.note_imports(joined(elf->imports, elf->cxx_imports));
                 binary.size += each.found->size;
                 for (Strings* list : {&elf->needed, &elf->imports, &elf->unversioned_imports})
                     std::erase(*list, each.name);

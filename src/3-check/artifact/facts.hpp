@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "artifact/binary.hpp"
+#include "artifact/loading.hpp"
 #include "formats/zip/entry.hpp"
 #include "formats/zip/reader.hpp"
 #include "packaging/merged_builds.hpp"
@@ -13,13 +14,6 @@
 namespace relctl {
 
 // All that the rules may know about an artifact. They never look at the machine.
-
-// What Python code says that it does, by the words in it.
-struct Loading {
-    bool opens_libraries = false;  // By their paths, as ctypes does.
-    bool shares_symbols = false;   // With all that is loaded later: RTLD_GLOBAL.
-    bool opens_modules = false;    // By their paths, and so perhaps under other names.
-};
 
 struct MemberFacts {
     std::string name;
@@ -36,6 +30,9 @@ struct MemberFacts {
     Loading loading;
 
     [[nodiscard]] bool has_kernels() const { return elf && !elf->gpu.groups.empty(); }
+    [[nodiscard]] bool has_cuda_kernels() const {
+        return elf && has_code_of(Vendor::nvidia, elf->gpu.groups);
+    }
 };
 
 enum class ArtifactKind : std::uint8_t {
@@ -67,7 +64,10 @@ struct ArtifactFacts {
     [[nodiscard]] std::vector<const MemberFacts*> binaries() const;
     // Folders at the top whose names end in .dist-info.
     [[nodiscard]] Strings dist_infos() const;
-    [[nodiscard]] bool is_for_another_system() const;
+    [[nodiscard]] bool is_for_another_system() const;  // Than Linux.
+    [[nodiscard]] bool is_for_windows() const {
+        return wheel_name && wheel_name->platforms[0].starts_with("win");
+    }
 
     // What any of its members does.
     [[nodiscard]] Loading loading() const;

@@ -14,8 +14,11 @@ public:
     explicit Resolver(const ArtifactFacts& artifact) {
         for (const MemberFacts& member : artifact.members) {
             if (!member.elf || !member.elf->is_native()) continue;
-            by_path_[installed_path(member.name)] = &member;
-            by_name_.emplace(base_name(member.name), &member);
+            const bool ignores_case = member.elf->machine == windows_machine;
+            const std::string path =
+                ignores_case ? lower(installed_path(member.name)) : installed_path(member.name);
+            by_path_[path] = &member;
+            by_name_.emplace(base_name(path), &member);
             if (!member.elf->soname.empty()) by_name_.emplace(member.elf->soname, &member);
         }
         for (const MemberFacts* binary : artifact.binaries()) {
@@ -44,6 +47,10 @@ private:
     }
 
     [[nodiscard]] const MemberFacts* search(const MemberFacts& binary, const std::string& name) const {
+        if (binary.elf->dll) {
+            const auto beside = by_path_.find(join_path(lower(folder_of(installed_path(binary.name))), name));
+            return beside == by_path_.end() ? nullptr : beside->second;
+        }
         if (name.contains('/')) return at(binary, name);
         if (!by_name_.contains(name)) return nullptr;
         for (const std::string& entry : binary.elf->search_path) {
@@ -60,8 +67,8 @@ private:
                 if (queue.size() == most_loaders) break;
                 if (std::ranges::contains(queue, loader)) continue;
                 queue.push_back(loader);
-                const bool inherits =
-                    binary.elf->search_path_is_inherited && loader->elf->search_path_is_inherited;
+                const bool inherits = binary.elf->dll || (binary.elf->search_path_is_inherited &&
+                                                          loader->elf->search_path_is_inherited);
                 const MemberFacts* found = inherits || std::ranges::contains(loader->elf->needed, name)
                                                ? search(*loader, name)
                                                : nullptr;
@@ -111,10 +118,10 @@ std::string without_vendor_hash(const std::string& name) {
     std::string result = name;
     for (std::size_t at = 0; (at = result.find('-', at)) != std::string::npos;) {
         const std::string rest = result.substr(at + 1);
-        const bool is_hash = rest.size() > 8 && consists_of(rest.substr(0, 8), "0123456789abcdef") &&
-                             (rest[8] == '.' || rest[8] == '-');
-        if (is_hash) {
-            result.erase(at, 9);
+        // auditwheel's has 8 digits, and delvewheel's 32.
+        const std::size_t length = rest.find_first_not_of("0123456789abcdef");
+        if ((length == 8 || length == 32) && (rest[length] == '.' || rest[length] == '-')) {
+            result.erase(at, length + 1);
         } else {
             ++at;
         }

@@ -21,25 +21,6 @@ std::optional<ArtifactKind> kind_by_name(const std::string& name) {
                : std::nullopt;
 }
 
-// Outside the lines that are comments.
-bool is_in_code(std::string_view code, std::string_view word) {
-    for (std::size_t at = 0; (at = search(code, word, at)) != std::string::npos; at = code.find('\n', at)) {
-        if (!trim(code.substr(code.rfind('\n', at) + 1, 200)).starts_with('#')) return true;
-        if (code.find('\n', at) == std::string::npos) break;
-    }
-    return false;
-}
-
-Loading loading_in(std::string_view code) {
-    const auto mentions = [&](std::initializer_list<std::string_view> words) {
-        return std::ranges::any_of(words, [&](std::string_view word) { return is_in_code(code, word); });
-    };
-    return {.opens_libraries =
-                mentions({"CDLL", "LoadLibrary", "load_library", "dlopen", "dynamic_lib", "LD_LIBRARY_PATH"}),
-            .shares_symbols = mentions({"RTLD_GLOBAL", "setdlopenflags"}),
-            .opens_modules = mentions({"spec_from_file_location", "ExtensionFileLoader", "load_dynamic"})};
-}
-
 }  // namespace
 
 ArtifactFacts read_artifact(const fs::path& path, const ReadOptions& options) {
@@ -69,7 +50,7 @@ ArtifactFacts read_artifact(const fs::path& path, const ReadOptions& options) {
             read_tar_members(file, options, artifact);
         } else {
             ReadOptions for_zip = options;
-            for_zip.reads_dlls = artifact.is_for_another_system();
+            for_zip.reads_dlls = artifact.is_for_windows();
             read_zip_members(file, for_zip, artifact);
         }
     } catch (const Malformed& error) {
@@ -101,19 +82,23 @@ std::vector<fs::path> find_artifacts(const Strings& paths) {
 }
 
 MemberFacts read_member(std::string name, Buffer content, const ReadOptions& options) {
+    Digests digests{.sha256 = sha256(content), .crc = has_elf_magic(content) ? crc32_of(content) : 0};
+    return read_member(std::move(name), std::move(content), std::move(digests), options);
+}
+
+MemberFacts read_member(std::string name, Buffer content, Digests digests, const ReadOptions& options) {
     MemberFacts member{.name = std::move(name),
                        .size = content.size(),
                        .packed_size = content.size(),
-                       .sha256 = sha256(content)};
+                       .sha256 = std::move(digests.sha256)};
     if (has_elf_magic(content)) {
-        member.crc = crc32_of(content);
+        member.crc = digests.crc;
         member.elf = std::make_shared<const ElfFacts>(read_elf(std::move(content), options.kernels));
     } else if (options.reads_dlls && has_pe_magic(content)) {
-        if (std::optional<ElfFacts> dll = read_dll(content, options.kernels))
-            member.elf = std::make_shared<const ElfFacts>(std::move(*dll));
+        member.elf = std::make_shared<const ElfFacts>(read_dll(std::move(content), options.kernels));
     } else if (member.name.ends_with(".py") || member.name.ends_with(".pth") ||
                member.name.ends_with(copied_source_suffix)) {
-        member.loading = loading_in(as_text(content));
+        member.loading = loading_in(as_text(content), options.reads_dlls);
     } else if (const std::uint64_t limit = text_limit(member.name, options);
                limit != 0 && content.size() <= limit) {
         member.text = as_text(content);

@@ -22,6 +22,14 @@ ArtifactFacts read_artifact(const fs::path& path, const ReadOptions& options);
 
 MemberFacts read_member(std::string name, Buffer content, const ReadOptions& options);
 
+struct Digests {
+    std::string sha256;
+    std::uint32_t crc = 0;
+};
+
+// For content that was hashed as it came.
+MemberFacts read_member(std::string name, Buffer content, Digests digests, const ReadOptions& options);
+
 // The files that the paths name: each as it is, and a folder's wheels, sdists and libraries.
 std::vector<fs::path> find_artifacts(const Strings& paths);
 

@@ -19,8 +19,8 @@ Roles roles_of(const std::vector<const MemberFacts*>& binaries, const std::strin
         const bool is_named_so =
             without_vendor_hash(name) != name ||
             (folder_of(binary->name).ends_with(".libs") && folder_of(binary->name) != dest);
-        const bool is_copy =
-            std::ranges::contains(vendored, binary->name) || (is_named_so && needed.contains(name));
+        const bool is_copy = std::ranges::contains(vendored, binary->name) ||
+                             (is_named_so && needed.contains(binary->elf->dll ? lower(name) : name));
         roles[binary->name] = binary->name == main ? Role::main : (is_copy ? Role::vendored : Role::output);
     }
     return roles;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <boost/scope/scope_fail.hpp>
 #include <fmt/format.h>
 #include <future>
 
@@ -7,6 +8,7 @@
 #include "artifact/limits.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "base/lists.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
 #include "formats/zip/deflate.hpp"
@@ -17,6 +19,7 @@ namespace {
 
 constexpr std::uint64_t most_binary = 8 * gibibyte;
 constexpr std::uint64_t most_at_once = 800 * mebibyte;
+constexpr std::uint64_t hash_beside_above = 8 * mebibyte;
 constexpr std::uint64_t share_of_processor = 112 * mebibyte;
 
 class ZipMembers {
@@ -60,24 +63,44 @@ private:
         if (entry.size > most_binary) throw PastLimit("it is " + format_size(entry.size), "8 GiB");
         require_plausible_ratio(entry.packed.size(), entry.size);
         const Budget::Claim claim(budget_, entry.size);
-        Buffer content = entry.size <= most_at_once ? unpack_at_once(entry) : make_buffer(entry.size);
-        if (entry.size > most_at_once) {  // This way can be interrupted.
-            auto next = content.begin();
-            unpack_in_pieces(
-                entry, [&](Bytes piece) { next = std::ranges::copy(piece, next).out; },
-                [&](Bytes used) { file_.release(used); });
-        }
+        Digests digests{.crc = entry.crc};
+        Buffer content =
+            entry.size < hash_beside_above ? unpack(entry) : unpack_and_hash(entry, digests.sha256);
+        if (digests.sha256.empty()) digests.sha256 = sha256(content);
         release(entry.packed);
-        return read_member(entry.name, std::move(content), options_);
+        return read_member(entry.name, std::move(content), std::move(digests), options_);
     }
 
-    // libdeflate does not say how far it has read, so its input is let go by the clock.
-    [[nodiscard]] Buffer unpack_at_once(const ZipEntry& entry) const {
-        if (entry.packed.size() < 8 * mebibyte) return unpack(entry);
-        std::future<Buffer> content = std::async(std::launch::async, unpack, entry);
-        while (content.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready)
-            file_.release(entry.packed);
-        return content.get();
+    // A second thread hashes each piece while the next is inflated.
+    [[nodiscard]] Buffer unpack_and_hash(const ZipEntry& entry, std::string& hash) const {
+        constexpr std::uint64_t failed = UINT64_MAX;
+        Buffer content = reserve_buffer(entry.size);
+        const std::uint8_t* start = content.data();
+        std::atomic<std::uint64_t> ready = 0;
+        std::future<std::string> hashing = std::async(std::launch::async, [&] {
+            Hasher hasher;
+            for (std::uint64_t done = 0, end = 0; done < entry.size; done = end) {
+                ready.wait(done);
+                end = ready;
+                if (end == failed) break;
+                hasher.add(Bytes(start + done, end - done));
+            }
+            return hasher.hex();
+        });
+        const auto announce = [&](std::uint64_t end) {
+            ready = end;
+            ready.notify_one();
+        };
+        const boost::scope::scope_fail stop([&] { announce(failed); });
+        unpack_in_pieces(
+            entry,
+            [&](Bytes piece) {
+                append(content, piece);
+                announce(content.size());
+            },
+            [&](Bytes used) { file_.release(used); });
+        hash = hashing.get();
+        return content;
     }
 
     // A system call for each of many small members would cost more than reading them.

@@ -35,8 +35,7 @@ void apply_flags(Expectations& expected, const CheckOptions& options) {
     for (Promise* promise : promises) {
         if (asked.driver != 0) promise->driver = asked.driver;
         for (const Gpu& gpu : asked.gpus) {
-            if (!std::ranges::contains(promise->gpus, gpu.capability, &Gpu::capability))
-                promise->gpus.push_back(gpu);
+            if (!std::ranges::contains(promise->gpus, gpu.id(), &Gpu::id)) promise->gpus.push_back(gpu);
         }
     }
 }
@@ -82,7 +81,11 @@ public:
         }
         tables.get();
         std::set<std::string> with_kernels;
+        std::set<Vendor> vendors;
         for (const auto& [facts, expected] : read) {
+            for (const MemberFacts* binary : facts.binaries()) {
+                for (const CodeGroup& group : binary->elf->gpu.groups) vendors.insert(group.vendor());
+            }
             if (facts.wheel_name && std::ranges::any_of(facts.members, &MemberFacts::has_kernels))
                 with_kernels.insert(escaped_name(facts.wheel_name->project));
         }
@@ -90,6 +93,7 @@ public:
             if (!facts.is_merged()) expected.supplies = supplies_for(facts, shelf, files);
             for (const ArtifactFacts& build : builds_in(facts))
                 expected.supplies_of_builds[build.build->id] = supplies_for(build, shelf, files);
+            expected.vendors_beside = vendors;
             expected.has_sibling_with_kernels =
                 std::ranges::any_of(declared_requirements(facts),
                                     [&](const auto& each) { return with_kernels.contains(each.key); });
@@ -122,7 +126,9 @@ private:
 
     [[nodiscard]] std::vector<Supply> supplies_for(const ArtifactFacts& facts, const Shelf& shelf,
                                                    const std::vector<fs::path>& files) const {
-        if (!facts.wheel_name || facts.is_for_another_system() || !facts.unreadable.empty()) return {};
+        if (!facts.wheel_name || (facts.is_for_another_system() && !facts.is_for_windows()) ||
+            !facts.unreadable.empty())
+            return {};
         if (!options_.resolve) return shelf.supplies_for(facts);
         Strings folders = options_.find_links;
         for (const fs::path& file : files) folders.push_back(fs::absolute(file).parent_path().string());
@@ -221,8 +227,7 @@ Promise promise_of(const Strings& gpus, const std::string& driver, const CudaTab
     if (!driver.empty()) promise.driver = parse_driver(driver);
     for (const std::string& name : names) {
         const Gpu gpu = find_gpu(tables, name);
-        if (!std::ranges::contains(promise.gpus, gpu.capability, &Gpu::capability))
-            promise.gpus.push_back(gpu);
+        if (!std::ranges::contains(promise.gpus, gpu.id(), &Gpu::id)) promise.gpus.push_back(gpu);
     }
     return promise;
 }

@@ -46,12 +46,16 @@ ArtifactFacts read_installed(const Json& environment, const ReadOptions& options
     for (const std::string& name : environment.value("files", Strings())) {
         if (!stays_inside(name) || name.ends_with(".pyc")) continue;
         const bool is_there = fs::is_regular_file(site / name);
-        if (!is_there && matches_any({"*.so", "*.so.*"}, name))
+        if (!is_there && matches_any({"*.so", "*.so.*", "*.bin", "*.py"}, name))
             throw Error(Exit::rule, (site / name).string() + " is missing", "install the package again");
         const bool is_read =
             is_there && (name.contains(".dist-info/") || has_elf_magic(MappedFile(site / name).bytes()));
         facts.members.push_back(is_read ? read_member(name, read_bytes(site / name), options)
                                         : MemberFacts{.name = name});
+        if (const auto& elf = facts.members.back().elf;
+            elf && !elf->damage.empty() && !elf->damage.is_past_limit)
+            throw Error(Exit::rule, (site / name).string() + " is damaged: " + elf->damage.message,
+                        "install the package again");
     }
     std::ranges::stable_sort(facts.members, {}, &MemberFacts::name);
     const std::optional<std::string> tag = Headers(facts.dist_info_text("WHEEL").value_or("")).first("Tag");
@@ -82,7 +86,7 @@ public:
             cuda_ = std::max(cuda_, compiler_of(groups).first(2));
         result_.package = fmt::format(
             "{} {}{}{}, under Python {} on {}", name(), package_.wheel_name.value().version,
-            build.build != nullptr ? ", its build " + build.build->id : "",
+            has_its_torch(build) ? ", its build " + build.build->id : "",
             cuda_.empty() ? "" : ", for CUDA " + cuda_.text(), python_, environment_.value("machine", ""));
         check_gpus(code);
         check_requirements(build);
@@ -92,6 +96,12 @@ public:
 private:
     [[nodiscard]] std::string name() const { return package_.metadata().value().first("Name").value_or(""); }
     [[nodiscard]] std::string torch_cuda() const { return environment_.at("torch").value("cuda", ""); }
+
+    [[nodiscard]] bool has_its_torch(const ArtifactFacts& facts) const {
+        return facts.build != nullptr &&
+               (facts.build->torch.empty() ||
+                (versions_.contains("torch") && versions_.at("torch").starts_with(facts.build->torch + ".")));
+    }
 
     // As containers/picker.c would. Where none fits, the requirements say so.
     [[nodiscard]] ArtifactFacts pick_build() const {
@@ -123,13 +133,14 @@ private:
                 line.finding = "the package lacks code for it, and has " + join(targets_in(code), " ");
                 line.remedy =
                     fmt::format("install a build of {} for {}, or compile it with {} in its arch list",
-                                name(), capability_text(gpu.capability), capability_text(gpu.capability));
+                                name(), gpu.id(), gpu.id());
             } else if (promise_.driver != 0 && *driver > promise_.driver) {
                 line.finding = fmt::format("the package needs driver {}", *driver);
                 line.remedy = fmt::format(
                     "install that driver or a later one, or a build of {} for an older CUDA", name());
             } else {
-                line.finding = fmt::format("its kernels run, from driver {}", *driver);
+                line.finding = *driver == 0 ? "its kernels run"
+                                            : fmt::format("its kernels run, from driver {}", *driver);
             }
         }
     }
@@ -153,13 +164,14 @@ private:
             const bool is_there = versions_.contains(each.key);
             if (is_there && each.allows(versions_.at(each.key))) continue;
             has_fitting_torch = has_fitting_torch && each.key != "torch";
-            result_.lines.push_back(
-                {is_there ? each.name + " " + versions_.at(each.key) : "no " + each.name,
-                 "the package requires " + each.without_marker(),
-                 "pip install " + shell_quote(each.without_marker()) +
-                     (is_there && each.key == "torch"
-                          ? fmt::format(", or install a build of {} for your torch", name())
-                          : "")});
+            result_.lines.push_back({is_there ? each.name + " " + versions_.at(each.key) : "no " + each.name,
+                                     "the package requires " + each.without_marker(),
+                                     "pip install " + shell_quote(each.without_marker()) +
+                                         (is_there && each.key == "torch"
+                                              ? fmt::format(", or install a build of {} for your torch, with "
+                                                            "--force-reinstall if it has the same version",
+                                                            name())
+                                              : "")});
         }
         if (has_fitting_torch && (uses_torch(build) || requirement_for(needed, "torch"))) check_torch(build);
         if (!versions_.contains("torch") && uses_torch(build) && !requirement_for(needed, "torch"))

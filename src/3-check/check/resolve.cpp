@@ -37,12 +37,15 @@ std::vector<Supply> resolve_supplies(const ArtifactFacts& wheel, const Strings& 
     const FileLock using_cache = use_cache();
     const MarkerEnvironment environment = environment_of(wheel.wheel_name.value());
     const std::optional<fs::path> at_hand = find_program("python3");
+    const std::map<std::string, std::string> uv_names{
+        {"AMD64", "x86_64"}, {"ARM64", "aarch64"}, {"x86", "i686"}};
     const Resolver resolver{
         .program = at_hand ? *at_hand : obtain_system({{2, 28}}, default_python).root / system_python,
         .python = environment.python,
-        .machine = environment.machine,
+        .machine = environment.is_windows ? uv_names.at(environment.machine) : environment.machine,
         .glibc = {{2, 39}},
-        .sources = {.find_links = find_links}};
+        .sources = {.find_links = find_links},
+        .is_windows = environment.is_windows};
     std::vector<Supply> supplies;
     for (const bool lowest : {false, true}) {
         Supply& supply =

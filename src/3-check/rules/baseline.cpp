@@ -60,7 +60,11 @@ void compare_gpus(const MemberFacts& before, const MemberFacts& now, const Verdi
     Strings lost;
     Strings slower;
     std::map<std::pair<int, int>, Strings> raised;
-    for (const Gpu& gpu : verdict.gpus()) {
+    std::vector<Gpu> gpus = joined(verdict.tables.gpus, verdict.tables.amd_gpus);
+    std::ranges::copy_if(verdict.promised, std::back_inserter(gpus), [known = gpus](const Gpu& gpu) {
+        return !std::ranges::contains(known, gpu.id(), &Gpu::id);
+    });
+    for (const Gpu& gpu : gpus) {
         const GpuFit had = fit_gpu(before.elf->gpu.groups, gpu, verdict.tables);
         const GpuFit has_now = fit_gpu(now.elf->gpu.groups, gpu, verdict.tables);
         if (had.grade == Grade::f) continue;
@@ -82,10 +86,10 @@ void compare_gpus(const MemberFacts& before, const MemberFacts& now, const Verdi
                         dropped.empty() ? "" : ": the baseline had " + join(target_names(dropped))),
             intended_hint);
     }
-    for (const auto& [drivers, gpus] : raised) {
+    for (const auto& [drivers, titles] : raised) {
         findings.error(rule::baseline, now.name,
                        fmt::format("the driver floor rose from {} to {} on {}", drivers.first, drivers.second,
-                                   join(gpus, "; ")),
+                                   join(titles, "; ")),
                        intended_hint);
     }
     if (!slower.empty()) {

@@ -54,7 +54,7 @@ const Rule static_libstdcxx({
 const Rule debug_info({
     .name = "debug-info",
     .topic = Topic::native_code,
-    .finds = "Warns of debug information.",
+    .finds = "Warns of a megabyte of debug information, or more.",
     .why = "Every user downloads it.",
     .remedy = "Strip the binary.",
 });
@@ -82,6 +82,8 @@ namespace {
 // Code and data more than 2 GiB apart cannot be linked on x86-64.
 constexpr std::uint64_t near_link_limit = gibibyte * 3 / 2;
 
+constexpr std::uint64_t noticeable_bytes = 1'000'000;
+
 bool is_driver(const MemberFacts& member, const Dependencies& dependencies) {
     const auto named_so = [](const std::string& name) {
         return supplier_of(without_vendor_hash(name)) == Supplier::driver;
@@ -105,7 +107,8 @@ void check_loading(const MemberFacts& member, int cpu_level, Findings& findings)
     if (std::cmp_greater(elf.isa_level, cpu_level)) {
         findings.error(
             rule::isa_level, member.name,
-            fmt::format("it needs x86-64-v{}, and the tag promises every x86-64 processor", elf.isa_level),
+            fmt::format("it needs x86-64-v{}, and the tag promises {} processor", elf.isa_level,
+                        cpu_level > 1 ? fmt::format("every x86-64-v{}", cpu_level) : "every x86-64"),
             "build without -march, and choose faster code at run time");
     }
     if (elf.exports_libstdcxx && !base_name(member.name).contains("c++")) {
@@ -118,10 +121,12 @@ void check_loading(const MemberFacts& member, int cpu_level, Findings& findings)
 
 void check_weight(const MemberFacts& member, Findings& findings) {
     const ElfFacts& elf = *member.elf;
-    if (elf.debug_bytes > 0) {
-        findings.warning(rule::debug_info, member.name,
-                         fmt::format("it carries {} of debug information", format_size(elf.debug_bytes)),
-                         "strip it, or link with -s; in a recipe, `debug: split` does that");
+    if (elf.debug_bytes >= noticeable_bytes) {
+        findings
+            .warning(rule::debug_info, member.name,
+                     fmt::format("it carries {} of debug information", format_size(elf.debug_bytes)),
+                     "strip it, or link with -s; in a recipe, `debug: split` does that")
+            .cause = "unstripped";
     }
     if (member.size - std::min(member.size, elf.debug_bytes) < near_link_limit) return;
     const Strings shares = map_each(elf.gpu.images, [](const auto& image) {
@@ -152,7 +157,7 @@ void check_binaries(const CheckContext& context, Findings& findings) {
                            "leave it out: `relctl repair` never vendors it, and auditwheel takes --exclude "
                            "libcuda.so.1");
         }
-        check_loading(member, context.expected.cpu_level, findings);
+        check_loading(member, context.cpu_level(), findings);
         check_weight(member, findings);
         if (is_wheel && member.elf->kind == ElfFacts::Kind::program && !member.executable &&
             !base_name(member.name).contains(".so")) {
@@ -160,22 +165,13 @@ void check_binaries(const CheckContext& context, Findings& findings) {
                              "restore its mode before packing");
         }
         if (const auto [first, is_new] = first_with_content.emplace(member.sha256, member.name); !is_new) {
-            findings.warning(
-                rule::duplicate_library, member.name,
-                fmt::format("it is a copy of {} ({})", first->second, format_size(member.size)),
-                "ship one, under the name that is needed; wheels turn symbolic links into copies");
+            findings
+                .warning(rule::duplicate_library, member.name,
+                         fmt::format("it is a copy of {} ({})", first->second, format_size(member.size)),
+                         "ship one, under the name that is needed; wheels turn symbolic links into copies")
+                .cause = "copies";
         }
     }
-}
-
-void check_windows_code(const CheckContext& context, Findings& findings) {
-    for (const MemberFacts& member : context.artifact.members) {
-        if (!member.elf || member.elf->damage.empty() || member.elf->machine != "Windows") continue;
-        findings.error(rule::elf_damaged, member.name, member.elf->damage.message,
-                       member.elf->damage.hint("build it again"));
-    }
-    const WheelName& name = context.artifact.wheel_name.value();
-    if (name.platforms[0].starts_with("win")) check_gpu_code(context, findings);
 }
 
 }  // namespace relctl

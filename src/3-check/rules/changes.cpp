@@ -57,8 +57,11 @@ Strings changes_since(const Verdict& before, const Verdict& now) {
 std::string lasting_name(const Verdict& verdict, const MemberFacts& binary) {
     if (verdict.artifact->kind == ArtifactKind::library) return {};
     const std::string path = installed_path(binary.name);
-    return split_once(split_once(split_once(without_vendor_hash(path), ".cpython-").first, ".abi3").first,
-                      ".so.")
+    return split_once(
+               split_once(split_once(without_vendor_hash(path), binary.elf->dll ? ".cp3" : ".cpython-").first,
+                          ".abi3")
+                   .first,
+               ".so.")
         .first;
 }
 

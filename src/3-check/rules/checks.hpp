@@ -16,6 +16,9 @@ extern const Rule isa_level;
 extern const Rule core_missing;
 extern const Rule core_altered;
 extern const Rule dependency;
+extern const Rule driver_library;
+extern const Rule rpath;
+extern const Rule undefined_symbol;
 extern const Rule filename;
 extern const Rule gpu_coverage;
 extern const Rule unknown_gpu_code;
@@ -31,7 +34,7 @@ void check_archive(const CheckContext& context, Findings& findings);
 // What can be wrong with one ELF file, whatever else is beside it.
 void check_binaries(const CheckContext& context, Findings& findings);
 
-// For a wheel that is not for Linux: the GPU code of its DLLs.
+// Whether Windows will find each DLL that a binary imports, and each function in it.
 void check_windows_code(const CheckContext& context, Findings& findings);
 
 // Whether the cores are those that the recipe describes.
@@ -48,11 +51,16 @@ void check_dependencies(const CheckContext& context, Findings& findings);
 void check_wheel_metadata(const CheckContext& context, Findings& findings);
 void check_sdist_metadata(const CheckContext& context, Findings& findings);
 
-// Holds the binaries that use NumPy's or JAX's native interface against the versions that the wheel allows.
+// Holds the binaries that use the native interface of NumPy, JAX or pybind11 against the wheel's
+// dependencies.
 void check_framework_abi(const CheckContext& context, Findings& findings);
 
 // Whether the kernels serve the promised GPUs, and come from a compiler that can be trusted.
 void check_gpu_code(const CheckContext& context, Findings& findings);
+
+// Whether it has any kernel for the promised GPUs. `binaries` are those of its own that have some.
+void check_kernels_exist(const CheckContext& context, const std::vector<GpuBinary>& binaries,
+                         Findings& findings);
 
 // Whether every needed library will be found on a user's system.
 void check_libraries(const CheckContext& context, Findings& findings);

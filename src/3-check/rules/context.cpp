@@ -1,5 +1,6 @@
 #include "rules/context.hpp"
 
+#include "artifact/modules.hpp"
 #include "base/lists.hpp"
 #include "platform/tables.hpp"
 
@@ -14,6 +15,38 @@ std::vector<const MemberFacts*> CheckContext::binaries() const {
 std::span<const Dependency> CheckContext::dependencies_of(const MemberFacts& binary) const {
     const auto found = dependencies.find(&binary);
     return found == dependencies.end() ? std::span<const Dependency>() : found->second;
+}
+
+std::set<const MemberFacts*> CheckContext::imported_binaries() const {
+    std::vector<const MemberFacts*> next = binaries();
+    std::erase_if(next, [](const MemberFacts* binary) { return !is_module(*binary); });
+    std::set<const MemberFacts*> seen;
+    while (!next.empty()) {
+        const MemberFacts* binary = next.back();
+        next.pop_back();
+        if (!seen.insert(binary).second) continue;
+        for (const Dependency& each : dependencies_of(*binary)) {
+            if (each.found != nullptr) next.push_back(each.found);
+        }
+    }
+    return seen;
+}
+
+const DeclaredRequirement* CheckContext::likely_supplier(const MemberFacts& binary,
+                                                         const std::string& library) const {
+    const Strings tops = map_each(folders_searched(binary), [](const std::string& folder) {
+        return escaped_name(split_once(split_once(folder, "/").first, ".").first);
+    });
+    const std::string stem = escaped_name(split_once(library, ".so").first);
+    return find_first(requirements, [&](const DeclaredRequirement& each) {
+        const std::string name = split_once(each.key, "_cu1").first;
+        const bool is_pinned =
+            each.specifiers.starts_with("==") && each.allows(artifact.wheel_name.value().version);
+        const bool is_likely =
+            is_pinned || std::ranges::contains(tops, name) || stem.contains(name) ||
+            matches_any({"lib*", "*torch*", "nvidia_*", "tensorflow*", "tbb*", "mkl*", "intel_*"}, name);
+        return is_likely && is_unseen(each);
+    });
 }
 
 bool CheckContext::system_has(const std::string& library) const {

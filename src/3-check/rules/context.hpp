@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "artifact/facts.hpp"
@@ -30,9 +31,23 @@ struct CheckContext {
 
     [[nodiscard]] bool is_wheel() const { return artifact.kind == ArtifactKind::wheel; }
 
+    // That is promised. The system that defines manylinux_2_34 needs x86-64-v2 itself.
+    [[nodiscard]] int cpu_level() const {
+        const bool has_v2 =
+            policy && policy->platform.libc == Libc::glibc && policy->platform.level >= Version{{2, 34}};
+        return std::max(expected.cpu_level, has_v2 ? 2 : 1);
+    }
+
     // Those for its own processor.
     [[nodiscard]] std::vector<const MemberFacts*> binaries() const;
     [[nodiscard]] std::span<const Dependency> dependencies_of(const MemberFacts& binary) const;
+    // Its modules, and all that the loader finds for them inside.
+    [[nodiscard]] std::set<const MemberFacts*> imported_binaries() const;
+
+    // A requirement that may have the library: a sibling that was released with it, or a wheel that exists to
+    // hold libraries.
+    [[nodiscard]] const DeclaredRequirement* likely_supplier(const MemberFacts& binary,
+                                                             const std::string& library) const;
 
     // Whether every system of its level has that library. The driver counts as the system's.
     [[nodiscard]] bool system_has(const std::string& library) const;

@@ -78,7 +78,7 @@ FoundCore find_core(const CheckContext& context, const CoreExpectation& core) {
         found.size += member.size;
         if (!member.elf || !member.elf->is_native()) continue;
         found.binaries.push_back(&member);
-        if (!context.is_vendored(member.name)) append(found.targets, member.elf->gpu.kernel_targets());
+        if (!context.is_vendored(member.name)) append(found.targets, member.elf->gpu.cuda_targets());
     }
     sort_unique(found.targets);
     if (!core.library.empty() &&

@@ -53,8 +53,8 @@ public:
             for (const std::string& folder : folders_searched(*binary)) searched_.insert(folder);
             for (const Dependency& each : context.dependencies_of(*binary)) {
                 const Supplier supplier = supplier_of(each.name);
-                if (each.found != nullptr || each.unreached != nullptr ||
-                    (supplier != Supplier::toolkit && supplier != Supplier::torch))
+                if (each.found != nullptr || each.unreached != nullptr || supplier == Supplier::unknown ||
+                    supplier == Supplier::driver)
                     continue;
                 Need& need = needs_[each.name];
                 need.users.push_back(binary);
@@ -72,12 +72,21 @@ public:
                             "correct them; for a sibling that is not on the index yet, pass --find-links");
         }
         bool told_of_torch = false;
+        Strings rocm;
         for (const auto& [library, need] : needs_) {
             if (supplier_of(library) == Supplier::toolkit) {
                 check_toolkit_library(library, need);
+            } else if (supplier_of(library) == Supplier::rocm) {
+                if (!need.is_left_outside && !context_.is_supplied(library)) rocm.push_back(library);
             } else if (!told_of_torch) {
                 told_of_torch = report_missing_torch(library, need);
             }
+        }
+        if (!rocm.empty() && !context_.expected.has_recipe &&
+            context_.unseen_requirement({"*torch*", "*rocm*"}) == nullptr) {
+            findings_.warning(
+                rule::external_library, "", "its users must install ROCm themselves, with " + join(rocm),
+                "say so where they install it; to accept it, pass --exclude " + shell_quote(rocm[0]));
         }
         if (left_to_system_.empty()) return;
         findings_.warning(
@@ -116,18 +125,8 @@ private:
 
     // Whether a module needs it, by itself or through other libraries.
     [[nodiscard]] bool is_imported(const Need& need) const {
-        std::vector<const MemberFacts*> next = context_.binaries();
-        std::erase_if(next, [](const MemberFacts* binary) { return !is_module(*binary); });
-        for (std::set<const MemberFacts*> seen; !next.empty();) {
-            const MemberFacts* binary = next.back();
-            next.pop_back();
-            if (!seen.insert(binary).second) continue;
-            if (std::ranges::contains(need.users, binary)) return true;
-            for (const Dependency& each : context_.dependencies_of(*binary)) {
-                if (each.found != nullptr) next.push_back(each.found);
-            }
-        }
-        return false;
+        return std::ranges::any_of(need.users,
+                                   [&](const MemberFacts* user) { return imported_.contains(user); });
     }
 
     void check_toolkit_library(const std::string& library, const Need& need) {
@@ -154,10 +153,12 @@ private:
         const auto leading =
             std::ranges::count_if(folders, [&](const std::string& each) { return searched_.contains(each); });
         if (leading == 1 && folders.size() > 1 && !wheels.empty()) {
-            findings_.error(
-                rule::dependency, need.users[0]->name,
-                fmt::format("it looks for {} in NVIDIA's wheel, and no requirement brings that", library),
-                "require " + wheels.back()->name);
+            findings_
+                .error(
+                    rule::dependency, need.users[0]->name,
+                    fmt::format("it looks for {} in NVIDIA's wheel, and no requirement brings that", library),
+                    "require " + wheels.back()->name)
+                .cause = wheels.back()->name;
         } else {
             left_to_system_.push_back(library);
         }
@@ -280,6 +281,7 @@ private:
 
     const CheckContext& context_;
     Findings& findings_;
+    const std::set<const MemberFacts*> imported_ = context_.imported_binaries();
     std::map<std::string, Need> needs_;
     std::set<std::string> searched_;
     std::set<std::string> told_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "artifact/roles.hpp"
 #include "dependencies/supply.hpp"
 #include "gpu/promise.hpp"
@@ -42,6 +44,7 @@ struct CoreExpectation {
     Strings external;
     bool has_all_native_code = false;  // Of the wheel, but for what other cores have.
     bool may_lack_kernels = false;     // If it calls NVIDIA's libraries instead.
+    bool owes_hip_code = false;        // If it promises AMD's GPUs: the release has no other core for them.
 
     // Code that the recipe builds for only some GPUs is picked by the library, so it need not run on all.
     [[nodiscard]] std::vector<CodeGroup> without_special(std::vector<CodeGroup> groups) const;
@@ -59,6 +62,7 @@ struct Expectations {
     std::map<std::string, std::vector<Supply>> supplies_of_builds;  // Of a merged wheel, by their ids.
     int cpu_level = 1;                                              // That is promised: 3 for x86-64-v3.
     bool has_sibling_with_kernels = false;
+    std::set<Vendor> vendors_beside;  // For which any of the files that are checked together has kernels.
 
     bool has_recipe = false;
     bool keeps_case = false;      // Of the local version, in the file's name.

@@ -17,7 +17,11 @@ struct Finding {
     std::string output;       // The end of what a program printed.
     bool is_waivable = true;  // False for damage, whatever its rule allows.
     std::string waived;       // The reason, if a waiver made this error a warning.
-    int capability = 0;       // Of the GPU, if it is about one.
+    std::string gpu;          // Its id, if it is about one.
+    std::string cause;  // Where findings with other words have the same. Otherwise the message stands for it.
+    Strings other_paths;  // Members with the same cause.
+
+    [[nodiscard]] bool is_about(const std::string& member) const;
 };
 
 // What no run on this machine could show either way, or what the user chose to go without.
@@ -56,6 +60,9 @@ public:
 };
 
 inline Severity error_if(bool condition) { return condition ? Severity::error : Severity::warning; }
+
+// One cause is one finding: the first of each gets the paths of the rest.
+void fold_by_cause(std::vector<Finding>& findings);
 
 std::size_t count_of(const std::vector<Finding>& findings, Severity severity);
 

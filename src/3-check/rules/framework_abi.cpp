@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "base/demangle.hpp"
+#include "base/lists.hpp"
 #include "rules/checks.hpp"
 
 namespace relctl {
@@ -21,6 +23,16 @@ const Rule jax_abi({
     .why = "A release that is older than the one it was built with refuses the handlers, and then starts no "
            "backend.",
     .remedy = "Require at least the `jaxlib` that it was built with.",
+});
+
+const Rule pybind11_abi({
+    .name = "pybind11-abi",
+    .topic = Topic::native_code,
+    .finds = "Warns of a module that uses a class which another module binds, inside or in a dependency that "
+             "is at "
+             "hand, where their pybind11s keep separate registries.",
+    .why = "A call that is given such an object raises `TypeError`.",
+    .remedy = "Build both with the same pybind11 and compiler.",
 });
 
 }  // namespace rule
@@ -51,10 +63,39 @@ void check_jax(const CheckContext& context, const MemberFacts& binary, Findings&
         "require at least the jaxlib that it was built with");
 }
 
+void check_pybind11(const MemberFacts& binary, const std::vector<Supply::Library>& others,
+                    Findings& findings) {
+    const ProcessEffects& ours = binary.elf->effects;
+    for (const auto& [distribution, other] : others) {
+        const ProcessEffects& theirs = other.elf->effects;
+        if (theirs.pybind11_registry == ours.pybind11_registry) continue;
+        // A module that binds a class itself needs no other's.
+        const std::string* shared = find_first(theirs.bound_types, [&](const std::string& type) {
+            return std::ranges::binary_search(ours.types, type) &&
+                   !std::ranges::binary_search(ours.bound_types, type);
+        });
+        if (shared == nullptr) continue;
+        findings
+            .warning(rule::pybind11_abi, binary.name,
+                     fmt::format("it uses {}, which {} of {} binds with another pybind11: {}, not {}",
+                                 demangle("_Z" + *shared), other.name, distribution,
+                                 trim(theirs.pybind11_registry, "_"), trim(ours.pybind11_registry, "_")),
+                     "build with the pybind11 and the compiler of that module")
+            .cause = distribution;
+        return;
+    }
+}
+
 }  // namespace
 
 void check_framework_abi(const CheckContext& context, Findings& findings) {
+    std::vector<Supply::Library> bindings;
+    for (const Supply& supply : context.expected.supplies) append(bindings, supply.pybind11_modules);
     for (const MemberFacts* binary : context.binaries()) {
+        if (!binary->elf->effects.bound_types.empty()) bindings.push_back({"this wheel", *binary});
+    }
+    for (const MemberFacts* binary : context.binaries()) {
+        if (!binary->elf->effects.types.empty()) check_pybind11(*binary, bindings, findings);
         const ProcessEffects& effects = binary->elf->effects;
         if (effects.uses_numpy && !effects.knows_numpy_2) check_numpy(context, *binary, findings);
         if (effects.uses_xla_ffi) check_jax(context, *binary, findings);

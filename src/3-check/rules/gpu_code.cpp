@@ -2,7 +2,6 @@
 
 #include "base/lists.hpp"
 #include "gpu/catalog.hpp"
-#include "platform/tables.hpp"
 #include "rules/checks.hpp"
 
 namespace relctl {
@@ -12,7 +11,10 @@ const Rule gpu_coverage({
     .name = "gpu-coverage",
     .topic = Topic::gpu_code,
     .finds = "A promised GPU at grade D or F, or one that needs a newer driver than was promised. A wheel "
-             "with no kernel at all, unless it compiles at run time or leaves the work to a library.",
+             "with no kernel at all, unless it compiles at run time or leaves the work to a library. With no "
+             "promise, "
+             "warns of kernels that [only trap or return](gpus.md#kernels-that-do-nothing) on a GPU that "
+             "they were compiled for.",
     .why = "Its users get `no kernel image is available`.",
     .remedy = "Add the target that the finding's hint names.",
 });
@@ -59,7 +61,7 @@ void check_unknown_code(const MemberFacts& binary, const CudaTables& tables, Fin
         gpu.unknown_kinds, [](const auto& kind) { return fmt::format("entries of kind {}", kind.first); });
     for (const CodeGroup& group : gpu.groups) {
         for (const Code& code : group.code) {
-            if (!is_known_arch(tables, code.target.arch)) unknown.push_back(code.target.text());
+            if (!is_known_code({.target = code.target}, tables)) unknown.push_back(code.target.text());
             if (!code.ptx_isa.empty() && toolkit_of_ptx(tables, code.ptx_isa) == nullptr) {
                 unknown.push_back("PTX ISA " + code.ptx_isa.text());
             }
@@ -76,17 +78,19 @@ void check_unknown_code(const MemberFacts& binary, const CudaTables& tables, Fin
 void check_ptx(const MemberFacts& binary, Findings& findings) {
     std::vector<Target> ptx;
     int newest = 0;
-    for (const Target& target : binary.elf->gpu.kernel_targets()) {
+    for (const Target& target : binary.elf->gpu.cuda_targets()) {
         if (target.kind == CodeKind::ptx) ptx.push_back(target);
         newest = std::max(newest, target.arch.number);
     }
     const Target wanted{.kind = CodeKind::ptx, .arch = {.number = newest}};
     if (newest == 0 || ptx == std::vector{wanted}) return;
-    findings.warning(rule::ptx_count, binary.name,
-                     ptx.empty()
-                         ? "it has no PTX, so it will not run on later GPUs"
-                         : fmt::format("its PTX is {}, not just {}", join(target_names(ptx)), wanted.text()),
-                     fmt::format("keep one plain PTX, for the newest target: {}+PTX", wanted.arch.dotted()));
+    findings
+        .warning(rule::ptx_count, binary.name,
+                 ptx.empty()
+                     ? "it has no PTX, so it will not run on later GPUs"
+                     : fmt::format("its PTX is {}, not just {}", join(target_names(ptx)), wanted.text()),
+                 fmt::format("keep one plain PTX, for the newest target: {}+PTX", wanted.arch.dotted()))
+        .cause = ptx.empty() ? "no PTX" : "other PTX";
 }
 
 void check_advisories(const MemberFacts& binary, const Version& compiler, const CudaTables& tables,
@@ -120,53 +124,28 @@ void check_denials(const MemberFacts& binary, const Version& compiler, const Exp
     }
 }
 
-// Why a wheel with no kernels may serve a GPU all the same.
-std::optional<std::string> other_way_to_kernels(const CheckContext& context) {
-    const Strings compilers{"*nvrtc*", "*nvJitLink*", "*nvvm*"};
-    for (const MemberFacts& member : context.artifact.members) {
-        if (matches_any({"*.ptx", "*.cubin", "*.fatbin", "*.ltoir"}, member.name))
-            return "it ships GPU code as files";
-        if (!member.elf) continue;
-        if (!member.elf->damage.empty() || !member.elf->gpu.unknown_kinds.empty())
-            return "some of its code cannot be read";
-        for (const std::string& library : joined(member.elf->needed, member.elf->effects.named_libraries)) {
-            if (matches_any(compilers, library)) return "it compiles at run time";
-        }
-        for (const std::string& library : member.elf->needed) {
-            if (supplier_of(library) == Supplier::toolkit && !library.starts_with("libcudart"))
-                return "it leaves the work to " + library;
-        }
-        if (member.elf->defined.contains("nvrtcCompileProgram") ||
-            std::ranges::any_of(member.elf->imports, [](const std::string& name) {
-                return matches_any({"cuModuleLoad*", "cu*LibraryLoad*"}, name);
-            })) {
-            return "it loads GPU code at run time";
-        }
-    }
-    const Strings jit{"*nvrtc*", "*nvcc*",    "triton*", "numba*",          "cupy*",   "cuda_*",
-                      "pycuda",  "warp_lang", "jax*",    "nvidia_cutlass*", "tilelang"};
-    for (const DeclaredRequirement& each : context.requirements) {
-        if (matches_any(jit, each.key)) return "it may compile at run time, with " + each.name;
-    }
-    // A source that was packed by accident is no sign, where there is native code too.
-    if (context.artifact.binaries().empty() &&
-        std::ranges::any_of(context.artifact.members,
-                            [](const MemberFacts& member) { return member.name.ends_with(".cu"); })) {
-        return "it ships its kernels as sources";
-    }
-    if (context.expected.has_sibling_with_kernels) return "another of the wheels has them";
-    return std::nullopt;
-}
-
-void report_no_kernels(const CheckContext& context, Findings& findings) {
-    if (const std::optional<std::string> way = other_way_to_kernels(context)) {
+// With no promise, what the binary was compiled for stands for one.
+void check_hollow_kernels(const GpuBinary& binary, const CudaTables& tables, Findings& findings) {
+    for (const Gpu& gpu : binary.promise.gpus) {
+        const Strings names = kernel_names(fit_gpu(binary.groups, gpu, tables).passed_over);
+        if (names.empty()) continue;
         findings.unproven.push_back(
-            {"that it serves the promised GPUs", "no binary holds a kernel, and " + *way});
+            {fmt::format("that {} picks its kernels by GPU", binary.name),
+             fmt::format("on {}, there is only a trap or a return in {}, such as {}", gpu_title(gpu),
+                         counted(names.size(), "kernel"), names[0].substr(0, 100))});
+    }
+    if (!binary.promise.gpus.empty()) return;
+    for (const Gpu& gpu : tables.gpus) {
+        const GpuFit fit = fit_gpu(binary.groups, gpu, tables);
+        if (fit.hollow.empty() ||
+            pick_code(fit.hollow[0]->code, gpu, tables)->target.arch.number != gpu.capability)
+            continue;
+        findings.warning(
+            rule::gpu_coverage, binary.name,
+            fmt::format("it was compiled for {}, but {}", gpu_title(gpu), describe_hollow(fit, gpu, tables)),
+            hollow_hint(gpu, tables));
         return;
     }
-    findings.error(rule::gpu_coverage, "", "GPUs are promised, but no binary holds a kernel",
-                   "its build may have found no CUDA, and gone on without it; if the kernels are in another "
-                   "wheel, check both together");
 }
 
 GpuBinary gpu_binary_of(const CheckContext& context, const MemberFacts& binary) {
@@ -193,21 +172,17 @@ void check_gpu_code(const CheckContext& context, Findings& findings) {
         check_advisories(*binary, compiler, expected.tables, findings);
         check_denials(*binary, compiler, expected, findings);
         if (GpuBinary judged = gpu_binary_of(context, *binary); !judged.groups.empty()) {
+            check_hollow_kernels(judged, expected.tables, findings);
             gpu_binaries.push_back(std::move(judged));
         }
     }
-    const bool may_be_empty = std::ranges::any_of(expected.cores, &CoreExpectation::may_lack_kernels);
-    if (gpu_binaries.empty() && (!expected.has_recipe || may_be_empty) && !expected.promise.gpus.empty() &&
-        context.artifact.kind != ArtifactKind::cores) {
-        report_no_kernels(context, findings);
-    }
+    check_kernels_exist(context, gpu_binaries, findings);
     std::ranges::copy_if(expected.predicted_cores, std::back_inserter(gpu_binaries),
                          [&](const GpuBinary& other) {
                              return !std::ranges::contains(expected.cores, other.core, &CoreExpectation::id);
                          });
     for (const BrokenPromise& broken : broken_promises(gpu_binaries, expected.tables)) {
-        findings.error(rule::gpu_coverage, broken.binary, broken.message, broken.hint).capability =
-            broken.capability;
+        findings.error(rule::gpu_coverage, broken.binary, broken.message, broken.hint).gpu = broken.gpu;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "artifact/builds.hpp"
 #include "base/lists.hpp"
 #include "dependencies/nvidia_wheels.hpp"
+#include "gpu/vendor.hpp"
 #include "platform/symbols.hpp"
 #include "rules/baseline.hpp"
 #include "rules/changes.hpp"
@@ -16,6 +17,7 @@ namespace relctl {
 namespace {
 
 std::string machine_of(const ArtifactFacts& artifact, const Expectations& expected) {
+    if (artifact.is_for_windows()) return windows_machine;
     for (const std::string& tag : artifact.wheel_name ? artifact.wheel_name->platforms : Strings()) {
         if (const std::optional<std::string> machine = linux_machine(tag)) return *machine;
     }
@@ -84,10 +86,12 @@ void apply_rules(const CheckContext& context, Findings& findings) {
         check_each_binary(context_of(added_by_merging(artifact), context.expected), findings);
         return;
     }
-    if (artifact.is_for_another_system()) {
+    if (artifact.is_for_windows()) {
         check_windows_code(context, findings);
-        return;
+        check_python_abi(context, findings);
+        check_gpu_code(context, findings);
     }
+    if (artifact.is_for_another_system()) return;
     check_each_binary(context, findings);
     if (context.is_wheel()) {
         check_dependencies(context, findings);
@@ -144,12 +148,20 @@ Exit Verdict::exit() const {
 }
 
 std::vector<Gpu> Verdict::gpus() const {
-    std::vector<Gpu> all = tables.gpus;
-    for (const Gpu& gpu : promised) {
-        if (!std::ranges::contains(map_each(all, std::mem_fn(&Gpu::capability)), gpu.capability))
-            all.push_back(gpu);
+    std::vector<Gpu> all;
+    for (const Vendor vendor : all_vendors) {
+        const auto has_code = [&](const MemberFacts* binary) {
+            return has_code_of(vendor, binary->elf->gpu.groups);
+        };
+        if (!std::ranges::contains(promised, vendor, &Gpu::vendor) &&
+            std::ranges::none_of(artifact->binaries(), has_code))
+            continue;
+        append(all, rules_of(vendor).gpus(tables));
     }
-    std::ranges::sort(all, {}, &Gpu::capability);
+    for (const Gpu& gpu : promised) {
+        if (!std::ranges::contains(all, gpu.id(), &Gpu::id)) all.push_back(gpu);
+    }
+    std::ranges::stable_sort(all, {}, [](const Gpu& gpu) { return std::pair(gpu.vendor(), gpu.capability); });
     return all;
 }
 
@@ -174,7 +186,10 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
     verdict.builds = judge_builds(facts, expected);
     Findings findings = verdict.builds.empty() ? Findings() : findings_of_builds(verdict.parts());
     apply_rules(context, findings);
-    if (facts.is_for_another_system()) {
+    if (facts.is_for_windows()) {
+        findings.unproven.push_back(
+            {"that its binaries load", "this wheel is not for Linux, so they were only read"});
+    } else if (facts.is_for_another_system()) {
         findings.unproven.push_back({"that its binaries load", "this wheel is not for Linux"});
     } else if (facts.kind != ArtifactKind::sdist && facts.unreadable.empty()) {
         verdict.computed = computed_platform(context);
@@ -191,6 +206,7 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
     verdict.unproven = std::move(findings.unproven);
     verdict.findings = std::move(findings.all);
     apply_waivers(verdict.findings, expected.waivers);
+    fold_by_cause(verdict.findings);
     return verdict;
 }
 
@@ -217,7 +233,9 @@ Findings findings_of_builds(const std::vector<const Verdict*>& builds) {
 void apply_waivers(std::vector<Finding>& findings, const std::vector<Waiver>& waivers) {
     for (Finding& finding : findings) {
         const Waiver* waiver = find_first(waivers, [&](const Waiver& each) {
-            return each.rule == finding.rule && matches_glob(each.path, finding.path);
+            const auto matches = [&](const std::string& path) { return matches_glob(each.path, path); };
+            return each.rule == finding.rule && matches(finding.path) &&
+                   std::ranges::all_of(finding.other_paths, matches);
         });
         if (waiver == nullptr || !finding.rule->is_waivable || !finding.is_waivable) continue;
         finding.severity = Severity::warning;

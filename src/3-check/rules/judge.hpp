@@ -32,7 +32,8 @@ struct Verdict {
     [[nodiscard]] Exit exit() const;
     // For a file that was judged in one place and then published in another.
     void relocate(const fs::path& path);
-    // Every GPU of the tables, and any other that was promised.
+    // Every GPU in the tables of the vendors that it has code for or promises, and any other that was
+    // promised.
     [[nodiscard]] std::vector<Gpu> gpus() const;
 };
 

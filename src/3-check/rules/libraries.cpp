@@ -3,6 +3,7 @@
 #include <set>
 
 #include "artifact/modules.hpp"
+#include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "dependencies/derive.hpp"
 #include "rules/checks.hpp"
@@ -47,6 +48,13 @@ public:
                                      std::ranges::binary_search(binary->elf->imports, "dlopen"));
         }
         for (const MemberFacts* binary : context_.binaries()) check_binary(*binary);
+        if (of_dependencies_.empty()) return;
+        findings_.warning(
+            rule::external_library, of_dependencies_[0].first,
+            "a dependency or the system must have " +
+                join_some(map_each(of_dependencies_, [](const auto& each) { return each.second; }), 12) +
+                ", as the wheel does not",
+            "to prove that, pass --resolve, or --find-links with its wheel");
     }
 
 private:
@@ -58,24 +66,6 @@ private:
             });
         return (library == "libgomp.so.1" && has_torch) || context_.is_left_outside(binary, library) ||
                context_.is_supplied(library);
-    }
-
-    // A sibling that was released with it, or a wheel that exists to hold libraries.
-    [[nodiscard]] const DeclaredRequirement* likely_supplier(const MemberFacts& binary,
-                                                             const std::string& library) const {
-        const Strings tops = map_each(folders_searched(binary), [](const std::string& folder) {
-            return escaped_name(split_once(split_once(folder, "/").first, ".").first);
-        });
-        const std::string stem = escaped_name(split_once(library, ".so").first);
-        return find_first(context_.requirements, [&](const DeclaredRequirement& each) {
-            const std::string name = split_once(each.key, "_cu1").first;
-            const bool is_pinned = each.specifiers.starts_with("==") &&
-                                   each.allows(context_.artifact.wheel_name.value().version);
-            const bool is_likely =
-                is_pinned || std::ranges::contains(tops, name) || stem.contains(name) ||
-                matches_any({"lib*", "*torch*", "nvidia_*", "tensorflow*", "tbb*", "mkl*", "intel_*"}, name);
-            return is_likely && context_.is_unseen(each);
-        });
     }
 
     [[nodiscard]] bool is_unused_runtime(const MemberFacts& binary) const {
@@ -99,13 +89,15 @@ private:
         Strings stranded;
         for (const Dependency& dependency : context_.dependencies_of(binary)) {
             if (dependency.found != nullptr || context_.system_has(dependency.name)) continue;
+            // A plug-in finds what the modules have loaded.
+            if (imported_.contains(dependency.unreached) && !imported_.contains(&binary)) continue;
             if (report_text_in_its_place(binary, dependency.name)) continue;
             const Supplier supplier = supplier_of(dependency.name);
             const bool declared = is_declared(binary, dependency.name);
             // The system or a preload supplies a known library, unless a lost $ORIGIN shows that it was to be
             // searched for.
             const bool is_provided = declared || supplier != Supplier::unknown ||
-                                     likely_supplier(binary, dependency.name) != nullptr;
+                                     context_.likely_supplier(binary, dependency.name) != nullptr;
             const bool is_stranded =
                 dependency.unreached != nullptr
                     ? has_absolute && !is_module(*dependency.unreached) &&
@@ -118,13 +110,16 @@ private:
                 report_outsider(binary, dependency.name, supplier);
             }
         }
+        // That is where ROCm is installed.
+        std::erase_if(stray, [](const std::string& entry) { return matches_glob("/opt/rocm/lib*", entry); });
         if (stray.empty()) return;
-        findings_.add(
-            error_if(!stranded.empty()), rule::rpath, binary.name,
-            fmt::format("its search path holds {}, which means nothing on a user's machine{}",
-                        join_some(stray),
-                        stranded.empty() ? "" : ", and only that could lead to " + join_some(stranded)),
-            "use paths that start with $ORIGIN, quoted so that make and the shell leave it alone");
+        findings_
+            .add(error_if(!stranded.empty()), rule::rpath, binary.name,
+                 fmt::format("its search path holds {}, which means nothing on a user's machine{}",
+                             join_some(stray),
+                             stranded.empty() ? "" : ", and only that could lead to " + join_some(stranded)),
+                 "use paths that start with $ORIGIN, quoted so that make and the shell leave it alone")
+            .cause = "stray " + join(stranded);
     }
 
     // As when a symbolic link has become a text file. The loader stops at it, unless the real one is loaded.
@@ -143,40 +138,49 @@ private:
         return opens_libraries_ || reached_.contains(&library);
     }
 
+    // Repair tools leave a second copy of a plug-in, which nothing loads.
+    [[nodiscard]] bool has_working_twin(const MemberFacts& binary, const MemberFacts& library) const {
+        return !imported_.contains(&binary) &&
+               std::ranges::any_of(context_.dependencies, [&](const auto& user) {
+                   return base_name(user.first->name) == base_name(binary.name) &&
+                          std::ranges::contains(user.second, &library, &Dependency::found);
+               });
+    }
+
     // Under another name than its file has, the copy serves only once something else has loaded it.
     void report_unreached(const MemberFacts& binary, const std::string& needed, const MemberFacts& library) {
         const std::string from = installed_path(binary.name);
         const std::string to = installed_path(library.name);
         const bool is_never_loaded = context_.is_wheel() && is_module(binary) && !may_be_opened(library);
-        findings_.add(
-            error_if(is_never_loaded ||
-                     (context_.is_vendored(library.name) && base_name(library.name) == needed)),
-            rule::rpath, binary.name,
-            fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
-            from.starts_with('/') != to.starts_with('/')
-                ? "only one of the two is installed in site-packages: move both into the package"
-                : fmt::format("add {} to its search path, unless the package loads that library first",
-                              origin_entry(from, folder_of(to))));
+        findings_
+            .add(error_if(is_never_loaded ||
+                          (context_.is_vendored(library.name) && base_name(library.name) == needed &&
+                           !has_working_twin(binary, library))),
+                 rule::rpath, binary.name,
+                 fmt::format("needs {}, which is inside, but no search path leads to it", library.name),
+                 from.starts_with('/') != to.starts_with('/')
+                     ? "only one of the two is installed in site-packages: move both into the package"
+                     : fmt::format("add {} to its search path, unless the package loads that library first",
+                                   origin_entry(from, folder_of(to))))
+            .cause = folder_of(library.name);
     }
 
     void report_outsider(const MemberFacts& binary, const std::string& library, Supplier supplier) {
+        if (supplier == Supplier::rocm && context_.expected.has_recipe) return;
         if (supplier != Supplier::unknown && !context_.expected.has_recipe) {
             // For a wheel, `dependency` holds these against its requirements.
             if (context_.is_wheel() || !told_.insert(library).second) return;
             findings_.warning(
                 rule::external_library, binary.name,
                 fmt::format("needs {}, which {} must supply", library,
-                            supplier == Supplier::torch ? "torch" : "an nvidia-* wheel or the system"),
+                            supplier == Supplier::torch  ? "torch"
+                            : supplier == Supplier::rocm ? "ROCm"
+                                                         : "an nvidia-* wheel or the system"),
                 "depend on the package that has it; to accept it, pass --exclude " + shell_quote(library));
             return;
         }
-        if (const auto* sibling = context_.expected.has_recipe ? nullptr : likely_supplier(binary, library)) {
-            if (!told_.insert(library).second) return;
-            findings_.warning(
-                rule::external_library, binary.name,
-                fmt::format("needs {}, which is not inside: a dependency, such as {}, must have it", library,
-                            sibling->name),
-                "to prove that, pass --resolve, or --find-links with its wheel");
+        if (!context_.expected.has_recipe && context_.likely_supplier(binary, library) != nullptr) {
+            if (told_.insert(library).second) of_dependencies_.emplace_back(binary.name, library);
             return;
         }
         const bool claims_nothing = !context_.policy && context_.artifact.kind == ArtifactKind::library;
@@ -207,7 +211,9 @@ private:
     const CheckContext& context_;
     Findings& findings_;
     const Policy policy_ = context_.policy ? *context_.policy : policies_for(Libc::glibc, "x86_64").back();
+    const std::set<const MemberFacts*> imported_ = context_.imported_binaries();
     std::set<std::string> told_;
+    std::vector<std::pair<std::string, std::string>> of_dependencies_;  // Each with its first user.
     std::set<const MemberFacts*> reached_;
     bool opens_libraries_ = context_.loading.opens_libraries;
 };

@@ -78,10 +78,12 @@ void check_versions(const CheckContext& context, const Policy& policy, const Mem
         if (newest->version == need->version) append(symbols, need->symbols);
     }
     for (const auto& [family, need] : worst) {
-        findings.error(rule::symbol_version, binary.name,
-                       needs_text(*need.first, need.second) + "; " + allowance(policy, need.first->version),
-                       fmt::format("build in a {} image or relctl's built-in builder, or claim a newer level",
-                                   policy.platform.policy()));
+        findings
+            .error(rule::symbol_version, binary.name,
+                   needs_text(*need.first, need.second) + "; " + allowance(policy, need.first->version),
+                   fmt::format("build in a {} image or relctl's built-in builder, or claim a newer level",
+                               policy.platform.policy()))
+            .cause = need.first->version;
     }
     for (const auto& [library, forbidden] : policy.forbidden) {
         if (!std::ranges::contains(binary.elf->needed, library)) continue;

@@ -89,6 +89,13 @@ void check_effects(const CheckContext& context, const MemberFacts& binary, Findi
     }
 }
 
+// Such as __cpu_model, aws_cpu_has_feature or av_get_cpu_flags.
+bool asks_about_processor(const std::string& function) {
+    return matches_any(
+        {"__cpu_model", "*cpu*feature*", "*cpu*flags*", "*cpu*support*", "*cpuid*", "*cpuinfo*", "*has*avx*"},
+        lower(function));
+}
+
 void check_instructions(const CheckContext& context, Findings& findings) {
     const std::vector<const MemberFacts*> binaries = context.binaries();
     // One binary may choose for the others, or Python code may choose by their names.
@@ -100,7 +107,7 @@ void check_instructions(const CheckContext& context, Findings& findings) {
         const ElfFacts& elf = *binary->elf;
         if (chooses || context.expected.cpu_level >= 3 || !elf.effects.has_avx ||
             elf.has_indirect_functions || elf.isa_level > 1 ||
-            std::ranges::binary_search(elf.imports, "__cpu_model")) {
+            std::ranges::any_of(elf.imports, asks_about_processor)) {
             continue;
         }
         findings.warning(rule::isa_level, binary->name,

@@ -5,6 +5,7 @@
 #include "base/paths.hpp"
 #include "packaging/pythons.hpp"
 #include "platform/symbols.hpp"
+#include "platform/tables.hpp"
 #include "rules/checks.hpp"
 
 namespace relctl {
@@ -66,9 +67,7 @@ private:
     }
 
     void check_suffixes(const std::vector<const MemberFacts*>& files) {
-        const auto python_of = [](const MemberFacts* file) {
-            return module_file(file->name).value().python();
-        };
+        const auto python_of = [](const MemberFacts* file) { return module_file(*file).value().python(); };
         Strings lacking = pythons_;
         for (const MemberFacts* file : files) {
             const std::optional<std::string> python = python_of(file);
@@ -85,13 +84,13 @@ private:
                 error_if(is_certain), rule::python_abi, file->name,
                 fmt::format("only Python {} imports it, but the wheel is tagged {}", *python, tags()),
                 is_abi3_
-                    ? "build it for the limited API, so that it is named *.abi3.so"
+                    ? "build it for the limited API, so that its name has no Python's version"
                     : "tag the wheel for that Python, or leave the file out if it is of an earlier build");
         }
     }
 
     void check_init_function(const MemberFacts& binary) {
-        const std::optional<ModuleFile> file = module_file(binary.name);
+        const std::optional<ModuleFile> file = module_file(binary);
         if (!file || (file->suffix.empty() && file->name.starts_with("lib")) || !is_word(file->name, "_"))
             return;
         const ElfFacts& elf = *binary.elf;
@@ -111,7 +110,7 @@ private:
     }
 
     void check_imports(const MemberFacts& binary) {
-        const std::optional<ModuleFile> file = module_file(binary.name);
+        const std::optional<ModuleFile> file = module_file(binary);
         const std::optional<std::string> own = file ? file->python() : std::nullopt;
         Strings symbols;
         std::ranges::copy_if(binary.elf->unversioned_imports, std::back_inserter(symbols), is_python_symbol);
@@ -161,6 +160,23 @@ private:
         });
     }
 
+    [[nodiscard]] bool is_of_dependency(const std::string& symbol) const {
+        return std::ranges::any_of(context_.expected.supplies, [&](const Supply& supply) {
+            return std::ranges::any_of(supply.libraries, [&](const auto& each) {
+                return each.second.file.elf->defined.contains(symbol);
+            });
+        });
+    }
+
+    // As a library of bindings does, which fills in what the stable ABI lacks.
+    [[nodiscard]] bool may_get_them_from_dependency(const MemberFacts& binary) const {
+        return std::ranges::any_of(context_.dependencies_of(binary), [&](const Dependency& each) {
+            return each.found == nullptr && each.unreached == nullptr && !context_.system_has(each.name) &&
+                   supplier_of(each.name) == Supplier::unknown && !context_.is_supplied(each.name) &&
+                   context_.likely_supplier(binary, each.name) != nullptr;
+        });
+    }
+
     // These load on every Python so far, but nothing promises that they will, or that they mean the same.
     void report_unstable(const MemberFacts& binary, const Strings& symbols) {
         const Version floor = python_release(oldest_python_of(name_).value_or("3.2"));
@@ -168,10 +184,13 @@ private:
         Strings later;
         for (const std::string& symbol : symbols) {
             const std::optional<Version> added = stable_python_with(symbol);
-            if (!added && !is_defined_inside(symbol)) outside.push_back(symbol);
+            if (!added && !is_defined_inside(symbol) && !is_of_dependency(symbol)) outside.push_back(symbol);
             if (added > floor) later.push_back(fmt::format("{} ({})", symbol, added.value().text()));
         }
-        if (!outside.empty()) {
+        if (!outside.empty() && may_get_them_from_dependency(binary)) {
+            findings_.unproven.push_back({fmt::format("that {} keeps to the stable ABI", binary.name),
+                                          "a library of a dependency may define " + join_some(outside)});
+        } else if (!outside.empty()) {
             findings_.error(
                 rule::python_abi, binary.name,
                 "it is to be abi3, and calls what is not in the stable ABI: " + join_some(outside),

@@ -232,6 +232,8 @@ private:
             // What its own link did not find there is not in the level's libstdc++.
             return !std::ranges::contains(user.elf->version_needs, library, &VersionNeed::library);
         }
+        if (library.starts_with("libamdhip64."))
+            return matches_any({"*hip*", "*amd*", "*roc*"}, lower(symbol));
         if (is_plain_nvidia_library(library)) return is_nvidia_symbol(symbol);
         if (supplier_of(library) == Supplier::torch) {
             return !symbol.starts_with("_Z") || is_std_symbol(symbol) ||

@@ -90,12 +90,14 @@ void check_torch_abi(const CheckContext& context, Findings& findings) {
         const Strings symbols = unstable_torch_imports(*binary->elf);
         const std::optional<Version> floor = stable_torch_floor({binary});
         if (!symbols.empty() && allowed.size() > 1) {
-            findings.add(error_if(!torch->is_optional), rule::torch_abi, binary->name,
-                         fmt::format("it uses torch's C++ interface, as in {}, so it works with one minor "
-                                     "release; `{}` allows several",
-                                     demangle(symbols[0]).substr(0, 200), torch->text),
-                         "require the one that it was built with, as in torch==2.11.*, or use only torch's "
-                         "stable ABI");
+            findings
+                .add(error_if(!torch->is_optional), rule::torch_abi, binary->name,
+                     fmt::format("it uses torch's C++ interface, as in {}, so it works with one minor "
+                                 "release; `{}` allows several",
+                                 demangle(symbols[0]).substr(0, 200), torch->text),
+                     "require the one that it was built with, as in torch==2.11.*, or use only torch's "
+                     "stable ABI")
+                .cause = "unstable";
         } else if (!symbols.empty()) {
             check_string_abi(context, *binary, symbols, allowed, findings);
         } else if (floor > allowed.front() && std::ranges::any_of(binary->elf->imports, [](const auto& name) {

@@ -108,7 +108,7 @@ void check_wheel_variant(const CheckContext& context, Findings& findings) {
             findings.unproven.push_back({"that installers can read its provider for " + space,
                                          "the draft's other keys differ between them"});
     }
-    if (std::ranges::any_of(wheel.members, &MemberFacts::has_kernels))
+    if (std::ranges::any_of(wheel.members, &MemberFacts::has_cuda_kernels))
         hold_against_code(context, properties["nvidia"], findings);
 }
 

@@ -47,6 +47,9 @@ std::optional<Excuse> Excuses::of(const LoadFailure& failure) const {
     if (supplier_of(failure.missing_library) == Supplier::driver && !has_gpu_)
         return Excuse{Excuse::Kind::no_gpu,
                       "it needs the driver's " + failure.missing_library + ", which has no stub"};
+    if (supplier_of(failure.missing_library) == Supplier::rocm)
+        return Excuse{Excuse::Kind::no_gpu,
+                      "it needs ROCm's " + failure.missing_library + ", which no trial has"};
     if (const std::optional<std::string> lack = what_the_system_lacks(failure))
         return Excuse{is_entry_point(failure) ? Excuse::Kind::untried : Excuse::Kind::unproven, *lack};
     if (const std::optional<std::string> why = why_optional(failure))

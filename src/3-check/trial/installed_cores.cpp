@@ -28,7 +28,7 @@ std::vector<InstalledCore> find_cores(const ArtifactFacts& wheel, const Expectat
                                       .library = binary->name,
                                       .toolkit = compiler.first(2).text(),
                                       .compiler = text_at(sidecar, "compiler")},
-                           .groups = binary->elf->gpu.groups};
+                           .groups = groups_of(Vendor::nvidia, binary->elf->gpu.groups)};
         if (core.trials.tag.empty()) core.trials.tag = base_name(binary->name);
         if (core.trials.compiler.empty()) core.trials.compiler = compiler.text();
         if (wanted != nullptr) core.groups = wanted->without_special(core.groups);

@@ -82,7 +82,11 @@ void check_left_out(const Candidate& candidate, Findings& findings) {
     std::set<std::string> shipped;
     std::set<std::string> shipped_names;
     for (const MemberFacts& member : wheel.members) {
-        shipped.insert(installed_path(member.name));
+        // A folder that is reached through a link is shipped under that link's path.
+        const std::string path = installed_path(member.name);
+        shipped.insert(path);
+        for (std::size_t at = path.find('/'); at < path.rfind('/'); at = path.find('/', at + 1))
+            shipped.insert(path.substr(at + 1));
         shipped_names.insert(base_name(member.name));
     }
     Strings missing;

@@ -245,7 +245,7 @@ private:
         const bool ran = std::ranges::any_of(result_.cores, &CoreTrials::ran_on_gpu);
         if (ran) result_.tested_gpus.push_back(gpu_title(gpu()));
         for (const Gpu& promised : result_.verdict.promised) {
-            if ((!ran || promised.capability != gpu().capability) &&
+            if ((!ran || promised.id() != gpu().id()) &&
                 !std::ranges::contains(result_.untested_gpus, gpu_title(promised))) {
                 result_.untested_gpus.push_back(gpu_title(promised));
             }

@@ -57,7 +57,7 @@ void KernelLibraries::read(const MergedFile& file, const std::vector<BuildDraft>
     std::string obstacle;
     std::vector<std::uint64_t> kept;
     for (const FileCopy& copy : file.copies) {
-        if (copy.is_twin || !copy.is_library() || !copy.facts.has_kernels()) continue;
+        if (copy.is_twin || !copy.is_library() || !copy.facts.has_cuda_kernels()) continue;
         const BuildDraft& build = builds[copy.builds[0]];
         const Buffer content = build.draft.content(copy.facts.name);
         std::vector<RegisteredContainer> linked;

@@ -57,15 +57,13 @@ void follow_renaming(CoreExpectation& core, const Renaming& new_name) {
 
 // What the gate has read need not be read again, if it looked at the code of every GPU that is promised.
 KnownMembers known_members(const std::vector<const GatedCore*>& cores, const Expectations& expected) {
-    const auto capabilities_of = [](const std::vector<Gpu>& gpus) {
-        return map_each(gpus, std::mem_fn(&Gpu::capability));
-    };
-    std::vector<int> promised = capabilities_of(expected.promise.gpus);
-    for (const CoreExpectation& core : expected.cores) append(promised, capabilities_of(core.promise.gpus));
+    const auto ids_of = [](const std::vector<Gpu>& gpus) { return map_each(gpus, std::mem_fn(&Gpu::id)); };
+    Strings promised = ids_of(expected.promise.gpus);
+    for (const CoreExpectation& core : expected.cores) append(promised, ids_of(core.promise.gpus));
     sort_unique(promised);
     KnownMembers known;
     for (const GatedCore* core : cores) {
-        if (!std::ranges::is_permutation(promised, capabilities_of(core->spec->promise.gpus))) continue;
+        if (!std::ranges::is_permutation(promised, ids_of(core->spec->promise.gpus))) continue;
         for (const MemberFacts& member : core->members) {
             if (member.elf) known[{member.name, member.size, member.crc}] = &member;
         }
@@ -380,7 +378,8 @@ void assemble(const Plan& plan, const GatedCores& cores, const BuildOptions& opt
     warn_of_other_files(options.out, release);
     release.libraries = map_each(libraries_in(cores), ingredient_text);
     try {
-        write_manifest(std::move(manifest), cores, options.cores, release);
+        write_manifest(std::move(manifest), cores, options.cores,
+                       !plan.unsampled.empty() || !plan.stored.empty(), release);
     } catch (const Error& error) {
         warn(std::string("the manifest was not written: ") + error.what());
     }

@@ -54,7 +54,8 @@ Json describe_core(const GatedCore& core, const Plan& plan) {
     Json preload = Json::object();
     for (const MemberFacts& member : core.members) {
         if (!member.elf) continue;
-        for (const Json& group : describe_groups(member.elf->gpu.groups, expected, tables)) {
+        for (const Json& group :
+             describe_groups(groups_of(Vendor::nvidia, member.elf->gpu.groups), expected, tables)) {
             groups.push_back(group);
         }
         for (const std::string& needed : member.elf->needed) {

@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "base/paths.hpp"
+#include "base/progress.hpp"
 #include "cache/work_folder.hpp"
 #include "check/completeness.hpp"
 #include "cores/debug_info.hpp"
@@ -51,6 +52,44 @@ std::optional<std::string> write_debug_archive(const GatedCores& cores, const st
     return name;
 }
 
+// A later release that adds wheels to a version must not erase the record of those that it leaves alone.
+Json earlier_parts_of(Json last, const Json& manifest) {
+    const Strings files = field_of_each(manifest, "files", "name");
+    Json parts = last.value("earlier", Json::array());
+    last.erase("earlier");
+    parts.push_back(std::move(last));
+    Json kept = Json::array();
+    for (const Json& part : parts) {
+        const Strings theirs = field_of_each(part, "files", "name");
+        if (!theirs.empty() && public_version_of(theirs[0]) == public_version_of(files.at(0)) &&
+            !std::ranges::includes(files, theirs))
+            kept.push_back(part);
+    }
+    return kept;
+}
+
+void warn_of_other_sources(const Json& earlier, const Json& manifest) {
+    const auto sources_of = [](const Json& part) {
+        Json all = Json::object();
+        for (const Json& core : part.value("cores", Json::array()))
+            all.update(core.value("inputs", Json::object()));
+        return all;
+    };
+    const Json before = sources_of(earlier);
+    const Json now = sources_of(manifest);
+    Strings changed;
+    for (const auto& [file, hash] : now.items()) {
+        if (before.value(file, hash) != hash) changed.push_back(file);
+    }
+    // Within one commit, that is work in progress.
+    const Json::json_pointer commit("/source/revision");
+    if (changed.empty() || earlier.value(commit, Json()) == manifest.value(commit, Json())) return;
+    warn(
+        fmt::format("{} of this version was made from other sources, since {} changed; if users can tell, "
+                    "release a new version",
+                    field_of_each(earlier, "files", "name").at(0), join_some(changed)));
+}
+
 }  // namespace
 
 std::vector<Ingredient> libraries_in(const GatedCores& cores) {
@@ -71,7 +110,8 @@ std::vector<Ingredient> libraries_in(const GatedCores& cores) {
     return all;
 }
 
-void write_manifest(Json manifest, const GatedCores& cores, const fs::path& folder, Release& release) {
+void write_manifest(Json manifest, const GatedCores& cores, const fs::path& folder, bool is_addition,
+                    Release& release) {
     const fs::path path = folder / manifest_name;
     if (fs::exists(fs::symlink_status(path)) && !is_manifest(path))
         throw Error(Exit::usage, path.string() + " is another program's");
@@ -81,6 +121,10 @@ void write_manifest(Json manifest, const GatedCores& cores, const fs::path& fold
     if (archive) {
         manifest["debug"] = *archive;
         release.debug_archive = folder / *archive;
+    }
+    if (const Json earlier = is_addition ? earlier_parts_of(last, manifest) : Json(); !earlier.empty()) {
+        warn_of_other_sources(earlier.back(), manifest);
+        manifest["earlier"] = earlier;
     }
     write_file(path, to_text(manifest));
     release.manifest = path;

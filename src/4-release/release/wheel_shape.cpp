@@ -142,7 +142,7 @@ VariantProperties properties_of(const WheelContents& wheel, const Plan& plan) {
         cuda = std::max(cuda, core->spec->cuda_version().value_or(Version()));
     }
     // It only calls NVIDIA's libraries, which run on every driver of their major.
-    if (std::ranges::none_of(members, &MemberFacts::has_kernels))
+    if (std::ranges::none_of(members, &MemberFacts::has_cuda_kernels))
         return {{"nvidia", {{"cuda_version_lower_bound", {fmt::format("{}.0", cuda.part(0))}}}}};
     const std::map<std::string, Strings> features =
         GpuReach(general_code(members, expectations_of(plan, wheel.cores)), plan.recipe.tables).features();

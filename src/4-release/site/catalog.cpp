@@ -65,10 +65,10 @@ PublishedBuild describe_build(const Verdict& verdict, const PublishedFile& file)
                                                   : torch->specifiers;
     }
     const GpuReach reach(verdict.gpu_code, verdict.tables);
-    for (const Gpu& gpu : verdict.tables.gpus) {
+    for (const Gpu& gpu : verdict.gpus()) {
         const std::optional<int> driver =
             gpu.tegra && file.platform != "aarch64" ? std::nullopt : reach.driver_for(gpu);
-        if (driver) build.drivers[capability_text(gpu.capability)] = *driver;
+        if (driver) build.drivers[gpu.id()] = *driver;
     }
     return build;
 }

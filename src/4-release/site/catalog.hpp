@@ -14,7 +14,7 @@ struct PublishedBuild {
     Strings pythons;  // Those that it installs under. Empty for an sdist.
     Strings cudas;
     std::string torch;                   // Its requirement, such as "==2.11.*".
-    std::map<std::string, int> drivers;  // The oldest for each GPU that it serves, by compute capability.
+    std::map<std::string, int> drivers;  // The oldest for each GPU that it serves, by its id; 0 for AMD's.
     bool has_kernels = false;
 };
 

@@ -71,9 +71,8 @@ std::string install_page(const Catalog& catalog,
                              [&](const std::string& release) { return parsed.at(release); });
     const Json data{{"wheels", std::move(wheels)},
                     {"releases", releases},
-                    {"gpus", map_each(builtin_cuda_tables().gpus, [](const Gpu& gpu) {
-                         return Strings{capability_text(gpu.capability), gpu_title(gpu)};
-                     })}};
+                    {"gpus", map_each(joined(builtin_cuda_tables().gpus, builtin_cuda_tables().amd_gpus),
+                                      [](const Gpu& gpu) { return Strings{gpu.id(), gpu_title(gpu)}; })}};
     std::string links;
     for (const auto& [label, names] : projects) links += link_to(escape_url_path(label) + "/", label);
     const auto [start, rest] = split_once(embedded_files().at("web/install.html"), "{indexes}");

@@ -10,6 +10,7 @@
 #include "base/host.hpp"
 #include "base/interrupt.hpp"
 #include "base/lists.hpp"
+#include "base/progress.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "site/pages.hpp"
 #include "sources/marks.hpp"
@@ -116,8 +117,7 @@ private:
 
     // An entry from before there were upload times gets this run's, which is not too early.
     void complete_entries() {
-        const std::time_t now =
-            environment_variable("SOURCE_DATE_EPOCH") ? release_time() : std::time(nullptr);
+        const std::time_t now = release_time_or_now();
         for (auto& [name, file] : catalog_) {
             if (file.upload_time.empty()) file.upload_time = fmt::format("{:%FT%T}Z", fmt::gmtime(now));
         }
@@ -163,13 +163,20 @@ private:
                 Exit::usage,
                 fmt::format("{} differs from the file of that name that is published, or given before it",
                             file.string()),
-                "a published file never changes, as lock files hold its hash: release a new version");
+                "a published file never changes, as lock files hold its hash: release a new version, or "
+                "build with --revision");
         }
         if (sources_.contains(name)) return;
         if (!is_new && !catalog_.contains(name)) return;
         if (!is_new && catalog_.at(name).is_removed) {
-            update_.left_out.push_back(name);
-            return;
+            const auto names_it = [&](const std::string& glob) {
+                return is_named_by(glob, catalog_.at(name));
+            };
+            if (std::ranges::none_of(options_.withdrawals.unyank, names_it)) {
+                update_.left_out.push_back(name);
+                return;
+            }
+            catalog_.at(name).is_removed = false;
         }
         if (!is_new) update_.known.push_back(name);
         if (is_new || !is_in_place(catalog_.at(name))) sources_[name] = file;
@@ -212,11 +219,44 @@ private:
                 file.yanked = known->second.yanked;
                 file.link_pages = known->second.link_pages;
             } else {
+                require_no_lost_build(file);
+                file.yanked = yank_of_release(catalog_, file);
+                if (file.yanked) warn(file.name + " is yanked, as the rest of its release is");
                 update_.added.push_back(file.name);
             }
             catalog_[file.name] = file;
         }
         return true;
+    }
+
+    // Installers take the highest build tag, and do not go back to another for a torch that it lacks.
+    void require_no_lost_build(const PublishedFile& added) const {
+        const auto untagged = [](const std::string& file) {
+            WheelName name = WheelName::parse(file);
+            name.build.clear();
+            return identity_of(name.file_name());
+        };
+        const auto number_of = [](const std::string& file) {
+            return parse_unsigned(WheelName::parse(file).build);
+        };
+        for (const auto& [name, old] : catalog_) {
+            if (added.builds.empty() || old.builds.empty() || old.is_removed || old.yanked ||
+                untagged(name) != untagged(added.name) || number_of(name) > number_of(added.name))
+                continue;
+            const PublishedBuild* lost = find_first(old.builds, [&](const PublishedBuild& build) {
+                return std::ranges::none_of(added.builds, [&](const PublishedBuild& each) {
+                    return std::tie(each.pythons, each.cudas, each.torch) ==
+                           std::tie(build.pythons, build.cudas, build.torch);
+                });
+            });
+            if (lost == nullptr) continue;
+            throw Error(Exit::usage,
+                        fmt::format("{} would take the place of {}, and lacks its build for Python {}{}{}",
+                                    added.name, name, join(lost->pythons),
+                                    lost->torch.empty() ? "" : ", torch" + lost->torch,
+                                    lost->cudas.empty() ? "" : ", CUDA " + join(lost->cudas)),
+                        "keep that cell in the matrix, or release a new version");
+        }
     }
 
     // Throws if something else is in its place.

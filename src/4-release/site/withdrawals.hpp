@@ -20,6 +20,11 @@ struct Withdrawals {
 // The files that were changed, by what was done: "yanked", "unyanked", "removed" or "expired".
 using Withdrawn = std::map<std::string, Strings>;
 
+bool is_named_by(const std::string& glob, const PublishedFile& file);
+
+// The reason, if the site has that file's release, and all of it is yanked.
+std::optional<std::string> yank_of_release(const Catalog& catalog, const PublishedFile& added);
+
 // Marks the entries. Throws if a glob matches nothing.
 Withdrawn withdraw(Catalog& catalog, const Withdrawals& withdrawals);
 

@@ -43,6 +43,13 @@ std::string torch_text(const BuildSpec& core) {
         core.environment.torch_index.value_or(torch->build.is_on_pypi ? "PyPI" : "PyTorch's index"));
 }
 
+// Only an arch list says beforehand what a GPU will load.
+std::vector<Gpu> predicted_gpus(const BuildSpec& core) {
+    std::vector<Gpu> gpus = core.promise.gpus;
+    std::erase_if(gpus, [&](const Gpu& gpu) { return !core.cuda || gpu.vendor() != Vendor::nvidia; });
+    return gpus;
+}
+
 Json core_json(const BuildSpec& core, const CudaTables& tables) {
     Json result = settings_of(core);
     result.update({{"id", core.id},
@@ -54,9 +61,8 @@ Json core_json(const BuildSpec& core, const CudaTables& tables) {
                    {"archs", dialects_of(core.archs())},
                    {"gpus", Json::object()}});
     if (core.environment.torch) result["torch_build"] = torch_text(core);
-    for (const Gpu& gpu : core.cuda ? core.promise.gpus : std::vector<Gpu>()) {
-        result["gpus"][capability_text(gpu.capability)] =
-            fit_json(fit_gpu(predicted_binary(core).groups, gpu, tables));
+    for (const Gpu& gpu : predicted_gpus(core)) {
+        result["gpus"][gpu.id()] = fit_json(fit_gpu(predicted_binary(core).groups, gpu, tables));
     }
     return result;
 }
@@ -91,7 +97,7 @@ std::string core_text(const BuildSpec& core, const CudaTables& tables) {
         add("outputs", join(command->outputs, " "));
     }
     add("in the wheel", core.placement.library_path().value_or(core.placement.dest));
-    for (const Gpu& gpu : core.cuda ? core.promise.gpus : std::vector<Gpu>()) {
+    for (const Gpu& gpu : predicted_gpus(core)) {
         const GpuFit fit = fit_gpu(predicted_binary(core).groups, gpu, tables);
         add(gpu_title(gpu), fit.runs() ? fit_text(fit) : "left to another core");
     }
@@ -184,7 +190,7 @@ Report report_plan(const Plan& plan, const PlanFlags& flags) {
                    {"warnings", Json::array()},
                    {"support",
                     {{"gpus", map_each(recipe.support.gpus.value_or(std::vector<Gpu>()),
-                                       [](const Gpu& gpu) { return capability_text(gpu.capability); })},
+                                       [](const Gpu& gpu) { return gpu.id(); })},
                      {"driver", recipe.support.driver}}},
                    {"limits", {{"core", recipe.limits.core}, {"wheel", recipe.limits.wheel}}}};
     for (const BuildSpec& core : plan.cores) {

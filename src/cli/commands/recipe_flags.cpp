@@ -109,8 +109,7 @@ PlanOptions plan_options_of(const RecipeFlags& flags) {
                             return parse_flag("--part", text, Share::parse);
                         })};
     if (flags.is_nightly) {
-        const std::time_t time =
-            environment_variable("SOURCE_DATE_EPOCH") ? release_time() : std::time(nullptr);
+        const std::time_t time = release_time_or_now();
         options.edition.nightly = fmt::format("{:%Y%m%d}", fmt::gmtime(time));
     }
     options.edition.revision = static_cast<unsigned>(flags.revision.value_or(0));

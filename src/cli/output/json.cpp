@@ -1,6 +1,7 @@
 #include "artifact/builds.hpp"
 #include "base/demangle.hpp"
 #include "base/lists.hpp"
+#include "gpu/vendor.hpp"
 #include "output/layout.hpp"
 #include "output/render.hpp"
 
@@ -13,6 +14,7 @@ Json json_of(const Finding& finding) {
                 {"path", finding.path},
                 {"message", message_of(finding)},
                 {"hint", finding.hint}};
+    if (!finding.other_paths.empty()) result["other_paths"] = finding.other_paths;
     if (!finding.output.empty()) result["output"] = finding.output;
     if (!finding.waived.empty()) result["waived"] = finding.waived;
     return result;
@@ -25,11 +27,12 @@ Json findings_json(const std::vector<Finding>& findings) {
 Json gpu_json(const GpuCode& code, const Gpu& gpu, const CudaTables& tables) {
     const GpuFit fit = fit_gpu(code.groups, gpu, tables);
     Json result = fit_json(fit);
-    if (fit.grade == Grade::d) result["kernels_left_out"] = kernels_left_out(fit);
-    const std::optional<Arch> mend = fit.grade == Grade::a || fit.grade == Grade::c
-                                         ? std::nullopt
-                                         : arch_to_add(compiler_of(code.groups), gpu, tables);
-    if (mend) result["mend"] = gencode_flag(*mend);
+    if (fit.grade == Grade::d || !fit.hollow.empty()) result["kernels_left_out"] = kernel_names(fit.left_out);
+    const bool needs_no_flag = fit.grade == Grade::a || fit.grade == Grade::c ||
+                               (!fit.hollow.empty() && fit.hollow.size() == fit.left_out.size());
+    const std::optional<std::string> mend =
+        needs_no_flag ? std::nullopt : rules_of(gpu.vendor()).flag_for(gpu, compiler_of(code.groups), tables);
+    if (mend) result["mend"] = *mend;
     return result;
 }
 
@@ -47,7 +50,8 @@ Json binary_json(const MemberFacts& binary, const Verdict& verdict) {
         result["used_by"] = users;
     result["compiler"] = compiler_of(elf.gpu.groups).text();
     for (const Gpu& gpu : verdict.gpus()) {
-        result["gpus"][capability_text(gpu.capability)] = gpu_json(elf.gpu, gpu, verdict.tables);
+        if (has_code_of(gpu.vendor(), elf.gpu.groups))
+            result["gpus"][gpu.id()] = gpu_json(elf.gpu, gpu, verdict.tables);
     }
     for (const auto& [name, totals] : elf.gpu.kernels) {
         result["kernels"].push_back(

@@ -43,14 +43,14 @@ std::string cuda_of_build(const ArtifactFacts& facts, const std::string& prefix)
 }
 
 bool is_promised(const Verdict& verdict, const Gpu& gpu) {
-    return std::ranges::contains(verdict.promised, gpu.capability, &Gpu::capability);
+    return std::ranges::contains(verdict.promised, gpu.id(), &Gpu::id);
 }
 
 std::pair<std::string, Standing> cell_of(const Verdict& verdict, const MemberFacts& binary, const Gpu& gpu) {
+    if (!has_code_of(gpu.vendor(), binary.elf->gpu.groups)) return {"", Standing::unpromised};
     const GpuFit fit = fit_gpu(binary.elf->gpu.groups, gpu, verdict.tables);
     const Finding* finding = find_first(verdict.findings, [&](const Finding& each) {
-        return each.rule == &rule::gpu_coverage && each.path == binary.name &&
-               each.capability == gpu.capability &&
+        return each.rule == &rule::gpu_coverage && each.is_about(binary.name) && each.gpu == gpu.id() &&
                (each.severity == Severity::error || !each.waived.empty());
     });
     if (finding != nullptr)
@@ -82,8 +82,8 @@ std::string format_table(const Table& table, std::string_view indent) {
 
 std::string fit_text(const GpuFit& fit) {
     if (fit.grade == Grade::f) return "F";
-    return fmt::format("{} {}, driver {}", static_cast<char>(fit.grade), join(target_names(fit.loads), "+"),
-                       fit.need.driver);
+    return fmt::format("{} {}{}", static_cast<char>(fit.grade), join(target_names(fit.loads), "+"),
+                       fit.need.driver != 0 ? fmt::format(", driver {}", fit.need.driver) : "");
 }
 
 Json fit_json(const GpuFit& fit) {
@@ -108,8 +108,8 @@ GpuMatrix gpu_matrix(const Verdict& verdict) {
             return std::ranges::contains(each.binary->elf->gpu.kernel_targets(),
                                          Target{.arch = {.number = gpu.capability}});
         };
-        return (gpu.tegra || gpu.capability < oldest_current_gpu) && !is_promised(verdict, gpu) &&
-               std::ranges::none_of(binaries, targets_it);
+        return (gpu.tegra || (gpu.capability != 0 && gpu.capability < oldest_current_gpu)) &&
+               !is_promised(verdict, gpu) && std::ranges::none_of(binaries, targets_it);
     });
     std::vector<std::pair<std::vector<std::pair<std::string, Standing>>, Strings>> columns;
     for (const GpuColumn& binary : binaries) {
@@ -165,13 +165,13 @@ std::string gpu_summary(const Verdict& verdict) {
         const std::optional<int> driver = reach.driver_for(gpu);
         if (!driver || (gpu.tegra && !is_promised(verdict, gpu))) continue;
         if (verdict.promised.empty() || is_promised(verdict, gpu)) {
-            by_driver[*driver].push_back(capability_text(gpu.capability));
+            by_driver[*driver].push_back(gpu.id());
         } else {
             ++others;
         }
     }
     Strings parts = map_each(by_driver, [](const auto& each) {
-        return fmt::format("{} from driver {}", join(each.second, " "), each.first);
+        return join(each.second, " ") + (each.first != 0 ? fmt::format(" from driver {}", each.first) : "");
     });
     if (others != 0 && parts.empty()) parts.emplace_back("none of those promised");
     if (others != 0) parts.push_back(counted(others, "other"));
@@ -286,7 +286,9 @@ std::string text_of(const Tried& tried) {
 }
 
 std::string message_of(const Finding& finding) {
-    return finding.message + (finding.waived.empty() ? "" : " (waived: " + finding.waived + ")");
+    const Strings others = map_each(finding.other_paths, base_name);
+    return finding.message + (others.empty() ? "" : " (likewise " + join_some(others, 2) + ")") +
+           (finding.waived.empty() ? "" : " (waived: " + finding.waived + ")");
 }
 
 }  // namespace relctl

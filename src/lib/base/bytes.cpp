@@ -8,7 +8,7 @@
 
 namespace relctl {
 
-Buffer make_buffer(std::size_t size) {
+Buffer reserve_buffer(std::size_t size) {
     constexpr std::size_t huge_page = std::size_t{2} << 20;
     Buffer buffer;
     buffer.reserve(size);
@@ -17,6 +17,11 @@ Buffer make_buffer(std::size_t size) {
     if (size >= 2 * huge_page && std::align(4096, huge_page, start, length) != nullptr) {
         madvise(start, length, MADV_HUGEPAGE);
     }
+    return buffer;
+}
+
+Buffer make_buffer(std::size_t size) {
+    Buffer buffer = reserve_buffer(size);
     buffer.resize(size);
     return buffer;
 }

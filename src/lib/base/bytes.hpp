@@ -21,6 +21,7 @@ inline std::string_view as_text(Bytes bytes) {
 
 // A zeroed buffer, on huge pages when it is large: page faults otherwise cost as much as inflating.
 Buffer make_buffer(std::size_t size);
+Buffer reserve_buffer(std::size_t size);  // The same, but empty.
 
 // Reads that throw Malformed, with the offset, instead of leaving the data.
 class ByteReader {

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
+#include "gpu/vendor.hpp"
 
 namespace relctl {
 namespace {
@@ -12,10 +13,10 @@ namespace {
 // "RTX4090Ti" and "rtx-4090 ti" both become " rtx 4090 ti ", while "L40S" stays one word.
 std::string spaced_words(std::string_view name) {
     std::string text = lower(name);
-    for (const std::string_view word : {"rtx", "gtx"}) {
+    for (const std::string_view word : {"rtx", "gtx", "rx"}) {
         text = replace_all(text, word, std::string(word) + " ");
     }
-    for (const std::string suffix : {"ti", "d", "super", "ada"})
+    for (const std::string suffix : {"ti", "d", "super", "ada", "xt"})
         text = replace_all(text, "0" + suffix, "0 " + suffix);
     return " " + join(split(text, " \t-_()/"), " ") + " ";
 }
@@ -24,20 +25,6 @@ bool has_words(const std::string& text, const std::string& pattern) {
     return !std::ranges::search(text, pattern, [](char got, char wanted) {
                 return wanted == '#' ? std::isdigit(static_cast<unsigned char>(got)) != 0 : got == wanted;
             }).empty();
-}
-
-std::optional<Gpu> by_capability(const CudaTables& tables, std::string_view text) {
-    const std::optional<Target> target = Target::parse(text);
-    const std::optional<Arch> arch = target ? target->arch : Arch::parse(text);
-    if (!arch) return std::nullopt;
-    for (const Gpu& gpu : tables.gpus) {
-        if (gpu.capability == arch->number || gpu.formerly == arch->number) return gpu;
-    }
-    const Toolkit* first = find_first(tables.toolkits, [&](const Toolkit& toolkit) {
-        return std::ranges::contains(toolkit.archs, std::to_string(arch->number));
-    });
-    if (first == nullptr) return std::nullopt;
-    return Gpu{.capability = arch->number, .driver = first->ptx_driver};
 }
 
 }  // namespace
@@ -76,12 +63,16 @@ int oldest_capability(const Toolkit& toolkit) {
 }
 
 Gpu find_gpu(const CudaTables& tables, std::string_view text) {
-    if (const std::optional<Gpu> gpu = by_capability(tables, lower(trim(text)))) return *gpu;
+    std::vector<Gpu> all;
+    for (const Vendor vendor : all_vendors) {
+        if (const std::optional<Gpu> gpu = rules_of(vendor).gpu_named(lower(trim(text)), tables)) return *gpu;
+        append(all, rules_of(vendor).gpus(tables));
+    }
     const std::string words = spaced_words(text);
     std::optional<Gpu> best;
     std::size_t best_length = 0;
     Strings plain_names;
-    for (const Gpu& gpu : tables.gpus) {
+    for (const Gpu& gpu : all) {
         for (const std::string& name : gpu.names) {
             if (!name.contains('#')) plain_names.push_back(name);
             // A name that is spelt out is an exception to a series of the same length.
@@ -99,14 +90,13 @@ Gpu find_gpu(const CudaTables& tables, std::string_view text) {
     if (best && !ambiguous) return *best;
     const std::optional<std::string> close = ambiguous ? std::nullopt : nearest(text, plain_names);
     throw Malformed(
-        fmt::format("`{}` is not a GPU that relctl knows{} A compute capability, such as 9.0, "
-                    "works too, and a recipe's `tables` can add a GPU",
+        fmt::format("`{}` is not a GPU that relctl knows{} A compute capability, such as 9.0, or "
+                    "a processor of AMD's, such as gfx942, works too, and a recipe's `tables` can add a GPU",
                     text, close ? ": did you mean " + *close + "?" : "."));
 }
 
 std::string gpu_title(const Gpu& gpu) {
-    const std::string capability = capability_text(gpu.capability);
-    return gpu.label.empty() ? capability : fmt::format("{} ({})", gpu.label, capability);
+    return gpu.label.empty() ? gpu.id() : fmt::format("{} ({})", gpu.label, gpu.id());
 }
 
 int parse_driver(std::string_view text) {

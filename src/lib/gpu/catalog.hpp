@@ -17,7 +17,7 @@ int cubin_driver(const CudaTables& tables, const Version& version);
 bool is_known_arch(const CudaTables& tables, Arch arch);
 int oldest_capability(const Toolkit& toolkit);
 
-// By name ("H100", "NVIDIA GeForce RTX 4090") or capability ("9.0", "sm_90"). Throws Malformed.
+// By name ("H100", "NVIDIA GeForce RTX 4090") or id ("9.0", "sm_90", "gfx942"). Throws Malformed.
 Gpu find_gpu(const CudaTables& tables, std::string_view text);
 // "H100, H200 (9.0)"
 std::string gpu_title(const Gpu& gpu);

@@ -1,23 +1,20 @@
 #include "gpu/loading.hpp"
 
 #include <fmt/format.h>
+#include <set>
 
 #include "base/lists.hpp"
 #include "gpu/catalog.hpp"
+#include "gpu/vendor.hpp"
 
 namespace relctl {
 namespace {
 
-bool is_tegra(const CudaTables& tables, int capability) {
-    return std::ranges::any_of(tables.gpus, [&](const Gpu& gpu) {
-        return gpu.tegra && (gpu.capability == capability || gpu.formerly == capability);
-    });
-}
-
 bool carries_forward(const CodeGroup& group, const CudaTables& tables) {
     return std::ranges::any_of(group.code, [&](const Code& code) {
         return code.target.kind == CodeKind::ptx && code.target.arch.suffix == ArchSuffix::plain &&
-               !code.lacks_kernels && is_known_code(code, tables);
+               !code.lacks_kernels && is_known_code(code, tables) &&
+               (!group.is_hollow(code) || group.named_capability != 0 || group.host_asks_for_gpu);
     });
 }
 
@@ -38,7 +35,7 @@ public:
             if (group.linkage == Linkage::relocatable) relocatable.push_back(&group);
         }
         for (const CodeGroup& group : groups) {
-            if (group.linkage == Linkage::relocatable) continue;
+            if (group.linkage == Linkage::relocatable || group.vendor() != gpu_.vendor()) continue;
             const bool can_relink = group.linkage == Linkage::linked && !relocatable.empty();
             if (!load(group) && !(can_relink && relink(relocatable))) fit_.left_out.push_back(&group);
             forward_ =
@@ -47,11 +44,13 @@ public:
                                   return carries_forward(*input, tables_);
                               })));
         }
-        if (!loads_own_code_ && !fit_.left_out.empty()) return {.left_out = fit_.left_out};
+        judge_hollow_kernels();
+        if (fit_.hollow.empty() ? !loads_own_code_ && !fit_.left_out.empty() : working_.empty())
+            return {.left_out = fit_.left_out, .hollow = fit_.hollow};
         sort_unique(fit_.loads);
         if (fit_.loads.empty()) return fit_;
         raise_floor({gpu_.driver, DriverNeed::Cause::gpu, "the first driver for this GPU"});
-        const bool compiles_ptx = fit_.loads.back().kind == CodeKind::ptx;
+        const bool compiles_ptx = std::ranges::any_of(fit_.loads, &Target::is_compiled_at_load);
         fit_.grade = !fit_.left_out.empty() ? Grade::d
                      : compiles_ptx         ? Grade::b
                      : forward_             ? Grade::a
@@ -69,8 +68,38 @@ private:
         if (code == nullptr || code->lacks_kernels) return false;
         fit_.loads.push_back(code->target);
         loads_own_code_ = loads_own_code_ || !is_device_runtime(group);
+        if (group.is_hollow(*code)) {
+            hollow_.push_back(&group);
+        } else if (code->body != Body::idles && !is_device_runtime(group)) {
+            working_.push_back(&group);
+        }
         raise_floor(driver_floor(*code, group.compiler, tables_));
         return true;
+    }
+
+    // A library that picks kernels by GPU has hollow ones on purpose. No binary says that it does, so this
+    // goes by three signs: a name for another GPU, a kernel that works here and not where this one does, and
+    // host code that asks for the GPU. None counts where the GPU is left with no kernel that is meant for it.
+    void judge_hollow_kernels() {
+        std::set<Target> with_other_gaps;
+        for (const CodeGroup* group : working_) {
+            for (const Code& code : group->code) {
+                if (code.lacks_kernels || group->is_hollow(code)) with_other_gaps.insert(code.target);
+            }
+        }
+        const bool has_named_kernel =
+            std::ranges::contains(working_, gpu_.capability, &CodeGroup::named_capability);
+        for (const CodeGroup* group : hollow_) {
+            const bool has_counterpart = std::ranges::any_of(group->code, [&](const Code& code) {
+                return code.body == Body::works && with_other_gaps.contains(code.target);
+            });
+            const bool is_picked =
+                group->named_capability == gpu_.capability
+                    ? has_named_kernel
+                    : group->named_capability != 0 || has_counterpart || group->host_asks_for_gpu;
+            (is_picked && !working_.empty() ? fit_.passed_over : fit_.hollow).push_back(group);
+        }
+        append(fit_.left_out, fit_.hollow);
     }
 
     // The driver links the inputs that have code for the GPU. One with no kernels is there for its
@@ -82,6 +111,12 @@ private:
         if (std::ranges::any_of(inputs, breaks_link)) return false;
         for (const CodeGroup* input : inputs) {
             if (!load(*input)) fit_.left_out.push_back(input);
+            // Driver 580 links the machine code of CUDA 13.0, and not that of 13.2.
+            if (const Toolkit* toolkit = find_toolkit(tables_, input->compiler);
+                toolkit != nullptr && pick_code(input->code, gpu_, tables_) != nullptr &&
+                !input->kernels.empty())
+                raise_floor({toolkit->ptx_driver, DriverNeed::Cause::link,
+                             fmt::format("linking CUDA {} code as it is loaded", toolkit->release.text())});
         }
         return true;
     }
@@ -91,6 +126,8 @@ private:
     GpuFit fit_;
     bool forward_ = true;
     bool loads_own_code_ = false;
+    std::vector<const CodeGroup*> working_;
+    std::vector<const CodeGroup*> hollow_;
 };
 
 }  // namespace
@@ -101,40 +138,37 @@ std::vector<Target> CodeGroup::targets() const {
     return result;
 }
 
+bool CodeGroup::is_hollow(const Code& entry) const {
+    return entry.body == Body::traps ||
+           (entry.body == Body::idles && std::ranges::contains(code, Body::works, &Code::body));
+}
+
+std::vector<CodeGroup> groups_of(Vendor vendor, std::vector<CodeGroup> groups) {
+    std::erase_if(groups, [&](const CodeGroup& group) { return group.vendor() != vendor; });
+    return groups;
+}
+
+bool has_code_of(Vendor vendor, const std::vector<CodeGroup>& groups) {
+    return std::ranges::contains(groups, vendor, &CodeGroup::vendor);
+}
+
 bool is_known_code(const Code& code, const CudaTables& tables) {
-    return is_known_arch(tables, code.target.arch) &&
-           (code.target.kind != CodeKind::ptx || toolkit_of_ptx(tables, code.ptx_isa) != nullptr);
+    return rules_of(code.target.vendor()).knows(code, tables);
 }
 
 DriverNeed driver_floor(const Code& code, const Version& compiler, const CudaTables& tables) {
-    using enum DriverNeed::Cause;
-    std::vector<DriverNeed> needs{{compiler.empty() ? 0 : cubin_driver(tables, compiler), toolkit,
-                                   fmt::format("CUDA {} code", compiler.part(0))}};
-    if (code.target.kind == CodeKind::ptx)
-        needs.emplace_back(toolkit_of_ptx(tables, code.ptx_isa)->ptx_driver, ptx,
-                           "PTX ISA " + code.ptx_isa.text());
-    if (code.zstd) needs.emplace_back(zstd_driver, zstd, "zstd compression");
-    if (code.concatenated) needs.emplace_back(concatenation_driver, concatenation, "nvcc --concat");
-    return std::ranges::max(needs, {}, &DriverNeed::driver);
+    return rules_of(code.target.vendor()).driver_floor(code, compiler, tables);
 }
 
 bool runs_on(const Target& target, const Gpu& gpu, const CudaTables& tables) {
-    const int number = target.arch.number;
-    if (target.kind == CodeKind::lto) return false;
-    if (number == gpu.capability || number == gpu.formerly) return true;
-    if (number > gpu.capability || target.arch.suffix == ArchSuffix::exact) return false;
-    if (target.kind == CodeKind::ptx && target.arch.suffix == ArchSuffix::plain) return true;
-    return number / 10 == gpu.capability / 10 && !gpu.tegra && !is_tegra(tables, number);
+    return target.vendor() == gpu.vendor() && rules_of(gpu.vendor()).runs_on(target, gpu, tables);
 }
 
 const Code* pick_code(const std::vector<Code>& code, const Gpu& gpu, const CudaTables& tables) {
-    const auto preference = [](const Code& entry) {
-        return std::pair(entry.target.kind == CodeKind::cubin, entry.target.arch);
-    };
     const Code* best = nullptr;
     for (const Code& entry : code) {
         if (!runs_on(entry.target, gpu, tables) ||
-            (best != nullptr && preference(entry) <= preference(*best))) {
+            (best != nullptr && !rules_of(gpu.vendor()).prefers(entry.target, best->target))) {
             continue;
         }
         if (is_known_code(entry, tables)) best = &entry;

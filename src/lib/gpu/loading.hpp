@@ -13,6 +13,14 @@ constexpr int zstd_driver = 550;
 // tried.
 constexpr int concatenation_driver = 615;
 
+// What a kernel does in one entry.
+enum class Body : std::uint8_t {
+    unread,
+    works,
+    idles,  // It returns, perhaps after a message or a check of its arguments.
+    traps   // Whatever its arguments are, as by a failed assertion.
+};
+
 // One entry of a fat binary.
 struct Code {
     Target target;
@@ -20,6 +28,7 @@ struct Code {
     bool zstd = false;
     bool concatenated = false;   // With others, in one entry: nvcc --concat.
     bool lacks_kernels = false;  // The driver would pick it all the same.
+    Body body = Body::unread;    // Of each kernel of its group.
 
     auto operator<=>(const Code&) const = default;
 };
@@ -38,13 +47,23 @@ struct CodeGroup {
 
     Strings kernels;  // Mangled. In a large binary, only those of the containers that were opened.
 
+    std::string made_by;             // What the compiler of HIP code calls itself.
+    int named_capability = 0;        // What its kernels' names say, as in Sm90.
+    bool host_asks_for_gpu = false;  // Its binary can learn which GPU it has, and so pick kernels by that.
+
     [[nodiscard]] std::vector<Target> targets() const;
+    [[nodiscard]] Vendor vendor() const { return code.empty() ? Vendor::nvidia : code[0].target.vendor(); }
+    // Whether that entry stands in the place of a real body. A kernel that idles everywhere is meant to.
+    [[nodiscard]] bool is_hollow(const Code& entry) const;
 };
+
+std::vector<CodeGroup> groups_of(Vendor vendor, std::vector<CodeGroup> groups);
+bool has_code_of(Vendor vendor, const std::vector<CodeGroup>& groups);
 
 enum class Grade : char { a = 'A', b = 'B', c = 'C', d = 'D', f = 'F' };
 
 struct DriverNeed {
-    enum class Cause : std::uint8_t { gpu, toolkit, ptx, zstd, concatenation };
+    enum class Cause : std::uint8_t { gpu, toolkit, ptx, zstd, concatenation, link };
 
     int driver = 0;
     Cause cause = Cause::gpu;
@@ -56,6 +75,8 @@ struct GpuFit {
     std::vector<Target> loads;
     DriverNeed need;  // Driver 0 where nothing loads.
     std::vector<const CodeGroup*> left_out;
+    std::vector<const CodeGroup*> hollow;       // Of those, the ones that load and do not work.
+    std::vector<const CodeGroup*> passed_over;  // Hollow too, but the library seems to pick others there.
 
     [[nodiscard]] bool runs() const { return grade != Grade::d && grade != Grade::f; }
 };

@@ -5,9 +5,20 @@
 #include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "gpu/catalog.hpp"
+#include "gpu/vendor.hpp"
 
 namespace relctl {
 namespace {
+
+// The name of a template's instance can fill a screen.
+std::string some_kernels_of(const std::vector<const CodeGroup*>& groups) {
+    constexpr std::size_t longest = 100;
+    return join_some(map_each(kernel_names(groups),
+                              [](const std::string& name) {
+                                  return name.size() > longest ? name.substr(0, longest) + "..." : name;
+                              }),
+                     5);
+}
 
 bool keeps(const GpuBinary& binary, const Gpu& gpu, int driver, const CudaTables& tables) {
     const GpuFit fit = fit_gpu(binary.groups, gpu, tables);
@@ -16,7 +27,7 @@ bool keeps(const GpuBinary& binary, const Gpu& gpu, int driver, const CudaTables
 
 // Why no arch list could make this toolkit keep the promise. Empty if one could.
 std::string beyond_toolkit(const Version& compiler, const Gpu& gpu, int driver, const CudaTables& tables) {
-    if (compiler.empty()) return {};
+    if (compiler.empty() || gpu.capability == 0) return {};
     const Toolkit* toolkit =
         find_first(tables.toolkits, [&](const Toolkit& row) { return row.release >= compiler.first(2); });
     if (toolkit == nullptr) toolkit = &tables.toolkits.back();
@@ -34,26 +45,31 @@ bool another_core_keeps(const std::vector<GpuBinary>& binaries, const GpuBinary&
                         const CudaTables& tables) {
     return std::ranges::any_of(binaries, [&](const GpuBinary& candidate) {
         return candidate.required && candidate.core != excused.core &&
+               has_code_of(gpu.vendor(), candidate.groups) &&
                std::ranges::all_of(binaries, [&](const GpuBinary& part) {
-                   return part.core != candidate.core || keeps(part, gpu, excused.promise.driver, tables);
+                   return part.core != candidate.core || !has_code_of(gpu.vendor(), part.groups) ||
+                          keeps(part, gpu, excused.promise.driver, tables);
                });
     });
 }
 
-std::string add_arch_hint(const Version& compiler, const Gpu& gpu, const CudaTables& tables) {
-    if (const std::optional<Arch> arch = arch_to_add(compiler, gpu, tables)) {
-        return fmt::format("add {} to the arch list ({})", arch->dotted(), gencode_flag(*arch));
-    }
-    return fmt::format(
-        "CUDA {} has no machine code for it: use a newer toolkit, or add +PTX to the newest plain arch",
-        compiler.first(2).text());
+// One library, built with another ROCm, under a name that differs only in its numbers.
+bool another_build_keeps(const std::vector<GpuBinary>& binaries, const GpuBinary& excused, const Gpu& gpu,
+                         const CudaTables& tables) {
+    return std::ranges::any_of(binaries, [&](const GpuBinary& other) {
+        return other.required && !other.groups.empty() &&
+               other.groups[0].made_by != excused.groups[0].made_by &&
+               split(other.name, "0123456789._") == split(excused.name, "0123456789._") &&
+               keeps(other, gpu, excused.promise.driver, tables);
+    });
 }
 
 BrokenPromise describe(const GpuBinary& binary, const Gpu& gpu, const CudaTables& tables) {
     const GpuFit fit = fit_gpu(binary.groups, gpu, tables);
     const Version compiler = compiler_of(binary.groups);
-    BrokenPromise broken{
-        .binary = binary.name, .capability = gpu.capability, .hint = add_arch_hint(compiler, gpu, tables)};
+    BrokenPromise broken{.binary = binary.name,
+                         .gpu = gpu.id(),
+                         .hint = rules_of(gpu.vendor()).hint_for(gpu, compiler, tables)};
     if (fit.runs()) {
         broken.message = fmt::format("needs driver {} on {}, for {}; driver {} is promised", fit.need.driver,
                                      gpu_title(gpu), fit.need.text, binary.promise.driver);
@@ -64,17 +80,25 @@ BrokenPromise describe(const GpuBinary& binary, const Gpu& gpu, const CudaTables
             broken.hint = fmt::format("build without --compress-mode, or promise driver {}", zstd_driver);
         } else if (fit.need.cause == DriverNeed::Cause::concatenation) {
             broken.hint = fmt::format("build without --concat, or promise driver {}", concatenation_driver);
+        } else if (fit.need.cause == DriverNeed::Cause::link) {
+            broken.hint = "give the device link the same targets as the files that it links";
         }
+        return broken;
+    }
+    if (!fit.hollow.empty() && fit.hollow.size() == fit.left_out.size()) {
+        broken.message = fmt::format("has kernels with no code for {} (grade {}): {}", gpu_title(gpu),
+                                     static_cast<char>(fit.grade), describe_hollow(fit, gpu, tables));
+        broken.hint = hollow_hint(gpu, tables);
         return broken;
     }
     std::vector<Target> held;
     for (const CodeGroup* group : fit.left_out) append(held, group->targets());
     sort_unique(held);
-    broken.message = fit.grade == Grade::f
+    broken.message = fit.grade == Grade::f && fit.hollow.empty()
                          ? fmt::format("has no code that runs on {} (grade F); its kernels have only {}",
                                        gpu_title(gpu), join(target_names(held)))
-                         : fmt::format("has kernels with no code for {} (grade D): {}", gpu_title(gpu),
-                                       join_some(kernels_left_out(fit), 5));
+                         : fmt::format("has kernels with no code for {} (grade {}): {}", gpu_title(gpu),
+                                       static_cast<char>(fit.grade), some_kernels_of(fit.left_out));
     return broken;
 }
 
@@ -100,7 +124,9 @@ std::vector<BrokenPromise> broken_promises(const std::vector<GpuBinary>& binarie
         if (!binary.judged) continue;
         const int driver = binary.promise.driver;
         for (const Gpu& gpu : gpus_to_judge(binary, tables)) {
-            if (keeps(binary, gpu, driver, tables)) continue;
+            if (!has_code_of(gpu.vendor(), binary.groups) || keeps(binary, gpu, driver, tables) ||
+                another_build_keeps(binaries, binary, gpu, tables))
+                continue;
             const std::string beyond = beyond_toolkit(compiler_of(binary.groups), gpu, driver, tables);
             const auto stands_in = [&](const Gpu& other) {
                 return another_core_keeps(binaries, binary, other, tables);
@@ -127,25 +153,26 @@ Version compiler_of(const std::vector<CodeGroup>& groups) {
     return newest;
 }
 
-Strings kernels_left_out(const GpuFit& fit) {
+Strings kernel_names(const std::vector<const CodeGroup*>& groups) {
     Strings names;
-    for (const CodeGroup* group : fit.left_out) append(names, map_each(group->kernels, demangle));
+    for (const CodeGroup* group : groups) append(names, map_each(group->kernels, demangle));
     sort_unique(names);
     return names;
 }
 
-std::optional<Arch> arch_to_add(const Version& compiler, const Gpu& gpu, const CudaTables& tables) {
-    const Toolkit* toolkit = find_toolkit(tables, compiler);
-    if (toolkit == nullptr) return Arch{.number = gpu.capability};
-    const std::vector<Code> cubins = map_each(toolkit->archs, [](const std::string& text) {
-        return Code{.target = {.arch = {.number = Arch::parse(text).value_or(Arch{}).number}}};
-    });
-    const Code* best = pick_code(cubins, gpu, tables);
-    return best == nullptr ? std::nullopt : std::optional(best->target.arch);
+std::string describe_hollow(const GpuFit& fit, const Gpu& gpu, const CudaTables& tables) {
+    const Code& code = *pick_code(fit.hollow.at(0)->code, gpu, tables);
+    return fmt::format("in {}, there is only {} in {}", code.target.text(),
+                       code.body == Body::traps ? "a trap or a failed assertion" : "a return",
+                       some_kernels_of(fit.hollow));
 }
 
-std::string gencode_flag(Arch arch) {
-    return fmt::format("-gencode arch=compute_{0},code=sm_{0}", arch.text());
+std::string hollow_hint(const Gpu& gpu, const CudaTables& tables) {
+    const Arch exact{.number = gpu.capability, .suffix = ArchSuffix::exact};
+    return (is_known_arch(tables, exact)
+                ? "build for " + exact.dotted() + " if they need its instructions, or "
+                : "") +
+           "give them a body for this GPU; if the library never launches them on it, waive `gpu-coverage`";
 }
 
 }  // namespace relctl

@@ -23,7 +23,7 @@ struct GpuBinary {
 
 struct BrokenPromise {
     std::string binary;
-    int capability = 0;
+    std::string gpu;  // Its id.
     std::string message;
     std::string hint;
 };
@@ -33,11 +33,11 @@ std::vector<BrokenPromise> broken_promises(const std::vector<GpuBinary>& binarie
 // The newest compiler that left its version in the code.
 Version compiler_of(const std::vector<CodeGroup>& groups);
 
-// Demangled names of the kernels that cannot run.
-Strings kernels_left_out(const GpuFit& fit);
+// Demangled.
+Strings kernel_names(const std::vector<const CodeGroup*>& groups);
 
-// What to add so that code from this compiler runs natively on the GPU. Empty if nothing would do.
-std::optional<Arch> arch_to_add(const Version& compiler, const Gpu& gpu, const CudaTables& tables);
-std::string gencode_flag(Arch arch);
+// "in sm_90, there is only a return in twice(float*)", of a fit with hollow kernels.
+std::string describe_hollow(const GpuFit& fit, const Gpu& gpu, const CudaTables& tables);
+std::string hollow_hint(const Gpu& gpu, const CudaTables& tables);
 
 }  // namespace relctl

@@ -41,9 +41,11 @@ std::optional<std::pair<int, bool>> GpuReach::needs_on(Gpu gpu) const {
     gpu.driver = 0;
     std::optional<std::pair<int, bool>> least;
     for (const auto& [major, binaries] : by_major_) {
-        const std::vector<GpuFit> fits =
-            map_each(binaries, [&](const auto& groups) { return fit_gpu(groups, gpu, tables_); });
-        if (!std::ranges::all_of(fits, &GpuFit::runs)) continue;
+        std::vector<GpuFit> fits;
+        for (const std::vector<CodeGroup>& groups : binaries) {
+            if (has_code_of(gpu.vendor(), groups)) fits.push_back(fit_gpu(groups, gpu, tables_));
+        }
+        if (fits.empty() || !std::ranges::all_of(fits, &GpuFit::runs)) continue;
         const std::pair needs(
             std::ranges::max(map_each(fits, [](const GpuFit& fit) { return fit.need.driver; })),
             std::ranges::contains(fits, Grade::b, &GpuFit::grade));

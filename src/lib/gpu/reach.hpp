@@ -13,7 +13,7 @@ public:
     // picks one major.
     GpuReach(const std::vector<std::vector<CodeGroup>>& binaries, const CudaTables& tables);
 
-    // The oldest driver on which every kernel runs there, if any does.
+    // The oldest driver on which every kernel runs there, if any does. It is 0 for AMD's GPUs.
     [[nodiscard]] std::optional<int> driver_for(const Gpu& gpu) const;
 
     // The features `cuda_version_lower_bound` and `sm_arch`. Empty where no value of `sm_arch` would be true.

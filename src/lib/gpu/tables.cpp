@@ -62,6 +62,28 @@ void add_gpu(CudaTables& tables, const YamlNode& row, Reader& reader) {
     put_in_order(tables.gpus, std::move(gpu), &Gpu::capability);
 }
 
+void add_amd_gpu(CudaTables& tables, const YamlNode& row, Reader& reader) {
+    if (!reader.mapping(&row, "a GPU", {"processor", "label", "names", "features"}, {"processor"})) return;
+    const std::string processor = reader.text(row.find("processor")).value_or("");
+    if (!is_amd_processor(processor)) {
+        reader.complain(row, "a processor looks like gfx942");
+        return;
+    }
+    const auto known = std::ranges::find(tables.amd_gpus, processor, &Gpu::processor);
+    Gpu& gpu =
+        known != tables.amd_gpus.end() ? *known : tables.amd_gpus.emplace_back(Gpu{.processor = processor});
+    append(gpu.names, reader.texts(row.find("names")));
+    reader.require_few(row, gpu.names.size(), "name");
+    gpu.label = reader.text(row.find("label")).value_or(gpu.label.empty() ? join(gpu.names) : gpu.label);
+    if (row.find("features") != nullptr) gpu.features = reader.texts(row.find("features"));
+}
+
+void add_amd_generic(CudaTables& tables, const YamlNode& row, Reader& reader) {
+    const Strings keys{"target", "serves"};
+    if (!reader.mapping(&row, "a generic target", keys, keys)) return;
+    tables.amd_generics[reader.text(row.find("target")).value_or("")] = reader.texts(row.find("serves"));
+}
+
 void add_advisory(CudaTables& tables, const YamlNode& row, Reader& reader) {
     const Strings keys{"compilers", "arch", "report"};
     if (!reader.mapping(&row, "an advisory", keys, keys)) return;
@@ -81,17 +103,23 @@ Gpu CudaTables::gpu_of(int capability) const {
 }
 
 void extend_cuda_tables(CudaTables& tables, const YamlNode& node, Reader& reader) {
-    if (!reader.mapping(&node, "`tables`", {"date", "toolkits", "gpus", "advisories", "torch"})) return;
+    if (!reader.mapping(&node, "`tables`",
+                        {"date", "toolkits", "gpus", "advisories", "amd_gpus", "amd_generics", "torch"}))
+        return;
     for (const YamlNode* row : Reader::items(node.find("toolkits"))) add_toolkit(tables, *row, reader);
     for (const YamlNode* row : Reader::items(node.find("gpus"))) add_gpu(tables, *row, reader);
     for (const YamlNode* row : Reader::items(node.find("advisories"))) add_advisory(tables, *row, reader);
+    for (const YamlNode* row : Reader::items(node.find("amd_gpus"))) add_amd_gpu(tables, *row, reader);
+    for (const YamlNode* row : Reader::items(node.find("amd_generics")))
+        add_amd_generic(tables, *row, reader);
 }
 
 const CudaTables& builtin_cuda_tables() {
     static const CudaTables builtin = [] {
         CudaTables tables;
         Reader reader;
-        extend_cuda_tables(tables, embedded_yaml("policies/cuda.yaml"), reader);
+        for (const char* file : {"policies/cuda.yaml", "policies/rocm.yaml"})
+            extend_cuda_tables(tables, embedded_yaml(file), reader);
         reader.throw_if_any();
         return tables;
     }();

@@ -48,6 +48,7 @@ std::optional<Target> Target::parse(std::string_view text) {
 }
 
 std::string Target::text() const {
+    if (kind == CodeKind::hip) return id;
     return std::string(prefixes.at(static_cast<std::size_t>(kind))) + arch.text();
 }
 
@@ -56,5 +57,9 @@ Strings target_names(const std::vector<Target>& targets) {
 }
 
 std::string capability_text(int capability) { return fmt::format("{}.{}", capability / 10, capability % 10); }
+
+bool is_amd_processor(const std::string& text) {
+    return matches_any({"gfx[6-9][0-9][0-9a-f]", "gfx[1-5][0-9][0-9][0-9a-f]"}, text);
+}
 
 }  // namespace relctl

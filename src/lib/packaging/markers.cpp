@@ -89,9 +89,10 @@ private:
         const std::string name =
             replace_all(take_until(rest_.find_first_not_of("abcdefghijklmnopqrstuvwxyz._")), ".", "_");
         const std::string patch = environment_.python + ".0";
-        const std::map<std::string, std::string> values{{"os_name", "posix"},
-                                                        {"sys_platform", "linux"},
-                                                        {"platform_system", "Linux"},
+        const bool is_windows = environment_.is_windows;
+        const std::map<std::string, std::string> values{{"os_name", is_windows ? "nt" : "posix"},
+                                                        {"sys_platform", is_windows ? "win32" : "linux"},
+                                                        {"platform_system", is_windows ? "Windows" : "Linux"},
                                                         {"platform_machine", environment_.machine},
                                                         {"platform_python_implementation", "CPython"},
                                                         {"python_implementation", "CPython"},

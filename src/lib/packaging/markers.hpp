@@ -7,13 +7,14 @@
 
 namespace relctl {
 
-// Where a wheel is installed: CPython on Linux.
+// Where a wheel is installed: CPython on Linux or Windows.
 struct MarkerEnvironment {
     std::string python;  // "3.12"
     std::string machine;
     std::optional<Strings> extras = Strings();  // Nothing for all that there are.
     std::string variant;                        // The wheel's label.
     VariantProperties properties;
+    bool is_windows = false;
 };
 
 // `marker` is one that Requirement::parse() has accepted. An empty one holds.

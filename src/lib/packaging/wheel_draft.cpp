@@ -230,6 +230,10 @@ fs::path WheelDraft::write(const fs::path& folder, const PackOptions& options) {
     return path;
 }
 
+std::int64_t release_time_or_now() {
+    return environment_variable("SOURCE_DATE_EPOCH") ? release_time() : std::time(nullptr);
+}
+
 std::int64_t release_time() {
     const std::string text = environment_variable("SOURCE_DATE_EPOCH").value_or("315532800");
     const std::optional<std::uint64_t> seconds = parse_unsigned(text);

@@ -85,5 +85,6 @@ private:
 
 // SOURCE_DATE_EPOCH, or else the first moment that a ZIP can hold.
 std::int64_t release_time();
+std::int64_t release_time_or_now();
 
 }  // namespace relctl

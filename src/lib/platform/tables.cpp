@@ -36,6 +36,7 @@ PlatformTables load_tables() {
     const YamlNode libraries = embedded_yaml("policies/libraries.yaml");
     tables.driver_libraries = reader.texts(libraries.find("driver"));
     tables.runtime_libraries = reader.texts(libraries.find("runtimes"));
+    tables.rocm_libraries = reader.texts(libraries.find("rocm"));
     tables.torch_libraries = reader.texts(libraries.find("torch"));
     for (const YamlNode* row : Reader::items(libraries.find("toolkit"))) {
         tables.toolkit_libraries.push_back(
@@ -62,6 +63,7 @@ Supplier supplier_of(const std::string& library) {
     const PlatformTables& tables = platform_tables();
     if (matches_any(tables.driver_libraries, library)) return Supplier::driver;
     if (matches_any(tables.torch_libraries, library)) return Supplier::torch;
+    if (matches_any(tables.rocm_libraries, library)) return Supplier::rocm;
     const auto names_it = [&](const ToolkitLibrary& row) { return matches_any(row.names, library); };
     return std::ranges::any_of(tables.toolkit_libraries, names_it) ? Supplier::toolkit : Supplier::unknown;
 }

@@ -32,6 +32,7 @@ struct PlatformTables {
     std::vector<PlatformLevel> levels;  // Oldest first within each libc.
     Strings driver_libraries;
     Strings torch_libraries;
+    Strings rocm_libraries;
     Strings runtime_libraries;
     std::vector<ToolkitLibrary> toolkit_libraries;
     Strings torch_namespaces;
@@ -44,7 +45,7 @@ struct PlatformTables {
 const PlatformTables& platform_tables();
 
 // Who ships a library, by its name.
-enum class Supplier : std::uint8_t { unknown, driver, toolkit, torch };
+enum class Supplier : std::uint8_t { unknown, driver, toolkit, torch, rocm };
 Supplier supplier_of(const std::string& library);
 
 // Each folder of site-packages in which NVIDIA's wheels have had a library of this name.

@@ -4,7 +4,7 @@
 
 #include "base/paths.hpp"
 #include "formats/elf/layout.hpp"
-#include "formats/fatbin/fatbin.hpp"
+#include "formats/fatbin/hip_bundles.hpp"
 #include "formats/tar/tar.hpp"
 #include "formats/zip/deflate.hpp"
 #include "formats/zip/entry.hpp"
@@ -72,6 +72,11 @@ private:
 
     void scan_gpu_code(const ElfLayout& layout, const std::string& name) {
         for (const ElfSection& section : layout.sections) {
+            if (section.name == hip_section) {
+                for_each_bundle(section.content, [&](Bytes bundle, std::uint64_t /*stored*/) {
+                    note(as_text(bundle), "the GPU code of " + name);
+                });
+            }
             if (section.name != ".nv_fatbin" && section.name != "__nv_relfatbin") continue;
             for (const FatContainer& container : read_containers(section.content)) {
                 for (const FatEntry& entry : container.entries) {

@@ -1,6 +1,8 @@
 #include "formats/elf/effects.hpp"
 
+#include <ranges>
 #include <set>
+#include <unordered_set>
 
 #include "base/lists.hpp"
 #include "base/quantity.hpp"
@@ -110,6 +112,39 @@ Strings library_names_in(std::string_view strings) {
     return {names.begin(), names.end()};
 }
 
+// "Crate" for the mangled "5Crate" or "N4demo5CrateE". Empty for any other text.
+std::string_view class_named_by(std::string_view text) {
+    if (text.starts_with('N') && text.ends_with('E')) text = text.substr(1, text.size() - 2);
+    std::string_view name;
+    while (!text.empty()) {
+        const std::size_t start = std::min(text.find_first_not_of(digits), text.size());
+        const std::uint64_t length = parse_unsigned(text.substr(0, start)).value_or(0);
+        if (length == 0 || length > text.size() - start) return {};
+        name = text.substr(start, length);
+        text.remove_prefix(start + length);
+    }
+    return is_word(name, "_") ? name : "";
+}
+
+void read_pybind11(std::string_view strings, ProcessEffects& effects) {
+    const std::size_t at = search(strings, "__pybind11_internals_v");
+    if (at == std::string_view::npos) return;
+    const std::string_view registry = strings.substr(at, 200);
+    effects.pybind11_registry = registry.substr(0, registry.find('\0'));
+    std::unordered_set<std::string_view> texts;
+    for (const auto part : std::views::split(strings, '\0')) {
+        if (part.size() > 2 && part.size() < 200) texts.emplace(part);
+    }
+    for (const std::string_view text : texts) {
+        const std::string_view name = class_named_by(text);
+        if (name.empty() || text.contains("pybind11")) continue;
+        effects.types.emplace_back(text);
+        if (texts.contains(name)) effects.bound_types.emplace_back(text);
+    }
+    std::ranges::sort(effects.types);
+    std::ranges::sort(effects.bound_types);
+}
+
 void read_frameworks(std::string_view strings, ProcessEffects& effects) {
     const auto has = [&](std::string_view text) { return search(strings, text) != std::string_view::npos; };
     effects.uses_xla_ffi = has("XLA_FFI_CallFrame");
@@ -134,6 +169,7 @@ ProcessEffects read_process_effects(const ElfLayout& layout) {
         data != nullptr && data->content.size() <= most_searched_strings) {
         effects.named_libraries = library_names_in(as_text(data->content));
         read_frameworks(as_text(data->content), effects);
+        read_pybind11(as_text(data->content), effects);
     }
     const bool is_x86 = layout.header.machine == EM_X86_64;
     if (!is_x86 && layout.header.machine != EM_AARCH64) return effects;

@@ -18,6 +18,9 @@ struct ProcessEffects {
     bool knows_numpy_2 = false;      // If not, it reads NumPy 2's arrays wrongly.
     std::string oldest_numpy;        // "1.23", where NumPy's headers have left that in it.
     bool uses_xla_ffi = false;       // It has handlers for JAX.
+    std::string pybind11_registry;   // Its name. Modules share types only if theirs is the same.
+    Strings types;        // Of a pybind11 module: the plain classes that it knows, mangled and sorted.
+    Strings bound_types;  // Those of them whose names it has for Python too.
 };
 
 ProcessEffects read_process_effects(const ElfLayout& layout);  // Throws Malformed.

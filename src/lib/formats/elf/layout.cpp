@@ -57,8 +57,8 @@ std::vector<ElfSection> read_sections(const ElfReader& file, bool is_cubin) {
     std::vector<ElfSection> sections;
     for (std::uint64_t at = start; at < start + (size * count); at += size) {
         const auto type = file.get<std::uint32_t>(at, ELF_FIELD(Shdr, sh_type));
-        // Cubins have types of their own that take no room in the file.
-        const bool is_stored = type != SHT_NOBITS && type != SHT_NULL && (!is_cubin || type < SHT_LOPROC);
+        // Cubins have types of their own that take no room in the file. The first, for attributes, does.
+        const bool is_stored = type != SHT_NOBITS && type != SHT_NULL && (!is_cubin || type <= SHT_LOPROC);
         sections.push_back({.type = type,
                             .address = file.get(at, ELF_FIELD(Shdr, sh_addr)),
                             .link = file.get<std::uint32_t>(at, ELF_FIELD(Shdr, sh_link)),

@@ -98,6 +98,11 @@ public:
 private:
     [[nodiscard]] ElfReader loaded_at(std::uint64_t address, const char* what) const {
         const ElfSegment* home = layout_.segment_at(address);
+        if (home == nullptr) {
+            home = find_first(layout_.segments, [&](const ElfSegment& each) {
+                return each.type == PT_LOAD && address - each.address < mapped_part_of(each).size();
+            });
+        }
         if (home == nullptr) throw Malformed(fmt::format("{} lies in no loaded segment", what));
         for (const ElfSegment& other : layout_.segments) {
             if (other.type == PT_LOAD && address - other.address < other.memory_size &&
@@ -105,7 +110,17 @@ private:
                 throw Malformed(fmt::format("{} lies in two segments that overlap", what));
             }
         }
-        return {home->content.subspan(address - home->address), what, layout_.header};
+        return {mapped_part_of(*home).subspan(address - home->address), what, layout_.header};
+    }
+
+    // Pages are mapped whole. The loader zeroes the rest of the last one only for a segment that goes on in
+    // memory.
+    [[nodiscard]] Bytes mapped_part_of(const ElfSegment& segment) const {
+        constexpr std::uint64_t page = 4096;
+        if (segment.memory_size > segment.file_size || segment.content.empty()) return segment.content;
+        const Bytes rest = rest_of_file(segment.content);
+        const std::uint64_t end = (segment.offset + segment.file_size + page - 1) / page * page;
+        return rest.first(std::min<std::uint64_t>(rest.size(), end - segment.offset));
     }
 
     [[nodiscard]] Bytes bytes_of(std::uint64_t tag, const char* what) const {

@@ -3,12 +3,14 @@
 #include <elf.h>
 #include <fmt/format.h>
 #include <lz4.h>
+#include <map>
 #include <zstd.h>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/lists.hpp"
 #include "formats/elf/layout.hpp"
+#include "formats/fatbin/bodies.hpp"
 
 namespace relctl {
 namespace {
@@ -87,18 +89,9 @@ std::vector<FatEntry> parts_of(const FatEntry& whole, const ByteReader& entries,
     return parts;
 }
 
-void require_plausible_ratio(std::uint64_t stored, std::uint64_t unpacked, std::uint64_t always_allowed) {
-    if (unpacked <= std::max(always_allowed, stored * most_ratio)) return;
-    throw PastLimit(
-        fmt::format("{} of GPU code claim to unpack to {}", format_size(stored), format_size(unpacked)),
-        fmt::format("{} times", most_ratio));
-}
-
 Buffer decompress(const FatEntry& entry) {
-    if (std::max<std::uint64_t>(entry.unpacked_size, entry.payload.size()) > most_unpacked) {
-        throw PastLimit("a fat binary entry is too large", "1 GiB");
-    }
-    require_plausible_ratio(entry.payload.size(), entry.unpacked_size, 64 * mebibyte);
+    require_unpackable_code(entry.payload.size(),
+                            std::max<std::uint64_t>(entry.unpacked_size, entry.payload.size()));
     Buffer unpacked = make_buffer(entry.unpacked_size);
     const bool whole =
         entry.compression == Compression::zstd
@@ -128,7 +121,41 @@ Version compiler_of_cubin(const ElfLayout& layout) {
     return release >= 20 ? Version{{release / 10, release % 10}} : Version{};
 }
 
+// `info` is a kernel's section .nv.info.NAME: attributes, each with a format, a kind, and a value or a size.
+SystemCalls system_calls_in(Bytes info,
+                            const std::function<std::string_view(std::uint32_t)>& name_of_symbol) {
+    constexpr std::uint8_t sized_format = 4;
+    constexpr std::uint8_t externs = 0x0f;
+    constexpr std::uint8_t system_call_offsets = 0x46;
+    const ByteReader reader(info, "a kernel's attributes");
+    SystemCalls calls;
+    for (std::uint64_t at = 0; reader.holds(at, 4);) {
+        const std::uint64_t size = reader.u8(at) == sized_format ? reader.u16(at + 2) : 0;
+        if (reader.u8(at + 1) == system_call_offsets) calls.count = size / 4;
+        for (std::uint64_t each = 0; reader.u8(at + 1) == externs && each < size; each += 4) {
+            const std::string_view name = name_of_symbol(reader.u32(at + 4 + each));
+            calls.asserts = calls.asserts || name == "__assertfail";
+            calls.has_others = calls.has_others || (name != "__assertfail" && name != "vprintf");
+        }
+        at += 4 + size;
+    }
+    return calls;
+}
+
 }  // namespace
+
+void require_plausible_code_ratio(std::uint64_t stored, std::uint64_t unpacked,
+                                  std::uint64_t always_allowed) {
+    if (unpacked <= std::max(always_allowed, stored * most_ratio)) return;
+    throw PastLimit(
+        fmt::format("{} of GPU code claim to unpack to {}", format_size(stored), format_size(unpacked)),
+        fmt::format("{} times", most_ratio));
+}
+
+void require_unpackable_code(std::uint64_t stored, std::uint64_t unpacked) {
+    if (unpacked > most_unpacked) throw PastLimit("a fat binary entry is too large", "1 GiB");
+    require_plausible_code_ratio(stored, unpacked, 64 * mebibyte);
+}
 
 std::vector<Bytes> split_containers(Bytes section) {
     const ByteReader reader(section, "a fat binary section");
@@ -184,7 +211,7 @@ void require_affordable(const std::vector<const FatContainer*>& containers) {
             unpacked += is_readable(entry) ? std::min(entry.unpacked_size, most_unpacked) : 0;
         }
     }
-    require_plausible_ratio(stored, unpacked, most_unpacked);
+    require_plausible_code_ratio(stored, unpacked, most_unpacked);
 }
 
 bool is_readable(const FatEntry& entry) {
@@ -204,8 +231,13 @@ EntryContents read_entry(const FatEntry& entry, bool with_digests) {
     const bool is_plain = entry.compression == Compression::none && !entry.part;
     const Buffer unpacked = is_plain ? Buffer() : unpack_entry(entry);
     const Bytes content = is_plain ? entry.payload : Bytes(unpacked);
-    return kind_of(entry.kind) == CodeKind::ptx ? read_ptx(as_text(content), with_digests)
-                                                : read_cubin(content, with_digests);
+    if (kind_of(entry.kind) == CodeKind::ptx) return read_ptx(as_text(content), with_digests);
+    EntryContents contents = read_cubin(content, with_digests);
+    constexpr int first_with_known_instructions = 70;
+    if (entry.code && entry.code->target.arch.number < first_with_known_instructions) {
+        for (Kernel& kernel : contents.kernels) kernel.body = Body::unread;
+    }
+    return contents;
 }
 
 EntryContents read_cubin(Bytes cubin, bool with_digests) {
@@ -215,6 +247,16 @@ EntryContents read_cubin(Bytes cubin, bool with_digests) {
     if (table == nullptr || table->link >= layout.sections.size()) return contents;
     const ElfReader symbols(table->content, "a cubin's symbol table", layout.header);
     NameTable names(layout.sections[table->link].content);
+    const auto name_of_symbol = [&](std::uint32_t index) {
+        return names.at(symbols.get(index * symbols.size_of(ELF_PART(Sym)), ELF_FIELD(Sym, st_name)));
+    };
+    std::map<std::string_view, Bytes> infos;
+    for (const ElfSection& section : layout.sections) {
+        constexpr std::string_view prefix = ".nv.info.";
+        constexpr std::size_t longest_hollow_info = 4096;
+        if (section.name.starts_with(prefix) && section.content.size() <= longest_hollow_info)
+            infos.emplace(section.name.substr(prefix.size()), section.content);
+    }
     for (std::uint64_t at = 0; at < symbols.size(); at += symbols.size_of(ELF_PART(Sym))) {
         const std::uint64_t home = symbols.get(at, ELF_FIELD(Sym, st_shndx));
         if (ELF64_ST_TYPE(symbols.get(at, ELF_FIELD(Sym, st_info))) != STT_FUNC ||
@@ -225,6 +267,12 @@ EntryContents read_cubin(Bytes cubin, bool with_digests) {
                       .size = symbols.get(at, ELF_FIELD(Sym, st_size))};
         if (with_digests && home < layout.sections.size()) {
             kernel.digest = sha256(layout.sections[home].content);
+        }
+        kernel.body = Body::works;
+        if (home < layout.sections.size() && kernel.size <= longest_hollow_code &&
+            infos.contains(kernel.name)) {
+            kernel.body = body_of_machine_code(layout.sections[home].content,
+                                               system_calls_in(infos.at(kernel.name), name_of_symbol));
         }
         contents.kernels.push_back(std::move(kernel));
     }
@@ -239,8 +287,10 @@ EntryContents read_ptx(std::string_view ptx, bool with_digests) {
         std::string_view body = ptx.substr(at + directive.size(), next - at - directive.size());
         body = body.substr(0, body.find("\n}\n"));
         const std::string_view name = trim(body.substr(0, body.find_first_of("(\n")));
-        contents.kernels.push_back(
-            {.name = std::string(name), .size = body.size(), .digest = with_digests ? sha256(body) : ""});
+        contents.kernels.push_back({.name = std::string(name),
+                                    .size = body.size(),
+                                    .digest = with_digests ? sha256(body) : "",
+                                    .body = body_of_ptx(body)});
         at = next;
     }
     return contents;

@@ -30,6 +30,7 @@ struct Kernel {
     std::string name;
     std::uint64_t size = 0;
     std::string digest;  // Of its code, when asked for.
+    Body body = Body::unread;
 };
 
 struct EntryContents {
@@ -46,6 +47,10 @@ std::string source_of_container(Bytes container);
 
 // Refuses a binary's containers if unpacking them all would be out of proportion to their size.
 void require_affordable(const std::vector<const FatContainer*>& containers);
+
+// These throw PastLimit. The first is for one piece of code, and the second for any sum of them.
+void require_unpackable_code(std::uint64_t stored, std::uint64_t unpacked);
+void require_plausible_code_ratio(std::uint64_t stored, std::uint64_t unpacked, std::uint64_t always_allowed);
 
 bool is_readable(const FatEntry& entry);
 Buffer unpack_entry(const FatEntry& entry);

@@ -5,6 +5,8 @@
 
 #include "base/error.hpp"
 #include "base/lists.hpp"
+#include "formats/fatbin/hip_bundles.hpp"
+#include "formats/fatbin/kernel_groups.hpp"
 #include "formats/fatbin/registered.hpp"
 #include "gpu/catalog.hpp"
 
@@ -12,14 +14,6 @@ namespace relctl {
 namespace {
 
 constexpr std::uint64_t small_enough_to_open = 16 * mebibyte;
-constexpr std::size_t most_groups = 1000;
-
-// Each GPU is judged against each pair of groups.
-void require_few_groups(std::size_t count) {
-    if (count > most_groups) {
-        throw PastLimit("its GPU code is too varied", counted(most_groups, "set") + " of targets");
-    }
-}
 
 // With its section headers stripped, a file's containers are known only by how they start.
 std::vector<FatContainer> search_segments(const ElfLayout& layout) {
@@ -131,39 +125,20 @@ private:
                });
     }
 
-    // A kernel under `#if __CUDA_ARCH__` is in only some entries of its container, so kernels are
-    // grouped by the entries that have them.
-    void add_by_kernel(CodeGroup group, const std::vector<const FatContainer*>& containers) {
-        std::map<std::vector<Code>, Strings> kernels_by_code;
+    void add_by_kernel(CodeGroup like, const std::vector<const FatContainer*>& containers) {
+        KernelGroups groups;
         for (const FatContainer* container : containers) {
-            std::map<Code, std::set<std::string>> held;
-            std::set<std::string> all;
+            std::map<Code, std::vector<Kernel>> opened;
             for (const FatEntry& entry : container->entries) {
-                if (!entry.code || !is_wanted(entry, *container, group)) continue;
+                if (!entry.code || !is_wanted(entry, *container, like)) continue;
                 const EntryContents contents = read_entry(entry);
-                const Strings names = map_each(contents.kernels, std::mem_fn(&Kernel::name));
-                held[*entry.code].insert(names.begin(), names.end());
-                all.insert(names.begin(), names.end());
-                if (!names.empty()) group.compiler = std::max(group.compiler, contents.compiler);
+                append(opened[*entry.code], contents.kernels);
+                if (!contents.kernels.empty()) like.compiler = std::max(like.compiler, contents.compiler);
             }
-            if (held.empty()) {
-                kernels_by_code.try_emplace(group.code);  // It cannot be read, so it may have kernels.
-            }
-            for (const std::string& name : all) {
-                std::vector<Code> code = group.code;
-                for (Code& entry : code) {
-                    entry.lacks_kernels = held.contains(entry) && !held.at(entry).contains(name);
-                }
-                kernels_by_code[code].push_back(name);
-                require_few_groups(result_.groups.size() + kernels_by_code.size());
-            }
+            groups.add(like.code, opened);
         }
-        for (auto& [code, kernels] : kernels_by_code) {
-            keep({.code = code,
-                  .linkage = group.linkage,
-                  .compiler = group.compiler,
-                  .kernels = std::move(kernels)});
-        }
+        for (CodeGroup& group : groups.groups(like)) keep(std::move(group));
+        require_few_groups(result_.groups.size());
     }
 
     // One container with kernels stands for all. An input of a device link counts even without any.
@@ -229,6 +204,21 @@ std::vector<Target> GpuCode::kernel_targets() const {
     return targets;
 }
 
+std::vector<Target> GpuCode::cuda_targets() const {
+    std::vector<Target> targets = kernel_targets();
+    std::erase_if(targets, [](const Target& target) { return target.vendor() != Vendor::nvidia; });
+    return targets;
+}
+
+void GpuCode::note_imports(const Strings& imports) {
+    if (groups.empty()) return;
+    const Strings questions{"cu*GetDeviceProperties*", "cu*DeviceGetAttribute", "cuDeviceComputeCapability",
+                            "*get*DeviceProperties*"};
+    if (std::ranges::none_of(imports, [&](const std::string& name) { return matches_any(questions, name); }))
+        return;
+    for (CodeGroup& group : groups) group.host_asks_for_gpu = true;
+}
+
 GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
     std::set<std::uint64_t> linked = linked_addresses(layout);
     std::vector<std::vector<FatContainer>> sections;
@@ -249,14 +239,22 @@ GpuCode read_gpu_code(const ElfLayout& layout, const KernelDetail& detail) {
             collector.add(container, Linkage::whole);
         }
     }
-    return collector.finish(!linked.empty());
+    GpuCode code = collector.finish(!linked.empty());
+    if (layout.section(".rocm_kpack_ref") != nullptr) {
+        code.out_of_sight = kpack_remark;
+    } else if (const ElfSection* section = layout.section(hip_section)) {
+        add_hip_code(section->content, detail, code);
+    }
+    return code;
 }
 
-GpuCode read_gpu_code(Bytes containers, const KernelDetail& detail) {
+GpuCode read_gpu_code(Bytes containers, Bytes hip_bundles, const KernelDetail& detail) {
     const std::vector<FatContainer> all = read_containers(containers);
     Collector collector(detail);
     for (const FatContainer& container : all) collector.add(container, Linkage::whole);
-    return collector.finish(false);
+    GpuCode code = collector.finish(false);
+    add_hip_code(hip_bundles, detail, code);
+    return code;
 }
 
 }  // namespace relctl
