@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-import pefile  # type: ignore[import-untyped]
+import pefile
 
 from bench.tools import fresh, run
 

@@ -10,14 +10,17 @@ system: [api-ms-win-*, ext-ms-*, ucrtbase, msvcrt, ntdll, kernel32, kernelbase, 
          mswsock, ncrypt, netapi32, netutils, normaliz, ntdsapi, odbc32, odbccp32, ole32, oleacc, oleaut32, opengl32, pdh, powrprof,
          propsys, psapi, rpcrt4, rstrtmgr, secur32, sechost, setupapi, shcore, shell32, shfolder, shlwapi, sspicli, synchronization, tbs, tdh,
          uiautomationcore, urlmon, user32, userenv, usp10, uxtheme, version, virtdisk, wer, wevtapi, windowscodecs, winhttp, wininet, winmm,
-         winscard, winspool.drv, wintrust, winusb, wlanapi, wldap32, ws2_32, wsock32, wtsapi32, xinput1_4, xinput9_1_0, xmllite]
+         winscard, winspool.drv, wintrust, winusb, wlanapi, wldap32, ws2_32, wsock32, wtsapi32, xinput1_4, xinput9_1_0, xmllite,
+         aclui, bthprops.cpl, clusapi, credssp, cscapi, d3d11on12, ddraw, dssenh, fltlib, iscsidsc, loadperf, lz32, mapi32, mfcore, mfplay,
+         msctf, msdmo, newdev, oledlg, query, rasapi32, resutils, samcli, sensapi, sfc, snmpapi, srvcli, tapi32, vssapi, webservices,
+         windows.*, winbio, wkscli]
 
 # Python's installer puts these beside it.
 python: [python3*, vcruntime140, vcruntime140_1]
 
 # Microsoft's Visual C++ Redistributable, which most machines have.
 redistributable: [msvcp140, msvcp140_1, msvcp140_2, msvcp140_atomic_wait, msvcp140_codecvt_ids, vcomp140, concrt140, vccorlib140, vcamp140,
-                  vcruntime140_threads]
+                  vcruntime140_threads, mfc140, mfc140u]
 
 # Installed with a GPU's driver. Never ship one of NVIDIA's.
 driver: [nvcuda, nvml, nvapi64, nvcuvid, nvencodeapi64, nvofapi64, nvoptix]

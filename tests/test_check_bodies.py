@@ -10,6 +10,8 @@ EVERY_KIND = {
     "traps": "__trap();",
     "asserts": "assert(0);",
     "tells": 'if (threadIdx.x == 0) printf("not for %d", __CUDA_ARCH__); __trap();',
+    "stores": "assert(0); *x = 1;",
+    "bounded": "if (blockIdx.x * blockDim.x + threadIdx.x > 9) return; __trap();",
     "returns": "",
     "prints": 'printf("not for this GPU");',
 }
@@ -53,7 +55,10 @@ def test_each_kind_of_body_in_machine_code_and_in_ptx(library):
     result = check(built, "--gpu", "L4")
     assert (result.rules(), fit(result, "8.9")[1]) == (set(), set())
     for gpu in ("7.5", "8.0", "9.0", "12.0"):
-        assert fit(result, gpu) == ("D", {"traps", "asserts", "tells", "returns", "prints"}), gpu
+        assert fit(result, gpu) == (
+            "D",
+            {"traps", "asserts", "tells", "stores", "bounded", "returns", "prints"},
+        ), gpu
     assert check(built, "--gpu", "A100").rules() == {"gpu-coverage"}
     assert "it was compiled for T4" in check(built).findings("warning", "gpu-coverage")[0]["message"]
 
@@ -67,6 +72,8 @@ def test_a_kernel_for_sm90a_that_was_compiled_for_sm90(library):
 
 
 ASKS = "int ask() { int major; cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0); return major; }"
+TEMPLATE = """template <int Size> __global__ void tile(float* x) { if (Size > 128) __trap(); *x = Size; }
+    void launch(float* x) { tile<64><<<1, 1>>>(x); tile<256><<<1, 1>>>(x); }"""
 LATE = "__CUDA_ARCH__ >= 900"
 
 
@@ -79,10 +86,20 @@ LATE = "__CUDA_ARCH__ >= 900"
         (kernel("slow", "__CUDA_ARCH__ < 900") + kernel("fast", LATE), True),
         (kernel("any") + kernel("fast_sm80", LATE) + ASKS, False),
         (kernel("fast_sm90", LATE) + ASKS, False),
+        (TEMPLATE, True),
     ],
-    ids=["no-sign", "asks", "named", "counterpart", "named-for-this-gpu", "nothing-works"],
+    ids=["no-sign", "asks", "named", "counterpart", "named-for-this-gpu", "nothing-works", "instance"],
 )
 def test_a_library_that_picks_by_gpu_is_told_from_a_broken_one(library, source, is_picked):
     result = check(library(source, "80:sm_80 90:sm_90", "-cudart=shared"), "--gpu", "A100")
     assert result.rules() == (set() if is_picked else {"gpu-coverage"})
     assert any("picks its kernels by GPU" in each for each in result.artifact["notes"]) == is_picked
+
+
+def test_ptx_with_the_line_ends_of_windows(library):
+    built = library(kernel("late", LATE), "80:compute_80", "--no-compress")
+    content = built.read_bytes()
+    end = content.index(b"\n}\n", content.index(b"trap;"))
+    assert content[end - 1 : end + 4] == b"\n\n}\n\n"
+    built.write_bytes(content[: end - 1] + b"\r\n}\r\n" + content[end + 4 :])
+    assert check(built, "--gpu", "A100").rules() == {"gpu-coverage"}

@@ -81,6 +81,18 @@ def test_a_file_that_was_left_out_names_its_kernels(hip):
     assert (result.rules(), fit["grade"], fit["kernels_left_out"]) == ({"gpu-coverage"}, "D", ["fill1(int*)"])
 
 
+def test_kernels_that_are_each_for_some_processors_are_taken_to_be_picked(tmp_path):
+    only = "#if !__HIP_DEVICE_COMPILE__ || __{0}__\n__global__ void on_{0}(int* out) {{{{ *out = 1; }}}}\n#endif\n"
+    always = "__global__ void everywhere(int* out) {{ *out = 1; }}\n"
+    for source, rules in (
+        (only.format("gfx942") + only.format("gfx1100"), set()),
+        (always + only.format("gfx1100"), {"gpu-coverage"}),
+    ):
+        assert (
+            check(hip_library(tmp_path, "gfx942 gfx1100", source=source), "--gpu", "MI300X").rules() == rules
+        )
+
+
 def test_rocm_is_left_outside_with_one_warning(hip, tmp_path):
     wheel = make_wheel(tmp_path, {"demo/liba.so": hip(USUAL), "demo/libb.so": hip("gfx90a gfx942", "gfx90a")})
     assert [each["message"] for each in check(wheel).findings()] == [

@@ -66,6 +66,8 @@ def test_a_sound_wheel_has_no_finding_and_needs_what_pefile_sees(wheel, module, 
         ("demo/bin", registering("bin"), set(), True),
         ("demo.libs", registering("..", "demo.libs"), set(), True),
         ("demo/bin", registering("lib"), set(), False),
+        ("demo.libs", registering("lib"), {"rpath"}, True),
+        ("demo/bin", "pass  # os.add_dll_directory('bin')", {"rpath"}, True),
     ],
 )
 def test_a_dll_must_lie_where_python_looks(wheel, module, dll, place, init, rules, is_proven):
@@ -107,6 +109,8 @@ def test_imported_functions_bind_inside_and_in_a_dependency(wheel, module, dll, 
         (["nvidia-cublas-cu12"], registering("..", "nvidia", "cublas", "bin"), {"dependency"}),
         (['nvidia-cublas; sys_platform == "linux"'], "", {"external-library"}),
         (["torch"], "", set()),
+        (["cuda-toolkit[cublas]==13.*", "cuda-pathfinder"], "", set()),
+        (["cuda-toolkit[cublas]==12.*", "cuda-pathfinder"], "", {"dependency"}),
         ([], "import os\nos.add_dll_directory(os.environ['CUDA_PATH'])", set()),
     ],
 )
@@ -134,7 +138,7 @@ def test_a_module_fits_its_python(wheel, module, name, tag, python, fits):
     assert check(made).rules() == (set() if fits else {"python-abi"})
 
 
-@pytest.mark.parametrize(("runtime", "rules"), [(29, {"cxx-runtime"}), (44, set()), (50, set())])
+@pytest.mark.parametrize(("runtime", "rules"), [(29, {"cxx-runtime"}), (40, set()), (44, set()), (50, set())])
 def test_a_shipped_runtime_is_as_new_as_the_code(wheel, module, dll, runtime, rules):
     name = f"msvcp140-{'a1' * 16}.dll"
     files = {
@@ -155,8 +159,28 @@ def test_the_redistributable_is_one_warning_and_its_debug_build_an_error(wheel, 
 def test_files_that_cannot_load(wheel, module, dll):
     for files, rule in (
         ({MODULE: module(machine="aarch64")}, "platform-tag"),
+        ({"demo/only.dll": dll("only.dll", machine="aarch64")}, "platform-tag"),
+        ({MODULE: module({f"cudart64_12-{'a1' * 16}.dll": ["cudaFree"]})}, "external-library"),
+        ({"demo/nvrtc64_130_0.dll": dll("nvrtc64_130_0.dll")}, "opened-library"),
         ({MODULE: module()[:-600]}, "elf-damaged"),
         ({MODULE: b"version https://git-lfs"}, "python-abi"),
         ({MODULE: module(), "demo/nvcuda.dll": dll("nvcuda.dll")}, "driver-library"),
     ):
         assert check(wheel(files)).rules() == {rule}
+
+
+def test_an_abi3_module_keeps_to_the_python_of_its_tag(wheel, module):
+    files = {
+        "demo/_core.pyd": module(
+            python={"python3.dll": ["PyErr_GetRaisedException", "PyErr_SetFromWindowsErr"]}
+        )
+    }
+    assert [check(wheel(files, f"{python}-abi3")).rules() for python in ("cp310", "cp312")] == [
+        {"python-abi"},
+        set(),
+    ]
+
+
+@pytest.mark.parametrize("platform", ["any", "manylinux_2_28_x86_64"])
+def test_a_module_for_windows_under_another_tag(module, tmp_path, platform):
+    assert check(make_wheel(tmp_path, {MODULE: module()}, platform)).rules() == {"platform-tag"}

@@ -100,7 +100,7 @@ private:
     }
 
     // Identical PTX gives identical code. Where it differs, ptxas is run to see what really changes.
-    const Digests& code_from(Arch stage, Target target) {
+    const Digests& code_from(Arch stage, const Target& target) {
         const auto [place, is_new] = measured_.from_stage.try_emplace({stage, target});
         Digests& digests = place->second;
         if (!is_new) return digests;
@@ -135,7 +135,7 @@ private:
 
     // The cubin that every GPU would load in place of `target`, if its code is the same.
     [[nodiscard]] std::optional<Target> identical_fallback(const ArchList& with, const ArchList& without,
-                                                           Target target) {
+                                                           const Target& target) {
         std::optional<Target> fallback;
         for (const Gpu& gpu : tables_.gpus) {
             const GpuFit before = fit_gpu(code_of(with), gpu, tables_);

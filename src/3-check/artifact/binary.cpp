@@ -121,6 +121,7 @@ ElfFacts read_dll(Buffer file, const KernelDetail& detail) try {
     for (const DllImport& import : tables.imports) {
         if (!import.is_delayed) facts.needed.push_back(import.library);
         append(facts.imports, import.functions);
+        if (import.library == "python3.dll") append(facts.unversioned_imports, import.functions);
     }
     facts.defined = SymbolSet(map_each(tables.exports, SymbolSet::hash_of));
     std::ranges::copy_if(

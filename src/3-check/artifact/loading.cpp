@@ -8,10 +8,12 @@ namespace {
 constexpr std::size_t most_words = 512;
 constexpr std::string_view word_separators = " /\\.,:-_*{}()'\"";
 
-// Outside the lines that are comments.
+// Outside comments.
 bool is_in_code(std::string_view code, std::string_view word) {
     for (std::size_t at = 0; (at = search(code, word, at)) != std::string::npos; at = code.find('\n', at)) {
-        if (!trim(code.substr(code.rfind('\n', at) + 1, 200)).starts_with('#')) return true;
+        const std::size_t start = code.rfind('\n', at) + 1;
+        const std::string_view before = code.substr(start, std::min<std::size_t>(at - start, 200));
+        if (!trim(before).starts_with('#') && !before.contains(" # ")) return true;
         if (code.find('\n', at) == std::string::npos) break;
     }
     return false;

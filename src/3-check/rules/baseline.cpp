@@ -7,6 +7,7 @@
 #include "base/lists.hpp"
 #include "base/paths.hpp"
 #include "gpu/catalog.hpp"
+#include "gpu/vendor.hpp"
 #include "rules/changes.hpp"
 #include "rules/judge.hpp"
 
@@ -61,7 +62,13 @@ void compare_gpus(const MemberFacts& before, const MemberFacts& now, const Verdi
     Strings slower;
     std::map<std::pair<int, int>, Strings> raised;
     std::vector<Gpu> gpus = joined(verdict.tables.gpus, verdict.tables.amd_gpus);
-    std::ranges::copy_if(verdict.promised, std::back_inserter(gpus), [known = gpus](const Gpu& gpu) {
+    std::vector<Gpu> others = verdict.promised;
+    for (const Target& target : before.elf->gpu.kernel_targets()) {
+        if (const std::optional<Gpu> gpu =
+                amd_rules().gpu_named(split_once(target.id, ":").first, verdict.tables))
+            others.push_back(*gpu);
+    }
+    std::ranges::copy_if(others, std::back_inserter(gpus), [known = gpus](const Gpu& gpu) {
         return !std::ranges::contains(known, gpu.id(), &Gpu::id);
     });
     for (const Gpu& gpu : gpus) {

@@ -17,6 +17,7 @@ extern const Rule core_missing;
 extern const Rule core_altered;
 extern const Rule dependency;
 extern const Rule driver_library;
+extern const Rule opened_library;
 extern const Rule rpath;
 extern const Rule undefined_symbol;
 extern const Rule filename;

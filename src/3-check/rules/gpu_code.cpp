@@ -131,7 +131,7 @@ void check_hollow_kernels(const GpuBinary& binary, const CudaTables& tables, Fin
         if (names.empty()) continue;
         findings.unproven.push_back(
             {fmt::format("that {} picks its kernels by GPU", binary.name),
-             fmt::format("on {}, there is only a trap or a return in {}, such as {}", gpu_title(gpu),
+             fmt::format("on {}, it has no working body for {}, such as {}", gpu_title(gpu),
                          counted(names.size(), "kernel"), names[0].substr(0, 100))});
     }
     if (!binary.promise.gpus.empty()) return;

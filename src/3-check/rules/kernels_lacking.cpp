@@ -101,8 +101,9 @@ void check_kernels_exist(const CheckContext& context, const std::vector<GpuBinar
         const std::vector<Gpu> gpus = gpus_owed(context, vendor, !binaries.empty());
         const auto has_code = [&](const GpuBinary& binary) { return has_code_of(vendor, binary.groups); };
         if (gpus.empty() || std::ranges::any_of(binaries, has_code)) continue;
-        const std::string kernel =
-            binaries.empty() ? "a kernel" : "a kernel for " + rules_of(vendor).name() + "'s GPUs";
+        const std::string kernel = binaries.empty() && gpus.size() >= context.expected.promise.gpus.size()
+                                       ? "a kernel"
+                                       : "a kernel for " + rules_of(vendor).name() + "'s GPUs";
         if (const std::optional<std::string> way = other_way_to_kernels(context, vendor)) {
             findings.unproven.push_back({"that it serves the promised GPUs",
                                          fmt::format("no binary holds {}, and {}", kernel, *way)});

@@ -146,11 +146,24 @@ void check_tag_set(const CheckContext& context, const WheelName& name, Findings&
     }
 }
 
+// A wheel for any platform may carry a DLL for its users on Windows.
+void check_for_windows_files(const ArtifactFacts& wheel, const WheelName& name, Findings& findings) {
+    for (const MemberFacts& member : wheel.members) {
+        if (!matches_any({"*.pyd", "*.dll"}, lower(member.name))) continue;
+        findings.add(error_if(member.name.ends_with(".pyd") || !std::ranges::contains(name.platforms, "any")),
+                     rule::platform_tag, member.name,
+                     "its only native code is for Windows, and the wheel is tagged " + join(name.platforms),
+                     "tag it for Windows, as win_amd64");
+    }
+}
+
 }  // namespace
 
 void check_platform(const CheckContext& context, Findings& findings) {
     const std::optional<WheelName>& name = context.artifact.wheel_name;
     if (name) check_tag_set(context, *name, findings);
+    if (name && context.artifact.binaries().empty())
+        check_for_windows_files(context.artifact, *name, findings);
     for (const MemberFacts* binary : context.artifact.binaries()) {
         if (name && std::ranges::contains(name->platforms, "any")) {
             findings.error(rule::platform_tag, binary->name,

@@ -101,12 +101,14 @@ private:
         });
         if (other == nullptr && (!makes_module || file->suffix.empty())) return;
         // Code that opens it by its path does not need that function.
-        findings_.add(error_if(!context_.loading.opens_modules && !context_.loading.opens_libraries),
-                      rule::python_abi, binary.name,
-                      fmt::format("`import` looks for PyInit_{} in it, and it exports {}", file->name,
-                                  other != nullptr ? *other : "no init function"),
-                      other != nullptr ? "give the module and its file one name"
-                                       : "declare the function with PyMODINIT_FUNC, and do not hide it");
+        findings_
+            .add(error_if(!context_.loading.opens_modules && !context_.loading.opens_libraries),
+                 rule::python_abi, binary.name,
+                 fmt::format("`import` looks for PyInit_{} in it, and it exports {}", file->name,
+                             other != nullptr ? *other : "no init function"),
+                 other != nullptr ? "give the module and its file one name"
+                                  : "declare the function with PyMODINIT_FUNC, and do not hide it")
+            .cause = other != nullptr ? *other : "";
     }
 
     void check_imports(const MemberFacts& binary) {
@@ -138,7 +140,7 @@ private:
             const bool is_known = std::ranges::any_of(
                 known_pythons(), [&](const std::string& each) { return python_has(each, symbol); });
             // A patch release may add a private one, and a dependency's library may have names of this form.
-            return !is_known && (symbol.starts_with('_') || needs_unseen_library(binary));
+            return !is_known && (symbol.starts_with('_') || binary.elf->dll || needs_unseen_library(binary));
         });
         if (symbols.empty() ||
             std::ranges::all_of(symbols, [&](const std::string& each) { return is_defined_inside(each); }))
@@ -184,7 +186,9 @@ private:
         Strings later;
         for (const std::string& symbol : symbols) {
             const std::optional<Version> added = stable_python_with(symbol);
-            if (!added && !is_defined_inside(symbol) && !is_of_dependency(symbol)) outside.push_back(symbol);
+            // All that python3.dll has is stable, and the list lacks what only Windows has.
+            if (!added && !binary.elf->dll && !is_defined_inside(symbol) && !is_of_dependency(symbol))
+                outside.push_back(symbol);
             if (added > floor) later.push_back(fmt::format("{} ({})", symbol, added.value().text()));
         }
         if (!outside.empty() && may_get_them_from_dependency(binary)) {

@@ -5,6 +5,7 @@
 #include "platform/windows.hpp"
 
 #include <fmt/format.h>
+#include <ranges>
 #include <set>
 
 #include "artifact/modules.hpp"
@@ -21,7 +22,7 @@ const Rule cxx_runtime({
     .name = "cxx-runtime",
     .topic = Topic::native_code,
     .finds = "In a wheel for Windows, a copy of `msvcp140.dll` or its like that is older than the code which "
-             "uses it.",
+             "uses it. From 14.40 on, no crash is known, and that is a warning.",
     .why = "Microsoft supports only a runtime that is as new as the compiler. With an older one, locking a "
            "`std::mutex` can crash.",
     .remedy = "Ship the runtime of the toolset that you build with.",
@@ -73,7 +74,22 @@ public:
 
 private:
     [[nodiscard]] bool fits_platform(const MemberFacts& binary) const {
-        return std::ranges::contains(name_.platforms, binary.elf->dll->platform);
+        return binary.elf->dll && std::ranges::contains(name_.platforms, binary.elf->dll->platform);
+    }
+
+    [[nodiscard]] bool is_needed(const MemberFacts& library) const {
+        return std::ranges::any_of(context_.dependencies, [&](const auto& user) {
+            return fits_platform(*user.first) &&
+                   std::ranges::any_of(user.second, [&](const Dependency& each) {
+                       return each.found == &library || each.unreached == &library;
+                   });
+        });
+    }
+
+    [[nodiscard]] bool has_member(const std::string& glob) const {
+        return std::ranges::any_of(context_.artifact.members, [&](const MemberFacts& member) {
+            return matches_glob(glob, plain_dll_name(member.name));
+        });
     }
 
     void check_file(const MemberFacts& member) {
@@ -86,7 +102,10 @@ private:
             findings_.error(rule::python_abi, member.name, "it is named as a module, and is no DLL",
                             "build it again; if it is a pointer of Git LFS, run `git lfs pull`");
         } else if (!fits_platform(member)) {
-            if (!file && !imported_.contains(&member)) return;
+            if (!file && !is_needed(member) && has_fitting_dll_) return;
+            if (member.elf->dll->is_program ||
+                (!file && member.elf->dll->platform.empty() && !is_needed(member)))
+                return;
             findings_.error(rule::platform_tag, member.name,
                             fmt::format("it is built for {}, and the wheel is tagged {}",
                                         member.elf->dll->platform.empty() ? "another processor"
@@ -102,6 +121,10 @@ private:
             findings_.error(rule::driver_library, member.name,
                             "it is part of the NVIDIA driver, and works only with its own kernel module",
                             "leave it out: delvewheel takes --exclude " + plain_dll_name(member.name));
+        } else if (plain_dll_name(member.name).starts_with("nvrtc64_") && !has_member("nvrtc-builtins64_*")) {
+            findings_.error(rule::opened_library, member.name,
+                            "it opens nvrtc-builtins64_*.dll by name, which is not in the wheel",
+                            "put that DLL beside it under its own name: delvewheel takes --include");
         }
     }
 
@@ -117,7 +140,9 @@ private:
             bind(binary, import, library, library.name);
             return;
         }
-        const DllSupplier supplier = supplier_of_dll(import.library);
+        // Nobody else has a name that delvewheel made.
+        const bool is_renamed = without_vendor_hash(import.library) != import.library;
+        const DllSupplier supplier = is_renamed ? DllSupplier::unknown : supplier_of_dll(import.library);
         if (supplier == DllSupplier::python) check_python_dll(binary, import.library);
         if (supplier == DllSupplier::system || supplier == DllSupplier::python ||
             supplier == DllSupplier::driver || supplier == DllSupplier::other_driver || import.is_delayed ||
@@ -174,7 +199,9 @@ private:
     void check_way_to(const MemberFacts& binary, const MemberFacts& library) {
         const std::string folder = folder_of(library.name);
         if (is_named_by_loader(folder)) return;
-        if (!loaders_.empty() || !imported_.contains(&binary) || imported_.contains(&library)) {
+        // The code that delvewheel adds always names its folder.
+        const bool may_be_computed = !loaders_.empty() && !folder.ends_with(".libs");
+        if (may_be_computed || !imported_.contains(&binary) || imported_.contains(&library)) {
             findings_.unproven.push_back(
                 {"that the DLLs in " + folder + " are found", "no code that loads DLLs names that folder"});
             return;
@@ -199,11 +226,11 @@ private:
             supplier_of_dll(plain_dll_name(binary.name)) == DllSupplier::redistributable)
             return;
         findings_
-            .error(rule::cxx_runtime, binary.name,
-                   fmt::format("it was built with MSVC {}, and {} is of {}", toolset.text(), runtime.name,
-                               shipped.text()),
-                   "ship the runtime of that toolset; delvewheel takes the first that it finds, so give it "
-                   "--add-path")
+            .add(error_if(shipped < first_with_constant_mutex()), rule::cxx_runtime, binary.name,
+                 fmt::format("it was built with MSVC {}, and {} is of {}", toolset.text(), runtime.name,
+                             shipped.text()),
+                 "ship the runtime of that toolset; delvewheel takes the first that it finds, so give it "
+                 "--add-path")
             .cause = runtime.name;
     }
 
@@ -237,17 +264,28 @@ private:
         });
     }
 
+    [[nodiscard]] bool requires_toolkit(int major) const {
+        const std::optional<DeclaredRequirement> toolkit =
+            requirement_for(context_.requirements, "cuda-toolkit");
+        return toolkit && std::ranges::any_of(std::views::iota(0, 10), [&](int minor) {
+                   return allows_release(toolkit->specifiers, {{major, minor}});
+               });
+    }
+
     void check_toolkit_dll(const MemberFacts& binary, const std::string& dll) {
         const std::map<int, const NvidiaWheel*> wheels = nvidia_wheels_with_dll(dll);
         for (const auto& [major, wheel] : wheels) {
-            if (!requirement_for(context_.requirements, wheel->name) &&
-                !(major == 13 && requirement_for(context_.requirements, "cuda-toolkit")))
-                continue;
+            if (!requirement_for(context_.requirements, wheel->name) && !requires_toolkit(major)) continue;
             check_way_to_wheel(binary, dll, *wheel);
             return;
         }
-        if (context_.is_supplied(dll) || has_loading_dependency()) return;
-        if (report_other_major(binary, dll, wheels)) return;
+        if (context_.is_supplied(dll) || report_other_major(binary, dll, wheels)) return;
+        if (has_loading_dependency()) {
+            findings_.unproven.push_back(
+                {"that " + dll + " is found",
+                 "only a torch for that CUDA, or a toolkit on the user's system, has it"});
+            return;
+        }
         if (imported_.contains(&binary) && loaders_.empty()) {
             findings_.error(
                 rule::external_library, binary.name,
@@ -265,7 +303,8 @@ private:
         const std::string part = split_once(escaped_name(wanted), "_cu1").first;
         const DeclaredRequirement* other =
             find_first(context_.requirements, [&](const DeclaredRequirement& each) {
-                return !each.is_optional && split_once(each.key, "_cu1").first == part;
+                return !each.is_optional &&
+                       (split_once(each.key, "_cu1").first == part || each.key == "cuda_toolkit");
             });
         // A wheel with code for both majors may require just the usual one.
         const bool has_both = std::ranges::any_of(context_.dependencies, [&](const auto& user) {
@@ -316,9 +355,11 @@ private:
                 .cause = "torch";
             return;
         }
-        findings_.error(rule::external_library, binary.name,
-                        fmt::format("needs {}, which is neither inside, nor part of Windows or Python", dll),
-                        "vendor it with delvewheel, or accept it with --exclude " + shell_quote(dll));
+        // Beside modules, a DLL that none of them needs is a plug-in.
+        const bool is_plug_in = !imported_.empty() && !imported_.contains(&binary) && !is_needed(binary);
+        findings_.add(error_if(!is_plug_in), rule::external_library, binary.name,
+                      fmt::format("needs {}, which is neither inside, nor part of Windows or Python", dll),
+                      "vendor it with delvewheel, or accept it with --exclude " + shell_quote(dll));
     }
 
     void report_what_users_install() {
@@ -353,6 +394,8 @@ private:
     Findings& findings_;
     const WheelName& name_ = context_.artifact.wheel_name.value();
     const std::set<const MemberFacts*> imported_ = context_.imported_binaries();
+    const bool has_fitting_dll_ = std::ranges::any_of(
+        context_.binaries(), [this](const MemberFacts* each) { return fits_platform(*each); });
     std::vector<const MemberFacts*> loaders_;
     std::map<std::string, std::set<std::string>> left_to_system_;
     std::set<std::string> of_dependencies_;

@@ -14,12 +14,22 @@ namespace {
 
 constexpr const char* sources_folder = "_sources";
 
-Json describe_code(const CodeGroup& group, const CudaTables& tables) {
+// The loader must not refuse what the gate has passed: an entry without kernels that are picked by GPU.
+bool is_whole(const Code& code, const CodeGroup& group, const std::vector<CodeGroup>& groups,
+              const CudaTables& tables) {
+    return !code.lacks_kernels || std::ranges::any_of(tables.gpus, [&](const Gpu& gpu) {
+        return pick_code(group.code, gpu, tables) == &code &&
+               std::ranges::contains(fit_gpu(groups, gpu, tables).passed_over, &group);
+    });
+}
+
+// `group` is one of `groups`.
+Json describe_code(const CodeGroup& group, const std::vector<CodeGroup>& groups, const CudaTables& tables) {
     Json entries = Json::array();
     for (const Code& code : group.code) {
         if (code.target.kind == CodeKind::lto || !is_known_code(code, tables)) continue;
         entries.push_back({{"native", code.target.kind == CodeKind::cubin},
-                           {"whole", !code.lacks_kernels},
+                           {"whole", is_whole(code, group, groups, tables)},
                            {"number", code.target.arch.number},
                            {"variant", trim(code.target.arch.text(), digits)},
                            {"driver", driver_floor(code, group.compiler, tables).driver}});
@@ -32,11 +42,13 @@ Json describe_groups(const std::vector<CodeGroup>& groups, const CoreExpectation
     Json relocatable = Json::array();
     Json result = Json::array();
     for (const CodeGroup& group : groups) {
-        if (group.linkage == Linkage::relocatable) relocatable.push_back(describe_code(group, tables));
+        if (group.linkage == Linkage::relocatable)
+            relocatable.push_back(describe_code(group, groups, tables));
     }
-    for (const CodeGroup& group : expected.without_special(groups)) {
+    const std::vector<CodeGroup> general = expected.without_special(groups);
+    for (const CodeGroup& group : general) {
         if (group.linkage == Linkage::relocatable) continue;
-        result.push_back({{"code", describe_code(group, tables)},
+        result.push_back({{"code", describe_code(group, general, tables)},
                           {"relink", group.linkage == Linkage::linked ? relocatable : Json::array()}});
     }
     return result;

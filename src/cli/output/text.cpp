@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ranges>
 #include <unistd.h>
 
@@ -99,7 +100,7 @@ std::string trials_in_brief(const Verdict& verdict) {
 
 // What passing files have to remark, each thing once, under the numbers of its files.
 std::string format_remarks(const std::vector<Verdict>& verdicts, bool colour) {
-    std::map<std::string, Strings> files;
+    std::map<std::string, std::vector<std::ptrdiff_t>> files;
     for (const auto& [index, verdict] : std::views::enumerate(verdicts)) {
         if (!verdict.ok()) continue;
         Strings remarks = map_each(verdict.unproven, [](const Unproven& each) {
@@ -109,13 +110,15 @@ std::string format_remarks(const std::vector<Verdict>& verdicts, bool colour) {
             remarks.push_back("  changed: " + printable(change) + "\n");
         if (verdict.artifact->is_merged()) remarks.push_back(format_merging(verdict));
         if (!verdict.findings.empty()) remarks.push_back(format_findings(verdict.findings, "  ", colour));
-        for (const std::string& remark : remarks) files[remark].push_back(std::to_string(index + 1));
+        for (const std::string& remark : remarks) files[remark].push_back(index + 1);
     }
-    std::map<Strings, std::string> remarks;
+    std::map<std::vector<std::ptrdiff_t>, std::string> remarks;
     for (const auto& [remark, numbers] : files) remarks[numbers] += remark;
     std::string text;
     for (const auto& [numbers, lines] : remarks)
-        text += fmt::format("\n{}:\n{}", numbers.size() == verdicts.size() ? "all" : join(numbers), lines);
+        text += fmt::format(
+            "\n{}:\n{}",
+            numbers.size() == verdicts.size() ? "all" : fmt::format("{}", fmt::join(numbers, ", ")), lines);
     return text;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <set>
 
+#include "base/demangle.hpp"
 #include "base/lists.hpp"
 #include "gpu/catalog.hpp"
 #include "gpu/vendor.hpp"
@@ -37,7 +38,8 @@ public:
         for (const CodeGroup& group : groups) {
             if (group.linkage == Linkage::relocatable || group.vendor() != gpu_.vendor()) continue;
             const bool can_relink = group.linkage == Linkage::linked && !relocatable.empty();
-            if (!load(group) && !(can_relink && relink(relocatable))) fit_.left_out.push_back(&group);
+            if (!load(group) && !(can_relink && relink(relocatable)))
+                (pick_code(group.code, gpu_, tables_) != nullptr ? hollow_ : fit_.left_out).push_back(&group);
             forward_ =
                 forward_ && (carries_forward(group, tables_) ||
                              (can_relink && std::ranges::all_of(relocatable, [&](const CodeGroup* input) {
@@ -77,9 +79,10 @@ private:
         return true;
     }
 
-    // A library that picks kernels by GPU has hollow ones on purpose. No binary says that it does, so this
-    // goes by three signs: a name for another GPU, a kernel that works here and not where this one does, and
-    // host code that asks for the GPU. None counts where the GPU is left with no kernel that is meant for it.
+    // A library that picks kernels by GPU has hollow ones on purpose, or leaves some out of an entry. No
+    // binary says that it does, so this goes by signs: a name for another GPU, a kernel that works here
+    // and not where this one does, and host code that asks for the GPU. None counts where the GPU is left
+    // with no kernel that is meant for it.
     void judge_hollow_kernels() {
         std::set<Target> with_other_gaps;
         for (const CodeGroup* group : working_) {
@@ -91,15 +94,38 @@ private:
             std::ranges::contains(working_, gpu_.capability, &CodeGroup::named_capability);
         for (const CodeGroup* group : hollow_) {
             const bool has_counterpart = std::ranges::any_of(group->code, [&](const Code& code) {
-                return code.body == Body::works && with_other_gaps.contains(code.target);
+                return !code.lacks_kernels && !group->is_hollow(code) &&
+                       with_other_gaps.contains(code.target);
             });
+            const int named = group->named_capability;
             const bool is_picked =
-                group->named_capability == gpu_.capability
+                named != 0 && named == gpu_.capability
                     ? has_named_kernel
-                    : group->named_capability != 0 || has_counterpart || group->host_asks_for_gpu;
-            (is_picked && !working_.empty() ? fit_.passed_over : fit_.hollow).push_back(group);
+                    : named != 0 || has_counterpart || group->host_asks_for_gpu || is_unused_instance(*group);
+            if (is_picked && !working_.empty()) {
+                fit_.passed_over.push_back(group);
+                continue;
+            }
+            fit_.left_out.push_back(group);
+            if (!pick_code(group->code, gpu_, tables_)->lacks_kernels) fit_.hollow.push_back(group);
         }
-        append(fit_.left_out, fit_.hollow);
+    }
+
+    // A template may refuse some of its arguments, in every target, and work for others.
+    [[nodiscard]] bool is_unused_instance(const CodeGroup& group) const {
+        if (!std::ranges::all_of(group.code, [&](const Code& code) {
+                return code.body == Body::traps || code.body == Body::unread;
+            }))
+            return false;
+        const auto template_of = [](const std::string& kernel) {
+            return split_once(demangle(kernel), "<").first;
+        };
+        std::set<std::string> unmatched;
+        for (const std::string& kernel : group.kernels) unmatched.insert(template_of(kernel));
+        for (const CodeGroup* other : working_) {
+            for (const std::string& kernel : other->kernels) unmatched.erase(template_of(kernel));
+        }
+        return unmatched.empty();
     }
 
     // The driver links the inputs that have code for the GPU. One with no kernels is there for its

@@ -88,9 +88,19 @@ BrokenPromise describe(const GpuBinary& binary, const Gpu& gpu, const CudaTables
     if (!fit.hollow.empty() && fit.hollow.size() == fit.left_out.size()) {
         broken.message = fmt::format("has kernels with no code for {} (grade {}): {}", gpu_title(gpu),
                                      static_cast<char>(fit.grade), describe_hollow(fit, gpu, tables));
-        broken.hint = hollow_hint(gpu, tables);
+        // Otherwise it loads an older target's code, and one of its own may be the cure.
+        if (pick_code(fit.hollow[0]->code, gpu, tables)->target.arch.number == gpu.capability) {
+            broken.hint = hollow_hint(gpu, tables);
+        } else {
+            broken.hint += ", if their source has a body for it";
+        }
         return broken;
     }
+    const auto has_entry = [&](const CodeGroup* group) {
+        return pick_code(group->code, gpu, tables) != nullptr;
+    };
+    if (!fit.left_out.empty() && std::ranges::all_of(fit.left_out, has_entry))
+        broken.hint = "it has that target, and their source leaves them out of it: see which `#if` does";
     std::vector<Target> held;
     for (const CodeGroup* group : fit.left_out) append(held, group->targets());
     sort_unique(held);
@@ -162,8 +172,8 @@ Strings kernel_names(const std::vector<const CodeGroup*>& groups) {
 
 std::string describe_hollow(const GpuFit& fit, const Gpu& gpu, const CudaTables& tables) {
     const Code& code = *pick_code(fit.hollow.at(0)->code, gpu, tables);
-    return fmt::format("in {}, there is only {} in {}", code.target.text(),
-                       code.body == Body::traps ? "a trap or a failed assertion" : "a return",
+    return fmt::format("in {}, there is {} in {}", code.target.text(),
+                       code.body == Body::traps ? "only a trap or a failed assertion" : "no work",
                        some_kernels_of(fit.hollow));
 }
 

@@ -11,6 +11,7 @@ namespace relctl {
 struct SystemCalls {
     std::size_t count = 0;
     bool asserts = false;
+    bool prints = false;
     bool has_others = false;  // Than those that print and assert.
 };
 

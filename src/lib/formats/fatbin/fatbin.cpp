@@ -135,6 +135,7 @@ SystemCalls system_calls_in(Bytes info,
         for (std::uint64_t each = 0; reader.u8(at + 1) == externs && each < size; each += 4) {
             const std::string_view name = name_of_symbol(reader.u32(at + 4 + each));
             calls.asserts = calls.asserts || name == "__assertfail";
+            calls.prints = calls.prints || name == "vprintf";
             calls.has_others = calls.has_others || (name != "__assertfail" && name != "vprintf");
         }
         at += 4 + size;
@@ -285,12 +286,13 @@ EntryContents read_ptx(std::string_view ptx, bool with_digests) {
     for (std::size_t at = ptx.find(directive); at != std::string_view::npos;) {
         const std::size_t next = ptx.find(directive, at + 1);
         std::string_view body = ptx.substr(at + directive.size(), next - at - directive.size());
-        body = body.substr(0, body.find("\n}\n"));
+        const Body kind = body_of_ptx(body);
+        body = body.substr(0, std::min(body.find("\n}\n"), body.find("\n}\r\n")));
         const std::string_view name = trim(body.substr(0, body.find_first_of("(\n")));
         contents.kernels.push_back({.name = std::string(name),
                                     .size = body.size(),
                                     .digest = with_digests ? sha256(body) : "",
-                                    .body = body_of_ptx(body)});
+                                    .body = kind});
         at = next;
     }
     return contents;

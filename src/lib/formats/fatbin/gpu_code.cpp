@@ -212,8 +212,8 @@ std::vector<Target> GpuCode::cuda_targets() const {
 
 void GpuCode::note_imports(const Strings& imports) {
     if (groups.empty()) return;
-    const Strings questions{"cu*GetDeviceProperties*", "cu*DeviceGetAttribute", "cuDeviceComputeCapability",
-                            "*get*DeviceProperties*"};
+    const Strings questions{"cu*GetDeviceProperties*", "cu*DeviceGetAttribute",   "cuDeviceComputeCapability",
+                            "*get*DeviceProperties*",  "hipGetDeviceProperties*", "hipDeviceGetAttribute"};
     if (std::ranges::none_of(imports, [&](const std::string& name) { return matches_any(questions, name); }))
         return;
     for (CodeGroup& group : groups) group.host_asks_for_gpu = true;
