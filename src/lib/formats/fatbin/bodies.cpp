@@ -20,10 +20,15 @@ using Kind = Instruction::Kind;
 Body body_of(const std::vector<Instruction>& code) {
     // Often one thread prints, and all then trap.
     const bool has_exit = std::ranges::contains(code, Kind::exit, &Instruction::kind);
+    bool may_have_left = false;  // As threads past the end of an array do.
     for (const Instruction& each : code) {
-        if (each.kind == Kind::trap && !each.is_conditional) return Body::traps;
-        if (each.kind == Kind::work || each.kind == Kind::exit || (each.kind == Kind::branch && has_exit))
+        if (each.kind == Kind::trap && !each.is_conditional) return may_have_left ? Body::idles : Body::traps;
+        if (each.kind == Kind::exit && each.is_conditional) {
+            may_have_left = true;
+        } else if (each.kind == Kind::work || each.kind == Kind::exit ||
+                   (each.kind == Kind::branch && has_exit)) {
             break;
+        }
     }
     if (!has_exit || std::ranges::contains(code, Kind::work, &Instruction::kind)) return Body::works;
     // A compiler keeps a condition only for some effect, such as waiting for the clock.
