@@ -1,6 +1,7 @@
 """Wheels for Windows, whose DLLs are made by lld and judged by pefile."""
 
 import functools
+import struct
 
 import pefile
 import pytest
@@ -184,3 +185,13 @@ def test_an_abi3_module_keeps_to_the_python_of_its_tag(wheel, module):
 @pytest.mark.parametrize("platform", ["any", "manylinux_2_28_x86_64"])
 def test_a_module_for_windows_under_another_tag(module, tmp_path, platform):
     assert check(make_wheel(tmp_path, {MODULE: module()}, platform)).rules() == {"platform-tag"}
+
+
+def test_exports_that_all_have_one_long_name_are_refused_unread(wheel, dll):
+    content = bytearray(dll("many.dll", ["a" * 100_000, *(f"f{number}" for number in range(2000))]))
+    assert check(wheel({"demo/many.dll": bytes(content)})).rules() == set()
+    parsed = pefile.PE(data=content)
+    names = parsed.get_offset_from_rva(parsed.DIRECTORY_ENTRY_EXPORT.struct.AddressOfNames)
+    struct.pack_into("<2001I", content, names, *struct.unpack_from("<I", content, names) * 2001)
+    (finding,) = check(wheel({"demo/many.dll": bytes(content)})).findings("error", "elf-damaged")
+    assert "its tables overlap" in finding["message"]

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/error.hpp"
+#include "formats/pe/limits.hpp"
 #include "formats/pe/sections.hpp"
 
 namespace relctl {
@@ -43,6 +44,7 @@ DllTables read_dll_tables(Buffer file) {
     std::call_once(silenced, [] { LIEF::logging::disable(); });
     // With no optional header it is only a container of sections.
     if (const ByteReader reader(file, "the file"); reader.u16(reader.u32(0x3c) + 20ULL) == 0) return {};
+    require_modest_tables(file);
     DllTables tables{.file_version = file_version_in(pe_section(file, ".rsrc"))};
     // LIEF would copy them.
     for (const std::string_view name : {".nv_fatb", ".hip_fat"}) empty_pe_section(file, name);
