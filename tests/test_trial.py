@@ -334,6 +334,24 @@ class TestRelease:
         found = {each["path"] for each in release(project).findings("warning", "left-out")}
         assert found == {"src/demo/kernel.cu", "src/demo/table.json"}
 
+    def test_files_that_are_shipped_through_a_link_are_not_left_out(self, project):
+        packages = '[tool.setuptools]\npackages = ["demo", "demo.parts", "demo.parts.inner", "parts"]\n'
+        data = '[tool.setuptools.package-data]\n"demo.parts" = ["*.cu"]\n'
+        empty = [
+            "demo/__init__.py",
+            "parts/__init__.py",
+            "parts/inner/__init__.py",
+            "parts/kernel.cu",
+            "parts/lost.cuh",
+        ]
+        (project.root / "src").rename(project.root.parent / "unused")
+        project.write(
+            {"pyproject.toml": PYPROJECT.partition("[tool")[0] + packages + data, **dict.fromkeys(empty, "")}
+        )
+        (project.root / "demo/parts").symlink_to("../parts")
+        found = {each["path"] for each in release(project).findings("warning", "left-out")}
+        assert found == {"parts/lost.cuh"}
+
 
 @pytest.mark.parametrize(
     ("cuda", "major", "smoke", "status", "words"),

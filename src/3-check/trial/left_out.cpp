@@ -16,8 +16,23 @@ std::set<std::string> imports_if_any(const Strings& missing, const ArtifactFacts
     return missing.empty() ? std::set<std::string>() : mentions_in_code(wheel.path).modules;
 }
 
+// Each member's path, also without its first folders: a link to a folder, under that folder's name, ships it
+// at the link's path.
+std::set<std::string> ends_of_paths(const ArtifactFacts& wheel) {
+    std::set<std::string> paths;
+    for (const MemberFacts& member : wheel.members) {
+        const std::string path = installed_path(member.name);
+        paths.insert(path);
+        for (std::size_t at = path.find('/'); at < path.rfind('/'); at = path.find('/', at + 1))
+            paths.insert(path.substr(at + 1));
+    }
+    return paths;
+}
+
 void check_modules(const ArtifactFacts& wheel, const Strings& sources, Findings& findings) {
-    const Strings missing = modules_left_out(wheel, sources);
+    Strings missing = modules_left_out(wheel, sources);
+    const std::set<std::string> shipped = ends_of_paths(wheel);
+    std::erase_if(missing, [&](const std::string& source) { return shipped.contains(source); });
     const std::set<std::string> imported = imports_if_any(missing, wheel);
     std::set<std::string> told;  // Folders.
     for (const std::string& source : missing) {
@@ -79,16 +94,9 @@ void check_left_out(const Candidate& candidate, Findings& findings) {
     const ArtifactFacts& wheel = candidate.facts();
     if (candidate.sdist) check_sdist(candidate, *candidate.sdist, candidate.project, sources, findings);
     if (findings.all.empty()) check_modules(wheel, sources, findings);
-    std::set<std::string> shipped;
+    const std::set<std::string> shipped = ends_of_paths(wheel);
     std::set<std::string> shipped_names;
-    for (const MemberFacts& member : wheel.members) {
-        // A folder that is reached through a link is shipped under that link's path.
-        const std::string path = installed_path(member.name);
-        shipped.insert(path);
-        for (std::size_t at = path.find('/'); at < path.rfind('/'); at = path.find('/', at + 1))
-            shipped.insert(path.substr(at + 1));
-        shipped_names.insert(base_name(member.name));
-    }
+    for (const MemberFacts& member : wheel.members) shipped_names.insert(base_name(member.name));
     Strings missing;
     for (const auto& [path, origin] : package_sources(wheel, sources)) {
         if (!path.contains('/')) continue;
