@@ -196,14 +196,18 @@ private:
         });
     }
 
+    void report_unnamed_folder(const std::string& folder) {
+        findings_.unproven.push_back(
+            {"that the DLLs in " + folder + " are found", "no code that loads DLLs names that folder"});
+    }
+
     void check_way_to(const MemberFacts& binary, const MemberFacts& library) {
         const std::string folder = folder_of(library.name);
         if (is_named_by_loader(folder)) return;
         // The code that delvewheel adds always names its folder.
         const bool may_be_computed = !loaders_.empty() && !folder.ends_with(".libs");
         if (may_be_computed || !imported_.contains(&binary) || imported_.contains(&library)) {
-            findings_.unproven.push_back(
-                {"that the DLLs in " + folder + " are found", "no code that loads DLLs names that folder"});
+            report_unnamed_folder(folder);
             return;
         }
         findings_
@@ -328,8 +332,7 @@ private:
         if (has_loading_dependency() || names(folder)) return;
         const bool is_astray = loaders_.empty() ? imported_.contains(&binary) : names("nvidia/bin");
         if (!is_astray) {
-            findings_.unproven.push_back(
-                {"that the DLLs in " + folder + " are found", "no code that loads DLLs names that folder"});
+            report_unnamed_folder(folder);
             return;
         }
         findings_

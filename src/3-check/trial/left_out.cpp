@@ -29,9 +29,9 @@ std::set<std::string> ends_of_paths(const ArtifactFacts& wheel) {
     return paths;
 }
 
-void check_modules(const ArtifactFacts& wheel, const Strings& sources, Findings& findings) {
+void check_modules(const ArtifactFacts& wheel, const Strings& sources, const std::set<std::string>& shipped,
+                   Findings& findings) {
     Strings missing = modules_left_out(wheel, sources);
-    const std::set<std::string> shipped = ends_of_paths(wheel);
     std::erase_if(missing, [&](const std::string& source) { return shipped.contains(source); });
     const std::set<std::string> imported = imports_if_any(missing, wheel);
     std::set<std::string> told;  // Folders.
@@ -93,8 +93,8 @@ void check_left_out(const Candidate& candidate, Findings& findings) {
     const Strings& sources = candidate.sources;
     const ArtifactFacts& wheel = candidate.facts();
     if (candidate.sdist) check_sdist(candidate, *candidate.sdist, candidate.project, sources, findings);
-    if (findings.all.empty()) check_modules(wheel, sources, findings);
     const std::set<std::string> shipped = ends_of_paths(wheel);
+    if (findings.all.empty()) check_modules(wheel, sources, shipped, findings);
     std::set<std::string> shipped_names;
     for (const MemberFacts& member : wheel.members) shipped_names.insert(base_name(member.name));
     Strings missing;
