@@ -26,7 +26,7 @@ def make_index(folder: Path, cuda: str, headers: dict[str, dict[str, str]]) -> s
         files[f"{name}.dist-info/RECORD"] = "".join(record_line(*each) for each in files.items())
         with zipfile.ZipFile(folder / f"torch/{name}-py3-none-any.whl", "w") as wheel:
             for path, text in files.items():
-                wheel.writestr(path, text)
+                wheel.writestr(zipfile.ZipInfo(path), text)
     links = [f'<a href="{wheel.name}">{wheel.name}</a>' for wheel in sorted(folder.glob("torch/*.whl"))]
     (folder / "torch/index.html").write_text("\n".join(links))
     return folder.as_uri()

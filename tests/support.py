@@ -266,7 +266,10 @@ def make_wheel(folder, files=None, platform=PLATFORM, name="demo", version="1.0"
     path = folder / f"{name}-{version}-py3-none-{platform}.whl"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for member, data in contents.items():
-            archive.writestr(member, data)
+            # A fixed date, so that a wheel that is made twice has the same bytes.
+            entry = zipfile.ZipInfo(member, (2020, 1, 1, 0, 0, 0))
+            entry.external_attr = 0o600 << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return path
 
 
