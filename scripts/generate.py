@@ -53,31 +53,39 @@ def rule_sections(rules: list[dict[str, Any]]) -> dict[str, str]:
     rows: dict[str, list[list[str]]] = {}
     for rule in rules:
         finds = rule["finds"] + ("" if rule["waivable"] else " It cannot be waived.")
-        rows.setdefault(rule["topic"], []).append([f"`{rule['name']}`", finds, rule["why"], rule["remedy"]])
-    return {topic: table(["rule", "finds", "why it matters", "remedy"], each) for topic, each in rows.items()}
+        rows.setdefault(rule["topic"], []).append([f"`{rule['name']}`", finds])
+    return {topic: table(["rule", "finds"], each) for topic, each in rows.items()}
 
 
-def flag_row(flag: dict[str, Any]) -> list[str]:
+def flag_row(flag: dict[str, Any]) -> tuple[str, str]:
     value = "\\|".join(flag["choices"]) or flag["value"]
+    usage = " ".join([", ".join(flag["names"]), value]).strip() + ("..." if flag["repeats"] else "")
     remarks = {
         "Required.": flag["required"],
-        "May be repeated.": flag["repeats"],
         f"Needs `{flag['needs']}`.": flag["needs"],
         f"Default: `{flag['default']}`.": flag["default"],
         f"Default: `${flag['variable']}`.": flag["variable"],
     }
-    meaning = " ".join(
-        [flag["help"].replace("*", "\\*") + ".", *(text for text, holds in remarks.items() if holds)]
-    )
-    return [f"`{' '.join([', '.join(flag['names']), value]).strip()}`", meaning]
+    meaning = [flag["help"].replace("*", "\\*") + ".", *(text for text, holds in remarks.items() if holds)]
+    return f"`{usage}`", " ".join(meaning)
 
 
 def flag_sections(commands: list[dict[str, Any]]) -> dict[str, str]:
-    parts = [
-        f"### {command['name']}\n\n{command['summary']}: `relctl {command['name']} {command['example']}`\n\n"
-        + table(["flag", "meaning"], map(flag_row, command["flags"]))
-        for command in commands
-    ]
+    """Lists each flag once, under all the commands that have it. The page itself describes --format."""
+    takers: dict[tuple[str, str], list[str]] = {}
+    for command in commands:
+        for flag in command["flags"]:
+            if flag["names"] != ["--format"]:
+                takers.setdefault(flag_row(flag), []).append(command["name"])
+    shared = []
+    own: dict[str, list[tuple[str, str]]] = {}
+    for row, names in takers.items():
+        if len(names) > 1:
+            shared.append([*row, ", ".join(names)])
+        else:
+            own.setdefault(names[0], []).append(row)
+    parts = ["### Flags of several commands\n\n" + table(["flag", "meaning", "commands"], shared)]
+    parts += [f"### {name}\n\n" + table(["flag", "meaning"], rows) for name, rows in own.items()]
     return {"flags": "\n".join(parts)}
 
 
