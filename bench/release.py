@@ -156,7 +156,7 @@ def incremental(project: Path, cold: float) -> None:
     for case, (folder, files) in edits.items():
         write(folder, files)
         result = build(folder)
-        work = f"{compiled(result)} compiled, {result.err.count(': deflated')} deflated"
+        work = f"{compiled(result)} compiled, {result.err.count(': compressed its library')} deflated"
         row(case, f"{result.seconds:.2f} s", f"{cold / result.seconds:.0f} times as fast as cold; {work}")
 
 

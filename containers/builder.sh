@@ -6,6 +6,7 @@
 # old shared libstdc++ and takes only what that lacks from a static archive.
 #
 # WORK holds that old run time as `old`, and as `toolkit` NVIDIA's wheels, if conda-forge had no CUDA.
+# If $HAS_PACKAGES is set, compilers and programs find the prefix's headers and libraries, after the system's.
 # With MACHINE, cross.sh then makes it compile for that processor.
 #
 # Files are hard links into the package cache: replace them, and never write through them.
@@ -108,6 +109,17 @@ set_link_specs() {
     grep -q conda.specs "$gcc_lib/specs" || sed -i '$a %include_noerr <conda.specs>' "$gcc_lib/specs"
 }
 
+# /usr/lib64 is the last place where the loader looks, so a program's own search path and the old run time win.
+offer_packages() {
+    local library
+    printf '*cpp_unique_options:\n+ -idirafter /opt/builder/include\n\n' >>"$gcc_lib/conda.specs"
+    rm "$root/usr/lib64"
+    mkdir "$root/usr/lib64"
+    for library in "$sysroot"/lib64/* "$prefix"/lib/*.so "$prefix"/lib/*.so.*; do
+        [ -L "$root/usr/lib64/${library##*/}" ] || ln -s "${library#"$root"}" "$root/usr/lib64/"
+    done
+}
+
 set_up_compiler() {
     make_nonshared_archive
     use_old_runtime
@@ -119,6 +131,7 @@ lay_out_root
 add_nvcc_from_wheels
 lay_out_cuda
 set_up_compiler
+[ -z "${HAS_PACKAGES:-}" ] || offer_packages
 "$prefix/bin/$triple-gcc" -O2 "$here/load_library.c" -ldl -o "$prefix/bin/load-library"
 # shellcheck source=containers/cross.sh
 [ $# = 2 ] || . "$here/cross.sh" "$3"

@@ -14,6 +14,7 @@ base:
   - make
   - ninja
   - patch
+  - pkg-config
   - sed
   - tar
   - which

@@ -1,8 +1,9 @@
 #!/bin/sh
-# Usage: probe.sh RELEASE PYTHON [CUDA_HOME]...
+# Usage: probe.sh RELEASE PYTHON GCC [CUDA_HOME]...
 #
-# Prints the image's tools as key=value lines. Of several toolkits it prefers CUDA RELEASE. It uses
-# only the shell's own commands, since an image may hold little else.
+# Prints the image's tools as key=value lines. Of several toolkits it prefers CUDA RELEASE, which is known
+# to accept GCC up to the major release GCC. It uses only the shell's own commands, since an image may hold
+# little else.
 
 # Unquoted on purpose: that folds a program's output into one line.
 # shellcheck disable=SC2086
@@ -11,15 +12,21 @@ show() { echo "$1="$2; }
 set -f
 release=$1
 python=$2
-shift 2
+newest_gcc=$3
+shift 3
 
 show machine "$(uname -m)"
 echo "path=$PATH"
-for tool in "cc ${CC:-gcc}" "cxx ${CXX:-g++}" "clang clang++" "sccache sccache" "cmake cmake"; do
-    found=$(command -v "${tool#* }") || continue
-    echo "${tool%% *}=$found"
-    show "${tool%% *}_version" "$("$found" --version 2>&1 | { read -r line && echo "$line"; })"
-done
+show_tools() {
+    for tool; do
+        found=$(command -v "${tool#* }") || continue
+        echo "${tool%% *}=$found"
+        show "${tool%% *}_version" "$("$found" --version 2>&1 | { read -r line && echo "$line"; })"
+    done
+}
+
+cxx=${CXX:-g++}
+show_tools "cc ${CC:-gcc}" "cxx $cxx" "clang clang++" "sccache sccache" "cmake cmake" "ninja ninja"
 
 if [ -n "$python" ]; then
     abi=cp3${python#3.}
@@ -43,6 +50,22 @@ for candidate; do
 done
 [ -n "$home" ] || exit 0
 
+# manylinux images have a newer GCC than some toolkits take, and may have older ones beside it. These lines
+# replace the earlier ones.
+major=$("$cxx" -dumpversion 2>/dev/null)
+if [ -z "${CXX:-}" ] && [ "${major%%.*}" -gt "$newest_gcc" ] 2>/dev/null &&
+    ! "$home/bin/nvcc" -ccbin "$cxx" -E -x cu /dev/null >/dev/null 2>&1; then
+    major=${major%%.*}
+    while [ $((major -= 1)) -gt 8 ]; do
+        for older in "/opt/rh/gcc-toolset-$major/root/usr/bin/g++" "/opt/rh/devtoolset-$major/root/usr/bin/g++" "g++-$major"; do
+            "$home/bin/nvcc" -ccbin "$older" -E -x cu /dev/null >/dev/null 2>&1 || continue
+            cxx=$older
+            show_tools "cc ${older%g++*}gcc${older##*g++}" "cxx $older"
+            break 2
+        done
+    done
+fi
+
 echo "cuda_home=$home"
 show nvcc_version "$("$home/bin/nvcc" --version)"
 show nvcc_targets "$("$home/bin/nvcc" --list-gpu-code 2>/dev/null)"
@@ -57,7 +80,7 @@ done
 for tool in nvlink fatbinary bin2c ptxas; do
     [ -x "$home/bin/$tool" ] && echo "has_$tool=yes"
 done
-"$home/bin/nvcc" --dryrun -ccbin "${CXX:-g++}" -c probe.cu 2>&1 | while read -r line; do
+"$home/bin/nvcc" --dryrun -ccbin "$cxx" -c probe.cu 2>&1 | while read -r line; do
     case $line in
     '#$ INCLUDES='* | '#$ SYSTEM_INCLUDES='* | '#$ LIBRARIES='*) echo "${line#'#$ '}" ;;
     esac

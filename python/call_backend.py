@@ -2,7 +2,8 @@
 
 REQUEST is a JSON file. The wheel or sdist goes into the `out` folder beside it. With `from_sdist`, both
 do, and the wheel is built from the sdist. If the backend asks for requirements that are not installed,
-they are written to `requires.json` there instead. With `only_asks`, nothing else is done.
+they are written to `requires.json` there instead. With `only_asks`, nothing is built, and with
+`wants_metadata` the wheel's metadata goes into the `metadata` folder, if the backend can tell it beforehand.
 """
 
 from __future__ import annotations
@@ -35,9 +36,11 @@ def call_hook(request: dict[str, Any], scratch: Path, hook: str) -> None:
     backend = load_backend(request)
     settings = request["config_settings"] or None
     if hook.startswith("build_"):
-        if request["only_asks"]:
-            return
-        getattr(backend, hook)(str(scratch / "out"), settings)
+        if not request["only_asks"]:
+            getattr(backend, hook)(str(scratch / "out"), settings)
+        elif request["wants_metadata"] and hasattr(backend, f"prepare_metadata_for_{hook}"):
+            (scratch / "metadata").mkdir(exist_ok=True)
+            backend.prepare_metadata_for_build_wheel(str(scratch / "metadata"), settings)
     elif hasattr(backend, hook):
         missing = [each for each in getattr(backend, hook)(settings) if each not in request["installed"]]
         if missing:

@@ -17,6 +17,7 @@ from pathlib import Path
 KEPT_INSIDE = {
     "boost/process": "base",
     "boost/asio": "base stages",
+    "boost/regex": "base",
     "openssl/": "base",
     "yaml-cpp/": "yaml",
     "LIEF/": "formats/elf formats/pe",

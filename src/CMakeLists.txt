@@ -40,7 +40,7 @@ target_compile_options(relctl_protocols PRIVATE -w)
 set_target_properties(relctl_protocols PROPERTIES UNITY_BUILD ON)
 
 # These hold the heavy headers, and stay units of their own.
-set_source_files_properties(lib/base/process.cpp cli/commands/parser.cpp lib/formats/elf/dynamic.cpp lib/packaging/pyproject.cpp
+set_source_files_properties(lib/base/patterns.cpp lib/base/process.cpp cli/commands/parser.cpp lib/formats/elf/dynamic.cpp lib/packaging/pyproject.cpp
     2-build/stages/caller.cpp 2-build/remote/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_folder(lib base LINKS Boost::process OpenSSL::Crypto)
@@ -68,13 +68,13 @@ add_folder(3-check check USES base cache formats/elf gpu packaging artifact depe
 add_folder(2-build vendor USES base helpers formats/zip platform packaging artifact dependencies toolchain)
 add_folder(3-check repair USES base cache platform packaging artifact dependencies rules check vendor)
 add_folder(2-build sources USES base cache helpers engine)
-add_folder(1-plan survey USES base packaging dependencies recipe sources)
+add_folder(1-plan survey USES base yaml gpu packaging dependencies recipe sources)
 add_folder(2-build compilers USES base)
 add_folder(2-build stages USES base cache secrets sources compilers LINKS Boost::process)
 add_folder(1-plan pipeline USES base plan survey stages)
 add_folder(2-build remote USES base cache formats/tar sources compilers stages LINKS relctl_protocols)
 add_folder(2-build compile USES base cache lock helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
-    toolchain sources compilers stages)
+    toolchain sources survey compilers stages)
 add_folder(2-build cores USES base cache lock formats/elf platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
     remote compile)
 add_folder(3-check trial USES base cache helpers formats/elf gpu platform packaging artifact dependencies rules plan

@@ -14,6 +14,7 @@ QUICK = [
     "check_modules",
     "check_rocm",
     "check_windows",
+    "drafts",
     "explain",
     "habits",
     "init",

@@ -91,6 +91,7 @@ def test_a_plain_extension_from_two_lines(project, tmp_path):
     assert "csrc/answer.c changed" in project.assemble(status=4).out
 
 
+@pytest.mark.heavy
 def test_the_cmake_example_requires_the_runtime_that_it_links(tmp_path):
     folder = shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project")
     relctl("build", "--engine", "bwrap", "--no-test", cwd=folder)  # The tutorial's test has the trial.
@@ -139,6 +140,7 @@ def test_meson_python_gets_the_targets(project, tmp_path):
     assert answer(project.dist[0], tmp_path / "site") == "42"
 
 
+@pytest.mark.heavy
 def test_a_hatchling_hook_whose_targets_are_replaced_and_whose_library_is_brought(project):
     with_backend(
         project, "hatchling", "hatchling.build", "    [tool.hatch.build.targets.wheel.hooks.custom]\n"

@@ -28,12 +28,12 @@ def test_only_what_changed_is_done_again(project, tmp_path):
         copy_function=shutil.copy,
     )
     again = relctl("build", "--engine", "bwrap", cwd=clone)
-    assert not re.search(r"\[\d+/\d+\]|deflated|running", again.err)
+    assert not re.search(r"\[\d+/\d+\]|compressed its library|running", again.err)
     assert digest(next(clone.glob("dist/*"))) == wheel
 
     project.write({"src/demo/new.py": "x = 1\n"})
     python_only = project.build()
-    assert not re.search(r"\[\d+/\d+\]|deflated", python_only.err)
+    assert not re.search(r"\[\d+/\d+\]|compressed its library", python_only.err)
     assert digest(project.dist[0]) != wheel
 
     project.write({"csrc/answer.c": f"int x{project.salt}; int answer(void) {{ return 43; }}"})
@@ -155,6 +155,7 @@ def test_two_runs_at_once(project):
     project.relctl("check", wheel, "--recipe", "release.yaml")
 
 
+@pytest.mark.heavy
 def test_cache_shows_and_prunes_and_a_broken_builder_is_made_again(tmp_path):
     project = Project(tmp_path / "project")
     private = {"env": {"RELCTL_CACHE_DIR": tmp_path / "cache"}}

@@ -107,7 +107,7 @@ def test_a_signal_after_each_step_of_assembling(project, number):
     project.build()
     (whole,) = map(digest, project.dist)
     command = [RELCTL, "assemble", "--engine", "bwrap", "--no-cache"]
-    for words in ("engine:", "running", "packed", "deflated"):
+    for words in ("engine:", "running", "packed", "compressed its library"):
         shutil.rmtree(project.root / "dist", ignore_errors=True)
         child = subprocess.Popen(
             command, cwd=project.root, env=environment(), stderr=subprocess.PIPE, text=True

@@ -248,6 +248,12 @@ def address_seeds(folder, cuda_library):
     yield b"unix:/run/server?instance=main"
 
 
+def survey_seeds(folder, cuda_library):
+    yield (ROOT / "recipes/torch-extension/setup.py").read_bytes()
+    yield b'option(USE_CUDA "" OFF)\nfind_package(GSL REQUIRED)\nset(CMAKE_CUDA_ARCHITECTURES 80 90)\n'
+    yield b"jobs: {wheels: {strategy: {matrix: {cuda: [cu128], torch: [2.8.0]}}}, a: nvcc}\n"
+
+
 def dictionary():
     """yaml-cpp is not instrumented, so the fuzzer would be slow to find the keys."""
     keys = set(re.findall(r'"(\w+)":', (ROOT / "recipes/schema.json").read_text()))
@@ -278,6 +284,7 @@ def dictionary():
         "stages",
         "address",
         "lock",
+        "survey",
     ],
 )
 def test_reader(target, tmp_path, example, cuda_library, builder):

@@ -34,7 +34,7 @@ def test_a_torch_extension_gets_the_torch_that_it_asks_for(tmp_path):
     assert recipe["matrix"]["torch"] == ["2.11", "2.12", "2.13", "2.14"]
     assert recipe["wheel"] == {"merge": ["python", "torch", "cuda"]}
     assert "which Pythons" in notes
-    assert "keep those to serve in `torch`" in notes
+    assert "Remove from `torch`" in notes
     settings = folder / "pyproject.toml"
     settings.write_text(settings.read_text().replace('"torch", "ninja"', '"torch==2.8.0"'))
     recipe, notes = init(folder)

@@ -273,7 +273,9 @@ def test_the_summary_does_not_blame_a_flag_that_relctl_added(project):
     "setting",
     [
         kernel_mutations.Setting("13.0", [90], kernel_mutations.FLAGS[2], is_in_header=True),
-        kernel_mutations.Setting("12.9", [120], "", is_in_header=False),
+        pytest.param(
+            kernel_mutations.Setting("12.9", [120], "", is_in_header=False), marks=pytest.mark.heavy
+        ),
     ],
     ids=["13", "12"],
 )

@@ -21,6 +21,7 @@ def pins(document, name):
     )
 
 
+@pytest.mark.heavy
 def test_a_changed_recipe_keeps_what_still_fits_and_other_tools_void_a_core(project):
     project.recipe({"cpu": {"packages": ["libgfortran5", "zlib=1.2.13"]}})
     assert pins(lock(project), "zlib") == ["1.2.13"]
@@ -32,6 +33,7 @@ def test_a_changed_recipe_keeps_what_still_fits_and_other_tools_void_a_core(proj
     assert "was built with other tools: release.lock has" in project.assemble(status=4).out
 
 
+@pytest.mark.heavy
 def test_a_lock_has_what_the_backend_asks_for_and_holds_each_file_to_its_hash(project, tmp_path):
     links = tmp_path / "links"
     make_wheel(links, {"relctl_stamp.py": b"number = 1"}, platform="any", name="relctl_stamp")

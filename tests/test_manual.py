@@ -2,11 +2,12 @@
 
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
 from support import RELCTL, ROOT, environment, need_program
+
+from bench.public_projects import unpacked_sdist
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -45,8 +46,8 @@ def follow(page, heading, folder):
 
 
 @pytest.mark.heavy
-def test_the_readme(tmp_path):
-    follow(ROOT / "README.md", "Use", shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project"))
+def test_the_readme():
+    follow(ROOT / "README.md", "Use", unpacked_sdist("causal-conv1d", "1.7.0"))
 
 
 def test_the_tutorial_for_scikit_build_core(tmp_path):

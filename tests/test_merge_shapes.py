@@ -135,7 +135,10 @@ def test_cudas_are_picked_by_torch(merged, tmp_path):
     report = merged.build("--format=json").artifact
     assert len({each["build"] for each in report["trials"]}) == 4
     assert not any("nvidia" in each for each in metadata_of(merged.dist[0]).get_all("Requires-Dist"))
-    assert "from driver 525; 4 others with CUDA 12.9" in relctl("check", merged.dist[0], "--gpu", "H100").out
+    assert (
+        "from driver 525; also 4 not promised with CUDA 12.9"
+        in relctl("check", merged.dist[0], "--gpu", "H100").out
+    )
     python = environment_with(tmp_path / "env", older, "2.14")
     force_into(python, merged.dist[0])
     assert run(python, merged.root / "use.py").split() == ["2.14", "12", "12"]
@@ -149,6 +152,7 @@ def library_recipe(project, command, merge, top=None, **matrix):
     project.write({"release.yaml": json.dumps({**recipe, **(top or {})})})
 
 
+@pytest.mark.heavy
 def test_with_no_torch_the_loaded_cuda_is_picked_or_else_the_oldest(project, tmp_path):
     project.write({"k.cu": SAME + 'extern "C" int major() { return __CUDACC_VER_MAJOR__; }'})
     library_recipe(
@@ -257,6 +261,7 @@ def test_gpu_code_that_the_library_reads_itself_stays(project):
     ]
 
 
+@pytest.mark.heavy
 def test_pythons_alone_need_no_stub(project):
     module = '#include <Python.h>\nstatic PyModuleDef d = {PyModuleDef_HEAD_INIT, "fast"};\n'
     project.write(

@@ -92,6 +92,7 @@ def test_the_recipe_names_the_runners(project):
     )
 
 
+@pytest.mark.heavy
 def test_github_shards_resumes_spreads_the_trials_and_learns_the_times(tmp_path):
     project = MergedProject(tmp_path / "project")
     project.merge(python="3.12", axes=["torch"])
@@ -245,6 +246,7 @@ def package_registry():
         server.shutdown()
 
 
+@pytest.mark.heavy
 def test_gitlab_publishes_to_two_homes(project, tmp_path):
     need_program("curl")
     two_homes(project)

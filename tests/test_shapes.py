@@ -42,7 +42,14 @@ def release(name, folder):
     return sorted((folder / "dist").iterdir())
 
 
-@pytest.mark.parametrize("name", ["release", "cmake", "device-link"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "release",
+        pytest.param("cmake", marks=pytest.mark.heavy),
+        pytest.param("device-link", marks=pytest.mark.heavy),
+    ],
+)
 def test_recipes_with_one_wheel(tmp_path, name):
     (wheel,) = release(name, tmp_path)
     result = check(wheel, "--gpu", "H100")
@@ -82,6 +89,7 @@ def test_a_wheel_for_each_core_by_suffix(tmp_path):
     assert check(tmp_path / "dist", "--recipe", ROOT / "recipes/name-suffix.yaml").rules() == {"core-missing"}
 
 
+@pytest.mark.heavy
 def test_abi3_wheels_by_local_version(tmp_path):
     wheels = release("local-version", tmp_path)
     assert [wheel.name for wheel in wheels] == [
@@ -93,6 +101,7 @@ def test_abi3_wheels_by_local_version(tmp_path):
     )
 
 
+@pytest.mark.heavy
 def test_a_wheel_for_each_python_with_trees_of_modules(tmp_path):
     wheels = release("python-modules", tmp_path)
     assert [wheel.name for wheel in wheels] == [

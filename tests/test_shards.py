@@ -22,6 +22,7 @@ def shards(project, count):
     ]
 
 
+@pytest.mark.heavy
 def test_shards_share_out_the_kernels_of_all_cells_and_leave_the_last_job_none(tmp_path):
     project = SpreadProject(tmp_path / "project", files=5)
     needed = kernel_stages(project.on_new_machine())

@@ -213,7 +213,9 @@ class RandomTree:
         return kind
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "seed", [0, pytest.param(1, marks=pytest.mark.heavy), pytest.param(2, marks=pytest.mark.heavy)]
+)
 def test_after_random_edits_the_cached_build_equals_a_clean_one(project, seed):
     tree, edits, hits = RandomTree(project, seed), [], 0
     for _ in range(20):

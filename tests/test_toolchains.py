@@ -26,6 +26,7 @@ def test_aarch64_wheels_from_cross_built_cores(project):
     assert "--machine x86_64" in project.build(status=5, engine="host").err
 
 
+@pytest.mark.heavy
 def test_the_cmake_module_for_aarch64_passes_its_tests_under_qemu(tmp_path):
     folder = shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project")
     recipe = yaml.safe_load((folder / "release.yaml").read_text())
@@ -112,7 +113,10 @@ def test_cxx11_under_cuda_12_gets_a_remedy_that_works(project):
     }
     project.recipe({"cu12": core})
     told = project.build("--core=cu12", status=3).err
-    assert ("packages: [gxx=13]" in told, "= first error: " in told) == (True, True)
+    assert ("packages: [gxx=13]" in told, "is not a function" in told.partition("\nerror: ")[2]) == (
+        True,
+        True,
+    )
     project.recipe({"cu12": {**core, "packages": ["gxx=13"]}})
     project.build("--core=cu12")
     assert " 13." in json.loads(project.core("cu12", "build.json").read_text())["toolchain"]["host_compiler"]

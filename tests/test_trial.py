@@ -142,6 +142,17 @@ def test_a_module_that_its_package_does_not_import_is_imported(c):
     assert finding["path"] == MODULE and "gone" in finding["hint"]
 
 
+def test_the_stub_describes_its_errors_as_a_driver_does(c):
+    c.driver("cuInit", "cuGetErrorString")
+    code = """#include <string.h>
+        int cuInit(int), cuGetErrorString(int, const char**), length;
+        __attribute__((constructor)) void start(void) {
+            const char* text = 0; cuGetErrorString(cuInit(0), &text); length = strlen(text); }
+        int compute(void) { return 42; }"""
+    c.wheel("dist", {MODULE: c.module(code, flags=["-l:libcuda.so.1"])})
+    assert verify(c, "dist").json["cores"][0]["load"]["result"] == "passed"
+
+
 def test_a_wheel_that_links_the_driver_gets_a_stub(c):
     c.driver("cuInit")
     c.wheel("dist", {MODULE: c.module(calls("cuInit"), flags=["-l:libcuda.so.1"])})

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from merged_project import environment_with, torch_index
 from support import (
     CACHE,
@@ -127,6 +128,7 @@ class Year:
         return run(self.python, "-c", code).strip()
 
 
+@pytest.mark.heavy
 def test_a_year(tmp_path):
     need_program("gdb")
     year = Year(tmp_path)

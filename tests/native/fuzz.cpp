@@ -13,6 +13,7 @@
 #include "base/paths.hpp"
 #include "check/check.hpp"
 #include "check/file.hpp"
+#include "compile/log_excerpt.hpp"
 #include "compilers/attributes.hpp"
 #include "compilers/device_code.hpp"
 #include "compilers/gcc.hpp"
@@ -31,6 +32,7 @@
 #include "remote/saved_stages.hpp"
 #include "site/pages.hpp"
 #include "stages/trace_log.hpp"
+#include "survey/drafts.hpp"
 
 namespace relctl {
 namespace {
@@ -321,6 +323,22 @@ bool fuzz_address(Bytes input) {
     }
 }
 
+// The same text is each kind of file that `init` reads, and the log of a build.
+bool fuzz_survey(Bytes input) {
+    static const fs::path folder = fs::temp_directory_path() / ("relctl-fuzz-" + random_suffix());
+    const Strings files{".github/workflows/wheels.yml", "CMakeLists.txt", "meson.build", "setup.py"};
+    // Listing a project runs git, so that is done once.
+    static const SurveyedProject project = [&] {
+        for (const std::string& file : files) write_file(folder / file, "");
+        return SurveyedProject(folder, "");
+    }();
+    for (const std::string& file : files) write_file(folder / file, input);
+    insist(split_lines(excerpt_of(std::string(as_text(input))).text).size() <= 22, "an excerpt is short");
+    const bool has_cuda = draft_backend_matrix(project).text.contains("  cuda: ");
+    remove_tree(folder);
+    return has_cuda;
+}
+
 bool run_target(Bytes input) {
     static const auto target =
         std::map<std::string, bool (*)(Bytes)>{
@@ -330,7 +348,7 @@ bool run_target(Bytes input) {
             {"module", fuzz_module},   {"call", fuzz_call},       {"variant", fuzz_variant},
             {"catalog", fuzz_catalog}, {"kernel", fuzz_kernel},   {"builds", fuzz_builds},
             {"stages", fuzz_stages},   {"address", fuzz_address}, {"lock", fuzz_lock},
-            {"hip", fuzz_hip},
+            {"hip", fuzz_hip},         {"survey", fuzz_survey},
         }
             .at(environment_variable("RELCTL_FUZZ_TARGET").value_or(""));
     return target(input);

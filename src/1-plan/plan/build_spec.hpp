@@ -27,6 +27,9 @@ struct BuildSpec : CoreSettings {
     [[nodiscard]] std::optional<Version> oldest_torch() const {
         return own_build() != nullptr ? own_build()->torch : std::nullopt;
     }
+    [[nodiscard]] bool setup_changes_image() const {
+        return environment.image && own_build() != nullptr && !own_build()->setup.empty();
+    }
     [[nodiscard]] bool makes_wheel() const;  // Whether its backend or its command does.
 };
 

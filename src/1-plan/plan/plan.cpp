@@ -37,7 +37,9 @@ std::vector<const BuildSpec*> Plan::select(const Strings& names) const {
             throw Error(Exit::usage, fmt::format("`{}` is not built: {}", name, cell->reason),
                         "`relctl plan` lists the cells that are");
         }
-        throw Error(Exit::usage, fmt::format("the recipe has no core `{}`", name),
+        throw Error(Exit::usage,
+                    name.contains('=') ? fmt::format("no cell of the recipe has `{}`", name)
+                                       : fmt::format("the recipe has no core `{}`", name),
                     name.contains('=') ? "its cells look like " + cell_text(cores.at(0).cell)
                                        : "its cores are " + join_some(core_names(), 24));
     }

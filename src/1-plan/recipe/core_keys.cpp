@@ -144,8 +144,8 @@ const std::vector<CoreKey>& core_keys() {
             .name = "vendor",
             .value = setting(&Placement::vendor, types::texts().schema, read_vendor),
             .affects = build,
-            .doc = "Globs of libraries to copy beside the core, from the build's own tree or the image as it "
-                   "was before `setup`. `\"*\"` takes all that the policy does not allow outside.",
+            .doc = "Globs of libraries to copy beside the core, from the build's own tree or the "
+                   "image. `\"*\"` takes all that the policy does not allow outside.",
             .fallback = "for a backend, `\"*\"`",
         },
         {
@@ -436,6 +436,23 @@ const std::vector<CoreKey>& core_keys() {
             .needs_cuda = true,
             .doc = "Replaces the targets in each call of nvcc with `archs`, for a build that names its own.",
             .fallback = "`false`",
+        },
+        {
+            .name = "pretend_gpu",
+            .value = setting(&OwnBuild::pretends_gpu, types::boolean()),
+            .applies_to = own_build,
+            .affects = build,
+            .needs_cuda = true,
+            .doc = "`torch.cuda.is_available()` is [true for the "
+                   "build](builders.md#a-build-that-asks-for-a-gpu).",
+            .fallback = "`false`",
+        },
+        {
+            .name = "downloads",
+            .value = setting(&OwnBuild::downloads, downloads_type()),
+            .applies_to = own_build,
+            .affects = build,
+            .doc = "Files, repositories and crates to [fetch for the build](builders.md#downloads).",
         },
         {
             .name = "config_settings",

@@ -7,6 +7,7 @@
 #include "gpu/arch_list.hpp"
 #include "gpu/promise.hpp"
 #include "recipe/core_template.hpp"
+#include "recipe/downloads_key.hpp"
 #include "recipe/recipe.hpp"
 
 namespace relctl {
@@ -78,6 +79,8 @@ struct OwnBuild {
     Strings inputs;
     std::optional<Version> torch;  // The oldest release that it may be built against.
     bool forces_archs = false;
+    bool pretends_gpu = false;
+    std::vector<Download> downloads;
 };
 
 struct CommandSettings : OwnBuild {

@@ -124,6 +124,11 @@ CoreSettings read_core(const KeyContext& context, CoreTemplate written, const Co
         reader.complain(written.name(), written.tag() + " has a `command` but no `outputs`",
                         "list the files that the command leaves");
     }
+    if (core.own_build() != nullptr && !core.own_build()->downloads.empty() && core.environment.network) {
+        reader.complain(*written.find("network"),
+                        "a build with `downloads` is offline, but `network` is true",
+                        "remove one of the two");
+    }
     const bool has_torch = core.command() != nullptr && core.command()->torch;
     if (has_torch) append(core.placement.external, {"libtorch*.so", "libc10*.so", "libcudart.so.*"});
     const bool uses_packages = has_torch || options.torch || !core.environment.pip.empty();

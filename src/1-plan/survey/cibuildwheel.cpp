@@ -87,7 +87,8 @@ Cibuildwheel read_cibuildwheel(const Pyproject& project, const Strings& pythons)
     read.env = settings_of(options["environment"], "environment", read.notes);
     read.config_settings = settings_of(options["config-settings"], "config-settings", read.notes);
     if (const Strings commands = items_of(options["test-command"]); !commands.empty())
-        read.test_command = replace_all(join(commands, " && "), "{package}", "{project}");
+        read.test_command = join(commands, " && ");
+    read.before_all = join(items_of(options.value("before-all", Json())), "\n");
     const std::map<std::string, std::string> counterparts{{"before-all", "`packages` or `setup`"},
                                                           {"before-build", "`pip` or `setup`"},
                                                           {"manylinux-x86_64-image", "`image`"},

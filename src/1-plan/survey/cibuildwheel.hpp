@@ -14,6 +14,7 @@ struct Cibuildwheel {
     std::map<std::string, std::string> config_settings;
     std::optional<std::string> test_command;
     Strings test_requires;
+    std::string before_all;
     Strings notes;  // What it says that has no counterpart.
 };
 

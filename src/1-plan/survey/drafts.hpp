@@ -4,6 +4,10 @@
 
 namespace relctl {
 
+// The project whose recipe is to lie in that folder. It may be in a subfolder, or need files from above.
+// Throws if there is none, or no way to choose.
+SurveyedProject locate_project(const fs::path& folder);
+
 // Whether the project's files show that its PEP 517 backend compiles.
 bool backend_compiles(const SurveyedProject& project);
 

@@ -7,19 +7,41 @@ namespace relctl {
 // A project as `relctl init` finds it: without its tests, examples and documents.
 class SurveyedProject {
 public:
-    explicit SurveyedProject(fs::path folder);  // Throws if it is no Python project.
+    // `sources` holds all that its build reads, and `python_project` is the folder of pyproject.toml in it.
+    SurveyedProject(fs::path sources, std::string python_project);
 
-    [[nodiscard]] bool has(const std::string& file) const { return std::ranges::binary_search(files, file); }
+    // These take a path from the Python project's folder.
+    [[nodiscard]] bool has(const std::string& file) const;
     [[nodiscard]] std::string text_of(const std::string& file) const;  // Empty for one that it lacks.
-    [[nodiscard]] bool has_cuda_sources() const;
 
-    // The text of all the files that tell its build systems what to do, less their comments.
+    // The text of each of `files` whose name matches, less its # comments. The least deep come first.
+    using Texts = std::vector<std::pair<std::string, std::string>>;
+    [[nodiscard]] Texts texts_named(const Strings& globs) const;
+    [[nodiscard]] Texts cmake_files() const;  // None if its backend does not run them.
+
+    // setup.py, scripts like it, and the modules of the project that it imports.
+    [[nodiscard]] Texts setup_files() const;
+
+    // All that tells its build systems what to do.
     [[nodiscard]] std::string build_text() const;
 
+    // The workflows of its repository, and the scripts beside them.
+    [[nodiscard]] Texts ci_files() const;
+
+    [[nodiscard]] bool has_cuda_sources() const;
+    [[nodiscard]] bool uses_scikit_build_core() const {
+        return python.backend.starts_with("scikit_build_core");
+    }
+
     fs::path root;
+    std::string folder;
     Pyproject python;
-    Strings files;
+    Strings files;               // From the root, as are the next two.
+    Strings other_cuda_sources;  // Those in third_party, tests and the like.
+    Strings empty_submodules;
 };
+
+std::string all_text(const SurveyedProject::Texts& texts);
 
 // Values as a recipe spells them.
 std::string yaml_text(const std::string& text);

@@ -5,7 +5,9 @@
 #include "dependencies/toolkit_parts.hpp"
 #include "packaging/names.hpp"
 #include "recipe/compile_values.hpp"
+#include "survey/build_needs.hpp"
 #include "survey/drafts.hpp"
+#include "survey/switches.hpp"
 
 namespace relctl {
 namespace {
@@ -13,7 +15,7 @@ namespace {
 std::string package_of(const SurveyedProject& project) {
     Strings found;
     for (const std::string& file : project.files) {
-        const Strings parts = split(file, "/");
+        const Strings parts = split(path_from(project.folder, file), "/");
         const bool is_top = parts.size() == 2 ||
                             (parts.size() == 3 && std::ranges::contains(Strings{"src", "python"}, parts[0]));
         if (is_top && parts.back() == "__init__.py") found.push_back(parts[parts.size() - 2]);
@@ -75,9 +77,16 @@ std::string source_keys(const SurveyedProject& project) {
 }
 
 std::string cmake_keys(const SurveyedProject& project) {
-    const std::string cmake = lower(project.text_of("CMakeLists.txt"));
-    return "  packages: [cmake]\n"
-           "  command: cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release && cmake --build build\n"
+    const std::string cmake = lower(project.text_of(path_from(project.folder, "CMakeLists.txt")));
+    std::string switches;
+    for (const BuildSwitch& each : cuda_switches_that_are_off(project)) {
+        if (each.kind == BuildSwitch::Kind::cmake) switches += " -D" + each.name + "=ON";
+    }
+    return "  packages: " + yaml_list(joined({"cmake"}, build_needs_of(project).packages)) +
+           "\n"
+           "  command: cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release" +
+           switches +
+           " && cmake --build build\n"
            "  outputs: [\"build/**/*.so\"]  # name the files that your build leaves\n" +
            dest_key(project) +
            toolkit_keys(project, cmake.contains("cuda::cudart") && !cmake.contains("cudart_static"));
@@ -100,17 +109,23 @@ Draft draft_separate_cores(const SurveyedProject& project) {
             "support:\n  gpus: [T4, A100, L4, H100]\n\n";
     }
     draft.text +=
-        "defaults:\n" + (project.has("CMakeLists.txt")                         ? cmake_keys(project)
-                         : lower(project.text_of("Makefile")).contains("nvcc") ? make_keys(project)
-                                                                               : source_keys(project));
+        "defaults:\n" + (project.has(path_from(project.folder, "CMakeLists.txt")) ? cmake_keys(project)
+                         : lower(project.text_of(path_from(project.folder, "Makefile"))).contains("nvcc")
+                             ? make_keys(project)
+                             : source_keys(project));
     draft.text += has_cuda ? "\ncores:\n  cu12:\n    cuda: \"12.9\"\n  cu13:\n    cuda: \"13.0\"\n"
                            : "\ncores:\n  cpu: {}\n";
+    std::string wheel_keys;
+    if (!project.folder.empty()) wheel_keys += "  project: " + yaml_text(project.folder) + "\n";
     // Such a project packs libraries that it expects to find among its sources.
     if (matches_glob("*package[-_]data*.so[\"']*",
                      project.text_of("pyproject.toml") + project.text_of("setup.py"))) {
         const bool has_src = project.has("src/" + package_of(project) + "/__init__.py");
-        draft.text += fmt::format("\nwheel:\n  cores_in: {}\n", has_src ? "src" : ".");
+        const std::string place = join_path(project.folder, has_src ? "src" : "");
+        wheel_keys +=
+            "  cores_in: " + (normal_path(place).empty() ? "." : yaml_text(normal_path(place))) + "\n";
     }
+    if (!wheel_keys.empty()) draft.text += "\nwheel:\n" + wheel_keys;
     draft.notes.emplace_back(
         "The backend seems to compile nothing, so the cores are built beside it. Nothing says "
         "where the package looks for them: check `dest`.");

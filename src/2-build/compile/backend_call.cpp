@@ -11,6 +11,7 @@ void BackendCall::prepare(const Strings& installed) const {
                                                   {"backend_path", project.backend_path},
                                                   {"kind", kind},
                                                   {"only_asks", only_asks},
+                                                  {"wants_metadata", wants_metadata},
                                                   {"from_sdist", is_from_sdist},
                                                   {"config_settings", config_settings},
                                                   {"installed", installed}}));

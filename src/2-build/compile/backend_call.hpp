@@ -13,7 +13,8 @@ struct BackendCall {
     std::string kind = "wheel";  // Or "sdist".
     Json config_settings;
     bool is_from_sdist = false;
-    bool only_asks = false;  // For its requirements, and builds nothing.
+    bool only_asks = false;       // For its requirements, and builds nothing.
+    bool wants_metadata = false;  // It is asked for that too, and leaves it in the folder `metadata`.
 
     // Writes the script and its request into the scratch folder. `installed` is what the job has.
     void prepare(const Strings& installed) const;

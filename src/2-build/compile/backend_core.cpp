@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "base/paths.hpp"
+#include "base/progress.hpp"
 #include "compile/backend_call.hpp"
 #include "compile/core_build.hpp"
 #include "compile/own_build.hpp"
+#include "compile/remedies.hpp"
 #include "formats/elf/layout.hpp"
 #include "packaging/wheel_draft.hpp"
 #include "toolchain/builder.hpp"
@@ -37,6 +39,22 @@ public:
     void ask_for_requirements(Pool& pool) override {
         call_.only_asks = true;
         run_for_effect(pool);
+    }
+
+    std::optional<ProjectMetadata> ask_for_metadata(Pool& pool) override {
+        const CacheEntry cached(Section::probes, digest_of({"metadata", cache_key(), snapshot_.facts}));
+        Json answer = sandbox_.uses_cache() ? load_checked(cached.path()) : Json();
+        if (answer.is_null()) {
+            say("asking the backend for the project's name, version and requirements");
+            call_.only_asks = call_.wants_metadata = true;
+            is_quiet_ = true;
+            if (!run_in_new_copy(pool).first.ok()) return std::nullopt;
+            const Strings files = expand_glob(scratch_, "metadata/*.dist-info/METADATA");
+            answer =
+                files.empty() ? Json::object() : Json(ProjectMetadata::parse(read_text(scratch_ / files[0])));
+            if (!sandbox_.secrets().find_in(to_text(answer))) save_checked(cached.claim(), answer);
+        }
+        return answer.empty() ? std::nullopt : std::optional(answer.get<ProjectMetadata>());
     }
 
 protected:
@@ -83,9 +101,11 @@ protected:
 private:
     [[nodiscard]] Problem no_native_code(const fs::path& copy) const {
         const Strings left = expand_glob(copy, "**/*.so");
+        const std::string switches = left.empty() ? switch_remedy(core_, sources_) : "";
         return {
             .message = core_.id + ": its backend made a wheel with no native code",
-            .hint = left.empty()
+            .hint = !switches.empty() ? switches
+                    : left.empty()
                         ? "a build may go on after its compiler has failed, or need a variable in `env` "
                           "to compile at all: read the log"
                         : "it did not pack " + join_some(left) +

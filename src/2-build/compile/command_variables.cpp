@@ -23,6 +23,15 @@ std::optional<std::string> spell_nearest(const ArchList& archs, Dialect dialect)
     return format_archs(nearest_list(archs, dialect), dialect);
 }
 
+// The newest comes first, as a build that asks for one GPU takes it for the last that it must serve.
+std::string capabilities_of(const ArchList& archs) {
+    std::vector<int> numbers =
+        map_each(archs.targets(), [](const Target& target) { return target.arch.number; });
+    sort_unique(numbers);
+    std::ranges::reverse(numbers);
+    return join(map_each(numbers, capability_text), " ");
+}
+
 }  // namespace
 
 Environment command_variables(const BuildSpec& core, const Toolchain& tools) {
@@ -37,6 +46,8 @@ Environment command_variables(const BuildSpec& core, const Toolchain& tools) {
                           {"FORCE_CUDA", "1"},
                           {"RELCTL_CUDA", core.cuda->version.first(2).text()},
                           {"RELCTL_GENCODE", join(gencode_flags(core.archs()), " ")}});
+        if (core.environment.python) variables["RELCTL_CAPABILITIES"] = capabilities_of(core.archs());
+        if (core.own_build()->pretends_gpu) variables["RELCTL_PRETEND_GPU"] = "1";
         if (core.environment.compress) variables["NVCC_PREPEND_FLAGS"] = join(compression_flags(core), " ");
         if (tools.cxx) variables["CUDAHOSTCXX"] = tools.cxx->path;
         if (const auto list = spell_nearest(core.archs(), Dialect::cmake)) variables["CUDAARCHS"] = *list;

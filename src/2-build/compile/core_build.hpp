@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/output.hpp"
+#include "compile/project_metadata.hpp"
 #include "compile/sandbox.hpp"
 
 namespace relctl {
@@ -19,6 +20,9 @@ public:
 
     // Adds to the sandbox what the build would ask for before it compiles.
     virtual void ask_for_requirements(Pool& /*pool*/) {}
+
+    // Asks a backend, or the cache, for its wheel's metadata. Nothing if it cannot tell without building.
+    virtual std::optional<ProjectMetadata> ask_for_metadata(Pool& /*pool*/) { return std::nullopt; }
 
     // Sets all up as for a build, and hands over the job in place of running it.
     virtual void prepare(const std::function<void(const Job&)>& use) = 0;

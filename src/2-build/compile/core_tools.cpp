@@ -32,6 +32,10 @@ BuilderRequest builder_request(const BuildSpec& core, const Plan& plan, const Pr
         }
     }
     if (environment.uses_sccache) request.packages.emplace_back("sccache");
+    // It serves the files.
+    if (!request.python && core.own_build() != nullptr &&
+        std::ranges::contains(core.own_build()->downloads, Download::Kind::file, &Download::kind))
+        request.python = default_python;
     if (core.cuda) {
         const Strings parts =
             environment.toolkit_parts ? *environment.toolkit_parts : sources.needs().toolkit_parts;

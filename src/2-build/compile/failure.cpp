@@ -39,4 +39,14 @@ void explain_ending(Problem& problem, const Outcome& outcome, const Job& job, st
     }
 }
 
+std::string cause_of_failure(const BuildSpec& core, const Problem& problem, const std::string& first_error) {
+    std::string error = first_error;
+    // Paths name the cell's Python, as in lib.linux-x86_64-cpython-312.
+    if (const std::optional<std::string>& python = core.environment.python) {
+        error = replace_all(error, "python" + *python, "");
+        error = replace_all(error, "cpython-" + replace_all(*python, ".", ""), "");
+    }
+    return join({split_once(problem.message, ": ").second, problem.hint, error}, "\n");
+}
+
 }  // namespace relctl

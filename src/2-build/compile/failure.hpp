@@ -15,7 +15,8 @@ void explain_ending(Problem& problem, const Outcome& outcome, const Job& job, st
 [[noreturn]] void fail_keeping(WorkFolder& work, Problem problem, const std::string& log, const Job& repeat,
                                const Engine& engine);
 
-// What to change in the recipe, where the output of a project's own build shows a usual cause of failure.
-std::optional<std::string> likely_remedy(const BuildSpec& core, const std::string& output);
+// For Problem::cause: the same text in each cell that fails in that way. `first_error` is a line of its
+// output.
+std::string cause_of_failure(const BuildSpec& core, const Problem& problem, const std::string& first_error);
 
 }  // namespace relctl

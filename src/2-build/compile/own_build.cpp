@@ -7,8 +7,11 @@
 #include "base/paths.hpp"
 #include "base/progress.hpp"
 #include "compile/command_variables.hpp"
+#include "compile/downloads.hpp"
 #include "compile/failure.hpp"
 #include "compile/job_calls.hpp"
+#include "compile/log_excerpt.hpp"
+#include "compile/remedies.hpp"
 #include "compile/step_graph.hpp"
 #include "formats/elf/layout.hpp"
 #include "packaging/mentions.hpp"
@@ -24,6 +27,17 @@ namespace {
 
 constexpr const char* step_name = "command";
 constexpr int torch_refused = 97;  // As in python/check_torch.py.
+
+// The cells of a matrix print much the same, and a log needs each line from only one of them.
+bool is_from_another_core(const std::string& line, const std::string& core) {
+    constexpr std::size_t most_lines_known = 100'000;
+    static std::mutex mutex;
+    static std::unordered_map<std::size_t, std::size_t> first_cores;
+    const std::hash<std::string> hash;
+    const std::scoped_lock lock(mutex);
+    if (first_cores.size() == most_lines_known) first_cores.clear();
+    return first_cores.try_emplace(hash(line), hash(core)).first->second != hash(core);
+}
 
 }  // namespace
 
@@ -82,18 +96,21 @@ BuildOutput OwnBuildRun::run(Pool& pool) {
     return output;
 }
 
-bool OwnBuildRun::run_shard(Pool& pool) {
+std::pair<Outcome, Job> OwnBuildRun::run_in_new_copy(Pool& pool) {
     const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
     Job job;
-    const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
+    Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
+    return {std::move(outcome), std::move(job)};
+}
+
+bool OwnBuildRun::run_shard(Pool& pool) {
+    const auto [outcome, job] = run_in_new_copy(pool);
     if (!outcome.ok() && !pool.shard->excuses(core_.id)) fail(failure_of(outcome, job), outcome, job);
     return outcome.ok();
 }
 
 void OwnBuildRun::run_for_effect(Pool& pool) {
-    const PrivateCopy copy(snapshot_, sandbox_.work_folder() / "src", sandbox_.engine());
-    Job job;
-    const Outcome outcome = make_attempts([&] { return run_job(job = make_job(copy, pool.width()), pool); });
+    const auto [outcome, job] = run_in_new_copy(pool);
     if (!outcome.ok()) fail(failure_of(outcome, job), outcome, job);
 }
 
@@ -173,8 +190,9 @@ Job OwnBuildRun::make_job(const PrivateCopy& copy, unsigned width) {
     for (const auto& [name, value] : version_variables_) {
         if (!core_.environment.env.contains(name)) job.environment[name] = value;
     }
-    job.may_change_image = core_.environment.image && !settings_.setup.empty();
-    write_file(scratch_ / "command.sh", step.script());
+    job.may_change_image = core_.setup_changes_image();
+    write_file(scratch_ / "command.sh", add_downloads(job, sandbox_, root_) + step.script());
+    if (!settings_.setup.empty()) write_embedded("containers/around-setup.sh", scratch_);
     if (settings_.torch) write_embedded("python/check_torch.py", scratch_);
     if (const std::optional<std::string> warning = torch_list_warning(core_)) warn(*warning);
     job.arguments = {"/bin/sh", "-e", sandbox_.scratch_in_job() + "/command.sh"};
@@ -182,7 +200,7 @@ Job OwnBuildRun::make_job(const PrivateCopy& copy, unsigned width) {
         write_file(scratch_ / "force-archs.sh", embedded_files().at("containers/force-archs.sh"), true);
     set_up(copy.root(), job);
     job.on_line = [this](const std::string& line) {
-        if (!trim(line).empty())
+        if (!is_quiet_ && !trim(line).empty() && !is_from_another_core(line, core_.id))
             show_status(fmt::format("{}: {}", core_.id, sandbox_.secrets().hide(line).substr(0, 400)));
     };
     return job;
@@ -224,6 +242,8 @@ BuildResult OwnBuildRun::build(Pool& pool) {
     const std::optional<Problem> problem =
         outcome.ok() ? collect(copy.root(), result) : failure_of(outcome, job);
     if (problem) fail(*problem, outcome, job);
+    if (fs::is_directory(scratch_ / "installed"))
+        keep_libraries_to_vendor(scratch_ / "installed", {}, result);
     if (!native_flag_.empty()) {
         write_file(scratch_ / "native-flag", native_flag_);
         result.outputs["native-flag"] = sha256_of_file(scratch_ / "native-flag");
@@ -237,27 +257,24 @@ BuildResult OwnBuildRun::build(Pool& pool) {
 
 void OwnBuildRun::fail(Problem problem, const Outcome& outcome, const Job& job) {
     if (problem.exit == Exit::usage) problem.exit = Exit::build;
-    problem.output = last_lines(outcome.output);
+    const LogExcerpt excerpt = excerpt_of(outcome.output);
+    problem.output = excerpt.text;
+    problem.cause = cause_of_failure(core_, problem, outcome.ok() ? "" : excerpt.first_error);
     sandbox_.fail(std::move(problem), outcome.output, as_whole_job(job));
 }
 
 Problem OwnBuildRun::failure_of(const Outcome& outcome, const Job& job) const {
+    // A build's earlier lines tell of much that it looked for and did without.
+    const std::string telling = excerpt_of(outcome.output).text + "\n" + last_lines(outcome.output, 80);
     Problem problem{
         .message = fmt::format("{}: {} failed{}", core_.id, its_,
                                outcome.timed_out ? "" : fmt::format(" with status {}", outcome.status)),
-        .hint = fmt::format(
-            "it sees {}, {}",
-            settings_.inputs.empty() ? "the files that git does not ignore" : "only the files in `inputs`",
-            core_.environment.network ? "and the variables in `env` and `pass_env`"
-                                      : "and has no network unless `network` is true")};
-    // Later errors often only follow from it.
-    const Strings lines = split_lines(outcome.output);
-    const std::string* first =
-        find_first(lines, [](const std::string& line) { return line.contains(": error: "); });
-    if (first != nullptr && !last_lines(outcome.output).contains(*first))
-        problem.notes.push_back("first error: " + first->substr(0, 400));
-    if (const std::optional<std::string> remedy = likely_remedy(core_, outcome.output))
-        problem.hint = *remedy;
+        .hint = likely_remedy({core_, snapshot_, telling, refused_downloads(sandbox_)})};
+    if (problem.hint.empty() && outcome.output.contains("building the wheel from the sdist")) {
+        problem.hint =
+            "it was built from the sdist, as `wheel.sdist` is set: see whether that lacks a file, and "
+            "list it in MANIFEST.in or the backend's settings";
+    }
     explain_ending(problem, outcome, job, "timeout", options_.jobs);
     return problem;
 }

@@ -35,18 +35,23 @@ protected:
     void keep(const fs::path& file, const std::string& name, BuildResult& result) const;
     void keep_libraries_to_vendor(const fs::path& tree, const Strings& except, BuildResult& result) const;
 
-    // Runs the job, and keeps nothing of it. Throws if it fails.
+    // These run the job, and keep nothing of it. The second throws if it fails.
+    std::pair<Outcome, Job> run_in_new_copy(Pool& pool);
     void run_for_effect(Pool& pool);
+
+    [[nodiscard]] Json cache_key() const;
 
     static bool is_native_code(const fs::path& path);
 
     Sandbox& sandbox_;
     const BuildSpec& core_ = sandbox_.core();
     const fs::path scratch_ = sandbox_.scratch();
+    const ProjectSources& sources_;
+    const Snapshot snapshot_ = take_snapshot(sources_.root, sources_.selection_for(core_));
+    bool is_quiet_ = false;  // The job's lines are not shown as it runs.
 
 private:
     [[nodiscard]] std::optional<std::string> untraced_input() const;
-    [[nodiscard]] Json cache_key() const;
     void require_whole_project(const fs::path& wheel) const;
     Job make_job(const PrivateCopy& copy, unsigned width);
     Outcome run_job(const Job& job, Pool& pool);
@@ -55,12 +60,10 @@ private:
     [[noreturn]] void fail(Problem problem, const Outcome& outcome, const Job& job);
     [[nodiscard]] Problem failure_of(const Outcome& outcome, const Job& job) const;
 
-    const ProjectSources& sources_;
     const BuildOptions& options_;
     const OwnBuild& settings_;
     const std::string its_;
     const fs::path& root_ = sources_.root;
-    const Snapshot snapshot_ = take_snapshot(root_, sources_.selection_for(core_));
     const Environment version_variables_;
     std::vector<KeptCall> kept_;
     std::string native_flag_;

@@ -5,9 +5,11 @@
 #include "base/embedded.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "base/paths.hpp"
 #include "compile/core_tools.hpp"
 #include "compile/failure.hpp"
 #include "compile/python_requirements.hpp"
+#include "compile/setup_probe.hpp"
 #include "compile/shell.hpp"
 #include "compile/tool_checks.hpp"
 #include "helpers/programs.hpp"
@@ -22,6 +24,21 @@ namespace {
 bool ignores_cudaarchs(const Program& cmake) {
     const Strings words = split(cmake.version, " -");
     return words.size() > 2 && Version::parse(words[2]) < Version{{3, 20}};
+}
+
+ToolchainQuery toolchain_query(const BuildSpec& core, const BuildOptions& options) {
+    ToolchainQuery query{.cuda = core.cuda_version(),
+                         .python = core.environment.python,
+                         .cuda_homes = options.cuda_homes,
+                         .newest_gcc = core.cuda ? core.cuda->toolkit.gcc : 0};
+    // A project's own build reads both from `env` itself, and nvcc should use the same GCC as it does.
+    for (const auto& [name, value] : core.environment.env) {
+        const bool is_for_nvcc = name == "CXX" && matches_glob("g++*", base_name(value));
+        if (!is_word(value, "/._+-")) continue;
+        if (core.compiled() != nullptr ? name == "CC" || name == "CXX" : is_for_nvcc)
+            query.compilers[name] = value;
+    }
+    return query;
 }
 
 Json digests_of_passed(const BuildSpec& core) {
@@ -48,10 +65,7 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
            .secrets = secrets_of(plan),
            .network = core.environment.network,
            .timeout_seconds = core.environment.timeout_seconds.value_or(0)},
-      tools_(probe_toolchain(engine_, image(),
-                             {.cuda = core.cuda_version(),
-                              .python = core.environment.python,
-                              .cuda_homes = options.cuda_homes})),
+      tools_(probe_toolchain(engine_, image(), toolchain_query(core, options))),
       work_(core.id),
       packages_(image().packages) {
     if (needs_cross_builder(core, host_machine()) && core.own_build() != nullptr) {
@@ -64,7 +78,13 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
         if (core.environment.python) tools_.python = Program{.path = foreign_python};
     }
     require_tools(core, tools_, image());
-    if (core.cuda) require_toolkit(core, *core.cuda, tools_, plan.recipe, image(), options.cuda_homes);
+    const bool needs_setup_first =
+        core.cuda && core.setup_changes_image() && engine_.is_isolated() && !has_toolkit(tools_, *core.cuda);
+    const auto require_cuda = [&] {
+        require_toolkit(core, *core.cuda, tools_, plan.recipe, image(), options.cuda_homes);
+    };
+    if (needs_setup_first) tools_.nvcc.reset();
+    if (core.cuda && !needs_setup_first) require_cuda();
 
     fs::create_directories(scratch() / "home");
     job_.folder = scratch_in_job();
@@ -72,6 +92,7 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
     job_.environment = {
         {"PATH", scratch_in_job() + "/bin:" + (tools_.nvcc ? tools_.nvcc->home + "/bin:" : "") + tools_.path},
         {"HOME", scratch_in_job() + "/home"},
+        {"USER", "relctl"},
         {"TZ", "UTC"},
         {"LC_ALL", "C"},
         {"SOURCE_DATE_EPOCH", std::to_string(release_time())}};
@@ -80,6 +101,14 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
             job_.mounts.emplace_back(Mount{.host = tool_prefix("sccache"), .guest = "/relctl/sccache"});
         tools_.sccache = Program{.path = engine_.path_of(mount) + "/bin/sccache"};
     }
+    // The builder has one, and builds count on it. PyPA's and PyTorch's images have none.
+    if (core.own_build() != nullptr && core.environment.image && !tools_.ninja &&
+        tools_.machine == host_machine()) {
+        const Mount& mount =
+            job_.mounts.emplace_back(Mount{.host = tool_prefix("ninja"), .guest = "/relctl/ninja"});
+        add_command("ninja",
+                    "#!/bin/sh\nexec " + shell_quote(engine_.path_of(mount)) + "/bin/ninja \"$@\"\n");
+    }
     if (core.cuda && tools_.cmake && ignores_cudaarchs(*tools_.cmake)) {
         add_command("cmake", std::string(embedded_files().at("containers/old-cmake.sh")));
     }
@@ -87,6 +116,14 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
         add_python_commands(tools_.python->path);
         add_python_requirements(relctl::python_requirements(core, sources));
         further_requirements_.clear();
+    }
+    if (needs_setup_first) {
+        const Toolchain later = probe_after_setup(*this, sources, toolchain_query(core, options));
+        tools_.nvcc = later.nvcc;
+        tools_.cudnn = later.cudnn;
+        tools_.digest += later.digest;
+        require_cuda();
+        job_.environment["PATH"] += ":" + tools_.nvcc->home + "/bin";
     }
 
     identity_ = settings_of(core, Affects::environment);

@@ -8,6 +8,8 @@
 #include "base/embedded.hpp"
 #include "base/parallel.hpp"
 #include "compile/failure.hpp"
+#include "compile/log_excerpt.hpp"
+#include "compile/remedies.hpp"
 
 namespace relctl {
 namespace {
@@ -143,6 +145,7 @@ private:
             problem.notes = {"step: " + shell_join(step->commands.back())};
             if (step->unit) repeat.arguments = step->commands[0];
         }
+        problem.hint = compiler_remedy(core_, outcome.output);
         if (outcome.output.contains("undefined reference"))
             problem.hint =
                 "every symbol must resolve (-z defs): add the source, or the library to `libraries`";
@@ -151,6 +154,7 @@ private:
         lines.resize(std::min<std::size_t>(lines.size(), 60));
         problem.output = join(lines, "\n");
         explain_ending(problem, outcome, repeat, "timeout", options_.jobs);
+        problem.cause = cause_of_failure(core_, problem, excerpt_of(outcome.output).first_error);
         sandbox_.fail(problem, whole_log, repeat);
     }
 

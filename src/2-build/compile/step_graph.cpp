@@ -21,13 +21,26 @@ export PATH={1}/cuda/bin:"$PATH"
                        shell_quote(nvcc.home), shell_quote(scratch));
 }
 
+// A `setup` that is a string runs in the build's own shell, so what it exports stays set.
+std::string setup_script(const BuildSpec& core, const std::string& scratch) {
+    const Strings& setup = core.own_build()->setup;
+    if (setup.empty()) return {};
+    std::string script =
+        fmt::format(". {0}/around-setup.sh\nbefore_setup {0}\n{1}\n", shell_quote(scratch), script_of(setup));
+    for (const std::string& variable : split(core.cuda ? "CC CXX CUDAHOSTCXX" : "CC CXX")) {
+        if (!core.environment.env.contains(variable)) script += "follow_" + lower(variable) + "\n";
+    }
+    return script;
+}
+
 Step own_build_step(const BuildSpec& core, const OwnBuild& settings, const Toolchain& tools,
                     const std::string& scratch) {
     const char* name = core.backend() != nullptr ? "backend" : "command";
     Step step{.name = name, .title = name, .variables = command_variables(core, tools)};
-    if (settings.forces_archs && tools.nvcc) step.setup = shadow_toolkit(*tools.nvcc, scratch);
-    // A `setup` that is a string runs in the build's own shell, so what it exports stays set.
-    if (!settings.setup.empty()) step.setup += script_of(settings.setup) + "\n";
+    step.setup = setup_script(core, scratch);
+    if (settings.forces_archs && tools.nvcc)
+        step.setup.insert(tools.nvcc->comes_from_setup ? step.setup.size() : 0,
+                          shadow_toolkit(*tools.nvcc, scratch));
     // After `setup`, which may be what installs torch.
     if (settings.torch) {
         step.commands.push_back({"python", scratch + "/check_torch.py", settings.torch->text(),
@@ -39,6 +52,8 @@ Step own_build_step(const BuildSpec& core, const OwnBuild& settings, const Toolc
     } else {
         step.commands.push_back(core.command()->command);
     }
+    if (core.setup_changes_image() && !core.placement.vendor.empty())
+        step.commands.push_back({"keep_installed_libraries", scratch});
     return step;
 }
 

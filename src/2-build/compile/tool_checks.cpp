@@ -35,17 +35,27 @@ void require_tools(const BuildSpec& core, const Toolchain& tools, const Image& i
         throw Error(Exit::host, fmt::format("{} needs {}, which {} lacks", core.id, what, image.title),
                     "choose another image, or the built-in builder");
     };
-    require(core.own_build() != nullptr || (tools.cc && tools.cxx), "gcc and g++ on PATH");
+    require(core.own_build() != nullptr || (tools.cc && tools.cxx),
+            core.environment.env.contains("CC") || core.environment.env.contains("CXX")
+                ? "the compilers that `env` names"
+                : "gcc and g++ on PATH");
     require(!core.uses_clang() || tools.clang, "clang++");
     if (core.environment.python) require(tools.python.has_value(), "Python " + *core.environment.python);
     require(core.cross_compiles() || tools.machine == core.machine(), "an " + core.machine() + " processor");
 }
 
+bool has_toolkit(const Toolchain& tools, const Cuda& cuda) {
+    return tools.nvcc && tools.nvcc->version.first(cuda.version.parts.size()) == cuda.version;
+}
+
 void require_toolkit(const BuildSpec& core, const Cuda& cuda, const Toolchain& tools, const Recipe& recipe,
                      const Image& image, const Strings& cuda_homes) {
     const bool is_host = image.identity.empty();
-    const std::string remedy = is_host ? "name the toolkit with --cuda-home, or change `cuda`"
-                                       : "change `cuda` or `image` so that they agree";
+    const std::string remedy =
+        is_host ? "name the toolkit with --cuda-home, or change `cuda`"
+        : core.own_build() != nullptr
+            ? "change `cuda` or `image` so that they agree, or install that CUDA in `setup`"
+            : "change `cuda` or `image` so that they agree";
     if (!tools.nvcc || tools.nvcc->version.empty()) {
         throw Error(Exit::host,
                     fmt::format("{} needs CUDA {}, and no nvcc was found in {}", core.id, cuda.version.text(),
@@ -53,7 +63,7 @@ void require_toolkit(const BuildSpec& core, const Cuda& cuda, const Toolchain& t
                     remedy);
     }
     const Nvcc& nvcc = *tools.nvcc;
-    if (nvcc.version.first(cuda.version.parts.size()) != cuda.version) {
+    if (!has_toolkit(tools, cuda)) {
         throw Error(Exit::host,
                     fmt::format("{} needs CUDA {}, but {} has {} in {}", core.id, cuda.version.text(),
                                 image.title, nvcc.version.text(), nvcc.home),

@@ -12,4 +12,6 @@ void require_tools(const BuildSpec& core, const Toolchain& tools, const Image& i
 void require_toolkit(const BuildSpec& core, const Cuda& cuda, const Toolchain& tools, const Recipe& recipe,
                      const Image& image, const Strings& cuda_homes);
 
+bool has_toolkit(const Toolchain& tools, const Cuda& cuda);
+
 }  // namespace relctl

@@ -10,6 +10,7 @@
 #include "compile/core_build.hpp"
 #include "compile/job_calls.hpp"
 #include "cores/built_tags.hpp"
+#include "cores/early_questions.hpp"
 #include "cores/folder.hpp"
 #include "cores/older_torch.hpp"
 #include "remote/saved_stages.hpp"
@@ -154,7 +155,21 @@ private:
     }
 
     [[nodiscard]] std::vector<Problem> problems() const {
-        return map_each(problems_, [](const auto& each) { return each.second; });
+        std::vector<Problem> shown;
+        std::map<std::string, Strings> others;  // The further cores with each cause.
+        for (const auto& [core, problem] : problems_) {
+            if (!problem.cause.empty() && std::ranges::contains(shown, problem.cause, &Problem::cause)) {
+                others[problem.cause].push_back(core->id);
+            } else {
+                shown.push_back(problem);
+            }
+        }
+        for (Problem& problem : shown) {
+            if (others.contains(problem.cause))
+                problem.notes.insert(problem.notes.begin(),
+                                     "the same failure in " + join(others[problem.cause]));
+        }
+        return shown;
     }
 
     void attempt(const BuildSpec& core, const std::function<void()>& work) {
@@ -170,6 +185,8 @@ private:
                 const bool names_core =
                     problem.message.starts_with(core.id + ": ") || problem.message.starts_with(core.id + " ");
                 if (!names_core) problem.message.insert(0, core.id + ": ");
+                if (problem.cause.empty() && problem.output.empty())
+                    problem.cause = problem.message.substr(core.id.size()) + problem.hint;
                 problems_.emplace(&core, std::move(problem));
             }
         }
@@ -215,6 +232,7 @@ BuiltCores build_cores(const Plan& plan, const PlanOptions& plan_options,
     const fs::path& file = options.stages_to_save;
     if (!file.empty()) require_room_for_stages(file);
     Cluster cluster(options.servers, options.use_cache);
+    require_cells_allowed(plan, cores, ProjectSources::of(plan, options.out), options, engines);
     const bool has_servers = !options.servers.empty();
     DiskStore cache(options.use_cache);
     SharedStore shared(cache, cluster);

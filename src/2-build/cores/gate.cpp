@@ -9,6 +9,7 @@
 #include "base/lists.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
+#include "compile/remedies.hpp"
 #include "cores/staleness.hpp"
 #include "rules/checks.hpp"
 #include "rules/source_audit.hpp"
@@ -249,6 +250,8 @@ Expectations expectations_of(const Plan& plan, const std::vector<const GatedCore
             **std::ranges::find(cores, wanted.id, [](const GatedCore* each) { return each->spec->id; });
         wanted.files = core.roles;
         wanted.members.clear();
+        if (std::ranges::none_of(core.members, &MemberFacts::has_kernels))
+            wanted.why_no_kernels = switch_remedy(*core.spec, ProjectSources::of(plan, {}));
         wanted.library = join_path(core.spec->placement.dest, core.info.library);
     }
     return expected;

@@ -102,8 +102,9 @@ std::vector<VendoredLibrary> vendor_into(BuildOutput& built, const ArtifactFacts
                  return read_bytes(built.files.at(path_from(core.placement.dest, member)));
              },
          .scratch = sandbox.work_folder() / "patched",
-         .hint_if_not_found = "add it to the builder with `packages`, name its folder in `env` as "
-                              "LD_LIBRARY_PATH, or list it in `external`"});
+         .hint_if_not_found = fmt::format(
+             "{}, name its folder in `env` as LD_LIBRARY_PATH, or list it in `external`",
+             core.environment.image ? "install it in the image" : "add it to the builder with `packages`")});
     for (const auto& [member, patched] : result.files) {
         fs::path& place = built.files[path_from(core.placement.dest, member)];
         if (place.empty() || is_executable(place)) {

@@ -43,6 +43,7 @@ public:
                                              : "{{.ServerVersion}} {{.SecurityOptions}}"});
         if (!info.ok() || trim(info.output).starts_with('[')) fail("does not answer", info);
         is_rootless_ = info.output.contains("rootless=true") || info.output.contains("name=rootless");
+        remaps_users_ = info.output.contains("name=userns");
         if (is_podman_ && !is_elsewhere() && !environment_variable("CONTAINER_HOST")) {
             require_working_runtime();
         }
@@ -89,7 +90,9 @@ private:
     [[nodiscard]] bool is_elsewhere() const {
         const std::string address =
             environment_variable(is_podman_ ? "CONTAINER_HOST" : "DOCKER_HOST").value_or("unix:");
-        return !remote_.empty() || !address.starts_with("unix:");
+        const bool has_connection =
+            is_podman_ && !environment_variable("CONTAINER_CONNECTION").value_or("").empty();
+        return !remote_.empty() || !address.starts_with("unix:") || has_connection;
     }
 
     [[nodiscard]] Command command(const Strings& arguments) const {
@@ -108,10 +111,14 @@ private:
     }
 
     [[noreturn]] void fail(const std::string& what, const Outcome& outcome) const {
-        const Strings lines = split_lines(trim(outcome.errors));
+        Strings lines = split_lines(last_lines(std::string(trim(outcome.errors)), 6));
+        // The `docker` that Podman installs greets before each answer.
+        std::erase_if(lines, [](const std::string& line) {
+            return trim(line).empty() || line.starts_with("Emulate Docker CLI");
+        });
         throw Error(
             Exit::host,
-            fmt::format("{} {}: {}", title(), what, lines.empty() ? "it gave no reason" : lines[0]),
+            fmt::format("{} {}: {}", title(), what, lines.empty() ? "it gave no reason" : join(lines, " ")),
             fmt::format("start {} and check that you may use it, or choose another --engine", program_));
     }
 
@@ -222,6 +229,11 @@ private:
         Strings flags{job.network ? "--network=host" : "--network=none", "--security-opt=label=disable",
                       "--workdir=" + job.folder, "--log-driver=none"};
         if (!job.network) flags.emplace_back("--hostname=relctl");
+        // Docker shares the host's network only with a container that has the host's users too.
+        if (job.network && remaps_users_) flags.emplace_back("--userns=host");
+        // As under bubblewrap. The engines' own limits are 64 MB, and for Podman 2,048 processes.
+        flags.push_back(fmt::format("--shm-size={}", usable_memory() / 2));
+        if (is_podman_) flags.emplace_back("--pids-limit=0");
         // Podman would wait before it removes a running container, and 3.4 has no `rm --time`.
         if (is_podman_) flags.emplace_back("--stop-timeout=0");
         // Where NVIDIA's runtime is the default, it refuses a CUDA image that is newer than the driver.
@@ -315,6 +327,7 @@ private:
     std::string remote_;
     bool is_podman_ = false;
     bool is_rootless_ = false;
+    bool remaps_users_ = false;
     std::mutex mutex_;
     std::set<std::string> imported_;
     std::once_flag sharing_tested_;

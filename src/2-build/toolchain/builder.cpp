@@ -91,7 +91,8 @@ std::optional<Pins> choose_compilers(const BuilderRequest& request, const Reques
     try {
         return choose_conda_packages(requests.compilers, lock);
     } catch (const Error& error) {
-        const bool lacks_cuda = matches_glob("*Could not solve*cuda-*", error.problems()[0].output);
+        const std::string& said = error.problems()[0].output;
+        const bool lacks_cuda = said.contains("Could not solve") && said.contains("cuda-");
         if (!lacks_cuda || request.cuda < Version{{13}}) throw;
     }
     say(fmt::format("conda-forge lacks CUDA {}, so it comes from NVIDIA's wheels",
@@ -129,8 +130,8 @@ std::vector<Component> install_sets(const BuilderRequest& request, const Package
     return joined(components, components_of_prefix(prefix));
 }
 
-std::string digest_of_sets(const PackageSets& sets) {
-    Strings pins;
+std::string digest_of_sets(const PackageSets& sets, bool offers_packages) {
+    Strings pins{offers_packages ? "with packages" : ""};
     for (const auto& [request, each] : sets) append(pins, pin_texts(each));
     return sha256(definition_digest() + join(pins));
 }
@@ -156,6 +157,11 @@ bool is_intact(const fs::path& folder) {
     });
 }
 
+// A cross builder's `packages` are this processor's, so only their programs are of use.
+bool offers_packages(const BuilderRequest& request) {
+    return !request.packages.empty() && !request.foreign_machine;
+}
+
 void make_builder(const fs::path& folder, const BuilderRequest& request, const PackageSets& sets) {
     const WorkFolder work("builder");
     const fs::path prefix = folder / "root" / (builder_prefix + 1);
@@ -164,17 +170,18 @@ void make_builder(const fs::path& folder, const BuilderRequest& request, const P
     Strings command{(prefix / "bin/bash").string(), (work.path() / "builder.sh").string(),
                     (folder / "root").string(), work.path().string()};
     if (request.foreign_machine) command.push_back(*request.foreign_machine);
-    const Outcome outcome =
-        run({.arguments = command,
-             .environment = {{"PATH", (prefix / "bin").string()}, {"TMPDIR", work.path().string()}},
-             .inherit_environment = false});
+    const Outcome outcome = run({.arguments = command,
+                                 .environment = {{"PATH", (prefix / "bin").string()},
+                                                 {"TMPDIR", work.path().string()},
+                                                 {"HAS_PACKAGES", offers_packages(request) ? "1" : ""}},
+                                 .inherit_environment = false});
     if (!outcome.ok()) {
         throw Error(Exit::host, "could not set up the built-in builder",
                     "check the free disk space, or name an `image`", last_lines(outcome.output));
     }
     write_file(folder / "files", join(vital_files(folder / "root"), "\n"));
     write_file(folder / "packages.json", to_text(lock_document({.sets = sets})));
-    write_file(folder / "identity", digest_of_sets(sets));
+    write_file(folder / "identity", digest_of_sets(sets, offers_packages(request)));
 }
 
 }  // namespace
@@ -210,13 +217,14 @@ Image obtain_builder(const BuilderRequest& request) {
     const auto packages_in = [](const fs::path& folder) {
         return parse_lock(parse_json_object(read_text(folder / "packages.json"))).sets;
     };
+    const std::string definition = definition_digest() + (offers_packages(request) ? " with packages" : "");
     CacheEntry entry =
-        entry_for(sha256(definition_digest() + join(joined(packages_for(request), request.cuda_wheels))));
+        entry_for(sha256(definition + join(joined(packages_for(request), request.cuda_wheels))));
     const std::optional<PackageSets> locked =
         request.lock != nullptr ? std::optional(choose_builder_packages(request)) : std::nullopt;
     // A first lock often has just what the builder that is here already has.
     if (locked && (!is_intact(entry.path()) || packages_in(entry.path()) != *locked))
-        entry = entry_for(digest_of({definition_digest(), lock_document({.sets = *locked})}));
+        entry = entry_for(digest_of({definition, lock_document({.sets = *locked})}));
     const fs::path folder = cached_folder(
         entry,
         [&](const fs::path& fresh) {
@@ -226,6 +234,7 @@ Image obtain_builder(const BuilderRequest& request) {
         is_intact);
     // gcc is found by its real folder first, as sccache-dist cannot pack one that lies behind a link.
     Environment variables{{"PATH", fmt::format("{}/bin:/usr/local/cuda/bin", builder_prefix)}};
+    if (offers_packages(request)) variables["CMAKE_PREFIX_PATH"] = builder_prefix;
     if (request.foreign_machine) {
         variables["CC_FOR_BUILD"] =
             fmt::format("{}/bin/{}-conda-linux-gnu-gcc", builder_prefix, host_machine());

@@ -3,6 +3,7 @@
 #include <ctime>
 #include <fmt/format.h>
 
+#include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/host.hpp"
@@ -19,8 +20,7 @@
 namespace relctl {
 namespace {
 
-// PYTHONPATH alone would not process .pth files.
-constexpr const char* site_hook = "import os, site\nsite.addsitedir(os.path.dirname(__file__))\n";
+std::string site_hook() { return std::string(embedded_files().at("python/sitecustomize.py")); }
 
 // Build tools make the same files on any processor, and only this one's run at full speed.
 void use_native_tools(HostPython python, const fs::path& folder) {
@@ -57,7 +57,7 @@ fs::path install_set(const HostPython& python, const PackageRequest& request, co
     const auto finish = [&](const fs::path& folder) {
         fs::rename(fresh, folder);
         if (python.machine != host_machine()) use_native_tools(python, folder);
-        write_file(folder / "sitecustomize.py", site_hook);
+        write_file(folder / "sitecustomize.py", site_hook());
         // Only for speed, so a file that does not compile is no fault. Most of torch is never imported.
         if (!fs::exists(folder / "torch"))
             run({.arguments = {python.program.string(), "-I", "-m", "compileall", "-qq", "-j0",
@@ -65,8 +65,9 @@ fs::path install_set(const HostPython& python, const PackageRequest& request, co
                  .unset = {"SOURCE_DATE_EPOCH"}});
     };
     return cached_folder(
-        CacheEntry(Section::python, sha256(python.identity + digest_of_set(fresh)).substr(0, 16)), finish,
-        is_whole_set);
+        CacheEntry(Section::python,
+                   sha256(python.identity + site_hook() + digest_of_set(fresh)).substr(0, 16)),
+        finish, is_whole_set);
 }
 
 }  // namespace
@@ -118,7 +119,8 @@ PythonPackages python_packages(const HostPython& python, Strings requirements, c
                                            lock != nullptr ? lock->preferences_for(request) : Environment()});
     // It names the folder that these requirements last gave.
     const CacheEntry answer(
-        Section::python, digest_of({python.identity, request.platform, request.asks, choice}).substr(0, 16));
+        Section::python,
+        digest_of({python.identity, request.platform, request.asks, choice, site_hook()}).substr(0, 16));
     const fs::path file = answer.claim();
     const FileLock fetching = answer.lock("fetching Python packages");
     Json last = load_checked(file);

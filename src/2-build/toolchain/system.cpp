@@ -11,6 +11,7 @@
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
 #include "packaging/pythons.hpp"
+#include "toolchain/builder.hpp"
 #include "toolchain/conda.hpp"
 #include "yaml/reader.hpp"
 
@@ -143,13 +144,27 @@ Mount obtain_foreign_system(const std::string& machine, const Version& glibc, co
 }
 
 fs::path obtain_driver_stubs() {
-    return cached_folder(CacheEntry(Section::tools, "driver-stubs"), [](const fs::path& folder) {
+    constexpr const char* source = "containers/driver_errors.c";
+    const std::string digest = sha256(embedded_files().at(source)).substr(0, 12);
+    return cached_folder(CacheEntry(Section::tools, "driver-stubs-" + digest), [](const fs::path& folder) {
         say("fetching NVIDIA's stubs of the driver");
         const WorkFolder work("stubs");
         const fs::path prefix = work.path() / "prefix";
         install_packages(prefix, system_packages("driver_stubs"), {"--no-deps"});
         for (const std::string& stub : expand_glob(prefix, "targets/*/lib/stubs/*.so"))
             copy_contents(prefix / stub, folder / (base_name(stub) + ".1"));
+        fs::rename(folder / "libcuda.so.1", folder / "libcuda-stub.so.1");
+        const fs::path gcc = obtain_builder({}).root / builder_prefix / "bin/gcc";
+        for (const Strings& command :
+             {Strings{helper("patchelf").string(), "--set-soname", "libcuda-stub.so.1", "libcuda-stub.so.1"},
+              Strings{gcc.string(), "-shared", "-fPIC", write_embedded(source, work.path()).string(), "-o",
+                      "libcuda.so.1", "-Wl,-soname,libcuda.so.1,--no-as-needed", "libcuda-stub.so.1"}}) {
+            const Outcome outcome =
+                run({.arguments = command, .folder = folder, .inherit_environment = false});
+            if (!outcome.ok())
+                throw Error(Exit::host, "could not make the stub of the driver", "check the free disk space",
+                            last_lines(outcome.output));
+        }
     });
 }
 

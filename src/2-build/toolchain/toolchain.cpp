@@ -18,9 +18,21 @@ Strings folders_in(const std::string& flags) {
     return folders;
 }
 
-Toolchain parse_answer(const std::string& answer) {
+}  // namespace
+
+Strings probe_command(const ToolchainQuery& query) {
+    return joined({"/bin/sh", "-c", std::string(embedded_files().at("containers/probe.sh")), "probe",
+                   query.cuda.value_or(Version{}).first(2).text(), query.python.value_or(""),
+                   std::to_string(query.newest_gcc)},
+                  query.cuda_homes);
+}
+
+Toolchain parse_toolchain(const std::string& answer) {
     std::map<std::string, std::string> lines;
-    for (const std::string& line : split_lines(answer)) lines.insert(split_once(line, "="));
+    for (const std::string& line : split_lines(answer)) {
+        const auto [name, value] = split_once(line, "=");
+        lines[name] = value;
+    }
     const auto program = [&](const std::string& name) -> std::optional<Program> {
         if (!lines.contains(name)) return std::nullopt;
         return Program{.path = lines[name], .version = lines[name + "_version"]};
@@ -31,6 +43,7 @@ Toolchain parse_answer(const std::string& answer) {
                     .cxx = program("cxx"),
                     .clang = program("clang"),
                     .cmake = program("cmake"),
+                    .ninja = program("ninja"),
                     .sccache = program("sccache"),
                     .python = program("python")};
     if (lines.contains("cuda_home")) {
@@ -53,15 +66,13 @@ Toolchain parse_answer(const std::string& answer) {
     return tools;
 }
 
-}  // namespace
-
 Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQuery& query) {
-    Job job{.image = image,
-            .arguments = {"/bin/sh", "-c", std::string(embedded_files().at("containers/probe.sh")), "probe",
-                          query.cuda.value_or(Version{}).first(2).text(), query.python.value_or("")},
-            .timeout_seconds = 300};
-    append(job.arguments, query.cuda_homes);
-    const CacheEntry cached(Section::probes, digest_of({image.identity, image.variables, job.arguments}));
+    const Job job{.image = image,
+                  .environment = query.compilers,
+                  .arguments = probe_command(query),
+                  .timeout_seconds = 300};
+    const CacheEntry cached(Section::probes,
+                            digest_of({image.identity, image.variables, job.arguments, job.environment}));
     Json answer = engine.is_isolated() ? load_checked(cached.path()) : Json();
     if (answer.is_null()) {
         const Outcome outcome = engine.run(job);
@@ -72,7 +83,7 @@ Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQue
         answer = outcome.output;
         if (engine.is_isolated()) save_checked(cached.claim(), answer);
     }
-    return parse_answer(answer.get<std::string>());
+    return parse_toolchain(answer.get<std::string>());
 }
 
 }  // namespace relctl

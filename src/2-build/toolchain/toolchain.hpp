@@ -21,6 +21,7 @@ struct Nvcc {
     // The toolkit's own folders, for the host compiler and the linker.
     Strings include_folders;
     Strings library_folders;
+    bool comes_from_setup = false;
 
     [[nodiscard]] std::string path() const { return home + "/bin/nvcc"; }
 };
@@ -32,6 +33,7 @@ struct Toolchain {
     std::optional<Program> cxx;
     std::optional<Program> clang;
     std::optional<Program> cmake;
+    std::optional<Program> ninja;
     std::optional<Program> sccache;
     std::optional<Program> python;
     std::optional<Nvcc> nvcc;
@@ -42,8 +44,14 @@ struct Toolchain {
 struct ToolchainQuery {
     std::optional<Version> cuda;
     std::optional<std::string> python;
-    Strings cuda_homes;  // If any are given, no others are tried.
+    Strings cuda_homes;     // If any are given, no others are tried.
+    int newest_gcc = 0;     // That the toolkit is known to accept.
+    Environment compilers;  // CC and CXX, where they are chosen.
 };
+
+// The command that asks, and what its output says.
+Strings probe_command(const ToolchainQuery& query);
+Toolchain parse_toolchain(const std::string& answer);
 
 // An image is asked once, and its answer cached. The host is asked every time.
 Toolchain probe_toolchain(Engine& engine, const Image& image, const ToolchainQuery& query);

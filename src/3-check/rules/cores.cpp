@@ -151,13 +151,18 @@ void check_targets(const FoundCore& core, Findings& findings) {
             fmt::format("have {}, which the recipe does not ask for", join(target_names(extra))));
     }
     if (!differences.empty()) {
-        findings.error(rule::arch_mismatch, core.path(),
-                       fmt::format("the kernels of {} {}", core.expected.id, join(differences, " and ")),
-                       core.targets.empty()
-                           ? "it has no GPU code at all: see whether its build needs a switch for that, "
-                             "or went on after nvcc had failed"
-                           : "its build ignored the arch list: set `force_archs: true`, make it honour "
-                             "CUDAARCHS or TORCH_CUDA_ARCH_LIST, or set `archs` to what it builds");
+        findings.error(
+            rule::arch_mismatch, core.path(),
+            core.targets.empty()
+                ? fmt::format("{} has no kernel at all, but the recipe asks for {}", core.expected.id,
+                              join(target_names(wanted)))
+                : fmt::format("the kernels of {} {}", core.expected.id, join(differences, " and ")),
+            !core.expected.why_no_kernels.empty() ? core.expected.why_no_kernels
+            : core.targets.empty()
+                ? "see whether its build needs a switch to compile GPU code, "
+                  "or went on after nvcc had failed"
+                : "its build ignored the arch list: set `force_archs: true`, make it honour "
+                  "CUDAARCHS or TORCH_CUDA_ARCH_LIST, or set `archs` to what it builds");
     }
     for (const MemberFacts* binary : core.binaries) {
         const Version compiler = compiler_of(binary->elf->gpu.groups);

@@ -44,6 +44,7 @@ struct CoreExpectation {
     Strings external;
     bool has_all_native_code = false;  // Of the wheel, but for what other cores have.
     bool may_lack_kernels = false;     // If it calls NVIDIA's libraries instead.
+    std::string why_no_kernels;        // A hint, where the project shows why its build compiled none.
     bool owes_hip_code = false;        // If it promises AMD's GPUs: the release has no other core for them.
 
     // Code that the recipe builds for only some GPUs is picked by the library, so it need not run on all.

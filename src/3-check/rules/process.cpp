@@ -13,9 +13,9 @@ namespace rule {
 const Rule static_tls({
     .name = "static-tls",
     .topic = Topic::native_code,
-    .finds =
-        "Warns of a library that takes much of glibc's spare static thread-local storage. For a module, more "
-        "than there is is an error.",
+    .finds = "Warns of a library that takes much of glibc's spare static thread-local storage. A module that "
+             "needs "
+             "more than glibc has is an error.",
     .why = "The import fails with `cannot allocate memory in static TLS block`.",
     .remedy = "Drop `-ftls-model=initial-exec`, or move the data to the heap.",
 });

@@ -31,8 +31,9 @@ const Rule import_failure({
 const Rule import_warning({
     .name = "import-warning",
     .topic = Topic::native_code,
-    .finds = "In a [trial](trials.md), an import that warns that a binary was built for another Python or "
-             "NumPy. Warns of what else a package or a binary warns of, such as switching the GIL on.",
+    .finds =
+        "In a [trial](trials.md), an import that warns that a binary was built for another Python or "
+        "NumPy. Any other warning on import, such as that the GIL was switched on, is a warning here too.",
     .why = "Every user sees it, and such a binary may crash or give wrong values.",
     .remedy = "Build with the Python of the wheel's tag, and mend what the warning names.",
 });

@@ -204,7 +204,7 @@ private:
                 if (wheel.builds.empty() &&
                     std::ranges::contains(draft.deflated(),
                                           join_path(core->spec->placement.dest, core->info.library))) {
-                    say(core->spec->id + ": deflated");
+                    say(core->spec->id + ": compressed its library for the wheel");
                 }
             }
         } catch (const Malformed& error) {

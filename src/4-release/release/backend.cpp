@@ -154,6 +154,7 @@ private:
                 .mounts = {scratch_mount},
                 .environment = {{"PATH", path},
                                 {"HOME", scratch},
+                                {"USER", "relctl"},
                                 {"TZ", "UTC"},
                                 {"PYTHONUTF8", "1"},
                                 {"SOURCE_DATE_EPOCH", std::to_string(release_time())}},

@@ -32,7 +32,7 @@ Subcommand assemble_command() {
     const auto flags = std::make_shared<RecipeFlags>();
     return {
         .name = "assemble",
-        .summary = "Gate, assemble and check from cores built earlier",
+        .summary = "Make and check the wheels from cores built earlier",
         .example = "--cores cores --out dist",
         .reports_findings = true,
         .flags = joined(flags->for_releasing(),

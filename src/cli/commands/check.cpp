@@ -38,7 +38,7 @@ Report run_check(const CheckOptions& options) {
 Subcommand check_command() {
     const auto flags = std::make_shared<CheckOptions>();
     return {.name = "check",
-            .summary = "Gate wheels, sdists or libraries before upload",
+            .summary = "Check wheels, sdists or libraries before upload",
             .example = "dist --gpu T4 --gpu H100 --driver 535",
             .reports_findings = true,
             .flags = {{.names = "PATH",

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
+#include "base/patterns.hpp"
 #include "commands/all.hpp"
 #include "output/layout.hpp"
 
@@ -27,13 +28,21 @@ Report list_rules() {
     return {.text = format_table(rows, ""), .json = {{"rules", map_each(all_rules(), json_of)}}};
 }
 
+// The rules' texts are Markdown, for the manual.
+std::string without_links(std::string_view markdown) {
+    std::string text(markdown);
+    for (const Strings& link : find_all(R"((\[([^\]]+)\]\([^)]+\)))", markdown))
+        text = replace_all(text, link[0], link[1]);
+    return text;
+}
+
 Report explain(const std::string& name) {
     const Rule* rule = find_rule(name);
     if (rule == nullptr)
         throw Error(Exit::usage, fmt::format("there is no rule `{}`", name), suggest(name, rule_names()));
-    const Table rows{{"finds", std::string(rule->finds)},
-                     {"why", std::string(rule->why)},
-                     {"remedy", std::string(rule->remedy)},
+    const Table rows{{"finds", without_links(rule->finds)},
+                     {"why", without_links(rule->why)},
+                     {"remedy", without_links(rule->remedy)},
                      {"waiver", rule->is_waivable ? fmt::format("waive: [{{rule: {}, reason: ...}}]", name)
                                                   : "It cannot be waived."}};
     return {.text = name + "\n" + format_table(rows), .json = {{"rules", Json::array({json_of(rule)})}}};

@@ -24,9 +24,19 @@ void write_schema(const fs::path& folder) {
 
 // Returns its notes.
 Strings write_recipe(const fs::path& file) {
-    const SurveyedProject project(fs::weakly_canonical(fs::absolute(file)).parent_path());
-    const Draft draft =
-        backend_compiles(project) ? draft_backend_matrix(project) : draft_separate_cores(project);
+    const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
+    const SurveyedProject project = locate_project(folder);
+    Draft draft = backend_compiles(project) ? draft_backend_matrix(project) : draft_separate_cores(project);
+    if (project.root != folder) {
+        draft.text.insert(0, "source: " + yaml_text(fs::relative(project.root, folder).string()) +
+                                 "  # The build reads files from above this folder.\n");
+    }
+    if (!project.empty_submodules.empty()) {
+        draft.notes.push_back(
+            "These submodules are empty, and were not read: " + join_some(project.empty_submodules) +
+            ". If the build needs them, run `git submodule update --init --recursive`, and then `relctl init "
+            "--force`.");
+    }
     write_schema(file.parent_path() / ".relctl");
     std::string text =
         "# yaml-language-server: $schema=.relctl/schema.json\n"

@@ -4,6 +4,7 @@
 #include "check/completeness.hpp"
 #include "commands/all.hpp"
 #include "commands/recipe_flags.hpp"
+#include "compile/project_metadata.hpp"
 #include "compile/sandbox.hpp"
 #include "compile/step_graph.hpp"
 #include "gpu/catalog.hpp"
@@ -96,6 +97,14 @@ std::string core_text(const BuildSpec& core, const CudaTables& tables) {
         add("command", script_of(command->command));
         add("outputs", join(command->outputs, " "));
     }
+    const auto assignments = [](const Environment& values) {
+        return join(
+            map_each(values, [](const auto& each) { return each.first + "=" + shell_quote(each.second); }),
+            " ");
+    };
+    add("env", assignments(core.environment.env));
+    add("pass_env", join(core.environment.passed.names, " "));
+    if (core.backend() != nullptr) add("config_settings", assignments(core.backend()->config_settings));
     add("in the wheel", core.placement.library_path().value_or(core.placement.dest));
     for (const Gpu& gpu : predicted_gpus(core)) {
         const GpuFit fit = fit_gpu(predicted_binary(core).groups, gpu, tables);
@@ -143,7 +152,23 @@ Strings pins_of(const Plan& plan, const WheelSpec& wheel) {
     return pins;
 }
 
+// The plan itself keeps its `*`, as the next build's version may be another.
+WheelName as_last_built(const Plan& plan, const WheelSpec& wheel,
+                        const std::optional<ProjectMetadata>& last) {
+    WheelName name = wheel.name;
+    if (last && name.project.starts_with('*')) name.project.replace(0, 1, escaped_name(last->name));
+    if (last && name.version.starts_with('*') && normal_version(last->version))
+        name.version =
+            normal_version(version_with_variant(plan, last->version, wheel.variant)).value_or(name.version);
+    return published_name(plan, wheel, name);
+}
+
+bool derives_pins(const BuildSpec& core) {
+    return core.placement.derives_requirements && (core.cuda || core.environment.torch);
+}
+
 void add_wheels(const Plan& plan, Report& report) {
+    const std::optional<ProjectMetadata> last = remembered_metadata(plan.recipe);
     Table table{{"wheel", "cores", "pins", "targets"}};
     for (const WheelSpec& wheel : plan.wheels) {
         std::vector<Target> targets;
@@ -151,10 +176,13 @@ void add_wheels(const Plan& plan, Report& report) {
         sort_unique(targets);
         const Strings pins = pins_of(plan, wheel);
         const std::string name = published_name(plan, wheel, wheel.name).file_name();
-        table.push_back({name,
+        const bool gets_more = std::ranges::any_of(
+            wheel.cores, [&](const std::string& id) { return derives_pins(plan.core(id)); });
+        table.push_back({as_last_built(plan, wheel, last).file_name(),
                          wheel.builds.empty() ? join(wheel.cores, " ")
                                               : counted(wheel.builds.size(), "build") + ", merged",
-                         join(pins, " "), join(target_names(targets), " ")});
+                         pins.empty() && gets_more ? "from its binaries" : join(pins, " "),
+                         join(target_names(targets), " ")});
         for (std::string& text : table.back()) text = text.empty() ? "none" : text;
         report.json["wheels"].push_back({{"variant", wheel.variant.value_or("")},
                                          {"python", wheel.python.value_or("")},
@@ -169,10 +197,21 @@ void add_wheels(const Plan& plan, Report& report) {
     report.text += format_table(table, "") + "\n" + counted(plan.wheels.size(), "wheel") +
                    (plan.recipe.wheel.sdist ? " and an sdist" : "") + ", from " +
                    counted(plan.cores.size(), "build") + ".";
-    const bool derives = std::ranges::any_of(plan.cores, [](const BuildSpec& core) {
-        return core.placement.derives_requirements && (core.cuda || core.environment.torch);
-    });
-    report.text += derives ? " The binaries decide the final pins.\n" : "\n";
+    report.text +=
+        std::ranges::any_of(plan.cores, derives_pins) ? " The binaries decide the final pins.\n" : "\n";
+    report.json["backend"] = last ? Json(*last) : Json();
+    if (last) {
+        Strings required = last->requirements;
+        std::erase_if(required, [](const std::string& text) { return text.contains("extra =="); });
+        report.text +=
+            printable(fmt::format(
+                "At the last build, the backend gave the name {} and the version {}, and required {}.",
+                last->name, last->version, required.empty() ? "nothing" : join_some(required, 8))) +
+            "\n";
+    } else if (!plan.wheels.empty() &&
+               (plan.wheels[0].name.project + plan.wheels[0].name.version).contains('*')) {
+        report.text += "A * stands for what only the project's backend knows.\n";
+    }
 }
 
 Report report_plan(const Plan& plan, const PlanFlags& flags) {

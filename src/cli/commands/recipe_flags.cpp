@@ -56,27 +56,29 @@ std::vector<Flag> RecipeFlags::for_planning() {
 }
 
 std::vector<Flag> RecipeFlags::for_building() {
-    return joined(for_planning(), {engine_flag(engine),
-                                   {.names = "-j,--jobs",
-                                    .target = &jobs,
-                                    .value_name = "N",
-                                    .help = "Default: what the processors and the memory allow",
-                                    .range = {{1, 4096}}},
-                                   {"--cuda-home", &cuda_homes, "DIR",
-                                    "A toolkit for --engine host; repeat it for each CUDA"}});
+    return joined(
+        for_planning(),
+        {engine_flag(engine),
+         {.names = "-j,--jobs",
+          .target = &jobs,
+          .value_name = "N",
+          .help = "How many compilers run at once; default: what the machine can hold",
+          .range = {{1, 4096}}},
+         {"--cuda-home", &cuda_homes, "DIR", "A toolkit for --engine host; repeat it for each CUDA"}});
 }
 
 std::vector<Flag> RecipeFlags::for_releasing() {
-    return joined(for_building(),
-                  {{.names = "--out",
-                    .target = &out,
-                    .value_name = "DIR",
-                    .help = "Receives only files that can be uploaded",
-                    .shows_default = true},
-                   {"--cores", &cores, "DIR", "Default: .relctl/cores beside the recipe"},
-                   {"--no-cache", &no_cache, "", "Ignore earlier results; toolchains are kept"},
-                   {"--no-test", &no_test, "", "Do not install, import and test the wheels"},
-                   find_links_flag(find_links)});
+    return joined(
+        for_building(),
+        {{.names = "--out",
+          .target = &out,
+          .value_name = "DIR",
+          .help = "The folder for the wheels that pass",
+          .shows_default = true},
+         {"--cores", &cores, "DIR", "The folder for the cores; default: .relctl/cores beside the recipe"},
+         {"--no-cache", &no_cache, "", "Ignore earlier results; toolchains are kept"},
+         {"--no-test", &no_test, "", "Do not install, import and test the wheels"},
+         find_links_flag(find_links)});
 }
 
 Flag engine_flag(std::string& engine) {

@@ -23,7 +23,7 @@ Subcommand repair_command() {
              {.names = "--policy,--plat",
               .target = &flags->policy,
               .value_name = "NAME",
-              .help = "Default: the oldest level that the wheel allows",
+              .help = "The platform tag to give; default: the oldest that the wheel allows",
               .variable = "AUDITWHEEL_PLAT"},
              {"--only-plat", &flags->only_policy, "", "Do not add an older tag that the wheel also earns"},
              {"--exclude", &flags->exclude, "GLOB", "Leave this library outside"},

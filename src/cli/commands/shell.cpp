@@ -47,9 +47,10 @@ Subcommand shell_command() {
     return {.name = "shell",
             .summary = "Open a prompt where a core is built, as its last failure left it",
             .example = "--core cu13-cp312",
-            .flags = joined(flags->for_building(),
-                            {{"--core", &flags->only, "ID", "Default: the one that failed last"},
-                             {"--fresh", &flags->no_cache, "", "Start from the sources as they are now"}}),
+            .flags =
+                joined(flags->for_building(),
+                       {{"--core", &flags->only, "ID", "The core to open; default: the one that failed last"},
+                        {"--fresh", &flags->no_cache, "", "Start from the sources as they are now"}}),
             .run = [flags] { return shell(*flags); }};
 }
 

@@ -173,8 +173,9 @@ std::string gpu_summary(const Verdict& verdict) {
     Strings parts = map_each(by_driver, [](const auto& each) {
         return join(each.second, " ") + (each.first != 0 ? fmt::format(" from driver {}", each.first) : "");
     });
-    if (others != 0 && parts.empty()) parts.emplace_back("none of those promised");
-    if (others != 0) parts.push_back(counted(others, "other"));
+    if (others != 0 && parts.empty())
+        return fmt::format("runs on no GPU that was promised, but on {}", counted(others, "other"));
+    if (others != 0) parts.push_back(fmt::format("also {} not promised", others));
     return parts.empty() ? "each lacks some kernels; see `relctl inspect`" : join(parts, "; ");
 }
 
@@ -266,8 +267,8 @@ std::string outcome_of(const std::vector<Verdict>& verdicts) {
 
 std::string platform_of(const Verdict& verdict) {
     if (verdict.computed.empty()) return {};
-    return (verdict.claimed.empty() ? "" : "claims " + join(verdict.claimed) + "; ") +
-           "its symbol versions allow " + verdict.computed;
+    if (verdict.claimed.empty()) return "needs " + verdict.computed + " or later";
+    return fmt::format("tagged {}; its binaries need {} or later", join(verdict.claimed), verdict.computed);
 }
 
 std::string severity_name(Severity severity) { return severity == Severity::error ? "error" : "warning"; }

@@ -157,7 +157,7 @@ std::string time_text(const TimeAccount& account) {
     std::string text =
         fmt::format(
             "compilers ran for {:.1f} processor seconds, in {}; {} more came from the cache or another "
-            "cell, which saved {:.1f}\n",
+            "cell, which saved {:.1f} s\n",
             total.all, counted(account.ran.size(), "stage"), account.reused, account.saved_seconds) +
         shared_text(account) + reasons;
     if (total.all < least_seconds_for_table) return text;

@@ -38,6 +38,7 @@ struct Problem {
     std::optional<Location> location;
     std::vector<std::string> notes;
     std::string output;  // What another program printed.
+    std::string cause;   // If several cores fail with the same one, that is shown once.
 };
 
 // A failure to operate. What is wrong with an artifact is a Finding instead.

@@ -14,7 +14,10 @@
 namespace relctl {
 namespace {
 
-std::string package_of(const std::string& program) { return program == "bwrap" ? "bubblewrap" : program; }
+std::string package_of(const std::string& program) {
+    if (program == "bwrap") return "bubblewrap";
+    return program == "cargo" ? "rust" : program;
+}
 
 fs::path fetch_micromamba() {
     const CacheEntry entry(Section::tools, "micromamba");
@@ -33,8 +36,10 @@ fs::path fetch_micromamba() {
 }
 
 Outcome run_micromamba(const fs::path& prefix, const Strings& arguments, const Environment& variables) {
+    // `create` would add the prefix to the user's ~/.conda/environments.txt.
+    write_file(prefix / "conda-meta/history", "");
     Command command{
-        .arguments = joined({helper("micromamba").string(), "create", "--yes", "--prefix", prefix.string(),
+        .arguments = joined({helper("micromamba").string(), "install", "--yes", "--prefix", prefix.string(),
                              "--override-channels", "--channel", "conda-forge", "--no-allow-softlinks"},
                             arguments),
         .environment = variables,

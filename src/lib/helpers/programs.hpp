@@ -6,7 +6,8 @@
 
 namespace relctl {
 
-// The programs that relctl runs on the host: micromamba, bwrap, patchelf, git, uv.
+// The programs that relctl runs on the host: micromamba, bwrap, patchelf, git, uv; and for a recipe's
+// downloads curl, openssl and cargo.
 
 // Beside relctl, on PATH, or fetched earlier. Never downloads.
 std::optional<fs::path> find_helper(const std::string& program);

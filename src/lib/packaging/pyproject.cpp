@@ -88,6 +88,9 @@ Pyproject read_pyproject(const fs::path& folder) {
             project.may_choose_tags || matches_any({"mesonpy", "maturin"}, project.backend);
         project.backend_path = strings_of(table["build-system"]["backend-path"], {});
         project.is_pure = is_pure(project, folder, text);
+        if (project.name &&
+            !std::ranges::contains(strings_of(table["project"]["dynamic"], {}), "dependencies"))
+            project.dependencies = strings_of(table["project"]["dependencies"], {});
         project.classifiers = strings_of(table["project"]["classifiers"], {});
         if (const auto given = table["project"]["requires-python"].value<std::string>())
             project.requires_python = given;

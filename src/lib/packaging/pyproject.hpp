@@ -23,7 +23,8 @@ struct Pyproject {
     [[nodiscard]] bool serves_any_python() const { return python_api && python_api->starts_with("py3"); }
     bool may_choose_tags = false;  // Its backend or its setup.py may give a wheel such tags, unannounced.
     std::optional<std::string> requires_python;
-    Json tools = Json::object();  // The table `tool`.
+    std::optional<Strings> dependencies;  // Nothing where only the backend knows them.
+    Json tools = Json::object();          // The table `tool`.
     Strings classifiers;
 };
 

@@ -281,6 +281,14 @@ YamlNode parse_yaml(const std::string& name, std::string_view content, std::vect
     } catch (const YAML::Exception& error) {
         const YamlNode place = builder.node_at(error.mark);
         refuse_typography(place, place.location().line_text);
+        // With such a space after its colon, a key runs on into the next line.
+        for (YamlNode above = place; above.line > 0;) {
+            above.line -= 1;
+            above.column = 0;
+            const std::string line = above.location().line_text;
+            refuse_typography(above, line);
+            if (!trim(line).empty() && !trim(line).starts_with('#')) break;
+        }
         fail_at(place, "this is not valid YAML: " + error.msg, syntax_hint(place.location().line_text));
     }
     return root;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "survey/project.hpp"
+
+namespace relctl {
+
+// What a project's build needs beyond its Python requirements and CUDA.
+struct BuildNeeds {
+    Strings packages;              // From conda-forge.
+    Strings cargo_locks;           // From the root.
+    std::string downloading_file;  // One that fetches as it builds, if any does.
+    Strings notes;
+};
+
+BuildNeeds build_needs_of(const SurveyedProject& project);
+
+}  // namespace relctl
