@@ -25,7 +25,8 @@ show_tools() {
     done
 }
 
-cxx=${CXX:-g++}
+# By its path, as nvcc looks for a bare name in its own folder first.
+cxx=$(command -v "${CXX:-g++}" || echo "${CXX:-g++}")
 show_tools "cc ${CC:-gcc}" "cxx $cxx" "clang clang++" "sccache sccache" "cmake cmake" "ninja ninja"
 
 if [ -n "$python" ]; then
@@ -58,6 +59,7 @@ if [ -z "${CXX:-}" ] && [ "${major%%.*}" -gt "$newest_gcc" ] 2>/dev/null &&
     major=${major%%.*}
     while [ $((major -= 1)) -gt 8 ]; do
         for older in "/opt/rh/gcc-toolset-$major/root/usr/bin/g++" "/opt/rh/devtoolset-$major/root/usr/bin/g++" "g++-$major"; do
+            older=$(command -v "$older") || continue
             "$home/bin/nvcc" -ccbin "$older" -E -x cu /dev/null >/dev/null 2>&1 || continue
             cxx=$older
             show_tools "cc ${older%g++*}gcc${older##*g++}" "cxx $older"

@@ -127,6 +127,11 @@ def describe(error: BaseException) -> Failure:
     chain = [error]
     while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
         chain.append(cause)
+    # NumPy's import_array() prints the error that it met, and raises one of its own with no chain.
+    printed = getattr(sys, "last_value", None)
+    is_replacement = isinstance(chain[-1], ImportError) and not chain[-1].name and not was_raised(chain[-1])
+    if is_replacement and isinstance(printed, ModuleNotFoundError):
+        chain[-1] = printed
     texts = [f"{type(each).__name__}: {each}".strip() for each in chain]
     from_loader = [text for text in texts if FROM_LOADER.search(text)]
     faults = [each for each in chain if isinstance(each, FAULTS) and not was_raised(each)]

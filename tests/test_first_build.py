@@ -1,5 +1,7 @@
 """What a project's first build finds out early, and how it fails."""
 
+from pathlib import Path
+
 import pytest
 from support import KERNEL, PYPROJECT, Project, commit_all
 from test_downloads import command_core
@@ -141,8 +143,11 @@ def test_programs_find_the_headers_and_libraries_of_packages(project):
     project.write({"main.c": "#include <gmp.h>\nint main(void) { return gmp_version[0] < '6'; }"})
     command = "$CC main.c -lgmp -o main && ./main && $CC -shared -fPIC csrc/answer.c $(pkg-config --cflags gmp) -o libdemo.so"
     command_core(project, command, packages=["gmp"])
+    listed = Path.home() / ".conda/environments.txt"
+    before = listed.read_text() if listed.exists() else ""
     project.build("--core", "cpu")
     assert project.answer() == 42
+    assert "opt/builder" not in (listed.read_text() if listed.exists() else "").removeprefix(before)
 
 
 @pytest.mark.heavy

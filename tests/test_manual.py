@@ -111,6 +111,5 @@ def test_troubleshooting_quotes_real_messages():
         "No module named 'torch'",
         "cublas_v2.h: No such file or directory",
         "Could not resolve host",
-        "FetchContent",
     }
     assert {text for text in quoted if text not in source} == from_other_programs

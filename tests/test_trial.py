@@ -142,6 +142,15 @@ def test_a_module_that_its_package_does_not_import_is_imported(c):
     assert finding["path"] == MODULE and "gone" in finding["hint"]
 
 
+def test_a_missing_module_whose_error_a_binary_replaces_is_named(c):
+    start = """if (!PyImport_ImportModule("absent")) {
+        PyErr_Print(); PyErr_SetString(PyExc_ImportError, "its core failed to import"); return 0; }
+        return PyModule_Create"""
+    c.wheel("dist", {MODULE: c.module(binding=BINDING.replace("return PyModule_Create", start))})
+    (finding,) = verify(c, "dist", status=1).findings("error")
+    assert (finding["rule"], "the distribution that has absent" in finding["hint"]) == ("import", True)
+
+
 def test_the_stub_describes_its_errors_as_a_driver_does(c):
     c.driver("cuInit", "cuGetErrorString")
     code = """#include <string.h>
