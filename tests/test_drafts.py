@@ -50,6 +50,7 @@ def test_a_variable_that_turns_cuda_on(tmp_path, code, env):
     [
         ('option(USE_GPU "OpenCL" OFF)\noption(USE_CUDA "CUDA (fast)" OFF)', {"USE_CUDA": "ON"}),
         ('OPTION(\n  DEMO_CUDA_BACKEND\n  "With no default")', {"DEMO_CUDA_BACKEND": "ON"}),
+        ('set(COMPUTE_BACKEND "cpu" CACHE STRING "One of (cpu, cuda, hip)")', {"COMPUTE_BACKEND": "cuda"}),
         ('set(WITH_CUDA OFF CACHE BOOL "")', {"WITH_CUDA": "ON"}),
         ('option(USE_CUDA "" ON)\noption(USE_CUDA_LTO "" OFF)\noption(TESTS_WITH_CUDA "" OFF)', {}),
         ('option(DEMO_NATIVE "-march=native" ${DEFAULT})', {"DEMO_NATIVE": "OFF"}),
@@ -140,6 +141,24 @@ def test_a_package_in_a_subfolder(tmp_path, start):
         "python",
     )
     assert recipe["defaults"]["config_settings"] == {"cmake.define.USE_CUDA": "ON", "cmake.source-dir": ".."}
+
+
+def test_a_package_that_stands_alone_keeps_its_own_folder(tmp_path):
+    setup = SETUP_EXTENSION + "\nhome = os.path.dirname(os.path.dirname(nvcc))"
+    write(tmp_path / "demo", {"setup.py": setup, "csrc/kernel.cu": KERNEL})
+    commit_all(tmp_path)
+    assert "source" not in init(tmp_path / "demo")[0]
+
+
+def test_targets_in_a_property_or_in_a_variable_of_its_own(tmp_path):
+    cmake = "set_property(TARGET demo PROPERTY CUDA_ARCHITECTURES all-major)"
+    assert draft(tmp_path / "a", {"pyproject.toml": SCIKIT_BUILD, "CMakeLists.txt": cmake})[0]["defaults"][
+        "force_archs"
+    ]
+    assert (
+        "takes its targets from DEMO_CUDA_ARCH"
+        in draft(tmp_path / "b", {"setup.py": TORCH + "os.getenv('DEMO_CUDA_ARCH')"})[1]
+    )
 
 
 def test_of_several_packages_none_is_guessed(tmp_path):

@@ -226,7 +226,9 @@ private:
         sort_unique(reasons);
         reader_.complain(*file_.root.find("matrix"),
                          "no cell of the matrix can be built: " + join_some(reasons),
-                         "change the axes; a torch from elsewhere needs `torch_index`");
+                         plan_.skipped[0].cell.contains("torch")
+                             ? "change the axes; a torch from elsewhere needs `torch_index`"
+                             : "change the axes");
         reader_.throw_if_any();
     }
 

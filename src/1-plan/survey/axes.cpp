@@ -120,9 +120,10 @@ private:
         std::vector<Version> left_out;
         std::ranges::set_difference(workflow_.cudas, axes_.cudas, std::back_inserter(left_out));
         if (is_from_workflow && !left_out.empty())
-            axes_.notes.push_back(fmt::format(
-                "Left out of that workflow's CUDAs: {}. One release of each major from 12 on is enough.",
-                listed(left_out)));
+            axes_.notes.push_back(
+                fmt::format("That workflow also has CUDA {}. Only the newest of each major from 12 on is "
+                            "kept, as it serves the others' users too.",
+                            listed(left_out)));
         if (!is_from_workflow && axes_.cudas.size() == 1) {
             axes_.notes.push_back(
                 fmt::format("PyPI's torch {} is for CUDA {}. To serve another major too, add it to `cuda`.",

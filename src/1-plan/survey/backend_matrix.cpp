@@ -61,6 +61,11 @@ private:
                 "  force_archs: true  # The build names targets of its own. This replaces them with "
                 "`archs`.\n";
         }
+        if (!targets.own_variable.empty() && (!targets.are_fixed || !targets.why_kept.empty())) {
+            notes_.push_back(fmt::format(
+                "The build takes its targets from {}. Set that in `env` to the same targets as `archs`.",
+                targets.own_variable));
+        }
         if (needs_pretended_gpu(project_))
             defaults += "  pretend_gpu: true  # setup.py asks torch whether there is a GPU.\n";
         notes_.emplace_back(
@@ -135,6 +140,12 @@ private:
                             "If they are, add `cuda` to `matrix`.",
                             join_some(project_.other_cuda_sources, 2)));
         }
+        if (!has_cuda_ && project_.other_cuda_sources.empty() &&
+            lower(project_.text_of("README.md") + project_.text_of("README.rst")).contains("cuda")) {
+            notes_.emplace_back(
+                "The README mentions CUDA, but no CUDA code was found, so this recipe is for the CPU. If "
+                "there is some, add `cuda` to `matrix`.");
+        }
         if (all_text(project_.setup_files()).contains("-march=native") && native_switches(project_).empty())
             notes_.emplace_back(
                 "The build mentions -march=native. If it compiles with that, the release stops, as the wheel "
@@ -154,16 +165,16 @@ private:
             keys += fmt::format("  merge: [python, torch{}]  # One wheel holds them all.\n",
                                 has_cuda_ ? ", cuda" : "");
         } else if (has_cuda_) {
-            keys += "  label: \"cu{cuda_major}\"  # So that names stay as the matrix grows.\n";
+            keys += "  label: \"cu{cuda_major}\"  # Ends each name on PyPI, as in demo-cu13.\n";
         }
         return keys.empty() ? "" : "wheel:\n" + keys;
     }
 
     [[nodiscard]] std::string test_keys() const {
-        if (!cibuildwheel_.test_command) return {};
+        if (trim(cibuildwheel_.test_command.value_or("")).empty()) return {};
         const Strings& requirements = cibuildwheel_.test_requires;
         const std::string command =
-            replace_all(*cibuildwheel_.test_command, "{package}",
+            replace_all(cibuildwheel_.test_command.value(), "{package}",
                         project_.folder.empty() ? "{project}" : "{project}/" + project_.folder);
         return "test:\n" + (requirements.empty() ? "" : "  requires: " + yaml_list(requirements) + "\n") +
                "  command: " + yaml_text(command) + "\n";

@@ -121,7 +121,13 @@ BuildNeeds build_needs_of(const SurveyedProject& project) {
     add_rust(project, needs);
     sort_unique(needs.packages);
 
-    const auto* downloading = find_first(files, [](const auto& file) {
+    // A file that turns CUDA on is run too, under whatever conditions.
+    SurveyedProject::Texts run = files;
+    std::ranges::copy_if(project.cmake_files(), std::back_inserter(run), [](const auto& file) {
+        return base_name(file.first) == "CMakeLists.txt" && file.first.contains('/') &&
+               has_match(R"((?i)enable_language\s*\(\s*CUDA)", file.second);
+    });
+    const auto* downloading = find_first(run, [](const auto& file) {
         return has_match(
             R"((?i)\b(?:CPM(?:Add|Find)Package|FetchContent_(?:MakeAvailable|Populate)|ExternalProject_Add|file\s*\(\s*DOWNLOAD)\b)",
             file.second);

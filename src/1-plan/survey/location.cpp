@@ -63,7 +63,7 @@ bool reads_above(const fs::path& folder) {
                                    !settings.contains("source-dir") && !fs::exists(folder / "CMakeLists.txt");
     return lacks_cmake_lists ||
            has_match(
-               R"(^[^#\n]*(?:["'/ (=]\.\.["'/ )]|\.parent\.parent|\.parents\[1|dirname\((?:os\.path\.)?dirname\())",
+               R"(^[^#\n]*(?:["'/ (=]\.\.["'/ )]|__file__.*\.parent(?:\.parent|s\[1)|dirname\((?:os\.path\.)?dirname\(.*__file__))",
                settings) ||
            std::ranges::any_of(list_sources(folder).files, [&](const std::string& file) {
                return fs::is_symlink(folder / file) && !is_within(folder / file, folder);

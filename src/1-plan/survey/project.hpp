@@ -29,9 +29,7 @@ public:
     [[nodiscard]] Texts ci_files() const;
 
     [[nodiscard]] bool has_cuda_sources() const;
-    [[nodiscard]] bool uses_scikit_build_core() const {
-        return python.backend.starts_with("scikit_build_core");
-    }
+    [[nodiscard]] bool uses_scikit_build_core() const { return python.backend == "scikit_build_core.build"; }
 
     fs::path root;
     std::string folder;

@@ -80,7 +80,7 @@ std::string cmake_keys(const SurveyedProject& project) {
     const std::string cmake = lower(project.text_of(path_from(project.folder, "CMakeLists.txt")));
     std::string switches;
     for (const BuildSwitch& each : cuda_switches_that_are_off(project)) {
-        if (each.kind == BuildSwitch::Kind::cmake) switches += " -D" + each.name + "=ON";
+        if (each.kind == BuildSwitch::Kind::cmake) switches += " -D" + each.name + "=" + each.value;
     }
     return "  packages: " + yaml_list(joined({"cmake"}, build_needs_of(project).packages)) +
            "\n"

@@ -88,6 +88,13 @@ std::optional<BuildSwitch> cmake_switch(const SurveyedProject& project) {
             return BuildSwitch{Kind::cmake, name, "ON", option != options.end() ? option->file : file};
         }
     }
+    // One of several words, as in set(BACKEND cpu CACHE STRING "cpu, cuda or hip").
+    for (const auto& [file, code] : project.cmake_files()) {
+        const std::vector<Strings> choices = find_all(
+            R"re((?i)\bset\s*\(\s*(\w*(?:backend|device|platform|runtime))\s+"?(?:cpu|none)"?\s+CACHE\s+STRING\s+"[^"]{0,200}?\b(cuda)\b)re",
+            code);
+        if (!choices.empty()) return BuildSwitch{Kind::cmake, choices[0][0], choices[0][1], file};
+    }
     // Where a project has both, its GPU is OpenCL.
     for (const std::string what : {"cuda", "gpu"}) {
         const BuildSwitch* option =

@@ -34,6 +34,11 @@ ProjectTargets::ProjectTargets(const SurveyedProject& project) {
         append(named, split(list, "; "));
         are_fixed = true;
     }
+    for (const std::string& list : find_each(
+             R"re((?i)\bPROPERT(?:Y|IES)\b[^)]{0,200}?\bCUDA_ARCHITECTURES\s+"?(all|\d[\w; -]*))re", build)) {
+        append(named, split(list, "; "));
+        are_fixed = true;
+    }
     // A build that puts its flags together keeps the numbers apart, as in num = "90a".
     if (are_fixed && has_match(R"(["']\d{2,3}[af]["'])", setup))
         append(named, find_each(R"(["']((?:[789]|1[0-2])\d[af]?)["'])", setup));
@@ -50,6 +55,10 @@ ProjectTargets::ProjectTargets(const SurveyedProject& project) {
     if (why_kept.empty() && std::ranges::contains(variables_read_in(setup), "TORCH_CUDA_ARCH_LIST") &&
         !has_match(R"(arch=compute_\d)", setup))
         are_fixed = false;
+
+    for (const std::string& name : joined(variables_read_in(setup), find_each(R"(\$ENV\{(\w+))", build))) {
+        if (name != "TORCH_CUDA_ARCH_LIST" && has_match("(?:CUDA|GPU)_ARCH", name)) own_variable = name;
+    }
 
     if (why_kept.empty()) {
         for (const std::string& list :

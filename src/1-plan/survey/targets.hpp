@@ -17,6 +17,8 @@ public:
     bool are_fixed = false;
     // Why those must stay, as in "builds for 9.0a". Empty if others may take their place.
     std::string why_kept;
+    // A variable of its own that it takes them from, in a spelling that only its authors know.
+    std::string own_variable;
 
 private:
     using List = std::map<Arch, bool>;  // True for those with PTX.

@@ -39,6 +39,10 @@ const std::string& source_of(const Download& download) {
     return download.mirror.empty() ? download.address : download.mirror;
 }
 
+std::string or_mirror(const Download& download) {
+    return download.mirror.empty() ? ", or name a `mirror`" : "";
+}
+
 // Returns a folder that holds it as `file`.
 fs::path fetch_file(const Download& download) {
     const auto fetch = [&](const fs::path& folder) {
@@ -48,8 +52,8 @@ fs::path fetch_file(const Download& download) {
                                (folder / "file").string(), source_of(download)},
                  .activity = "still fetching " + download.address});
         if (!outcome.ok())
-            fail_to_fetch(download.address, outcome.output,
-                          "check the address and the network, or name a `mirror`");
+            fail_to_fetch(source_of(download), outcome.output,
+                          "check the address and the network" + or_mirror(download));
         const std::string found = sha256_of_file(folder / "file");
         if (found == download.hash) return;
         if (download.hash.empty()) {
@@ -57,7 +61,7 @@ fs::path fetch_file(const Download& download) {
                         fmt::format("if you trust what it holds today, write `sha256: {}`", found));
         }
         throw Error(Exit::usage,
-                    fmt::format("{} has the SHA-256 {}, but the recipe says {}", download.address, found,
+                    fmt::format("{} has the SHA-256 {}, but the recipe says {}", source_of(download), found,
                                 download.hash),
                     "find out why the file changed before you correct `sha256`");
     };
@@ -79,8 +83,9 @@ fs::path fetch_commit(const Download& download) {
                  .environment = {{"GIT_TERMINAL_PROMPT", "0"}},
                  .activity = "still fetching " + download.address});
             if (!outcome.ok()) {
-                fail_to_fetch(fmt::format("commit {} of {}", download.hash, download.address), outcome.output,
-                              "check the address, the commit and the network, or name a `mirror`");
+                fail_to_fetch(fmt::format("commit {} of {}", download.hash, source_of(download)),
+                              outcome.output,
+                              "check the address, the commit and the network" + or_mirror(download));
             }
             if (!download.tag.empty())
                 write_file(folder / "repository.git/refs/tags" / download.tag, download.hash + "\n");

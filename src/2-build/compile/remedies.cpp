@@ -33,9 +33,10 @@ Remedy for_network(const FailedBuild& failed) {
         return "builds are offline: list its Cargo.lock, as {cargo: Cargo.lock}, " + how;
     if (has_match(R"((?i)Unknown CMake command "CPM)", failed.output))
         return "builds are offline, so it could not fetch CPM.cmake: list that file " + how;
-    if (!has_match("(?i)Could(?: not|n't) resolve (?:host|proxy)|Temporary failure in name resolution|"
-                   "Name or service not known|Network is unreachable|unable to resolve host",
-                   failed.output))
+    if (!has_match(
+            "(?i)Could(?: not|n't) resolve (?:host|proxy)|Temporary failure in name resolution|"
+            "Name or service not known|Network is unreachable|Connection refused|unable to resolve host",
+            failed.output))
         return std::nullopt;
     const Strings addresses =
         find_each(R"((?:unable to access|downloading|repository:) '(https?://[^']*[^'/]))", failed.output);
@@ -204,10 +205,11 @@ std::string switch_remedy(const BuildSpec& core, const ProjectSources& sources) 
     Strings remedies;
     for (const BuildSwitch& each : cuda_switches_that_are_off(project)) {
         const bool is_variable = each.kind == BuildSwitch::Kind::variable;
-        const bool is_on = is_variable ? env.contains(each.name) && env.at(each.name) == each.value
-                                       : has_match(R"((?i)\b(?:-?D)?\Q)" + each.name +
-                                                       R"(\E(?::BOOL)?(?:=|": ")(?:on|1|true|yes|enabled)\b)",
-                                                   settings);
+        const bool is_on = is_variable
+                               ? env.contains(each.name) && env.at(each.name) == each.value
+                               : has_match(R"((?i)\b(?:-?D)?\Q)" + each.name +
+                                               R"(\E(?::BOOL)?(?:=|": ")(?:on|1|true|yes|enabled|cuda)\b)",
+                                           settings);
         if (is_on) continue;
         const auto [key, name, value] = each.setting_for(project);
         remedies.push_back(

@@ -38,7 +38,12 @@ void require_cells_allowed(const Plan& plan, std::vector<const BuildSpec*> cores
     if (!bound) return;
     throw Error(Exit::usage,
                 fmt::format("{} requires {}, which rules out {}", metadata->name, *bound,
-                            join_some(map_each(cores, [](const BuildSpec* core) { return core->id; }), 6)),
+                            join_some(map_each(cores,
+                                               [](const BuildSpec* core) {
+                                                   return core->id == "main" ? cell_text(core->cell)
+                                                                             : core->id;
+                                               }),
+                                      6)),
                 "no user could install such a wheel: change `matrix`, or widen that bound in the project");
 }
 

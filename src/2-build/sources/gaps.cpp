@@ -214,7 +214,8 @@ void report_withheld(const std::vector<WithheldFile>& files) {
     };
     const auto remedy = [](const Strings& paths) {
         return fmt::format("to release it, run `git add --force {}`; if not, move it out of the package",
-                           shell_quote(paths[0]));
+                           shell_join(Strings(paths.begin(), paths.begin() + std::min<std::ptrdiff_t>(
+                                                                                 std::ssize(paths), 20))));
     };
     if (!litter.empty()) warn("the wheel lacks " + cause(litter) + "; " + remedy(litter));
     std::vector<Problem> problems;

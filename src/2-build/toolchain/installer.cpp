@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/lists.hpp"
 #include "base/markup.hpp"
+#include "base/patterns.hpp"
 #include "base/progress.hpp"
 #include "cache/work_folder.hpp"
 #include "helpers/programs.hpp"
@@ -40,6 +41,17 @@ Command uv_for_packages(const fs::path& uv, const std::string& action, const Hos
 [[noreturn]] void fail_to_get(const std::string& program, const PackageRequest& request,
                               const TorchSource& torch, const Outcome& outcome) {
     const std::string output = outcome.all_output();
+    if (const Strings unbuilt = find_each("Failed to (?:download and )?build `([^`@ ]+)", output);
+        !unbuilt.empty() && output.contains("build backend")) {
+        throw Error(
+            Exit::host,
+            fmt::format(
+                "the build requires {}, which has no wheel, and whose sdist does not build on this machine",
+                unbuilt[0]),
+            "that sdist is built outside the builder, with no settings from the recipe: build its wheel "
+            "yourself, and name the wheel's folder in UV_FIND_LINKS",
+            last_lines(output, 12));
+    }
     throw Error(Exit::host,
                 fmt::format("{} could not install {}", program, hide_addresses(join(request.asks))),
                 lower(output).contains("hash mismatch")
