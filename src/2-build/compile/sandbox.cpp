@@ -123,7 +123,7 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
         tools_.cudnn = later.cudnn;
         tools_.digest += later.digest;
         require_cuda();
-        job_.environment["PATH"] += ":" + tools_.nvcc->home + "/bin";
+        job_.environment["PATH"] += ":" + tools_.nvcc.value().home + "/bin";
     }
 
     identity_ = settings_of(core, Affects::environment);

@@ -56,6 +56,9 @@ Command uv_for_packages(const fs::path& uv, const std::string& action, const Hos
                 fmt::format("{} could not install {}", program, hide_addresses(join(request.asks))),
                 lower(output).contains("hash mismatch")
                     ? "a file is not the locked one: check the index, or run `relctl lock --upgrade`"
+                : has_match("depends on .* and you require", output)
+                    ? "these requirements contradict each other: widen the one in `build-system.requires` or "
+                      "`pip`, or leave this cell out"
                 : torch.cuda_on_own_index && !torch.index
                     ? "this torch comes from PyTorch's own index: check the network, or set `torch_index`"
                     : "check the requirements, the network and pip's or uv's configuration",
