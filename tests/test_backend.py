@@ -291,7 +291,7 @@ def test_an_extension_that_was_quietly_left_out_stops_the_release(project):
 def test_a_cuda_cell_with_no_kernels_stops_the_release(project):
     extension(project)
     recipe(project, {"python": "3.12", "cuda": "13.0"})
-    assert "no GPU code at all" in project.build(status=1).out
+    assert "has no kernel at all" in project.build(status=1).out
 
 
 def test_an_abi3_wheel_must_be_one(project):
