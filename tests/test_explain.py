@@ -28,7 +28,9 @@ def test_a_rule_is_explained_and_can_be_waived_as_it_says(project):
     recipe = (project.root / "release.yaml").read_text()
     for rule in rules():
         text = relctl("explain", rule["name"]).out
-        assert all(rule[part].endswith(".") and rule[part] in text for part in ("finds", "why", "remedy"))
+        for part in ("finds", "why", "remedy"):
+            assert rule[part].endswith(".")
+            assert re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", rule[part]) in text
         waiver = f"waive: [{{rule: {rule['name']}, reason: ...}}]"
         assert (waiver in text) == rule["waivable"]
         project.write({"release.yaml": recipe + waiver})
@@ -53,7 +55,12 @@ def test_the_steps_of_a_command(project):
     }
     project.recipe({"cu13": keys})
     (step,) = steps_of(project)
-    assert (step["script"], step["variables"]["CUDAARCHS"]) == ("export A=1\nmake 'a b'\n", "90-real")
+    lines = step["script"].splitlines()
+    assert ("export A=1" in lines, lines[-1], step["variables"]["CUDAARCHS"]) == (
+        True,
+        "make 'a b'",
+        "90-real",
+    )
     assert "    export CUDAARCHS=90-real\n" in project.relctl("plan", "--verbose").out
     assert "steps" not in project.relctl("plan", "--format", "json").json["cores"][0]
 

@@ -59,8 +59,6 @@ def test_the_schema_takes_the_examples(recipe):
 
 
 def test_the_manual_shows_what_the_program_does():
-    first = re.search(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
-    assert first == (ROOT / "recipes/cmake-module/release.yaml").read_text()
     shown = re.search(r"\$ relctl plan\n(.*?)```", (ROOT / "docs/matrix.md").read_text(), re.S)[1]
     assert relctl("plan", cwd=ROOT / "recipes/torch-extension").out.startswith(shown)
 

@@ -42,7 +42,9 @@ def test_each_core_that_fails_is_reported(project):
     project.write({"csrc/answer.c": "wrong"})
     project.recipe({tag: {**BUILD_LIBRARY} for tag in ("noavx", "avx")})
     problems = project.build("--format", "json", status=3).json["error"]["problems"]
-    assert [each["message"].split(":")[0] for each in problems] == ["noavx", "avx"]
+    assert [(each["message"].split(":")[0], each["notes"][0]) for each in problems] == [
+        ("noavx", "the same failure in avx")
+    ]
 
 
 def test_a_ceiling_in_any_case(project):

@@ -58,9 +58,11 @@ void remember_metadata(const Recipe& recipe, const ProjectMetadata& metadata) {
     save_checked(metadata_entry(recipe).claim(), metadata);
 }
 
-std::optional<ProjectMetadata> remembered_metadata(const Recipe& recipe) {
+std::optional<ProjectMetadata> remembered_metadata(const Recipe& recipe) try {
     const Json stored = load_checked(metadata_entry(recipe).path());
     return stored.is_null() ? std::nullopt : std::optional(stored.get<ProjectMetadata>());
+} catch (const Error&) {
+    return std::nullopt;  // `plan` also works where there is no place for a cache.
 }
 
 }  // namespace relctl
