@@ -137,7 +137,7 @@ def test_only_releases_the_cells_that_have_a_given_value_on_each_axis(project):
     chosen = plan("python=3.11", "cuda=13,python=3.13").json
     assert [each["id"] for each in chosen["cores"]] == ["cu13-cp311", "cu13-cp313"]
     assert all(each["filename"].startswith("demo_cu13-") for each in chosen["wheels"])
-    assert "no core `python=3.1`" in plan("python=3.11,python=3.1", status=2).err
+    assert "no cell of the recipe has `python=3.1`" in plan("python=3.11,python=3.1", status=2).err
     assert "no wheel of the plan" in plan("cu12,cuda=13", status=2).err
 
 
