@@ -38,7 +38,10 @@ def error_of(project, status=3):
 
 
 def test_plan_shows_what_the_backend_said_before_it_compiled(project):
-    project.write({"pyproject.toml": "", "setup.py": SETUP % "['six']", "csrc/answer.c": "#error no"})
+    # The cache knows a project by its folder and these files, and outlasts a run of the tests.
+    project.write(
+        {"pyproject.toml": f"# {project.salt}", "setup.py": SETUP % "['six']", "csrc/answer.c": "#error no"}
+    )
     backend(project)
     assert "*-*-cp312" in project.relctl("plan").out
     project.build(status=3)
