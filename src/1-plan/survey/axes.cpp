@@ -103,9 +103,8 @@ private:
         }
         if (!axes_.torches.empty()) {
             std::erase_if(by_major, [&](const auto& each) {
-                return std::ranges::none_of(axes_.torches, [&](const Version& torch) {
-                    return has_build(torch, each.second, default_python);
-                });
+                return std::ranges::none_of(
+                    axes_.torches, [&](const Version& torch) { return has_build(torch, each.second); });
             });
         }
         const bool is_from_workflow = !by_major.empty();
@@ -133,9 +132,9 @@ private:
         }
     }
 
-    static bool has_build(const Version& torch, const Version& cuda, const std::string& python) {
+    static bool has_build(const Version& torch, const Version& cuda) {
         return std::holds_alternative<TorchBuild>(
-            choose_torch_build(torch_row(torch), python, "x86_64", cuda));
+            choose_torch_build(torch_row(torch), default_python, "x86_64", cuda));
     }
 
     void choose_pythons() {
@@ -167,7 +166,7 @@ private:
         axes_.pythons = chosen.empty() ? Strings{default_python} : chosen;
         // A value that gets no wheel is an error.
         std::erase_if(axes_.torches, [&](const Version& torch) {
-            return axes_.torches.size() > 1 && !chosen.empty() &&
+            return !chosen.empty() &&
                    std::ranges::find_first_of(chosen, torch_row(torch).pythons) == chosen.end();
         });
     }

@@ -80,7 +80,7 @@ private:
             std::erase_if(values, [](const auto& each) {
                 return has_match("CUDA_ARCHITECTURES$|^CUDAARCHS$|^TORCH_CUDA_ARCH_LIST$", each.first);
             });
-        for (const BuildSwitch& each : joined(switches_, native_switches(project_))) {
+        for (const BuildSwitch& each : joined(switches_, native_switches_)) {
             const auto [key, name, value] = each.setting_for(project_);
             const auto [entry, is_new] = keys[key].emplace(name, value);
             if (!is_new) entry->second = name == "CMAKE_ARGS" ? entry->second + " " + value : value;
@@ -146,7 +146,7 @@ private:
                 "The README mentions CUDA, but no CUDA code was found, so this recipe is for the CPU. If "
                 "there is some, add `cuda` to `matrix`.");
         }
-        if (all_text(project_.setup_files()).contains("-march=native") && native_switches(project_).empty())
+        if (all_text(project_.setup_files()).contains("-march=native") && native_switches_.empty())
             notes_.emplace_back(
                 "The build mentions -march=native. If it compiles with that, the release stops, as the wheel "
                 "would run only on the builder's processor.");
@@ -184,6 +184,7 @@ private:
     const std::string build_ = project_.build_text();
     const Strings parts_ = toolkit_parts_in(project_.root, project_.files);
     const std::vector<BuildSwitch> switches_ = cuda_switches_that_are_off(project_);
+    const std::vector<BuildSwitch> native_switches_ = native_switches(project_);
     const bool has_torch_ = has_match(R"(cpp_extension|find_package\(Torch|CUDAExtension)", build_);
     const bool has_cuda_ =
         project_.has_cuda_sources() || !parts_.empty() ||

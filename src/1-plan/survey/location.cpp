@@ -33,14 +33,14 @@ std::string package_below(const fs::path& root) {
     const FileList all = list_sources(root);
     Strings folders;
     for (const std::string& file : all.files) {
+        if (!matches_any({"pyproject.toml", "setup.py"}, base_name(file))) continue;
         const std::string folder = folder_of(file);
         const bool is_foreign =
             has_match("(?i)(?:^|/)(?:third_?party|3rdparty|vendor|extern(?:al)?|deps)(?:/|$)", folder) ||
             std::ranges::any_of(all.repositories,
                                 [&](const std::string& each) { return file.starts_with(each + "/"); });
-        if (matches_any({"pyproject.toml", "setup.py"}, base_name(file)) && !folder.empty() && !is_foreign &&
-            split(folder, "/").size() <= deepest_project && !is_beside_the_product(file) &&
-            is_package(root / folder))
+        if (!folder.empty() && !is_foreign && split(folder, "/").size() <= deepest_project &&
+            !is_beside_the_product(file) && is_package(root / folder))
             folders.push_back(folder);
     }
     sort_unique(folders);
