@@ -8,6 +8,7 @@ import pytest
 from support import commit_all, digest, git, need_engine, write
 
 ARCHIVE = "https://example.invalid/releases/dep-1.0.tar.gz"
+INDEX = "https://example.invalid/index"
 REPOSITORY = "https://example.invalid/dep.git"
 
 
@@ -92,20 +93,24 @@ def test_cargo_gets_the_crates_of_its_lock(project, tmp_path):
     """The user's own configuration names a mirror, as a folder of crates."""
     checksum = hashlib.sha256(project.salt.encode()).hexdigest()
     manifest = '[package]\nname = "{}"\nversion = "1.0.0"\nedition = "2021"\n'
+    registry = f'[registries.own]\nindex = "{INDEX}"\n'
     mirror = {
         "crates/dep/Cargo.toml": manifest.format("dep"),
         "crates/dep/src/lib.rs": "pub const VALUE: i32 = 7;",
         "crates/dep/.cargo-checksum.json": json.dumps({"files": {}, "package": checksum}),
-        "cargo/config.toml": f'[source.crates-io]\nreplace-with = "m"\n[source.m]\ndirectory = "{tmp_path}/crates"\n',
+        "cargo/config.toml": registry
+        + f'[source.own]\nregistry = "{INDEX}"\nreplace-with = "m"\n[source.m]\ndirectory = "{tmp_path}/crates"\n',
     }
     write(tmp_path, mirror)
     lock = (
         'version = 3\n\n[[package]]\nname = "demo"\nversion = "1.0.0"\ndependencies = [\n "dep",\n]\n\n'
         '[[package]]\nname = "dep"\nversion = "1.0.0"\n'
-        f'source = "registry+https://github.com/rust-lang/crates.io-index"\nchecksum = "{checksum}"\n'
+        f'source = "registry+{INDEX}"\nchecksum = "{checksum}"\n'
     )
     files = {
-        "Cargo.toml": manifest.format("demo") + '[lib]\ncrate-type = ["cdylib"]\n[dependencies]\ndep = "1"\n',
+        "Cargo.toml": manifest.format("demo")
+        + '[lib]\ncrate-type = ["cdylib"]\n[dependencies]\ndep = {version = "1", registry = "own"}\n',
+        ".cargo/config.toml": registry,
         "Cargo.lock": lock,
         "src/lib.rs": '#[no_mangle] pub extern "C" fn answer() -> i32 { dep::VALUE }',
     }
