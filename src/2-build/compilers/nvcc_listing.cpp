@@ -44,7 +44,8 @@ NvccListing NvccListing::parse(const std::string& printed) {
     NvccListing listing;
     for (std::string line : split_lines(printed)) {
         if (!line.starts_with("#$ ")) {
-            listing.warnings += line + "\n";
+            // The dry run is given a --threads of its own.
+            if (!line.contains("redefinition for option 'threads'")) listing.warnings += line + "\n";
             continue;
         }
         line.erase(0, 3);
@@ -52,8 +53,6 @@ NvccListing NvccListing::parse(const std::string& printed) {
             listing.variables[variable] = value;
             continue;
         }
-        // With --threads, nvcc collects what each tool prints.
-        if (matches_glob("* > */tmpxft_*_stdout 2>*_stderr", line)) line.erase(line.rfind(" > "));
         listing.lines.push_back({.tool = tool_of(line), .text = line});
     }
     return listing;

@@ -97,9 +97,9 @@ private:
             return true;
         }
         if (reason) {
-            warn(settings_.secrets.hide(fmt::format("some calls are left to the last job, because {}{}{}",
-                                                    reason->text(), reason->subject.empty() ? "" : ": ",
-                                                    reason->subject)));
+            warn(settings_.secrets.hide(
+                fmt::format("some compiler calls are left to the run without --shard, because {}{}{}",
+                            reason->text(), reason->subject.empty() ? "" : ": ", reason->subject)));
         }
         shard.note_stand_in(settings_.core);
         end_.status = executor_.run_script(redirection_ + *script).status;
@@ -134,10 +134,12 @@ private:
         if (!accesses) end_.accesses.reset();
     }
 
+    // With several threads, nvcc 12.6 and older fail to collect the output of tools that they have not run.
     std::optional<std::string> dry_run(const Strings& words) {
         const ToolResult end = executor_.run_script(
-            fmt::format("exec {}{} --dryrun --keep --keep-dir $files >$log.out 2>&1 </dev/null\n", traced(),
-                        shell_join(words)));
+            fmt::format("export NVCC_APPEND_FLAGS=\"${{NVCC_APPEND_FLAGS-}} --threads=1\"\n"
+                        "exec {}{} --dryrun --keep --keep-dir $files >$log.out 2>&1 </dev/null\n",
+                        traced(), shell_join(words)));
         add_accesses(end.accesses);
         if (end.status != 0) return std::nullopt;
         return replace_all(end.out, executor_.intermediates_in_job() + "/", call_folder);
