@@ -219,8 +219,9 @@ def load(action: Callable[[], object], notes: Notes, seconds: int) -> bool:
             for line in lines
             if not re.match(r'  File "(<frozen |.*/(trial_\w+|importlib/__init__)\.py")', line)
         ]
-        os.write(2, "".join(shown).replace(f"{SITE}/", "").encode(errors="replace"))
-        failure = describe(error)
+        text = "".join(shown).replace(f"{SITE}/", "")
+        os.write(2, text.encode(errors="replace"))
+        failure = {**describe(error), "traceback": text[-KEPT_OUTPUT:]}
     if os.getpid() != process:
         os._exit(0)  # The module has forked.
     signal.alarm(0)

@@ -149,10 +149,14 @@ def diagnose(target: dict[str, Any]) -> Failure:
     if asked is not None:
         noted["gpu"] = max(noted.get("gpu", []), [asked, 0])
     said = failure.get("texts", "") + re.sub(r'  File ".*', "", failure["output"])
+    # An exception gives its own reason. What was printed before it may be any module's remark.
+    reason = said
+    if "traceback" in failure and not failure["is_exit"]:
+        reason = failure["texts"] + re.sub(r'  File ".*', "", failure["traceback"])
     guard = noted.get("guard", "")
     decision = noted.get("decision", noted.get("last_import", []))  # A process that died has told no more.
     for subject, words in SUBJECTS.items():
-        is_linked = subject in noted and (noted[subject] > decision or words.search(said + guard))
+        is_linked = subject in noted and (noted[subject] > decision or words.search(reason + guard))
         failure[f"asked_for_{subject}"] = bool(is_linked)
     library = next((name for name in reversed(missing) if name in said), "")
     code = ""
