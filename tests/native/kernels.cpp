@@ -165,11 +165,25 @@ TEST_F(Forecasts, GoByTheSameFilesOtherTargets) {
     Forecast forecast(folder_);
     run(forecast, "a", {"small.cu", "compute_80"}, 1);
     forecast.expect("a", {"large.cu", "compute_90"});
-    EXPECT_TRUE(forecast.time_left({}, 1).is_lower_bound);
-    EXPECT_EQ(forecast.time_left({}, 1).seconds, 0);
+    EXPECT_EQ(forecast.seconds_left({}, 1), std::nullopt);
     run(forecast, "a", {"large.cu", "compute_80"}, 100);
-    EXPECT_FALSE(forecast.time_left({}, 1).is_lower_bound);
-    EXPECT_EQ(forecast.time_left({{"large.cu compute_90", 30}}, 8).seconds, 70);
+    EXPECT_EQ(forecast.seconds_left({{"large.cu compute_90", 30}}, 8), 70);
+}
+
+TEST_F(Forecasts, GiveNoFigureUntilThreeFilesAreTimed) {
+    Forecast forecast(folder_);
+    forecast.expect("a", {"bindings.cpp", "host code"});
+    EXPECT_EQ(forecast.seconds_left({{"bindings.cpp host code", 8}}, 1), std::nullopt);
+    run(forecast, "a", {"bindings.cpp", "host code"}, 1);
+    forecast.expect("a", {"last.cu", "compute_90"});
+    for (const char* file : {"a.cu", "b.cu", "c.cu"}) {
+        EXPECT_EQ(forecast.seconds_left({}, 1), std::nullopt) << file;
+        run(forecast, "a", {file, "compute_90"}, 60);
+    }
+    EXPECT_EQ(forecast.seconds_left({}, 1), 60);
+    EXPECT_FALSE(forecast.knows_all_files());
+    forecast.finish("a");
+    EXPECT_TRUE(Forecast(folder_).knows_all_files());
 }
 
 TEST_F(Forecasts, ExpectANewCoreToShareKernels) {
@@ -179,19 +193,25 @@ TEST_F(Forecasts, ExpectANewCoreToShareKernels) {
     for (const auto& [core, seconds] : std::map<std::string, double>{{"new", 10}, {"old", 100}}) {
         Forecast forecast(folder_);
         forecast.expect(core, {"a.cu", "compute_90"});
-        EXPECT_DOUBLE_EQ(forecast.time_left({}, 1).seconds, seconds) << core;
+        EXPECT_DOUBLE_EQ(forecast.seconds_left({}, 1).value(), seconds) << core;
     }
 }
 
 TEST_F(Forecasts, CountFilesAndCoresThatHaveNotStarted) {
     Forecast forecast(folder_);
-    run(forecast, "a", {"a.cpp", "host code"}, 10);
-    forecast.expect_files("a", 5);
-    EXPECT_EQ(forecast.time_left({}, 2).seconds, 20);
-    forecast.expect_files("a", 1);
-    run(forecast, "b", {"a.cpp", "host code"}, 10);
+    const auto build = [&](const std::string& core) {
+        for (const char* file : {"a.cpp", "b.cpp", "c.cpp"}) run(forecast, core, {file, "host code"}, 10);
+    };
+    forecast.expect_files("a", 7);
+    run(forecast, "a", {"first.cu", "front end"}, 10);
+    EXPECT_EQ(forecast.seconds_left({}, 2), std::nullopt);
+    build("a");
+    EXPECT_EQ(forecast.seconds_left({}, 2), 15);
+    forecast.expect_files("a", 4);
+    build("b");
+    run(forecast, "b", {"first.cu", "front end"}, 10);
     forecast.expect("c");
-    EXPECT_EQ(forecast.time_left({}, 1).seconds, 10);
+    EXPECT_EQ(forecast.seconds_left({}, 1), 40);
 }
 
 }  // namespace relctl

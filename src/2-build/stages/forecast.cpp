@@ -10,6 +10,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageName, file, stage)
 
 namespace {
 
+// Files differ so much that it takes this many to say anything of another.
+constexpr std::size_t fewest_files_to_go_by = 3;
+
 std::string kind_of(const std::string& stage) { return split_once(stage, "_").first; }
 
 bool is_gpu_kind(const std::string& kind) { return kind == "compute" || kind == "sm"; }
@@ -104,6 +107,26 @@ void Forecast::finish(const std::string& core) {
     save_checked(entry_.claim(), {{"needed", last_needed_}, {"costs", costs_}});
 }
 
+bool Forecast::knows_all_files() const {
+    const std::scoped_lock lock(mutex_);
+    return !last_needed_.empty();
+}
+
+std::size_t Forecast::files_timed(const std::string& kind) const {
+    std::set<std::string> files;
+    for (const auto& [name, cost] : costs_) {
+        if (kind_of(name.stage) == kind) files.insert(name.file);
+    }
+    return files.size();
+}
+
+bool Forecast::can_estimate(const StageName& name, bool knows_kernels) const {
+    const std::string kind = kind_of(name.stage);
+    if (mean_seconds(name.file, kind)) return true;
+    if (is_gpu_kind(kind)) return knows_kernels || mean_seconds(name.file, "compute");
+    return kind != "host code" || kinds_.contains(kind) || kinds_.contains("front end");
+}
+
 double Forecast::share_that_runs_again(const StageName& name) const {
     const std::string kind = kind_of(name.stage);
     const auto known = repeats_.find(kind);
@@ -139,43 +162,40 @@ std::map<StageName, std::size_t> Forecast::waiting_cores() const {
     return counts;
 }
 
-Forecast::TimeLeft Forecast::time_left(const std::vector<std::pair<std::string, double>>& running,
-                                       unsigned jobs) const {
+std::optional<double> Forecast::seconds_left(const std::vector<std::pair<std::string, double>>& running,
+                                             unsigned jobs) const {
     const std::scoped_lock lock(mutex_);
-    TimeLeft left;
+    if (costs_.empty()) return std::nullopt;
+    const bool knows_kernels = files_timed("compute") >= fewest_files_to_go_by;
+    double left = 0;
     double whole = 0;  // What the known files take in one core.
     double longest = 0;
     std::set<std::string> files;
     for (const auto& [name, cores] : waiting_cores()) {
-        double seconds = cost_unlocked(name).seconds;
+        const double seconds = cost_unlocked(name).seconds;
         whole += seconds;
         files.insert(name.file);
         if (cores == 0) continue;
-        // Other files say too little of this one, so only its parse is counted.
-        if (is_gpu_kind(kind_of(name.stage)) && !costs_.contains(name) &&
-            !mean_seconds(name.file, "compute")) {
-            seconds = std::min(seconds, mean_seconds(name.file, "front end").value_or(0));
-            left.is_lower_bound = true;
-        }
+        if (!can_estimate(name, knows_kernels)) return std::nullopt;
         const double first = done_.contains(name) || is_new_to_waiting_cores(name) ? 0 : 1;
         double runs = first + ((static_cast<double>(cores) - first) * share_that_runs_again(name));
         for (const auto& [title, elapsed] : running) {
             if (title != name.text()) continue;
             const double rest = std::max(seconds - elapsed, elapsed / 4);
             runs = std::max(runs - 1, 0.0);
-            left.seconds += rest;
+            left += rest;
             longest = std::max(longest, rest);
         }
-        left.seconds += runs * seconds;
+        left += runs * seconds;
     }
     std::size_t most_files = files.size();
     for (const auto& [id, core] : cores_) most_files = std::max(most_files, core.files);
-    if (!files.empty())
-        left.seconds +=
-            whole * static_cast<double>(most_files - files.size()) / static_cast<double>(files.size());
-    left.seconds = std::max(left.seconds / jobs, longest);
-    left.is_lower_bound = left.is_lower_bound || costs_.empty();
-    return left;
+    if (most_files > files.size()) {
+        if (!knows_kernels && files_timed("host code") < fewest_files_to_go_by) return std::nullopt;
+        left += whole * static_cast<double>(most_files - files.size()) /
+                static_cast<double>(std::max(files.size(), 1UZ));
+    }
+    return std::max(left / jobs, longest);
 }
 
 }  // namespace relctl

@@ -50,14 +50,13 @@ public:
     void mark_done(const std::string& core, const StageName& name, bool was_reused);
     void finish(const std::string& core);
 
-    struct TimeLeft {
-        double seconds = 0;
-        bool is_lower_bound = false;  // A file is being compiled of which no stage was ever timed.
-    };
+    // `running` has the text of each running stage's name, and its seconds so far. Nothing while too little
+    // has been timed: a guess would be wrong many times over.
+    [[nodiscard]] std::optional<double> seconds_left(
+        const std::vector<std::pair<std::string, double>>& running, unsigned jobs) const;
 
-    // `running` has the text of each running stage's name, and its seconds so far.
-    [[nodiscard]] TimeLeft time_left(const std::vector<std::pair<std::string, double>>& running,
-                                     unsigned jobs) const;
+    // Until one of the project's builds has ended, a build may have files that it has not yet named.
+    [[nodiscard]] bool knows_all_files() const;
 
 private:
     struct Core {
@@ -73,6 +72,8 @@ private:
 
     [[nodiscard]] Cost cost_unlocked(const StageName& name) const;
     [[nodiscard]] std::optional<double> mean_seconds(const std::string& file, const std::string& kind) const;
+    [[nodiscard]] std::size_t files_timed(const std::string& kind) const;
+    [[nodiscard]] bool can_estimate(const StageName& name, bool knows_kernels) const;
     [[nodiscard]] double share_that_runs_again(const StageName& name) const;
     [[nodiscard]] bool is_new_to_waiting_cores(const StageName& name) const;
     [[nodiscard]] std::map<StageName, std::size_t> waiting_cores() const;

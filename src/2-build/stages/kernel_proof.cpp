@@ -37,17 +37,18 @@ void KernelProof::conclude(const StageName& name, bool is_the_same) {
 void KernelProof::require(const std::string& core) const {
     const std::scoped_lock lock(mutex_);
     if (differing_) {
-        throw Error(Exit::build,
-                    fmt::format("{}: {} was given the PTX of another cell for {}, but compiles to other PTX",
-                                core, differing_->file, differing_->stage),
-                    "set `share_kernels: never`, and please report this as a fault of relctl");
+        throw Error(
+            Exit::build,
+            fmt::format("{}: {} reused another cell's PTX for {}, but a full compile gives different PTX",
+                        core, differing_->file, differing_->stage),
+            "set `share_kernels: never`, and please report this as a fault of relctl");
     }
     if (candidate_) {
         throw Error(
             Exit::build,
-            fmt::format("{}: {} was given the PTX of another cell for {}, and could not be compiled in "
-                        "full to check that",
-                        core, candidate_->name.file, candidate_->name.stage),
+            fmt::format(
+                "{}: {} reused another cell's PTX for {}, and the full compile that checks this failed", core,
+                candidate_->name.file, candidate_->name.stage),
             "leave the CUDA toolkit in place until the build ends, or set `share_kernels: never`");
     }
 }

@@ -66,14 +66,15 @@ void Pool::show_progress(const std::stop_token& stop) const {
             waiting += queue->waiting();
         }
         if (running.empty()) continue;
-        const Forecast::TimeLeft left = forecast.time_left(running, width());
-        const std::string estimate = fmt::format(", {} {} to go", left.is_lower_bound ? "at least" : "about",
-                                                 clock_text(left.seconds));
+        const double left = forecast.seconds_left(running, width()).value_or(0);
+        const std::string estimate =
+            fmt::format(", about {} to go{}", clock_text(left),
+                        forecast.knows_all_files() ? "" : " for the files seen so far");
         const Strings stages = map_each(running, [](const auto& stage) {
             return fmt::format("{} ({:.0f} s)", stage.first, stage.second);
         });
         show_status(fmt::format("[{}{}] {}; {} waiting", clock_text(watch_.seconds()),
-                                left.seconds >= 1 ? estimate : "", join_some(stages, 4), waiting));
+                                left >= 1 ? estimate : "", join_some(stages, 4), waiting));
     }
 }
 
