@@ -10,10 +10,10 @@ from bench.tools import RELCTL, ROOT, fresh, heading, medians, row, run
 def wheels(folder: Path, numbers: range) -> Path:
     """Each of 1 MB, over twenty labels."""
     make = (
-        "import os, sys, pathlib, support\n"
+        "import os, sys, pathlib, artifacts\n"
         "for n in range(*map(int, sys.argv[2:])):\n"
         "    files = {'demo/data': os.urandom(10**6)}\n"
-        "    support.make_wheel(pathlib.Path(sys.argv[1]), files, version=f'1.{n // 20}+label{n % 20}')"
+        "    artifacts.make_wheel(pathlib.Path(sys.argv[1]), files, version=f'1.{n // 20}+label{n % 20}')"
     )
     run(sys.executable, "-c", make, folder, str(numbers.start), str(numbers.stop), cwd=ROOT / "tests")
     return folder

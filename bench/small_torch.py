@@ -11,7 +11,7 @@ def record_line(path: str, text: str) -> str:
     return f"{path},sha256={digest.decode()},{len(text)}\n"
 
 
-def make_index(folder: Path, cuda: str, headers: dict[str, dict[str, str]]) -> str:
+def make_index(folder: Path, cuda: str, headers: dict[str, dict[str, str]], metadata: str = "") -> str:
     """`headers` has each release's files, by their paths under torch/include. Returns the address."""
     (folder / "torch").mkdir(parents=True, exist_ok=True)
     for release, included in headers.items():
@@ -20,7 +20,7 @@ def make_index(folder: Path, cuda: str, headers: dict[str, dict[str, str]]) -> s
             "torch/__init__.py": "",
             "torch/version.py": f"__version__ = '{release}.0+small'\ncuda: 'str | None' = '{cuda}'\n",
             **{f"torch/include/{path}": text for path, text in included.items()},
-            f"{name}.dist-info/METADATA": f"Metadata-Version: 2.4\nName: torch\nVersion: {release}.0+small\n",
+            f"{name}.dist-info/METADATA": f"Metadata-Version: 2.4\nName: torch\nVersion: {release}.0+small\n{metadata}",
             f"{name}.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         }
         files[f"{name}.dist-info/RECORD"] = "".join(record_line(*each) for each in files.items())

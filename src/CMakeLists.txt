@@ -75,8 +75,8 @@ add_folder(1-plan pipeline USES base plan survey stages)
 add_folder(2-build remote USES base cache formats/tar sources compilers stages LINKS relctl_protocols)
 add_folder(2-build compile USES base cache lock helpers formats/elf formats/fatbin packaging artifact dependencies secrets plan engine
     toolchain sources survey compilers stages)
-add_folder(2-build cores USES base cache lock formats/elf platform packaging artifact dependencies rules plan check vendor engine toolchain sources stages
-    remote compile)
+add_folder(2-build cores USES base cache lock formats/elf platform packaging artifact dependencies rules recipe plan check vendor engine
+    toolchain sources stages remote compile)
 add_folder(3-check trial USES base cache helpers formats/elf gpu platform packaging artifact dependencies rules plan
     check engine toolchain sources compile)
 add_folder(4-release merge USES base formats/elf formats/fatbin platform packaging artifact engine toolchain vendor)

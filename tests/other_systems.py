@@ -4,7 +4,8 @@ import struct
 import tempfile
 from pathlib import Path
 
-from support import make_library, run, write
+from artifacts import make_library
+from support import run, write
 
 HIP_PRELUDE = """
 struct dim3 { unsigned x, y, z; dim3(unsigned a = 1) : x(a), y(1), z(1) {} };

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 import yaml
+from artifacts import install, make_library, make_wheel, members, metadata_of, python_in
 from support import (
     CACHE,
     KERNEL,
@@ -18,13 +19,7 @@ from support import (
     check,
     commit_all,
     git,
-    install,
-    make_library,
-    make_wheel,
-    members,
-    metadata_of,
     need_engine,
-    python_in,
     relctl,
     run,
 )

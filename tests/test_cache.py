@@ -7,7 +7,8 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import CACHE, RELCTL, Project, commit_all, digest, environment, git, record_hash, relctl, run
+from artifacts import record_hash
+from support import CACHE, RELCTL, Project, commit_all, digest, environment, git, relctl, run
 
 
 def compiled(result):

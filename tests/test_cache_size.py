@@ -6,7 +6,8 @@ import sys
 import time
 
 import pytest
-from support import BUILD_LIBRARY, make_wheel, run
+from artifacts import make_wheel
+from support import BUILD_LIBRARY, run
 
 
 @pytest.fixture

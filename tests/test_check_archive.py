@@ -6,7 +6,8 @@ import struct
 import zipfile
 
 import pytest
-from support import check, make_sdist, make_wheel, members, record_hash, relctl, run
+from artifacts import make_sdist, make_wheel, members, record_hash
+from support import check, relctl, run
 
 INFO = "demo-1.0.dist-info"
 

@@ -7,7 +7,8 @@ import zipfile
 from importlib import resources
 
 import pytest
-from support import check, library_needing, make_library, make_wheel, run
+from artifacts import library_needing, make_library, make_wheel
+from support import check, run
 
 from bench.hostile import DT_NEEDED, DT_STRTAB, DT_VERNEEDNUM, elf
 

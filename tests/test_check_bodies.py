@@ -93,7 +93,10 @@ LATE = "__CUDA_ARCH__ >= 900"
 def test_a_library_that_picks_by_gpu_is_told_from_a_broken_one(library, source, is_picked):
     result = check(library(source, "80:sm_80 90:sm_90", "-cudart=shared"), "--gpu", "A100")
     assert result.rules() == (set() if is_picked else {"gpu-coverage"})
-    assert any("picks its kernels by GPU" in each for each in result.artifact["notes"]) == is_picked
+    assert (
+        any("launches only kernels that work on the GPU" in each for each in result.artifact["notes"])
+        == is_picked
+    )
 
 
 def test_ptx_with_the_line_ends_of_windows(library):

@@ -7,18 +7,9 @@ import re
 import struct
 
 import pytest
-from support import (
-    DATA,
-    check,
-    concatenated_library,
-    dll_of,
-    in_browser,
-    in_builder,
-    make_wheel,
-    members,
-    relctl,
-    run,
-)
+from artifacts import concatenated_library, dll_of, make_wheel, members
+from browser import in_browser
+from support import DATA, check, in_builder, relctl, run
 
 OBSERVED = list(
     csv.DictReader((line for line in (DATA / "gpu-observed.tsv").open() if line[0] != "#"), delimiter="\t")
@@ -270,7 +261,7 @@ def test_red_means_a_broken_promise_whatever_the_grade(cuda_library, tmp_path):
 def test_code_that_is_picked_by_gpu_does_not_narrow_the_summary(project):
     project.write({"special/hopper.cu": "__global__ void hopper() {}"})
     project.cuda(archs="8.0;9.0", groups=[{"sources": ["special/*"], "archs": "9.0a"}])
-    assert "GPUs: 8.0 8.6 8.9 9.0 from driver 580" in project.build("--no-test").out
+    assert "GPUs: 8.0 8.6 8.9 9.0 with driver 580 or later" in project.build("--no-test").out
 
 
 def test_a_kernel_that_only_some_targets_have(builder, tmp_path):

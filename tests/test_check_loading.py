@@ -8,7 +8,8 @@ import subprocess
 import sys
 
 import pytest
-from support import check, install, make_wheel, members, relctl
+from artifacts import install, make_wheel, members
+from support import check, relctl
 from wheel_faults import CASES
 from wheel_maker import CU13, MODULE, Case, calls, rpath
 

@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from support import check, install, run
+from artifacts import install
+from support import check, run
 from wheel_maker import CU13, MODULE, PLATFORM, Case, calls, defines, rpath
 
 

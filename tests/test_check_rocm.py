@@ -6,8 +6,9 @@ import struct
 import zlib
 
 import pytest
+from artifacts import make_library, make_wheel
 from other_systems import hip_library, hip_section
-from support import check, make_library, make_wheel, relctl, run, write
+from support import check, relctl, run, write
 
 USUAL = "gfx90a gfx942 gfx1100"
 

@@ -5,8 +5,9 @@ import struct
 
 import pefile
 import pytest
+from artifacts import make_wheel, members
 from other_systems import make_dll
-from support import check, make_wheel, members
+from support import check
 
 MODULE = "demo/_core.cp312-win_amd64.pyd"
 PYTHON = {"python312.dll": ["PyModule_Create2"]}

@@ -6,6 +6,7 @@ import shutil
 from datetime import UTC, datetime
 
 import pytest
+from artifacts import members
 from support import (
     BUILD_LIBRARY,
     BUILD_WHEEL,
@@ -15,7 +16,6 @@ from support import (
     as_user,
     commit_all,
     git,
-    members,
     need,
     need_engine,
     need_program,

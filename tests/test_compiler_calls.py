@@ -66,7 +66,9 @@ def test_a_program_that_only_has_a_compilers_name_runs_whole(project):
 def test_a_call_that_is_not_cached_says_why(project, start, reason):
     command_core(project, f"{start} -fPIC -c csrc/answer.c && {LINK_C}")
     assert reasons(project) == {reason}
-    assert reason[1] in project.build("--core", "cpu", "--no-cache").text.split("1 not cached, because")[1]
+    assert (
+        reason[1] in project.build("--core", "cpu", "--no-cache").text.split("1 call not cached, because")[1]
+    )
 
 
 def test_clang_expands_a_macro_in_a_pragma(project):

@@ -6,23 +6,10 @@ import re
 import shutil
 
 import pytest
+from artifacts import make_library, make_wheel, members, metadata_of
+from browser import serving
 from packaging.version import Version
-from support import (
-    BUILD_LIBRARY,
-    CACHE,
-    PLATFORM,
-    PYPROJECT,
-    ROOT,
-    check,
-    commit_all,
-    make_library,
-    make_wheel,
-    members,
-    metadata_of,
-    need_engine,
-    relctl,
-    serving,
-)
+from support import BUILD_LIBRARY, CACHE, PLATFORM, PYPROJECT, ROOT, check, commit_all, need_engine, relctl
 from test_backend import MODULE, extension, recipe, with_backend
 from trials import as_index, release
 

@@ -63,6 +63,20 @@ def test_an_option_of_cmake(tmp_path, cmake, defines):
     assert all(name in notes for name in defines)
 
 
+@pytest.mark.parametrize(
+    ("code", "pip"),
+    [
+        ("import os, numpy as np\nfrom Cython.Build import cythonize", ["cython", "numpy"]),
+        ("import pybind11.setup_helpers", None),
+        ("try:\n    import numpy\nexcept ImportError:\n    pass\nimport versioneer  # not, numpy", None),
+    ],
+)
+def test_what_setup_py_imports_and_the_project_does_not_require(tmp_path, code, pip):
+    settings = PYPROJECT.replace('"setuptools>=68"', '"setuptools>=68", "PyBind11>=2"')
+    recipe, _ = draft(tmp_path, {"pyproject.toml": settings, "setup.py": f"{code}\n{SETUP_EXTENSION}"})
+    assert recipe["defaults"].get("pip") == pip
+
+
 def test_an_option_of_meson(tmp_path):
     files = {
         "pyproject.toml": PYPROJECT.replace("setuptools.build_meta", "mesonpy"),

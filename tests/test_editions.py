@@ -3,8 +3,9 @@
 import json
 
 import pytest
+from artifacts import make_wheel, members
 from merged_project import MergedProject
-from support import SETUP_EXTENSION, check, git, make_wheel, members, run
+from support import SETUP_EXTENSION, check, git, run
 
 
 def names(project):
@@ -159,9 +160,7 @@ def test_a_nightly_of_torch_is_pinned_and_an_old_build_is_held_against_it(projec
     )
     project.build("--only=torch=2.14", "--no-test")
     result = project.build("--only=torch=2.15")
-    assert (
-        "torch2.14 does not bind against torch 2.15, which lacks 1 symbol, such as c10::old()" in result.err
-    )
+    assert "torch2.14 cannot load with torch 2.15, which lacks 1 symbol, such as c10::old()" in result.err
     old, new = project.dist
     assert (
         b"Requires-Dist: torch==2.15.0.dev20270131\n" in members(new)["demo-1.0+torch2.15.dist-info/METADATA"]
@@ -176,7 +175,7 @@ def test_a_nightly_of_torch_is_pinned_and_an_old_build_is_held_against_it(projec
 
     stable, nightly = sorted(index.glob("torch/*.whl"))
     assert "hint: pip install 'torch==2.14.*'" in judged(old, status=1)
-    assert "torch 2.14.0, for no CUDA: it suits" in judged(stable, status=0)
+    assert "torch 2.14.0, for no CUDA: it fits the package" in judged(stable, status=0)
     assert "or install a build of demo for your torch" in judged(nightly, status=1)
     torch_with(tmp_path / "patched", "2.14.1", ["both"])
     assert "lacks 1 symbol that the package uses" in judged(*tmp_path.glob("patched/torch/*.whl"), status=1)

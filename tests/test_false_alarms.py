@@ -6,7 +6,8 @@ import sys
 import sysconfig
 
 import pytest
-from support import ROOT, check, library_needing, make_library, make_wheel, run
+from artifacts import library_needing, make_library, make_wheel
+from support import ROOT, check, run
 
 from bench.servers import installed
 

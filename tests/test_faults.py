@@ -10,16 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import (
-    RELCTL,
-    digest,
-    environment,
-    need_engine,
-    processes_with,
-    run,
-    snapshot,
-    wait_until,
-)
+from support import RELCTL, digest, environment, need_engine, processes_with, run, snapshot, wait_until
 
 
 def hang_in(project, stage):

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from support import KERNEL, PYPROJECT, Project, commit_all
+from artifacts import make_sdist, make_wheel
+from support import KERNEL, PYPROJECT, SETUP_EXTENSION, Project, commit_all
 from test_downloads import command_core
 
 from bench import small_torch
@@ -62,6 +63,27 @@ def test_a_bound_that_excludes_a_cell_stops_the_run_before_it_compiles(project, 
     told = project.build(status=2).err
     assert "demo requires torch<2.12, which rules out torch2.14" in told
     assert "running its backend" not in told
+
+
+def test_the_projects_setuptools_wins_over_that_of_torch(project, tmp_path):
+    check = "import setuptools\nassert int(setuptools.__version__.split('.')[0]) < 75"
+    settings = PYPROJECT.replace("setuptools>=68", "setuptools>=68,<75")
+    project.write({"pyproject.toml": settings, "setup.py": f"{check}\n{SETUP_EXTENSION}"})
+    index = small_torch.make_index(
+        tmp_path / "torches", "13.0", {"2.14": {}}, "Requires-Dist: setuptools>=77\n"
+    )
+    backend(project, {"python": "3.12", "torch": "2.14"}, torch_index=index)
+    assert "the build uses the project's" in project.build("--core", "*").err
+
+
+def test_a_requirement_whose_sdist_does_not_build_is_named(project, tmp_path):
+    make_sdist(tmp_path, {"setup.py": b"raise SystemExit('no compiler')"}, name="odd_tool-1.0")
+    backend(project, pip=["odd-tool"])
+    told = project.build(status=5, env={"UV_FIND_LINKS": tmp_path}).err
+    assert "the build requires odd-tool==1.0, which has no wheel" in told and "no compiler" in told
+    make_wheel(tmp_path, {"odd_tool.py": b""}, platform="any", name="odd_tool")
+    project.write({"setup.py": f"import odd_tool\n{SETUP_EXTENSION}"})
+    project.build("--core", "*", env={"UV_FIND_LINKS": tmp_path})
 
 
 def test_a_project_may_require_the_torch_that_builds_it(project, tmp_path):

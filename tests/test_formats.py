@@ -4,7 +4,8 @@ import json
 import shutil
 
 import pytest
-from support import DATA, check, digest, make_library, make_wheel, members, relctl
+from artifacts import make_library, make_wheel, members
+from support import DATA, check, digest, relctl
 
 SAMPLES = DATA / "formats/1"
 

@@ -11,24 +11,19 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from other_systems import hip_library, hip_section, make_dll
-from support import (
-    DATA,
-    ROOT,
+from artifacts import (
     concatenated_library,
     dll_of,
-    in_builder,
     library_needing,
     make_library,
     make_sdist,
     make_variant,
     make_wheel,
     members,
-    relctl,
-    run,
     variant_json,
-    write,
 )
+from other_systems import hip_library, hip_section, make_dll
+from support import DATA, ROOT, in_builder, relctl, run, write
 
 SECONDS = os.environ.get("RELCTL_FUZZ_SECONDS")
 BUILD = ROOT / ("build/fuzz" if SECONDS else "build")

@@ -8,7 +8,8 @@ import subprocess
 import jsonschema
 import pytest
 import yaml
-from support import RELCTL, ROOT, environment, make_wheel, need_program, relctl, run, write
+from artifacts import make_wheel
+from support import RELCTL, ROOT, environment, need_program, relctl, run, write
 
 BASH = """source ./script; read -ra COMP_WORDS <<<"$1"; [[ $1 == *' ' ]] && COMP_WORDS+=(''); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
 _relctl relctl "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """

@@ -11,19 +11,9 @@ import tomllib
 import urllib.parse
 
 import pytest
-from support import (
-    RELCTL,
-    check,
-    in_browser,
-    make_library,
-    make_sdist,
-    make_variant,
-    make_wheel,
-    relctl,
-    run,
-    serving,
-    write,
-)
+from artifacts import make_library, make_sdist, make_variant, make_wheel
+from browser import in_browser, serving
+from support import RELCTL, check, relctl, run, write
 
 NO_PROXY = {**os.environ, "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
 
@@ -252,7 +242,7 @@ def test_the_page_in_a_browser(tmp_path, cuda_library):
         ({"sm_arch": ["75_real"], "cuda_version_lower_bound": ["13.0"]}, "has kernels with no code"),
         ({"sm_arch": ["90_real"], "cuda_version_lower_bound": ["12.8"]}, "needs driver 580"),
         ({"sm_arch": ["90_real"]}, "needs driver 580"),
-        ({"cuda_version_lower_bound": ["13.0"]}, "beside any GPU"),
+        ({"cuda_version_lower_bound": ["13.0"]}, "whatever the GPU"),
         ({"sm_arch": []}, "has no value"),
         ({"sm_arch": "90_real"}, "must be array"),
         ({}, "is called `null`"),

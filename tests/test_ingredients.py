@@ -6,7 +6,8 @@ import tarfile
 import zipfile
 
 import pytest
-from support import BUILD_LIBRARY, members, need_program, run
+from artifacts import members
+from support import BUILD_LIBRARY, need_program, run
 
 USES = """
     double cblas_ddot(int, const double*, int, const double*, int);

@@ -24,7 +24,7 @@ def test_a_scikit_build_core_project(tmp_path):
     recipe, notes = init(shutil.copytree(ROOT / "recipes/cmake-module", tmp_path / "project"))
     assert recipe["matrix"] == {"python": ["3.11", "3.12", "3.13", "3.14"], "cuda": ["12.9", "13.0"]}
     assert recipe["defaults"] == {"backend": True}
-    assert "which CUDAs" in notes
+    assert "which CUDA versions" in notes
     assert "which Pythons" not in notes
 
 
@@ -34,7 +34,7 @@ def test_a_torch_extension_gets_the_torch_that_it_asks_for(tmp_path):
     assert recipe["matrix"]["torch"] == ["2.11", "2.12", "2.13", "2.14"]
     assert recipe["wheel"] == {"merge": ["python", "torch", "cuda"]}
     assert "which Pythons" in notes
-    assert "Remove from `torch`" in notes
+    assert "Remove those that you do not need" in notes
     settings = folder / "pyproject.toml"
     settings.write_text(settings.read_text().replace('"torch", "ninja"', '"torch==2.8.0"'))
     recipe, notes = init(folder)

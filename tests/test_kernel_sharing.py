@@ -134,7 +134,7 @@ def test_other_device_code_is_compiled_and_its_header_named(project):
     result = project.build("--core", "*")
     summary = result.out + result.err
     assert "not shared" in summary
-    assert "the kernels take other code from c10/twice.h" in summary
+    assert "the kernels use code that differs, from c10/twice.h" in summary
     old, new = (run("cuobjdump", "-ptx", project.core(core)) for core in ("torch2.11", "torch2.14"))
     assert ("0f40400000" in old, "0f40400000" in new) == (False, True)
 
@@ -207,7 +207,8 @@ def test_a_proof_that_fails_stops_every_build_until_sharing_is_off(project):
     for _ in range(2):
         error = project.build("--core", "torch2.14", status=3).err
         assert (
-            "kernel.cu was given the PTX of another cell for compute_90, but compiles to other PTX" in error
+            "kernel.cu reused another cell's PTX for compute_90, but a full compile gives different PTX"
+            in error
         )
     matrix(project, share_kernels="never")
     build(project, "torch2.14")

@@ -3,7 +3,8 @@
 import resource
 
 import pytest
-from support import check, make_wheel, relctl
+from artifacts import make_wheel
+from support import check, relctl
 
 from bench.hostile import HOSTILE, RECIPE
 

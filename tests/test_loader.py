@@ -5,20 +5,9 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from artifacts import install, make_library, make_wheel, python_in
 from bare_machine import on_machine
-from support import (
-    KERNEL,
-    ROOT,
-    Project,
-    check,
-    commit_all,
-    git,
-    install,
-    make_library,
-    make_wheel,
-    python_in,
-    relctl,
-)
+from support import KERNEL, ROOT, Project, check, commit_all, git, relctl
 
 CORES = {
     "cu12": {"cuda": "12.9", "archs": "7.0;8.0;9.0+PTX"},

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 import yaml
-from support import CACHE, DATA, SETUP_EXTENSION, digest, make_wheel, need_engine, run
+from artifacts import make_wheel
+from support import CACHE, DATA, SETUP_EXTENSION, digest, need_engine, run
 
 from bench.servers import empty_cache
 

@@ -9,13 +9,13 @@ import subprocess
 import threading
 
 import pytest
+from artifacts import members
 from support import (
     RELCTL,
     commit_all,
     digest,
     environment,
     git,
-    members,
     need,
     need_engine,
     processes_with,

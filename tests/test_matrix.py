@@ -8,9 +8,10 @@ import re
 import jsonschema
 import pytest
 import yaml
+from artifacts import make_wheel
 from packaging.specifiers import SpecifierSet
 from packaging.utils import parse_wheel_filename
-from support import PLATFORM, PYPROJECT, ROOT, SETUP_EXTENSION, make_wheel, relctl
+from support import PLATFORM, PYPROJECT, ROOT, SETUP_EXTENSION, relctl
 
 
 @pytest.fixture
@@ -125,7 +126,7 @@ def test_an_abi3_wheel_is_built_once(project, plan, files, wheel):
     project.write(files)
     planned = plan({"python": ["3.13", "3.11", "3.12", "3.14t"]}, wheel=wheel)
     assert names(planned) == ["demo-1.0-cp311-abi3", "demo-1.0-cp314-cp314t"]
-    assert reasons(planned) == {"the abi3 wheel that Python 3.11 builds serves it"}
+    assert reasons(planned) == {"the abi3 wheel that is built with Python 3.11 works under this Python too"}
 
 
 @pytest.mark.parametrize(
@@ -195,7 +196,11 @@ def test_requires_python_agrees_with_packaging(project, plan, specifiers):
         ({"python": "3.12", "exclude": [{"cuda": "13.0"}]}, {}, "unknown key `cuda`"),
         ({"python": "3.12", "exclude": [{"python": "3.12"}]}, {}, "no cell of the matrix can be built"),
         ({"python": "3.12", "override": [{"env": {}}]}, {}, "has no `when`"),
-        ({"cuda": "13.0", "override": [{"when": {"cuda": "13.0"}, "cuda": "12.9"}]}, {}, "makes cells"),
+        (
+            {"cuda": "13.0", "override": [{"when": {"cuda": "13.0"}, "cuda": "12.9"}]},
+            {},
+            "`override` cannot set it",
+        ),
         ({"cuda": "13.0"}, {"defaults": {"cuda": "12.9"}}, "an axis of the matrix already"),
         ({"machine": "x86_64"}, {"machines": ["x86_64"]}, "names the processors already"),
         ({"cuda": ["12.9", "13.0"]}, {"wheel": {"label": "gpu"}}, "put {cuda} in `wheel.label`"),
@@ -315,9 +320,9 @@ def test_a_merged_wheel_allows_exactly_its_torches(plan):
         ({"python": ["3.12", "3.13"]}, {}, "`torch` is not an axis"),
         ({**TORCHES, "torch": ["2.11.0", "2.11.1"]}, {}, "both torch 2.11.0 and 2.11.1"),
         (TORCHES, {"wheel": {"merge": "machine"}}, "machine"),
-        (TORCHES, {"wheel": {"merge": "torch", "label": "t{torch}"}}, "the label has `torch`"),
+        (TORCHES, {"wheel": {"merge": "torch", "label": "t{torch}"}}, "`label` uses `torch`"),
         (TORCHES, {"defaults": {"requires": ["extra=={torch}"]}}, "only some builds of one wheel require"),
-        ({"cuda": ["none", "13.0"]}, {"wheel": {"merge": "cuda"}}, "would never be picked"),
+        ({"cuda": ["none", "13.0"]}, {"wheel": {"merge": "cuda"}}, "this recipe has no torch"),
         ({**TORCHES, "cuda": "12.6"}, {}, "cannot go to PyPI"),
     ],
 )

@@ -9,6 +9,8 @@ import sys
 import zipfile
 
 import pytest
+from artifacts import install, metadata_of, python_in
+from browser import in_browser
 from merged_project import (
     MergedProject,
     copy_of,
@@ -17,17 +19,7 @@ from merged_project import (
     gpu_code,
     info,
 )
-from support import (
-    PLATFORM,
-    check,
-    in_browser,
-    install,
-    metadata_of,
-    python_in,
-    relctl,
-    run,
-    write,
-)
+from support import PLATFORM, check, relctl, run, write
 
 MODULE = "demo/fast.cpython-312-x86_64-linux-gnu.so"
 BUILDS = ["torch2.11-cp312", "torch2.11-cp313", "torch2.14-cp312", "torch2.14-cp313"]
@@ -197,7 +189,7 @@ def test_the_same_cores_give_the_same_wheel(release, tmp_path):
         (
             lambda tree: shutil.copy(copy_of(tree, "demo/libcore.so"), tree / "demo/libcore.so"),
             "merged-builds",
-            "not the stub",
+            "relctl's stub",
         ),
         (
             lambda tree: replace_in(info(tree, "METADATA"), ",!=2.12.*", ""),

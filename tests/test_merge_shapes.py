@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
+from artifacts import install, members, metadata_of, python_in
+from browser import in_browser
 from merged_project import (
     OTHER,
     SAME,
@@ -15,18 +17,7 @@ from merged_project import (
     gpu_code,
     torch_index,
 )
-from support import (
-    PLATFORM,
-    check,
-    in_browser,
-    install,
-    members,
-    metadata_of,
-    python_in,
-    relctl,
-    run,
-    write,
-)
+from support import PLATFORM, check, relctl, run, write
 
 from bench.small_torch import PADDING
 
@@ -60,7 +51,7 @@ def test_a_library_that_only_some_builds_have_must_not_mislead_the_package(merge
     merged.merge(
         python="3.12", setup=["{ [ $RELCTL_TORCH = 2.14 ] || cp src/demo/libcore.so src/demo/libextra.so; }"]
     )
-    assert "would find this one in every build" in merged.build(status=4).err
+    assert "would find this one whichever build it uses" in merged.build(status=4).err
     (merged.root / "src/demo/later.py").unlink()
     merged.build()
 
@@ -136,7 +127,7 @@ def test_cudas_are_picked_by_torch(merged, tmp_path):
     assert len({each["build"] for each in report["trials"]}) == 4
     assert not any("nvidia" in each for each in metadata_of(merged.dist[0]).get_all("Requires-Dist"))
     assert (
-        "from driver 525; also 4 not promised with CUDA 12.9"
+        "for CUDA 12.9: 9.0 with driver 525 or later; 4 more, not promised"
         in relctl("check", merged.dist[0], "--gpu", "H100").out
     )
     python = environment_with(tmp_path / "env", older, "2.14")

@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import pytest
+from artifacts import make_wheel
 from support import (
     BUILD_LIBRARY,
     CACHE,
@@ -16,7 +17,6 @@ from support import (
     as_user,
     check,
     environment,
-    make_wheel,
     processes_with,
     script,
     wait_until,

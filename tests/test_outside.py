@@ -7,17 +7,15 @@ import signal
 import subprocess
 
 import pytest
+from artifacts import install, make_library, python_in
 from bare_machine import lend
 from support import (
     BUILD_LIBRARY,
     KERNEL,
     RELCTL,
     environment,
-    install,
-    make_library,
     need_engine,
     processes_with,
-    python_in,
     run,
     script,
     wait_until,

@@ -5,17 +5,8 @@ import socket
 import subprocess
 
 import pytest
-from support import (
-    KERNEL,
-    PLATFORM,
-    RELCTL,
-    environment,
-    make_library,
-    make_wheel,
-    members,
-    need_engine,
-    snapshot,
-)
+from artifacts import make_library, make_wheel, members
+from support import KERNEL, PLATFORM, RELCTL, environment, need_engine, snapshot
 
 BUILD_C = "$CC -shared -fPIC csrc/answer.c -o libdemo.so"
 
@@ -183,4 +174,4 @@ def test_what_counts_as_a_commands_source(project):
 def test_a_stale_output_in_the_sources_is_named(project):
     make_library(project.root / "libdemo.so")
     project.recipe({"cpu": {"command": "true", "outputs": ["**/*.so"]}})
-    assert "libdemo.so came with the sources" in project.build(status=3).err
+    assert "libdemo.so was among the sources" in project.build(status=3).err

@@ -4,7 +4,8 @@ import json
 import sys
 
 import pytest
-from support import PYPROJECT, make_library, members, relctl, run, snapshot, write
+from artifacts import make_library, members
+from support import PYPROJECT, relctl, run, snapshot, write
 
 SECTIONS = [
     "blobs",

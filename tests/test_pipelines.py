@@ -12,22 +12,12 @@ import urllib.parse
 
 import pytest
 import yaml
+from artifacts import members
+from browser import serving
 from many_machines import SpreadProject
 from merged_project import MergedProject
 from pipelines import GitHub, GitLab
-from support import (
-    RELCTL,
-    ROOT,
-    check,
-    commit_all,
-    digest,
-    environment,
-    git,
-    members,
-    need_program,
-    run,
-    serving,
-)
+from support import RELCTL, ROOT, check, commit_all, digest, environment, git, need_program, run
 
 UNPUBLISHED = dict.fromkeys(["plan", "core", "unfinished", "assemble", "gather"], "success")
 FLASH_ATTENTION = {
@@ -109,7 +99,7 @@ def test_github_shards_resumes_spreads_the_trials_and_learns_the_times(tmp_path)
     assert github.run() == UNPUBLISHED | {"shard": "success", "resume": "success"}, github.last_words
     assert github.printed["shard"].count(" results to ") == 4
     assert "stopped at the time limit" in github.printed["core"]
-    assert github.printed["assemble"].count("another --part tries that") == 2
+    assert github.printed["assemble"].count("another --part tries those") == 2
     assert [digest(each) for each in github.dist] == [alone]
 
     edit_recipe(project, defaults=defaults)

@@ -4,6 +4,7 @@ import email
 import tarfile
 
 import pytest
+from artifacts import make_wheel, members, metadata_of
 from packaging.requirements import Requirement
 from support import (
     BUILD_LIBRARY,
@@ -14,9 +15,6 @@ from support import (
     check,
     commit_all,
     git,
-    make_wheel,
-    members,
-    metadata_of,
     run,
 )
 

@@ -6,16 +6,9 @@ import sys
 
 import pytest
 import yaml
-from support import (
-    KERNEL,
-    check,
-    environment,
-    make_wheel,
-    members,
-    metadata_of,
-    run,
-    serving,
-)
+from artifacts import make_wheel, members, metadata_of
+from browser import serving
+from support import KERNEL, check, environment, run
 
 
 def test_uv_picks_the_variant_for_each_driver_and_gpu(project, tmp_path):

@@ -4,9 +4,10 @@ import io
 import tarfile
 
 import pytest
+from artifacts import make_wheel
 from packaging.licenses._spdx import LICENSES
 from packaging.metadata import Metadata
-from support import check, make_wheel
+from support import check
 
 REFUSED_BY_PACKAGING = [
     "X-Cuda: 13",

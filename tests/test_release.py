@@ -10,6 +10,7 @@ import sys
 import zipfile
 
 import pytest
+from artifacts import install, members, python_in
 from support import (
     PYPROJECT,
     RELCTL,
@@ -18,12 +19,9 @@ from support import (
     environment,
     git,
     in_builder,
-    install,
-    members,
     need,
     need_engine,
     need_program,
-    python_in,
     relctl,
     run,
     snapshot,

@@ -148,7 +148,7 @@ def test_a_compilers_error_is_its_own(spread, server):
     spread.write({"csrc/wrong.cu": "__global__ void wrong() { undeclared(); }"})
     result = spread.on_new_machine("--remote", server.address, status=3)
     assert 'identifier "undeclared" is undefined' in result.err
-    assert "costs only time" not in result.err
+    assert "the build goes on" not in result.err
 
 
 def test_a_server_that_is_absent_hung_or_only_a_cache_leaves_the_work_to_another(
@@ -190,7 +190,7 @@ def test_an_error_status_with_exit_code_0_is_a_fault(spread, tmp_path, alone):
     with casd(TOOLS, Path(os.path.relpath(tmp_path / "store", TOOLS))) as broken:
         result = spread.on_new_machine("--remote", broken.address)
     assert "error status" in faults(result)
-    assert "costs only time" in result.err
+    assert "the build goes on" in result.err
     assert spread.libraries() == alone
 
 

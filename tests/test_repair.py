@@ -4,18 +4,8 @@ import json
 import re
 
 import pytest
-from support import (
-    check,
-    in_builder,
-    install,
-    library_needing,
-    make_library,
-    make_wheel,
-    members,
-    python_in,
-    relctl,
-    run,
-)
+from artifacts import install, library_needing, make_library, make_wheel, members, python_in
+from support import check, in_builder, relctl, run
 
 LINUX = {"platform": "linux_x86_64"}
 

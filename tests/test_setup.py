@@ -3,10 +3,7 @@
 import shutil
 
 import pytest
-from support import (
-    ROOT,
-    relctl,
-)
+from support import ROOT, relctl
 
 
 @pytest.mark.parametrize("removed", [[], ["CMakeLists.txt"]], ids=["cmake", "sources"])

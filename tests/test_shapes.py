@@ -5,19 +5,8 @@ import random
 import tarfile
 
 import pytest
-from support import (
-    KERNEL,
-    PLATFORM,
-    PYPROJECT,
-    ROOT,
-    check,
-    install,
-    members,
-    metadata_of,
-    python_in,
-    relctl,
-    run,
-)
+from artifacts import install, members, metadata_of, python_in
+from support import KERNEL, PLATFORM, PYPROJECT, ROOT, check, relctl, run
 
 
 def release(name, folder):

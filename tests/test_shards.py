@@ -71,7 +71,7 @@ def test_a_build_that_runs_its_own_programs_is_still_sharded(spread):
     spread.configure(command=f"{generate} && make && nm -D libdemo.so | grep launch_made")
     results = shards(spread, 2)
     assert [len(kernel_stages(each)) for each in results] == [4, 4]
-    assert "its build stopped on the stand-ins" in results[0].err
+    assert "cannot go on with the empty objects" in results[0].err
     assert kernel_stages(spread.on_new_machine("--load-stages=../saved")) == []
 
 
@@ -85,7 +85,7 @@ def test_a_shard_fails_on_its_own_files_errors_and_on_a_broken_build(spread):
 def test_a_call_that_cannot_be_cached_is_left_to_the_last_job(spread):
     spread.configure(env={"FLAGS": "--keep"})
     result = spread.on_new_machine("--shard=1/1", "--save-stages=../saved")
-    assert "left to the last job, because a flag is not known to be safe: --keep" in result.err
+    assert "left to the run without --shard, because a flag is not known to be safe: --keep" in result.err
     assert [each["file"] for each in result.json["time"]["ran"]] == ["csrc/answer.c"]
 
 

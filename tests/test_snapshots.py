@@ -6,17 +6,8 @@ import re
 import shutil
 
 import pytest
-from support import (
-    BUILD_LIBRARY,
-    CACHE,
-    ROOT,
-    library_needing,
-    make_library,
-    make_sdist,
-    make_wheel,
-    relctl,
-    write,
-)
+from artifacts import library_needing, make_library, make_sdist, make_wheel
+from support import BUILD_LIBRARY, CACHE, ROOT, relctl, write
 from test_plan import EXAMPLE, REFUSED
 
 # What depends on the compiler's version, the clock or chance.

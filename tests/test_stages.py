@@ -88,6 +88,15 @@ def test_results_are_those_of_the_plain_compilers(project):
     assert ran["a space.cu"] == WHOLE_FILE
 
 
+@pytest.mark.parametrize(
+    ("cuda", "nvcc"),
+    [("12.6", f"{NVCC} --threads 4"), ("12.6", f"NVCC_APPEND_FLAGS=-t0 {NVCC}"), ("13.0", f"{NVCC} -t4")],
+)
+def test_a_call_with_threads_is_split_and_prints_nothing_more(project, cuda, nvcc):
+    own_build(project, f"{nvcc} -c csrc/kernel.cu 2>said && [ ! -s said ] && {LINK}", cuda=cuda)
+    assert stages(project)["kernel.cu"] == WHOLE_FILE
+
+
 BUILD_SYSTEMS = {
     "make": {"command": "make"},
     "cmake": {

@@ -114,7 +114,7 @@ def test_a_command_with_the_network_is_never_cached(project):
     project.recipe({"cpu": {**BUILD_LIBRARY, "network": True}})
     assert "differs in network" in project.assemble(status=4).out
     for _ in range(2):
-        assert "network cannot be traced" in project.build("--core", "cpu").err
+        assert "`network: true` is never cached" in project.build("--core", "cpu").err
 
 
 def test_the_hosts_own_headers_count(project, tmp_path):

@@ -51,7 +51,7 @@ def test_the_cmake_module_for_aarch64_passes_its_tests_under_qemu(tmp_path):
     assert sorted(module["images"]) == ["compute_90", "sm_80", "sm_90"]
     assert wheel["trials"][0]["passed"] == [
         "2 imports",
-        "again on armv8-a",
+        "again on an armv8-a processor without SVE",
         "the tests",
         "the tests on armv8-a",
     ]

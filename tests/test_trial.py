@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import PYPROJECT, install, make_library, need_engine, run
+from artifacts import install, make_library
+from support import PYPROJECT, need_engine, run
 from trials import FAKE_DRIVER, NO_GPU, dependency, pure, release, unproven, verify
 from wheel_faults import CASES
 from wheel_maker import AFTER_TORCH, BINDING, CU13, MODULE, PLATFORM, calls, defines, rpath
@@ -117,9 +118,9 @@ except OSError: pass
     )
     assert result.artifact["trials"][0]["passed"] == [
         "2 imports",
-        "again on x86-64",
+        "again on an x86-64 processor without SSE4",
         "the command",
-        "the command on x86-64",
+        "the command on an x86-64 processor without SSE4",
     ]
 
 
@@ -236,7 +237,7 @@ def test_whose_code_needed_a_later_processor(c):
     c.wheel("ours", init | {MODULE: c.module(starts_with("vzeroupper"))}, requires=["fast"])
     result = verify(c, "theirs")
     assert "fast 1.0 itself needs a later one" in unproven(result)
-    assert "again on x86-64-v2" in result.artifact["trials"][0]["passed"]
+    assert "again on an x86-64-v2 processor without AVX" in result.artifact["trials"][0]["passed"]
     (finding,) = verify(c, "ours", status=1).findings("error")
     assert finding["rule"] == "isa-level" and MODULE in finding["message"]
     assert verify(c, "ours", "--cpu", "x86-64-v3").findings() == []
@@ -378,7 +379,7 @@ class TestRelease:
     [
         (13000, 9, "true", 0, "predicted A, observed A"),
         (13000, 10, "test $CUDA_DISABLE_PTX_JIT = 0", 0, "predicted B, observed B"),
-        (13000, 10, "true", 1, "was predicted grade B"),
+        (13000, 10, "true", 1, "should have grade B"),
         (13000, 9, "exit 1", 1, "failed the smoke command on"),
         (13000, 9, "test $CUDA_FORCE_PTX_JIT = 1", 1, "deny:"),
         (13000, 9, "test $CUDA_FORCE_PTX_JIT = 0", 1, "fails from PTX"),
@@ -415,4 +416,4 @@ def test_the_tests_run_beside_a_gpu_and_without_one_the_smoke_command_is_unprove
     assert result.json["tested_gpus"] == ["Fake (9.0)"]
     project.cuda(top={"verify": {"smoke": "exit 1"}})
     text = project.relctl("verify", "dist", "--engine", "bwrap", env=NO_GPU).out
-    assert "unproven: that cu13 passes the smoke command: there is no GPU" in text
+    assert "unproven: that cu13 passes the smoke command, because there is no GPU" in text

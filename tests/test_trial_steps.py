@@ -10,18 +10,9 @@ import threading
 
 import pytest
 import yaml
-from support import (
-    CACHE,
-    PYPROJECT,
-    RELCTL,
-    environment,
-    make_library,
-    need_engine,
-    need_program,
-    relctl,
-    run,
-    serving,
-)
+from artifacts import make_library
+from browser import serving
+from support import CACHE, PYPROJECT, RELCTL, environment, need_engine, need_program, relctl, run
 from trials import (
     ASKS_FOR_GPU,
     FAKE_DRIVER,
@@ -171,6 +162,8 @@ def test_a_full_disk(c, tmp_path):
         "raise ImportError('libcublas.so.12: cannot open shared object file')",
         ASKS_FOR_GPU + "count = gpu_count()",
         ASKS_FOR_GPU + "import decimal\nraise RuntimeError('the table is too short')",
+        ASKS_FOR_GPU
+        + "print('no GPU, so using the CPU')\nimport decimal\nraise RuntimeError('registered twice')",
         ASKS_FOR_GPU + "try: from . import _gone\nexcept ImportError: raise RuntimeError('no GPU')",
         ASKS_FOR_GPU + "open(__path__[0] + '/gpus.json')",
         ASKS_FOR_GPU + "assert __name__ == 'other', 'the extension is out of date'",
@@ -203,6 +196,7 @@ def test_a_dependency_that_looks_for_the_driver_as_it_loads_is_no_excuse(c):
         ASKS_FOR_GPU + "if not has_gpu:\n    raise RuntimeError('nein')",
         ASKS_FOR_GPU + "import decimal\nassert has_gpu",
         "import shutil\nif not shutil.which('nvidia-smi'): raise SystemExit('nein')",
+        ASKS_FOR_GPU + "import decimal\nprint('this needs a GPU')\nraise SystemExit(1)",
         "import subprocess; subprocess.run(['nvidia-smi'])",
         "import os\nfound = os.path.exists('/dev/nv' + 'idia0')\nif not found:\n    raise OSError('nein')",
         "import os, sys\ndef stop(): sys.exit(3)\nif not os.path.exists('/dev/nv' + 'idia0'): stop()",
@@ -306,7 +300,7 @@ def test_the_machines_own_qemu_is_used(c, tmp_path):
     (tmp_path / "bin/qemu-x86_64").symlink_to(qemu)
     c.wheel("dist", {MODULE: c.module()})
     result = verify(c, "dist", "--no-cache", PATH=f"{tmp_path}/bin:{os.environ['PATH']}")
-    assert "again on x86-64" in result.artifact["trials"][0]["passed"]
+    assert "again on an x86-64 processor without SSE4" in result.artifact["trials"][0]["passed"]
 
 
 def test_a_wheel_for_another_machine_is_never_called_tried(c):

@@ -1,7 +1,8 @@
 """Wheels that import, and fail once they are used. Each has a sound twin."""
 
 import pytest
-from support import PYPROJECT, make_library
+from artifacts import make_library
+from support import PYPROJECT
 from trials import dependency, only_error, pure, release, unproven, verify
 from wheel_maker import BINDING, MODULE, PLATFORM, calls, defines, rpath
 
@@ -221,7 +222,7 @@ def test_a_crash_as_the_interpreter_ends(c, is_imported):
         c.wheel(twin, files if is_imported else files | {"demo/__init__.py": "", "demo/other.py": ""})
     message = only_error(verify(c, "faulty", status=1))["message"]
     assert (
-        f"after `import {'demo' if is_imported else 'demo._core'}`, the interpreter does not end well"
+        f"after `import {'demo' if is_imported else 'demo._core'}`, Python crashes or hangs as it exits"
         in message
     )
     verify(c, "sound")

@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from support import make_wheel, relctl
+from artifacts import make_wheel
+from support import relctl
 
 pytestmark = pytest.mark.quick
 

@@ -8,22 +8,9 @@ import subprocess
 import sys
 
 import pytest
+from artifacts import make_wheel, members
 from merged_project import environment_with, torch_index
-from support import (
-    CACHE,
-    KERNEL,
-    RELCTL,
-    ROOT,
-    digest,
-    environment,
-    git,
-    make_wheel,
-    members,
-    need_program,
-    relctl,
-    run,
-    write,
-)
+from support import CACHE, KERNEL, RELCTL, ROOT, digest, environment, git, need_program, relctl, run, write
 
 from bench.servers import empty_cache
 
@@ -142,14 +129,16 @@ def test_a_year(tmp_path):
     year.new_machine()
     printed = year.follow("A new torch")
     assert re.findall(r"(\S+): built in", printed) == ["torch2.14"]
-    assert printed.index("torch2.12 binds against torch 2.14") < printed.index("torch2.14: running")
+    assert printed.index("torch2.12 finds all of its symbols in torch 2.14") < printed.index(
+        "torch2.14: running"
+    )
     assert [each.name.split("-")[1:3] for each in tmp_path.glob("dist/1.0-1/*")] == [["1.0", "1"]]
     assert [year.user_gets("2.14"), year.user_gets("2.11", "pip")] == ["1.0 14 1", "1.0 11 1"]
     # A wheel that drops a torch must not hide the one that has it.
     year.shell("sed -i 's/\"2.11\", //' release.yaml; cp -r ../kept/1.0 ../kept/fewer")
     year.shell("relctl assemble --no-test --revision 2 --cores ../kept/fewer --out ../fewer; git checkout .")
     assert (
-        "lacks its build for Python 3.12, torch==2.11"
+        "has no build for Python 3.12, torch==2.11"
         in relctl("index", "fewer", "--out=site", cwd=tmp_path, status=2).err
     )
 

@@ -11,7 +11,9 @@ namespace {
 
 void report_local_version(const Plan& plan, const RecipeFile& file, Reader& reader) {
     if (plan.recipe.index != Index::pypi) return;
-    constexpr const char* hint = "set `index: other`, or tell the wheels apart with `split: suffix`";
+    constexpr const char* hint =
+        "if the wheels are not for PyPI, set `index: other`; if they are, give each a name of its own with "
+        "`split: suffix`";
     if (plan.recipe.wheel.split == Split::local) {
         reader.complain(*file.root.find("wheel")->find("split"),
                         "PyPI refuses local versions, such as 1.0+cu12", hint);

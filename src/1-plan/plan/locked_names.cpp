@@ -120,7 +120,8 @@ void require_locked_names(const Plan& plan, const Lock& lock) {
     }
     if (!split.empty()) problem.notes.push_back("under `wheel`: split: " + split);
     problem.hint =
-        "users know the old name, and the notes say how to keep it; to change it, run `relctl lock --rename`";
+        "users install it by the old name. Keep that with the settings above, or accept the new one with "
+        "`relctl lock --rename`";
     throw Error(problem);
 }
 

@@ -107,8 +107,10 @@ void report_unmergeable_axes(const Recipe& recipe, const YamlNode& place, Reader
             reader.complain(place, fmt::format("`{}` is not an axis of the matrix", name),
                             "list its values under `matrix`, or do not merge it");
         } else if (recipe.wheel.label && recipe.wheel.label->text.contains("{" + name)) {
-            reader.complain(*recipe.wheel.label, fmt::format("the label has `{}`, which is merged", name),
-                            "take it out of `label`, or out of `merge`");
+            reader.complain(
+                *recipe.wheel.label,
+                fmt::format("`label` uses `{}`, but `merge` puts every value of that into one wheel", name),
+                "take it out of `label`, or out of `merge`");
         }
     }
     const Axis* torch = axis_named("torch");
@@ -126,7 +128,9 @@ void report_unmergeable_axes(const Recipe& recipe, const YamlNode& place, Reader
     const Axis* cuda = axis_named("cuda");
     if (cuda != nullptr && is_merged_axis("cuda", recipe) && torch == nullptr && cuda->values.size() > 1 &&
         std::ranges::contains(cuda->values, "none")) {
-        reader.complain(cuda->node_of("none"), "with no torch to go by, the CPU build would never be picked",
+        reader.complain(cuda->node_of("none"),
+                        "a merged wheel picks its CPU build only beside a torch for the CPU, and this recipe "
+                        "has no torch",
                         "do not merge `cuda`, so that the CPU build gets a wheel of its own");
     }
 }
@@ -161,7 +165,8 @@ void report_unmergeable(const Plan& plan, const RecipeFile& file, Reader& reader
             if (wheel.merges("torch")) std::erase_if(some, is_for_torch);
             if (some.empty()) continue;
             reader.complain(place, "only some builds of one wheel require " + join_some(some),
-                            "no marker tells them apart: give them the same `requires`, or merge fewer axes");
+                            "a wheel has one list of requirements for all of those builds: give them the "
+                            "same `requires`, or merge fewer axes");
             return;
         }
     }

@@ -202,7 +202,7 @@ private:
                    also_serves(recipe_, plan_.project, each.cell.at("python"), build.cell.at("python"));
         });
         if (other == nullptr) return std::nullopt;
-        return fmt::format("the {} wheel that Python {} builds serves it",
+        return fmt::format("the {} wheel that is built with Python {} works under this Python too",
                            plan_.project.serves_any_python() ? "py3" : "abi3", other->cell.at("python"));
     }
 

@@ -16,8 +16,10 @@ std::string list_text(const YamlNode& node, Reader& reader) {
         if (!continues && text.substr(text.rfind(';') + 1).contains(':') && !item->text.contains(':') &&
             item->text.starts_with("sm_")) {
             reader.complain(
-                *item, fmt::format("it is not clear whether {} shares the stage 1 before it", item->text),
-                "write the list as one string, with a comma to share it or a semicolon not to");
+                *item,
+                fmt::format("it is not clear whether {} is to be made from the PTX of the target before it",
+                            item->text),
+                "write the list as one string: a comma before it shares that PTX, and a semicolon does not");
         }
         text += (text.empty() ? "" : (continues ? "," : ";")) + reader.text(item).value_or("");
     }

@@ -80,10 +80,10 @@ void check_compiled(const CoreTemplate& written, const CoreSettings& core, Reade
                             "drop `rdc` and `lto`, or the group's `archs`");
         }
         if (compile.clang && (compile.rdc || !format_dotted(group.archs))) {
-            reader.complain(
-                *written.find("compiler"),
-                "with clang, relctl builds no device links, shared stage 1 or PTX without its cubin",
-                "use nvcc, or a plainer arch list");
+            reader.complain(*written.find("compiler"),
+                            "with clang, relctl cannot make a device link, several targets from one PTX, or "
+                            "PTX without machine code for the same arch",
+                            "use nvcc, or a plainer arch list");
         }
     }
 }

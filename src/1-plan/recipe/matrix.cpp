@@ -39,7 +39,8 @@ bool is_axis_name(const YamlNode& name, Reader& reader) {
     if (std::ranges::contains(known, name.text)) return true;
     const std::optional<std::string> meant = nearest(name.text, known);
     if (meant && lower(name.text).starts_with(meant->substr(0, 1)) && name.text.size() <= meant->size() + 1) {
-        reader.complain(name, fmt::format("`{}` would be an axis of your own", name.text),
+        reader.complain(name,
+                        fmt::format("`{}` is not an axis that relctl knows, but looks like one", name.text),
                         fmt::format("did you mean `{}`? If not, choose a name less like it", *meant));
     } else if (name.text == "include") {
         reader.complain(name, "a matrix has no `include`",
@@ -107,8 +108,9 @@ void read_override(Matrix& matrix, const YamlNode& node, Reader& reader) {
     }
     for (const YamlNode& key : node.keys) {
         if (key.text == "python" || matrix.axis(key.text) != nullptr) {
-            reader.complain(key, fmt::format("`{}` makes cells, so it cannot be overridden", key.text),
-                            "to choose cells by it, move it into `when`");
+            reader.complain(
+                key, fmt::format("`{}` is an axis of the matrix, so `override` cannot set it", key.text),
+                "to choose cells by it, move it into `when`");
         }
     }
     matrix.overrides.push_back({.when = read_partial_cell(matrix, *node.find("when"), reader), .keys = node});

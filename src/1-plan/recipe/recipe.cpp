@@ -266,7 +266,7 @@ const KeyTable<Recipe>& recipe_keys() {
          .fallback = "`manylinux_2_28`"},
         {.name = "index",
          .value = field(&Recipe::index, index_type()),
-         .doc = "`other` drops the rules that are PyPI's alone.",
+         .doc = "Where the wheels will be published. `other` skips the rules that only PyPI has.",
          .fallback = "`pypi`"},
         {.name = "support",
          .value = field(&Recipe::support, types::support()),

@@ -73,9 +73,9 @@ private:
                              [&](const Version& each) { return std::ranges::contains(allowed, each); });
         uses_workflow_ = !axes_.torches.empty();
         if (uses_workflow_ && axes_.torches.back() < allowed.back())
-            axes_.notes.push_back(
-                fmt::format("The newest torch that the project allows is {}: add it to `torch` to serve it.",
-                            allowed.back().text()));
+            axes_.notes.push_back(fmt::format(
+                "The newest torch that the project allows is {}: add it to `torch` to build for it too.",
+                allowed.back().text()));
         if (!uses_workflow_) {
             // A newer toolkit than the usual one would ask its users for a newer driver.
             while (allowed.size() > 1 && cuda_on_pypi(allowed.back()) > usual_cudas().back() &&
@@ -90,8 +90,7 @@ private:
         }
         if (axes_.torches.size() > 1)
             axes_.notes.emplace_back(
-                "Each torch takes 5 GB to build with and to try. Remove from `torch` those that you do not "
-                "need.");
+                "Each torch version takes 5 GB of disk. Remove those that you do not need from `torch`.");
     }
 
     // A toolkit serves the torches and the drivers of its whole major, so the newest of each will do.
@@ -120,15 +119,17 @@ private:
         std::ranges::set_difference(workflow_.cudas, axes_.cudas, std::back_inserter(left_out));
         if (is_from_workflow && !left_out.empty())
             axes_.notes.push_back(
-                fmt::format("That workflow also has CUDA {}. Only the newest of each major from 12 on is "
-                            "kept, as it serves the others' users too.",
+                fmt::format("That workflow also builds for CUDA {}. The recipe needs only the newest release "
+                            "of each major from 12 on, whose wheel works with that whole major.",
                             listed(left_out)));
         if (!is_from_workflow && axes_.cudas.size() == 1) {
             axes_.notes.push_back(
-                fmt::format("PyPI's torch {} is for CUDA {}. To serve another major too, add it to `cuda`.",
+                fmt::format("PyPI's torch {} is for CUDA {}. To build for another major version of CUDA too, "
+                            "add it to `cuda`.",
                             axes_.torches.back().text(), axes_.cudas[0].part(0)));
         } else if (!is_from_workflow) {
-            axes_.notes.emplace_back("Nothing says which CUDAs to serve: check `cuda`.");
+            axes_.notes.emplace_back(
+                "The project does not say which CUDA versions it supports, so `cuda` is a guess: check it.");
         }
     }
 
@@ -162,7 +163,9 @@ private:
                    (each == "3.9" && !cibuildwheel_.pythons && named.empty());
         });
         if (chosen.empty() || (!cibuildwheel_.pythons && named.empty() && !python.requires_python))
-            axes_.notes.emplace_back("Nothing says which Pythons the project supports: check `python`.");
+            axes_.notes.emplace_back(
+                "The project does not say which Python versions it supports, so `python` is a guess: check "
+                "it.");
         axes_.pythons = chosen.empty() ? Strings{default_python} : chosen;
         // A value that gets no wheel is an error.
         std::erase_if(axes_.torches, [&](const Version& torch) {

@@ -102,8 +102,9 @@ private:
                                name);
         });
         if (!unknown.empty())
-            notes_.push_back(fmt::format("setup.py reads {}: set those that a release needs in `env`.",
-                                         join_some(unknown, 8)));
+            notes_.push_back(fmt::format(
+                "setup.py reads the variables {}. If a release needs any of them, set it in `env`.",
+                join_some(unknown, 8)));
         std::string text;
         for (const char* key : {"env", "config_settings"}) {
             if (!keys[key].empty()) text += fmt::format("  {}: {}\n", key, yaml_mapping(keys[key]));
@@ -121,6 +122,7 @@ private:
         std::string text = needs.packages.empty()
                                ? ""
                                : "  packages: " + yaml_list(needs.packages) + "  # From conda-forge.\n";
+        if (!needs.pip.empty()) text += "  pip: " + yaml_list(needs.pip) + "  # setup.py imports these.\n";
         if (!needs.downloading_file.empty()) {
             notes_.push_back(needs.downloading_file +
                              " downloads as it builds, so `network` is true. For a build that is "
@@ -162,10 +164,11 @@ private:
     [[nodiscard]] std::string wheel_keys() const {
         std::string keys = project_.folder.empty() ? "" : "  project: " + yaml_text(project_.folder) + "\n";
         if (has_torch_) {
-            keys += fmt::format("  merge: [python, torch{}]  # One wheel holds them all.\n",
+            keys += fmt::format("  merge: [python, torch{}]  # All builds go into one wheel.\n",
                                 has_cuda_ ? ", cuda" : "");
         } else if (has_cuda_) {
-            keys += "  label: \"cu{cuda_major}\"  # Ends each name on PyPI, as in demo-cu13.\n";
+            keys +=
+                "  label: \"cu{cuda_major}\"  # One project on PyPI for each CUDA major, as in demo-cu13.\n";
         }
         return keys.empty() ? "" : "wheel:\n" + keys;
     }

@@ -6,6 +6,7 @@
 #include "base/paths.hpp"
 #include "base/patterns.hpp"
 #include "dependencies/build_packages.hpp"
+#include "packaging/names.hpp"
 #include "survey/cibuildwheel.hpp"
 
 namespace relctl {
@@ -64,6 +65,30 @@ Strings libraries_required_in(const std::string& code) {
     return names;
 }
 
+// Only the usual tools of a build: any other module may be the project's own, or have a package of another
+// name.
+Strings undeclared_imports(const SurveyedProject& project) {
+    static const std::map<std::string, std::string> packages{
+        {"Cython", "cython"},        {"cffi", "cffi"},         {"jinja2", "jinja2"},
+        {"nanobind", "nanobind"},    {"numpy", "numpy"},       {"packaging", "packaging"},
+        {"psutil", "psutil"},        {"pybind11", "pybind11"}, {"setuptools_scm", "setuptools-scm"},
+        {"skbuild", "scikit-build"}, {"yaml", "pyyaml"}};
+    const Strings declared =
+        map_each(find_each(R"(^\s*([\w.-]+))", join(project.python.build_requires, "\n")), escaped_name);
+    Strings missing;
+    // An indented import is often optional.
+    for (const std::string& names :
+         find_each(R"(^(?|import +([^#\n]+)|from +(\w+)))", project.text_of("setup.py"))) {
+        for (const std::string& module : find_each(R"((?:^|,) *(\w+))", names)) {
+            if (packages.contains(module) &&
+                !std::ranges::contains(declared, escaped_name(packages.at(module))))
+                missing.push_back(packages.at(module));
+        }
+    }
+    sort_unique(missing);
+    return missing;
+}
+
 void add_rust(const SurveyedProject& project, BuildNeeds& needs) {
     if (!has_match("(?i)maturin|setuptools.rust",
                    join(project.python.build_requires) + project.python.backend))
@@ -84,7 +109,7 @@ BuildNeeds build_needs_of(const SurveyedProject& project) {
     const SurveyedProject::Texts files =
         always_run(project, joined(project.cmake_files(), project.texts_named({"meson.build"})));
     const std::string always = all_text(files);
-    BuildNeeds needs;
+    BuildNeeds needs{.pip = undeclared_imports(project)};
 
     Strings libraries = libraries_required_in(always);
     for (const std::string& list : find_each(R"(\blibraries\s*=\s*\[([^\]]{0,500}))", setup))

@@ -105,7 +105,8 @@ Draft draft_separate_cores(const SurveyedProject& project) {
     Draft draft{.text = "policy: manylinux_2_28\n\n"};
     if (has_cuda) {
         draft.text +=
-            "# Proven against the binaries. With no `archs`, a core gets its toolkit's recommended list.\n"
+            "# relctl checks that the binaries run on these. With no `archs`, a core gets its toolkit's "
+            "recommended list.\n"
             "support:\n  gpus: [T4, A100, L4, H100]\n\n";
     }
     draft.text +=
@@ -127,8 +128,8 @@ Draft draft_separate_cores(const SurveyedProject& project) {
     }
     if (!wheel_keys.empty()) draft.text += "\nwheel:\n" + wheel_keys;
     draft.notes.emplace_back(
-        "The backend seems to compile nothing, so the cores are built beside it. Nothing says "
-        "where the package looks for them: check `dest`.");
+        "The project's build backend seems to compile nothing, so relctl compiles the native libraries and "
+        "adds them to the wheel. `dest` is a guess at where the package looks for them: check it.");
     return draft;
 }
 

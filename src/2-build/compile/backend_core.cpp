@@ -106,8 +106,8 @@ private:
             .message = core_.id + ": its backend made a wheel with no native code",
             .hint = !switches.empty() ? switches
                     : left.empty()
-                        ? "a build may go on after its compiler has failed, or need a variable in `env` "
-                          "to compile at all: read the log"
+                        ? "read the log: some builds ignore a compiler that failed, and some compile only if "
+                          "a variable is set in `env`"
                         : "it did not pack " + join_some(left) +
                               "; if that is built after the files are listed, build it first, in `setup`"};
     }

@@ -46,7 +46,8 @@ protected:
         }
         if (!prebuilt_.empty()) {
             problem.hint += fmt::format(
-                "; {} came with the sources and counts only if it is rebuilt: delete it, or have git "
+                "; {} was among the sources before the build, and the command did not write it again: delete "
+                "it, or have git "
                 "ignore it",
                 prebuilt_.begin()->first);
         }

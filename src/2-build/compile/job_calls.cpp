@@ -161,7 +161,10 @@ OwnBuildEnding run_own_build(const Job& job, const Sandbox& sandbox, Pool& pool,
             const std::optional<std::string> flag = native_target_in(flags);
             // A build may also try that flag on a file of its own, to learn what the compiler takes.
             if (!flag || file.starts_with('/') || !is_source_name(file)) continue;
-            warn(fmt::format("{}: its build passes {}, which will stop the release", core.id, *flag));
+            warn(
+                fmt::format("{}: its build compiles with {}, so the wheel could crash on other processors, "
+                            "and relctl will not release it",
+                            core.id, *flag));
             ending.native_flag = *flag;
         }
         return end.status;

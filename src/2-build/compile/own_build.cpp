@@ -121,8 +121,8 @@ void OwnBuildRun::prepare(const std::function<void(const Job&)>& use) {
 
 // What the build may read that nothing here can follow.
 std::optional<std::string> OwnBuildRun::untraced_input() const {
-    if (core_.environment.network) return "what it fetches over the network cannot be traced";
-    if (!sandbox_.engine().is_isolated()) return "what it reads of this machine cannot be traced";
+    if (core_.environment.network) return "a build with `network: true` is never cached as a whole";
+    if (!sandbox_.engine().is_isolated()) return "a build with --engine host is never cached as a whole";
     return std::nullopt;
 }
 

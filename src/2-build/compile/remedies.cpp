@@ -14,6 +14,12 @@ namespace {
 using Remedy = std::optional<std::string>;
 
 constexpr const char* missing_header = R"(fatal error: ([^\s:]+): No such file or directory)";
+constexpr const char* add_torch = "name the releases of torch to build for, under `torch` in `matrix`";
+constexpr const char* add_cuda = "it needs CUDA: add `cuda` to the recipe";
+
+std::string add_toolkit_part(const std::string& part) {
+    return fmt::format("list `{}` in `toolkit`, with the other parts of CUDA that it uses", part);
+}
 
 std::string how_to_install(const BuildSpec& core, const std::string& what,
                            const std::optional<std::string>& package) {
@@ -47,8 +53,7 @@ Remedy for_network(const FailedBuild& failed) {
 Remedy for_python(const FailedBuild& failed) {
     const Strings modules = find_each(R"(^ModuleNotFoundError: No module named '(\w+))", failed.output);
     if (!modules.empty()) {
-        if (modules.back() == "torch")
-            return "name the releases of torch to build for, under `torch` in `matrix`";
+        if (modules.back() == "torch") return add_torch;
         return fmt::format(
             "the build imports {}, which is not among its requirements: add the package that has it to `pip`",
             modules.back());
@@ -143,12 +148,10 @@ Remedy for_missing_tool(const FailedBuild& failed) {
         failed.output);
     if (libraries.empty()) return std::nullopt;
     const std::string& library = libraries.back();
-    if (lower(library).starts_with("cuda") && !core.cuda) return "it needs CUDA: add `cuda` to the recipe";
-    if (lower(library) == "torch" && !core.environment.torch)
-        return "name the releases of torch to build for, under `torch` in `matrix`";
+    if (lower(library).starts_with("cuda") && !core.cuda) return add_cuda;
+    if (lower(library) == "torch" && !core.environment.torch) return add_torch;
     if (std::ranges::contains(toolkit_part_names(), lower(library)) && !core.environment.image)
-        return fmt::format("list `{}` in `toolkit`, with the other parts of CUDA that it uses",
-                           lower(library));
+        return add_toolkit_part(lower(library));
     return how_to_install(core, library, package_with_library(library));
 }
 
@@ -168,12 +171,10 @@ Remedy for_compiler(const BuildSpec& core, const std::string& output) {
         !core.own_build()->forces_archs)
         return "the build names targets of its own: set `force_archs: true`";
     for (const std::string& header : find_each(missing_header, output)) {
-        if (!core.cuda && header.starts_with("cuda")) return "it needs CUDA: add `cuda` to the recipe";
+        if (!core.cuda && header.starts_with("cuda")) return add_cuda;
         if (const std::optional<std::string> part = toolkit_part_with(header); part && core.cuda) {
-            return has_builder
-                       ? fmt::format("list `{}` in `toolkit`, with the other parts of CUDA that it uses",
-                                     *part)
-                       : how_to_install(core, "CUDA's " + *part, std::nullopt);
+            return has_builder ? add_toolkit_part(*part)
+                               : how_to_install(core, "CUDA's " + *part, std::nullopt);
         }
         if (const auto package = package_with_header(header)) return how_to_install(core, header, package);
     }

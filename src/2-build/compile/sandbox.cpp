@@ -172,7 +172,8 @@ Job Sandbox::job() const {
 }
 
 void Sandbox::fail(Problem problem, const std::string& log, const Job& repeat) {
-    problem.notes.push_back("look into it: relctl shell --core " + shell_quote(core_.id) + flags_);
+    problem.notes.push_back("for a prompt in the failed build, run: relctl shell --core " +
+                            shell_quote(core_.id) + flags_);
     keep_shell(work_.path(), {.sources = root_, .id = core_.id}, repeat, engine_);
     fail_keeping(work_, std::move(problem), log, repeat, engine_);
 }

@@ -77,7 +77,8 @@ SourceInputs InputFinder::find(const std::optional<std::vector<Access>>& accesse
                                const std::string& flags) const {
     SourceInputs inputs;
     if (!accesses) {
-        note_gap("what its compilers read could not be traced, which takes ptrace", inputs);
+        note_gap("ptrace is not allowed here, so relctl could not see which files its compilers read",
+                 inputs);
         return inputs;
     }
     std::set<std::string> written;

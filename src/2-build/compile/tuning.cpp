@@ -231,8 +231,8 @@ Advice tune_core(const BuildSpec& core, const Plan& plan, const BuildOptions& op
     if (files.empty()) {
         return {.core = core.id,
                 .skipped =
-                    "its build has nvcc compile no file for just its `archs`, with no device link; set "
-                    "`force_archs`"};
+                    "tuning needs a file that nvcc compiles for exactly its `archs`, with no device link, "
+                    "and it has none; try `force_archs: true`"};
     }
     return Tuner(core, plan.recipe.tables, sandbox, std::move(files)).advise(pool.account().ran);
 }
@@ -251,7 +251,8 @@ std::vector<Advice> tune_cores(const Plan& plan, const Strings& names, const Bui
             const auto [first, is_new] = tuned.emplace(core->name + " " + kernel_family(*core), core->id);
             if (!is_new)
                 return Advice{.core = core->id,
-                              .skipped = "it has the toolkit and the `archs` of " + first->second};
+                              .skipped = "its advice is that of a core with the same toolkit and `archs`: " +
+                                         first->second};
         }
         return tune_core(*core, plan, tuning, engines);
     });

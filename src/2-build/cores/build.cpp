@@ -13,6 +13,7 @@
 #include "cores/early_questions.hpp"
 #include "cores/folder.hpp"
 #include "cores/older_torch.hpp"
+#include "recipe/recipe_file.hpp"
 #include "remote/saved_stages.hpp"
 #include "remote/shared_store.hpp"
 #include "stages/disk_store.hpp"
@@ -48,9 +49,10 @@ public:
             shard.add_core(core->id, core->environment.python.value_or(""),
                            core->environment.torch.value_or(Torch()).version.text());
             if (core->environment.uses_sccache) {
-                throw Error(Exit::usage,
-                            core->id + " has a `launcher`, so relctl has no stages of it to share out",
-                            "remove `launcher`, or build without --shard");
+                throw Error(
+                    Exit::usage,
+                    core->id + " has a `launcher`, so relctl cannot divide its compiling among shards",
+                    "remove `launcher`, or build without --shard");
             }
         }
         for (const BuildSpec* core : cores) {
@@ -67,9 +69,13 @@ public:
         for_each_sandbox(cores, [&](Sandbox& sandbox) {
             const std::string& id = sandbox.core().id;
             if (!takes_calls(sandbox)) {
-                warn(id + " is left to the last job: its compiler calls cannot be followed on this engine");
+                warn(id +
+                     " is left to the run without --shard: relctl cannot take over its compiler calls on "
+                     "this engine");
             } else if (!core_build(sandbox, sources_, options_)->run_shard(pool_)) {
-                say(id + ": its build stopped on the stand-ins; the last job compiles whatever came later");
+                say(id +
+                    ": its build cannot go on with the empty objects that a shard gives it; the run without "
+                    "--shard compiles the rest");
             }
         });
     }
@@ -81,7 +87,12 @@ public:
     // A core's tags may change the plan, and with it which of the others are needed, and under which Python.
     BuiltCores build_all(const std::vector<const BuildSpec*>& cores, const PlanOptions& plan_options) {
         const Strings wanted = map_each(cores, [](const BuildSpec* core) { return core->id; });
-        for (const std::string& id : wanted) pool_.forecast.expect(id);
+        for (const BuildSpec* core : cores) {
+            pool_.forecast.expect(core->id);
+            // The recipe does not show this name.
+            if (core->tag == only_core)
+                say(fmt::format("{} is the build for {}", core->id, cell_text(core->cell)));
+        }
         std::map<std::string, Json> done;  // The settings of each.
         const BuildSpec* first = core_that_shows_tags(first_plan_, cores);
         for (std::vector<const BuildSpec*> pending = first != nullptr ? std::vector{first} : cores;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/interrupt.hpp"
+#include "recipe/recipe_file.hpp"
 #include "stages/disk_store.hpp"
 
 namespace relctl {
@@ -40,8 +41,8 @@ void require_cells_allowed(const Plan& plan, std::vector<const BuildSpec*> cores
                 fmt::format("{} requires {}, which rules out {}", metadata->name, *bound,
                             join_some(map_each(cores,
                                                [](const BuildSpec* core) {
-                                                   return core->id == "main" ? cell_text(core->cell)
-                                                                             : core->id;
+                                                   return core->id == only_core ? cell_text(core->cell)
+                                                                                : core->id;
                                                }),
                                       6)),
                 "no user could install such a wheel: change `matrix`, or widen that bound in the project");

@@ -35,7 +35,7 @@ void take_wheel_apart(BuildOutput& built, const BuildSpec& core, const Sandbox& 
         built.wheel = wheel.write(sandbox.work_folder() / "rest", {.time = release_time()});
     } catch (const Malformed& error) {
         throw Error(Exit::build,
-                    fmt::format("{}: its build made an unsound wheel: {}", core.id, error.what()),
+                    fmt::format("{}: its build made a malformed wheel: {}", core.id, error.what()),
                     "update the project's build backend");
     }
 }

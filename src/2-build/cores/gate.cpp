@@ -83,8 +83,9 @@ void report_fault(const GatedCore& core, const std::string& fault, const BuildOp
                   Findings& findings, bool may_be_litter = false) {
     const std::string remedy =
         !files_of_core(core.folder) ? "move its folder away, and build it again"
-        : may_be_litter ? "have git ignore a new file that is no source, or build it again from these sources"
-                        : "build it again from these sources";
+        : may_be_litter
+            ? "build it again from these sources; or, if the new file is not a source, have git ignore it"
+            : "build it again from these sources";
     findings.error(rule::core_altered, core.spec->id, fmt::format("the core {} {}", core.spec->id, fault),
                    remedy + ": " + build_command_for(core.spec->id, options));
 }
@@ -94,7 +95,7 @@ void check_staleness(const Plan& plan, const GatedCore& core, const BuildOptions
                      const Strings& logs, Findings& findings) {
     if (core.info.outputs.empty()) return;
     if (core.info.trial && !core.spec->has_trial_archs()) {
-        report_fault(core, "was built with --archs, as a trial", options, findings);
+        report_fault(core, "was built with --archs, which is only for trying out targets", options, findings);
     } else if (const Strings keys = changed_settings(*core.spec, core.info); !keys.empty()) {
         report_fault(core, "was built from another recipe: it differs in " + join(keys), options, findings);
     }

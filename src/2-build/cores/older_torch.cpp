@@ -55,10 +55,12 @@ void say_whether_older_core_binds(const Sandbox& sandbox, const fs::path& cores)
     const std::string torch = core.environment.torch->version.text();
     const bool is_stable = stable_torch_floor(facts.binaries()).has_value();
     say(unbound.empty()
-            ? fmt::format("{} binds against torch {}{}", older->id, torch,
-                          is_stable ? ", and uses nothing of its C++ interface"
-                                    : ", but its classes may have changed, so it needs a build of its own")
-            : fmt::format("{} does not bind against torch {}, which lacks {}, such as {}", older->id, torch,
+            ? fmt::format(
+                  "{} finds all of its symbols in torch {}{}", older->id, torch,
+                  is_stable
+                      ? ", and uses nothing of its C++ interface"
+                      : ", but torch's classes may have changed, so that torch needs a build of its own")
+            : fmt::format("{} cannot load with torch {}, which lacks {}, such as {}", older->id, torch,
                           counted(unbound.size(), "symbol"), demangle(unbound[0]).substr(0, 200)));
 }
 

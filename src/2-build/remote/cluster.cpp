@@ -71,7 +71,7 @@ void Cluster::note_fault(Member& member, const std::string& what) {
     if (!member.faults.contains(text) && member.faults.size() >= most_kinds_of_fault)
         text = "it had other faults";
     ++member.faults[text];
-    warn(fmt::format("{}: {}; that costs only time", member.address.name, text));
+    warn(fmt::format("{}: {}; the build goes on, and may take longer", member.address.name, text));
 }
 
 bool Cluster::is_paused(const Member& member) const {

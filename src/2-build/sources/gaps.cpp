@@ -210,7 +210,8 @@ void report_withheld(const std::vector<WithheldFile>& files) {
         (file.is_link ? linked : (file.may_be_litter ? litter : ignored)).push_back(file.path);
     const auto cause = [](const Strings& paths) {
         return join_some(paths) +
-               ", which the backend packs in the checkout, but which is ignored and not in git";
+               ": your own build would pack that, but git ignores it, and relctl builds without ignored "
+               "files";
     };
     const auto remedy = [](const Strings& paths) {
         return fmt::format("to release it, run `git add --force {}`; if not, move it out of the package",

@@ -70,7 +70,7 @@ std::string Git::answer_of(const Strings& arguments, const Outcome& outcome) con
                        ? "a part of " + base_.folder.string() + " cannot be read"
                        : fmt::format("`git {}` failed in {}", arguments.at(0), base_.folder.string()),
         .hint = outcome.ok() ? "make it readable, or have git ignore it if it is no part of the project"
-                             : "mend what git reports, until `git status` works there",
+                             : "fix what git reports, until `git status` works there",
         .output = last_lines(outcome.errors, 10)});
 }
 

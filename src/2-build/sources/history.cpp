@@ -97,7 +97,8 @@ void write_repository(const History& history, const fs::path& copy) {
     const std::set<std::string> modified = modified_paths(status_of(Git::in_copy(copy)));
     if (modified.empty() && !history.dirty.empty()) {
         throw Error(Exit::usage,
-                    fmt::format("git calls {} modified, but not in a copy, so the version could differ",
+                    fmt::format("git reports {} as modified here, but not in the build's copy, so a version "
+                                "that is read from git could differ",
                                 (history.top / *history.dirty.begin()).string()),
                     "commit or restore it; if only its line ends differ, run `git add --renormalize .`");
     }

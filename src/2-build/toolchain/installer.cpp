@@ -65,6 +65,15 @@ Command uv_for_packages(const fs::path& uv, const std::string& action, const Hos
                 last_lines(output, 12));
 }
 
+// The project's bounds on setuptools, if they contradict torch's. pip never puts those two together: it
+// installs the first for the build, and the second beside the user's torch.
+Strings setuptools_against_torch(const PackageRequest& request, const Outcome& outcome) {
+    if (outcome.ok() ||
+        !has_match(R"(torch\S* depends on setuptools\b)", join(split(outcome.all_output()), " ")))
+        return {};
+    return find_each(R"((?i)^(setuptools *[<>=!~].*))", join(request.asks, "\n"));
+}
+
 // From a requirements file that uv wrote.
 Pins pins_with_hashes(const std::string& text, const Strings& asks) {
     Pins pins;
@@ -122,7 +131,15 @@ std::optional<Pins> choose_python_packages(const HostPython& python, const Packa
     if (!use_cache) command.arguments.emplace_back("--refresh");
     append(command.arguments,
            {"--generate-hashes", "--no-header", "--no-annotate", "-o", "chosen.txt", "asked.in"});
-    const Outcome outcome = run_installer(command, join_some(request.asks), work.path());
+    Outcome outcome = run_installer(command, join_some(request.asks), work.path());
+    if (const Strings own = setuptools_against_torch(request, outcome); !own.empty()) {
+        warn(fmt::format(
+            "this torch asks for another setuptools than the project's {}; the build uses the project's",
+            join(own)));
+        write_file(work.path() / "overrides.txt", join(own, "\n"));
+        append(command.arguments, {"--overrides", "overrides.txt"});
+        outcome = run_installer(command, join_some(request.asks), work.path());
+    }
     if (!outcome.ok()) fail_to_get("uv", request, torch, outcome);
     return pins_with_hashes(read_text(work.path() / "chosen.txt"), request.asks);
 }

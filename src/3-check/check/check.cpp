@@ -100,8 +100,8 @@ public:
             const Verdict* baseline = baseline_for(facts, baselines, files.size());
             Verdict& verdict = result_.verdicts.emplace_back(judge(std::move(facts), expected, baseline));
             if (!baselines.empty() && baseline == nullptr)
-                verdict.unproven.push_back(
-                    {"that it loses nothing", "the baseline has no file of this kind to compare with"});
+                verdict.unproven.push_back({"that it keeps all that the last release had",
+                                            "the baseline has no file of this kind to compare with"});
             expected = {};
         }
         Findings findings;

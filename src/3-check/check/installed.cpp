@@ -139,8 +139,9 @@ private:
                 line.remedy = fmt::format(
                     "install that driver or a later one, or a build of {} for an older CUDA", name());
             } else {
-                line.finding = *driver == 0 ? "its kernels run"
-                                            : fmt::format("its kernels run, from driver {}", *driver);
+                line.finding = *driver == 0
+                                   ? "its kernels run"
+                                   : fmt::format("its kernels run, with driver {} or later", *driver);
             }
         }
     }
@@ -183,7 +184,7 @@ private:
         const std::string cuda = torch_cuda();
         Suitability::Line& line = result_.lines.emplace_back(
             fmt::format("torch {}, for {}", versions_.at("torch"), cuda.empty() ? "no CUDA" : "CUDA " + cuda),
-            "it suits");
+            "it fits the package");
         const bool is_tied = uses_torch(build) || (build.build != nullptr && !build.build->torch.empty());
         if (is_tied && !cuda_.empty() && split_once(cuda, ".").first != cuda_.first(1).text()) {
             line.finding = "the package is for CUDA " + cuda_.first(1).text();

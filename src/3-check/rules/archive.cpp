@@ -80,7 +80,7 @@ std::string place_flaw(const MemberFacts& member, const std::map<std::string, co
         (!rest.contains('/') ||
          !std::ranges::contains(Strings{"purelib", "platlib", "scripts", "headers", "data"},
                                 split_once(rest, "/").first))) {
-        return "it is in none of the .data folder's schemes";
+        return "it is in the .data folder, but not under purelib, platlib, headers, scripts or data";
     }
     for (std::string place = normal_path(installed_path(member.name)); !place.empty();
          place = folder_of(place)) {

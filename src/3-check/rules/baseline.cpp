@@ -48,11 +48,11 @@ bool report_rise(const Strings& before, const Strings& now, Severity severity, s
         new_floor->level <= old_floor->level) {
         return false;
     }
-    findings.add(
-        severity, rule::baseline, "",
-        fmt::format("the {} floor of {} rose from {} to {}", new_floor->libc == Libc::musl ? "musl" : "glibc",
-                    what, old_floor->level.text(), new_floor->level.text()),
-        intended_hint);
+    findings.add(severity, rule::baseline, "",
+                 fmt::format("the oldest {} that {} needs rose from {} to {}",
+                             new_floor->libc == Libc::musl ? "musl" : "glibc", what, old_floor->level.text(),
+                             new_floor->level.text()),
+                 intended_hint);
     return true;
 }
 
@@ -95,8 +95,8 @@ void compare_gpus(const MemberFacts& before, const MemberFacts& now, const Verdi
     }
     for (const auto& [drivers, titles] : raised) {
         findings.error(rule::baseline, now.name,
-                       fmt::format("the driver floor rose from {} to {} on {}", drivers.first, drivers.second,
-                                   join(titles, "; ")),
+                       fmt::format("the oldest driver that it needs rose from {} to {} on {}", drivers.first,
+                                   drivers.second, join(titles, "; ")),
                        intended_hint);
     }
     if (!slower.empty()) {

@@ -67,9 +67,9 @@ public:
         check_retired_names();
         for (const Supply& supply : context_.expected.supplies) {
             if (!supply.conflict) continue;
-            findings_.error(rule::dependency, "",
-                            "its requirements cannot be installed together: " + *supply.conflict,
-                            "correct them; for a sibling that is not on the index yet, pass --find-links");
+            findings_.error(
+                rule::dependency, "", "its requirements cannot be installed together: " + *supply.conflict,
+                "correct them; for a wheel of yours that is not on the index yet, pass --find-links");
         }
         bool told_of_torch = false;
         Strings rocm;
@@ -156,7 +156,8 @@ private:
             findings_
                 .error(
                     rule::dependency, need.users[0]->name,
-                    fmt::format("it looks for {} in NVIDIA's wheel, and no requirement brings that", library),
+                    fmt::format("it looks for {} in one of NVIDIA's wheels, but does not require that wheel",
+                                library),
                     "require " + wheels.back()->name)
                 .cause = wheels.back()->name;
         } else {
@@ -240,10 +241,10 @@ private:
             if (is_allowed(Version{{major, 999}}) ||
                 requirement.specifiers.contains(fmt::format("={}.", major)))
                 return;
-            findings_.error(
-                rule::dependency, need.users[0]->name,
-                fmt::format("it needs {}, which no release that `{}` allows has", library, requirement.text),
-                fmt::format("require {}>={},<{}", wheel.name, major, major + 1));
+            findings_.error(rule::dependency, need.users[0]->name,
+                            fmt::format("it needs {}, which is missing from every release that `{}` allows",
+                                        library, requirement.text),
+                            fmt::format("require {}>={},<{}", wheel.name, major, major + 1));
             return;
         }
         std::tuple<Version, std::string, std::string> latest;

@@ -29,8 +29,7 @@ const Rule pybind11_abi({
     .name = "pybind11-abi",
     .topic = Topic::native_code,
     .finds = "Warns of a module that uses a class which another module binds, inside or in a dependency that "
-             "is at "
-             "hand, where their pybind11s keep separate registries.",
+             "was fetched, where their pybind11s keep separate registries.",
     .why = "A call that is given such an object raises `TypeError`.",
     .remedy = "Build both with the same pybind11 and compiler.",
 });
@@ -47,7 +46,7 @@ void check_numpy(const CheckContext& context, const MemberFacts& binary, Finding
     if (!allows_second) return;
     findings.add(error_if(numpy && !numpy->is_optional), rule::numpy_abi, binary.name,
                  fmt::format("it was built for NumPy 1, and {} NumPy 2",
-                             numpy ? "`" + numpy->text + "` allows" : "nothing keeps its users from"),
+                             numpy ? "`" + numpy->text + "` allows" : "its requirements do not rule out"),
                  "build it with NumPy 2 and pybind11 2.12 or later, or require numpy<2");
 }
 
@@ -59,7 +58,8 @@ void check_jax(const CheckContext& context, const MemberFacts& binary, Findings&
     if (jaxes.empty() || std::ranges::any_of(jaxes, has_floor)) return;
     findings.add(
         error_if(!std::ranges::all_of(jaxes, &DeclaredRequirement::is_optional)), rule::jax_abi, binary.name,
-        fmt::format("it has handlers for JAX, and `{}` allows releases that refuse them", jaxes[0].text),
+        fmt::format("it has FFI handlers for JAX, and `{}` allows older releases that refuse to load them",
+                    jaxes[0].text),
         "require at least the jaxlib that it was built with");
 }
 

@@ -130,7 +130,7 @@ void check_hollow_kernels(const GpuBinary& binary, const CudaTables& tables, Fin
         const Strings names = kernel_names(fit_gpu(binary.groups, gpu, tables).passed_over);
         if (names.empty()) continue;
         findings.unproven.push_back(
-            {fmt::format("that {} picks its kernels by GPU", binary.name),
+            {fmt::format("that {} launches only kernels that work on the GPU", binary.name),
              fmt::format("on {}, it has no working body for {}, such as {}", gpu_title(gpu),
                          counted(names.size(), "kernel"), names[0].substr(0, 100))});
     }

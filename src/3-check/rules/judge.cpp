@@ -195,7 +195,8 @@ Verdict judge(ArtifactFacts artifact, const Expectations& expected, const Verdic
         verdict.computed = computed_platform(context);
         if (!context.policy && !expected.policy && facts.kind == ArtifactKind::library) {
             findings.unproven.push_back(
-                {"its platform", "a bare library claims none; pass --policy to hold it to one"});
+                {"its platform",
+                 "a library outside a wheel has no platform tag; pass --policy to check it against one"});
         }
     }
     if (baseline != nullptr && facts.unreadable.empty()) {

@@ -14,9 +14,10 @@ namespace rule {
 const Rule external_library({
     .name = "external-library",
     .topic = Topic::native_code,
-    .finds = "A needed library that is neither inside, allowed, nor in a dependency. Warns, once, of a "
-             "toolkit that is left to the user's system; of a library that a dependency which is not at hand "
-             "may have; and of any for a bare library with no `--policy`. The driver is always allowed.",
+    .finds =
+        "A needed library that is neither inside, allowed, nor in a dependency. Warns, once, of a "
+        "toolkit that is left to the user's system; of a library that a dependency which was not fetched may "
+        "have; and of any for a bare library with no `--policy`. The driver is always allowed.",
     .why = "The user's system may not have it.",
     .remedy = "Vendor it, or declare it with `external` or `--exclude`.",
 });

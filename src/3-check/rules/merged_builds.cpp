@@ -44,8 +44,10 @@ void check_stored_files(const ArtifactFacts& wheel, Findings& findings) {
             if (stub->elf && std::ranges::contains(stub->elf->needed, base_name(wheel.merged->picker)))
                 continue;
             if (missing.insert(name).second)
-                findings.error(rule::merged_builds, name, "it is not the stub that picks a build",
-                               merged_hint);
+                findings.error(
+                    rule::merged_builds, name,
+                    "relctl's stub, which picks a build on import, should be here, and this is another file",
+                    merged_hint);
         }
     }
 }
@@ -80,18 +82,18 @@ void check_torches(const ArtifactFacts& wheel, const WheelName& name, const Stri
         declared_requirements(wheel.metadata().value_or(Headers("")), environment_of(name)), "torch");
     if (!torch || torch->is_optional) {
         findings.error(rule::merged_builds, "",
-                       "it picks a build by torch, and does not require that" + under, merged_hint);
+                       "it picks its build by the installed torch, but does not require torch" + under,
+                       merged_hint);
         return;
     }
     Strings lacking = map_each(allowed_torches(*torch, name), std::mem_fn(&Version::text));
     std::erase_if(lacking, [&](const std::string& each) { return std::ranges::contains(held, each); });
     if (lacking.empty()) return;
-    findings.error(
-        rule::merged_builds, "",
-        fmt::format("`{}` allows torch {}, for which it has no build{}", torch->text, join_some(lacking),
-                    under),
-        "build those cells too; no marker tells a free-threaded Python from its twin, so both need "
-        "the same torches");
+    findings.error(rule::merged_builds, "",
+                   fmt::format("`{}` allows torch {}, for which it has no build{}", torch->text,
+                               join_some(lacking), under),
+                   "build those cells too; requirements cannot tell a free-threaded Python from the ordinary "
+                   "one, so both need the same torches");
 }
 
 }  // namespace

@@ -210,7 +210,8 @@ private:
     }
 
     void check_values() {
-        require(metadata_.ends_cleanly(), "a line among the fields is no field, so those after it are lost");
+        require(metadata_.ends_cleanly(),
+                "a line among the fields is not `Name: value`, so the fields after it are ignored");
         const bool has_licence_paths = value("Metadata-Version") >= "2.4";
         const std::string licence = value("License-Expression");
         require(licence.empty() || is_boolean_expression(licence_outline(licence)),

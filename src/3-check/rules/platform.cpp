@@ -22,7 +22,7 @@ const Rule platform_tag({
     .topic = Topic::native_code,
     .finds = "Code for another machine, native code in an `any` wheel, or a tag that PyPI refuses.",
     .why = "pip installs a wheel that cannot load.",
-    .remedy = "Run `relctl repair`, which gives the wheel the tag that it earns.",
+    .remedy = "Run `relctl repair`, which gives the wheel the tag that its binaries allow.",
 });
 
 }  // namespace rule

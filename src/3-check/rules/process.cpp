@@ -110,9 +110,10 @@ void check_instructions(const CheckContext& context, Findings& findings) {
             std::ranges::any_of(elf.imports, asks_about_processor)) {
             continue;
         }
-        findings.warning(rule::isa_level, binary->name,
-                         "it has AVX instructions, and no sign of asking whether the processor has them",
-                         "build without -march=native, and choose faster code at run time");
+        findings.warning(
+            rule::isa_level, binary->name,
+            "it has AVX instructions, and does not seem to check that the processor supports them",
+            "build without -march=native, and choose faster code at run time");
     }
 }
 

@@ -120,8 +120,8 @@ private:
         if (!is_abi3_ && !own && pythons_.size() != 1 && !is_module(binary)) return;
         for (const std::string& python : own ? Strings{*own} : pythons_) {
             if (!std::ranges::contains(known_pythons(), python)) {
-                findings_.unproven.push_back(
-                    {"what it takes from Python " + python, "relctl has no list for that release"});
+                findings_.unproven.push_back({"the symbols that it takes from Python " + python,
+                                              "relctl has no list for that release"});
             } else if (report_lacking(binary, symbols, python)) {
                 return;
             }
@@ -195,15 +195,16 @@ private:
             findings_.unproven.push_back({fmt::format("that {} keeps to the stable ABI", binary.name),
                                           "a library of a dependency may define " + join_some(outside)});
         } else if (!outside.empty()) {
-            findings_.error(
-                rule::python_abi, binary.name,
-                "it is to be abi3, and calls what is not in the stable ABI: " + join_some(outside),
-                "compile with Py_LIMITED_API, or build a wheel for each Python");
+            findings_.error(rule::python_abi, binary.name,
+                            "it is tagged abi3, but uses symbols that are not in Python's stable ABI: " +
+                                join_some(outside),
+                            "compile with Py_LIMITED_API, or build a wheel for each Python");
         } else if (!later.empty()) {
-            findings_.warning(rule::python_abi, binary.name,
-                              fmt::format("it calls what became stable only after Python {}: {}",
-                                          floor.text(), join_some(later)),
-                              "compile with Py_LIMITED_API set to the tag's version, or raise the tag");
+            findings_.warning(
+                rule::python_abi, binary.name,
+                fmt::format("it uses symbols that joined the stable ABI only after Python {}: {}",
+                            floor.text(), join_some(later)),
+                "compile with Py_LIMITED_API set to the tag's version, or raise the tag");
         }
     }
 

@@ -280,7 +280,7 @@ private:
         if (symbol.starts_with("_Z") && defined_inside_.contains(name))
             return "it is defined as a C function: declare it extern \"C\" here too";
         return demangle(symbol).contains('<')
-                   ? "a template is declared, and instantiated for these arguments nowhere"
+                   ? "a template is declared, but never instantiated for these arguments"
                    : "a source file or a library was left out of the link";
     }
 
@@ -374,7 +374,7 @@ void check_symbols(const CheckContext& context, Findings& findings) {
     if (unseen.empty()) return;
     findings.unproven.push_back(
         {"the symbols that it takes from " + join_some(unseen),
-         "those files are not at hand; `relctl check` gets them with --resolve or --find-links", true});
+         "those files were not available; `relctl check` gets them with --resolve or --find-links", true});
 }
 
 }  // namespace relctl

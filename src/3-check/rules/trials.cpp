@@ -35,7 +35,7 @@ const Rule import_warning({
         "In a [trial](trials.md), an import that warns that a binary was built for another Python or "
         "NumPy. Any other warning on import, such as that the GIL was switched on, is a warning here too.",
     .why = "Every user sees it, and such a binary may crash or give wrong values.",
-    .remedy = "Build with the Python of the wheel's tag, and mend what the warning names.",
+    .remedy = "Build with the Python of the wheel's tag, and fix what the warning names.",
 });
 
 const Rule left_out({
@@ -71,7 +71,7 @@ const Rule untried({
         "A step of a [trial](trials.md#steps-that-cannot-run) that this machine could not run. The status "
         "is 5, and the path names the step.",
     .why = "A wheel that was not tried may not even import.",
-    .remedy = "Mend the network, the disk or the engine, or install what the message names.",
+    .remedy = "Fix the network, the disk or the engine, or install what the message names.",
 });
 
 }  // namespace relctl::rule

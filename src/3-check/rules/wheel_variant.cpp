@@ -33,7 +33,7 @@ void hold_against_code(const CheckContext& context, std::map<std::string, String
         }));
     if (features["sm_arch"].empty())
         findings.error(rule::wheel_variant, "",
-                       "it has kernels and no `sm_arch`, so it is installed beside any GPU",
+                       "it has kernels and no `sm_arch`, so installers would pick it whatever the GPU",
                        "state the GPUs that it has code for");
     for (const std::string& value : features["sm_arch"]) {
         if (!reach.knows(value))
@@ -43,7 +43,7 @@ void hold_against_code(const CheckContext& context, std::map<std::string, String
         const std::optional<int> driver = reach.driver_for(*gpu);
         findings.error(
             rule::wheel_variant, "",
-            fmt::format("its sm_arch {} has it installed for {}, where it {}", value, gpu_title(*gpu),
+            fmt::format("its sm_arch {} makes installers pick it for {}, where it {}", value, gpu_title(*gpu),
                         driver ? fmt::format("needs driver {}, and its properties admit older ones", *driver)
                                : "has kernels with no code"),
             driver ? "raise `cuda_version_lower_bound`" : "drop that value, or compile for that GPU");
@@ -82,7 +82,7 @@ void check_wheel_variant(const CheckContext& context, Findings& findings) {
         if (text)
             findings.warning(rule::wheel_variant, "",
                              "it has a variant.json and no label in its name, so it is installed anywhere",
-                             "give its name its label back");
+                             "restore the variant's label at the end of the file's name");
         return;
     }
     if (context.for_pypi())

@@ -293,7 +293,8 @@ private:
         if (imported_.contains(&binary) && loaders_.empty()) {
             findings_.error(
                 rule::external_library, binary.name,
-                fmt::format("needs {}, and nothing leads Python to it: PATH is not searched", dll),
+                fmt::format("needs {}, but Python will not find it, as it does not search PATH for DLLs",
+                            dll),
                 "require NVIDIA's wheel, and give its folder to os.add_dll_directory() before the import");
             return;
         }
@@ -336,9 +337,11 @@ private:
             return;
         }
         findings_
-            .error(rule::dependency, binary.name,
-                   fmt::format("{} puts {} in {}, and no code leads there", wheel.name, dll, folder),
-                   "give that folder to os.add_dll_directory() before the import")
+            .error(
+                rule::dependency, binary.name,
+                fmt::format("{} puts {} in {}, and the package never adds that folder to the DLL search path",
+                            wheel.name, dll, folder),
+                "give that folder to os.add_dll_directory() before the import")
             .cause = folder;
     }
 

@@ -80,7 +80,7 @@ void keep_those_that_fit(Candidate& wheel, const std::string& lender) {
              .hint = "name another --python; its builds are " + join_some(others, 12)});
     } else if (!others.empty()) {
         wheel.verdict.unproven.push_back(
-            {"that it works as " + join_some(others), "--borrow-packages was given"});
+            {"that it works with its builds " + join_some(others), "--borrow-packages was given"});
     }
 }
 
@@ -98,8 +98,8 @@ void split_into_builds(Candidate& wheel, const TrialSettings& settings) {
         return is_elsewhere;
     });
     if (!elsewhere.empty()) {
-        wheel.verdict.unproven.push_back({.what = "that it works as " + join_some(elsewhere),
-                                          .why = "another --part tries that",
+        wheel.verdict.unproven.push_back({.what = "that it works with its builds " + join_some(elsewhere),
+                                          .why = "another --part tries those",
                                           .cause = Unproven::Cause::not_tried});
     }
     if (settings.lender && !wheel.builds.empty()) keep_those_that_fit(wheel, *settings.lender);
@@ -111,10 +111,11 @@ void lead_to_build(const ArtifactFacts& build, Installation& installation) {
     if (build.merged->differ_in("cuda")) installation.set_variable(cuda_choice_variable, build.build->cuda);
     const std::optional<InstalledTorch> torch = installed_torch(installation.site_packages());
     if (!torch || is_picked_beside(build, torch)) return;
-    throw Error(Exit::host,
-                fmt::format("it got torch {} for {}, which does not lead to this build",
-                            torch->release.text(), torch->cuda ? "CUDA " + torch->cuda->text() : "no CUDA"),
-                "give the recipe's `torch_index` an index that has this torch for that CUDA");
+    throw Error(
+        Exit::host,
+        fmt::format("the trial installed torch {} for {}, and with that the wheel would not pick this build",
+                    torch->release.text(), torch->cuda ? "CUDA " + torch->cuda->text() : "no CUDA"),
+        "give the recipe's `torch_index` an index that has this torch for that CUDA");
 }
 
 void gather_builds(Candidate& wheel) {

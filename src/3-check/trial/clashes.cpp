@@ -61,7 +61,7 @@ public:
                 continue;
             findings.error(
                 rule::clash, first->row.path,
-                fmt::format("{} of {} and {} of {} are different libraries of one name, and a process "
+                fmt::format("{} of {} and {} of {} are different libraries with the same name, and a process "
                             "gets only the first that it loads",
                             first->row.path, first->distribution, second->row.path, second->distribution),
                 "give one a soname of its own, as `relctl repair` does, or link the other's");

@@ -32,14 +32,17 @@ fs::path fetch_qemu(const fs::path& folder) {
 
 std::vector<Processor> processors_from(const std::string& machine, const std::optional<std::string>& promised,
                                        const Version& glibc) {
-    if (machine != "x86_64") return {{.level = "armv8-a", .model = "cortex-a53", .flags = "fp asimd"}};
+    if (machine != "x86_64")
+        return {{.level = "armv8-a", .lacks = "SVE", .model = "cortex-a53", .flags = "fp asimd"}};
     const std::string first = "fpu cx8 cmov mmx fxsr sse sse2 syscall lm";
     const std::string second = first + " cx16 lahf_lm popcnt pni sse4_1 sse4_2 ssse3";
-    const std::vector<Processor> all{{.level = "x86-64", .model = "qemu64", .flags = first},
-                                     {.level = "x86-64-v2", .model = "Nehalem", .flags = second},
-                                     {.level = "x86-64-v3",
-                                      .model = "Haswell-noTSX,check=off",
-                                      .flags = second + " avx avx2 bmi1 bmi2 f16c fma abm movbe xsave"}};
+    const std::vector<Processor> all{
+        {.level = "x86-64", .lacks = "SSE4", .model = "qemu64", .flags = first},
+        {.level = "x86-64-v2", .lacks = "AVX", .model = "Nehalem", .flags = second},
+        {.level = "x86-64-v3",
+         .lacks = "AVX-512",
+         .model = "Haswell-noTSX,check=off",
+         .flags = second + " avx avx2 bmi1 bmi2 f16c fma abm movbe xsave"}};
     // The C library of the later systems needs these itself.
     const std::string oldest =
         std::max<std::string>(promised.value_or(""), glibc >= Version{{2, 39}}   ? "x86-64-v3"

@@ -8,8 +8,11 @@ namespace relctl {
 // qemu, as a processor that lacks the later instructions.
 struct Processor {
     std::string level;  // "x86-64-v2"
+    std::string lacks;  // The best known of the later instructions.
     std::string model;  // qemu's.
     std::string flags;  // For /proc/cpuinfo, which qemu would pass through.
+
+    [[nodiscard]] std::string title() const { return "an " + level + " processor without " + lacks; }
 };
 
 // From the oldest that is promised upwards, as far as qemu goes. Empty where that is no further.

@@ -55,9 +55,8 @@ std::optional<Excuse> Excuses::of(const LoadFailure& failure) const {
     if (const std::optional<std::string> why = why_optional(failure))
         return Excuse{Excuse::Kind::optional, *why};
     if (failure.asked_for_gpu && failure.is_refusal && !has_gpu_) {
-        return Excuse{Excuse::Kind::no_gpu,
-                      "it asks for a GPU as it is imported, and gives up without one: " +
-                          split_once(failure.message, "\n").first};
+        return Excuse{Excuse::Kind::no_gpu, "its import looks for a GPU, and fails without one: " +
+                                                split_once(failure.message, "\n").first};
     }
     if (failure.asked_for_compiler && failure.is_refusal) {
         return Excuse{is_entry_point(failure) ? Excuse::Kind::untried : Excuse::Kind::unproven,
@@ -75,7 +74,7 @@ std::optional<std::string> Excuses::what_the_system_lacks(const LoadFailure& fai
     const MemberFacts* binary = candidate_.facts().member(failure.target);
     if (binary != nullptr && binary->elf && uses_torch(*binary->elf) && !tried_.packages.contains("torch") &&
         tried_.versions != "borrowed" && failure.kind >= Part::extension)
-        return "it leaves torch to the user";
+        return "it needs torch, which the wheel does not require";
     if (tried_.versions != "borrowed" || failure.kind == Part::module) return std::nullopt;
     if (lacks_other_package(failure))
         return "the Python whose packages were borrowed has no " + failure.missing_module;
@@ -117,7 +116,7 @@ std::optional<std::string> Excuses::why_module_is_optional(const LoadFailure& fa
     if (!failure.absent_package.empty()) return "it needs " + failure.absent_package;
     if (failure.is_program) return "it is a program, which runs as it is imported";
     if (failure.is_refusal && failure.is_import_error && !failure.asked_for_gpu)
-        return "it declines to be imported";
+        return "it raises ImportError on purpose";
     if (failure.is_unused) return "it is not meant to be imported";
     return std::nullopt;
 }
@@ -130,7 +129,7 @@ std::optional<std::string> Excuses::why_part_may_be_absent(const LoadFailure& fa
     if (is_named_for_another_system(missing)) return missing + " is for another system";
     const bool is_private = missing.at(missing.rfind('.') + 1) == '_';
     if (failure.missing_is_conditional || (failure.is_conditional && is_private))
-        return "the wheel's code allows for the lack of " + missing;
+        return "the wheel's code is written to work without " + missing;
     return std::nullopt;
 }
 

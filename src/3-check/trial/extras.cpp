@@ -45,11 +45,11 @@ void Extras::check(Findings& findings) const {
             if (!pins_from_wheels(wheel_, resolver_, requirement_of({extra})))
                 std::ignore = SdistBuilder(engine_, resolver_).resolve(requirement_of({extra}));
         } catch (const NoSolution& error) {
-            findings.error(
-                rule::dependency, "[" + extra + "]",
-                fmt::format("its extra [{}] cannot be installed under Python {}: {}", extra, resolver_.python,
-                            error.what()),
-                "correct its requirements; for a sibling that is not on the index yet, pass --find-links");
+            findings.error(rule::dependency, "[" + extra + "]",
+                           fmt::format("its extra [{}] cannot be installed under Python {}: {}", extra,
+                                       resolver_.python, error.what()),
+                           "correct its requirements; for a wheel of yours that is not on the index yet, "
+                           "pass --find-links");
         } catch (const FailedBuild& error) {
             // Whoever asks for the extra may have what that build needs.
             findings.unproven.push_back(

@@ -63,7 +63,7 @@ public:
         }
         for (const auto& [cause, parts] : unproven_) {
             result_.findings.unproven.push_back(
-                {.what = fmt::format("that {} can be loaded", join_some(parts)),
+                {.what = fmt::format("that {} can be loaded{}", join_some(parts), with_versions()),
                  .why = cause.second,
                  .cause = cause.first});
         }
@@ -108,9 +108,11 @@ private:
         result_.findings.all.push_back(std::move(finding));
     }
 
+    [[nodiscard]] std::string with_versions() const {
+        return tried_.versions == "lowest" ? " with the lowest versions that it allows" : "";
+    }
+
     [[nodiscard]] Finding finding_of(const LoadFailure& failure) const {
-        const std::string when =
-            tried_.versions == "lowest" ? " with the lowest versions that it allows" : "";
         const bool is_core =
             failure.kind == Kind::core ||
             (failure.kind == Kind::extension && candidate_.expected.core_of(failure.target) != nullptr);
@@ -120,8 +122,8 @@ private:
                                                                     : &rule::import_failure,
                 .path = failure.target,
                 .message = fmt::format("{}{}{}, under Python {}: {}", what_failed(failure),
-                                       failure.dependency.empty() ? "" : " in " + failure.dependency, when,
-                                       tried_.python, message_of(failure)),
+                                       failure.dependency.empty() ? "" : " in " + failure.dependency,
+                                       with_versions(), tried_.python, message_of(failure)),
                 .hint = remedy(failure),
                 .output = failure.is_from_loader || failure.kind == Kind::statement ? "" : failure.output};
     }
@@ -129,7 +131,7 @@ private:
     static std::string what_failed(const LoadFailure& failure) {
         const std::string statement = "`import " + failure.module + "`";
         if (failure.is_at_exit) {
-            return fmt::format("after {}, the interpreter does not end well",
+            return fmt::format("after {}, Python crashes or hangs as it exits",
                                failure.module.empty() ? "importing all of its modules" : statement);
         }
         if (failure.kind == Kind::dependency) return statement + " works alone, and fails beside this wheel";
@@ -158,7 +160,7 @@ private:
         if (failure.missing_from == "wheel")
             return "include " + failure.missing_module + " in the wheel, or correct the import";
         if (tried_.versions == "lowest")
-            return "raise the floor of the one at fault; these were installed: " + floors();
+            return "raise the lower bound of the dependency at fault; these were installed: " + floors();
         if (failure.missing_from == "python")
             return "this Python has no " + failure.missing_module +
                    ": do without it, or narrow `requires-python`";
@@ -171,7 +173,8 @@ private:
         if (failure.loads_with_others)
             return "it works only after another module: import that one in it, or break the cycle";
         if (failure.library_is_installed)
-            return "it is installed: add its folder to the binary's search path, or load it first";
+            return "that library is installed, but not found: add its folder to the binary's search path, or "
+                   "load it first";
         if (!failure.missing_library.empty())
             return "require the wheel that has it, or ship it with `vendor`";
         if (matches_any({"*undefined symbol: _Z*3c10*", "*undefined symbol: _Z*2at[0-9]*",
@@ -181,7 +184,7 @@ private:
         if (failure.is_from_loader)
             return "link with -Wl,-z,defs to find what is missing, or require the version that has it";
         if (failure.message.contains("static TLS")) return "compile without -ftls-model=initial-exec";
-        return "do nothing at load time that can fail on a machine with only the wheel and its dependencies";
+        return "make it load on a machine that has only the wheel and its dependencies";
     }
 
     [[nodiscard]] std::string floors() const {
@@ -222,7 +225,7 @@ private:
                     ? "build it with the Python of the wheel's tag, and with a dependency that it allows"
                 : message.contains("GIL")
                     ? "declare that the module needs no GIL, with the slot Py_mod_gil"
-                    : "every user will see this: mend its cause, or warn at the first use");
+                    : "every user will see this: fix its cause, or warn when the feature is first used");
         }
     }
 

@@ -122,7 +122,7 @@ void check_left_out(const Candidate& candidate, Findings& findings) {
         findings.add(error_if(is_opened), rule::left_out, source,
                      fmt::format("the wheel lacks {}, {}", source,
                                  is_opened  ? "which its Python code opens"
-                                 : is_named ? "which its Python code names"
+                                 : is_named ? "whose name appears in its Python code"
                                             : "and no core was compiled from it"),
                      "if it is read at run time, list it as package data");
     }

@@ -24,7 +24,7 @@ Strings parts_to_skip(const TrialResult& result) {
 }  // namespace
 
 std::string remedy_for_instructions(const Candidate& candidate) {
-    return "compile without -march=native, or choose the code at run time; to promise a later processor, " +
+    return "compile without -march=native, or choose the code at run time; to require a newer processor, " +
            std::string(candidate.expected.has_recipe ? "set `support.cpu` in the recipe" : "pass --cpu");
 }
 
@@ -32,9 +32,9 @@ const Processor* try_on_oldest(const std::vector<Processor>& processors, const C
                                Installation& installation, TrialResult& result) {
     const auto report = [&](const LoadFailure& failure, const Processor& processor) {
         result.findings.error(rule::isa_level, failure.target,
-                              fmt::format("{} {} on an {} processor: {}", failure.target,
+                              fmt::format("{} {} on {}: {}", failure.target,
                                           failure.is_illegal_instruction ? "crashes" : "fails",
-                                          processor.level, split_once(failure.message, "\n").first),
+                                          processor.title(), split_once(failure.message, "\n").first),
                               remedy_for_instructions(candidate));
     };
     // Only a later processor shows whether such a failure is the processor's doing, or the emulator's.
@@ -69,10 +69,10 @@ const Processor* try_on_oldest(const std::vector<Processor>& processors, const C
     }
     if (doubtful) report(doubtful->first, *doubtful->second);
     if (demanding) {
-        result.findings.unproven.push_back({"that it imports on an " + processors[0].level + " processor",
-                                            *demanding + " itself needs a later one"});
+        result.findings.unproven.push_back(
+            {"that it imports on " + processors[0].title(), *demanding + " itself needs a newer processor"});
     }
-    if (working != nullptr) result.tried.back().steps.push_back("again on " + working->level);
+    if (working != nullptr) result.tried.back().steps.push_back("again on " + working->title());
     return working;
 }
 

@@ -137,21 +137,20 @@ void ProjectTest::run(const Candidate& candidate, Installation& installation, co
     const std::string member = split_once(binary, "site-packages/").second;
     const bool is_foreign = !binary.empty() && candidate.facts().member(normal_path(member)) == nullptr;
     if (emulated.outcome.ok()) {
-        tried.steps.push_back(title_ + " on " + processor->level);
+        tried.steps.push_back(title_ + " on " + processor->title());
     } else if ((emulated.outcome.status == 128 + SIGILL || !binary.empty()) && !is_foreign) {
-        result.findings.error(
-            rule::isa_level, normal_path(member),
-            fmt::format("{} met an illegal instruction on an {} processor", title_, processor->level),
-            remedy_for_instructions(candidate));
+        result.findings.error(rule::isa_level, normal_path(member),
+                              fmt::format("{} met an illegal instruction on {}", title_, processor->title()),
+                              remedy_for_instructions(candidate));
     } else if (is_foreign) {
         result.findings.unproven.push_back(
-            {fmt::format("that {} would pass on an {} processor", title_, processor->level),
-             (member.empty() ? binary : member) + " needs a later one"});
+            {fmt::format("that {} would pass on {}", title_, processor->title()),
+             (member.empty() ? binary : member) + " needs a newer processor"});
     } else {
         result.findings
             .error(
                 rule::untried, "oldest-processor",
-                fmt::format("{} passed here, and under qemu as an {} processor {}", title_, processor->level,
+                fmt::format("{} passed here, but on qemu's emulation of {} it {}", title_, processor->title(),
                             emulated.outcome.timed_out
                                 ? "ran out of time"
                                 : fmt::format("ended with status {}", emulated.outcome.status)),

@@ -235,7 +235,7 @@ private:
                  "--no-jit");
         } else if (fit.grade != Grade::d && !trials.observed.contains(trials.predicted)) {
             fail(core,
-                 fmt::format("was predicted grade {} {}, and behaved as {}", trials.predicted, where,
+                 fmt::format("should have grade {} {}, but behaved as grade {}", trials.predicted, where,
                              trials.observed),
                  "check that the smoke command launches this core's kernels; if it does, please report this");
         }

@@ -38,10 +38,10 @@ public:
             solve(resolver_in(place_for(oldest_system_)), users_torch(), [&](const Error& error) {
                 report(rule::dependency, "it cannot be installed under Python " + python_, error,
                        trial_.candidate.dependencies_from.is_only_pypi
-                           ? "correct its requirements, which PyPI alone must meet; for a sibling "
-                             "that is not there yet, pass --find-links"
-                           : "correct its requirements; for a sibling that is not on the index "
-                             "yet, pass --find-links");
+                           ? "correct its requirements, which must all be on PyPI; for a wheel of yours that "
+                             "is not there yet, pass --find-links"
+                           : "correct its requirements; for a wheel of yours that is not on the index yet, "
+                             "pass --find-links");
             });
         if (highest.empty()) return;
         extras_.emplace(wheel_, highest[0].resolver, engine_);
@@ -132,8 +132,8 @@ private:
         const Place place = host_place(engine_, trial_.settings.lender.value());
         Installation installation(place, resolver_in(place));
         installation.borrow_packages();
-        result_.findings.unproven.push_back(
-            {"that its declared dependencies suffice", "those of --python were borrowed"});
+        result_.findings.unproven.push_back({"that its declared dependencies suffice",
+                                             "the trial used the packages of --python in their place"});
         if (!wheel_.binaries().empty())
             result_.findings.unproven.push_back(
                 {"that it imports on the oldest processor", "--borrow-packages was given"});
@@ -201,11 +201,12 @@ private:
                           ? processors_from(trial_.machine, cpu, installation.resolver().glibc)
                           : promised;
         if (processors_[0].level != promised[0].level) {
-            result_.findings.unproven.push_back({"that it imports on an " + promised[0].level + " processor",
-                                                 installation.place().title + " itself needs a later one"});
+            result_.findings.unproven.push_back(
+                {"that it imports on " + promised[0].title(),
+                 installation.place().title + " itself needs a newer processor"});
         }
         const Processor* working = nullptr;
-        result_.run_step("oldest-processor", "try it on an " + processors_[0].level + " processor", [&] {
+        result_.run_step("oldest-processor", "try it on " + processors_[0].title(), [&] {
             working = try_on_oldest(processors_, trial_.candidate, installation, result_);
         });
         return working;
@@ -222,7 +223,7 @@ private:
                 report(rule::project_test,
                        fmt::format("what the tests require cannot be installed beside the {} versions",
                                    result_.tried.back().versions),
-                       error, "correct `test.requires`, or the floors of the wheel's own requirements");
+                       error, "correct `test.requires`, or the lower bounds of the wheel's own requirements");
             });
         if (solutions.empty()) return false;
         Strings more = solutions[0].pins;

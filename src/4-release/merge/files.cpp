@@ -175,18 +175,20 @@ private:
         const bool is_library = std::ranges::all_of(file.copies, &FileCopy::is_library);
         if (!is_library && file.copies.size() > 1 &&
             file.copies[0].facts.sha256 == file.copies[1].facts.sha256)
-            return "it links a library that differs, and a program cannot pick a build: link it statically, "
+            return "it is a program that links a library which differs between builds, and only Python code "
+                   "can pick a build: link it statically, "
                    "or leave it out";
         // A stub needs a fixed path to the picker.
         if (path.starts_with('/') || split_once(path, "/").first.ends_with(".dist-info") ||
             (!is_library && !path.ends_with(".py")))
-            return "only a library or a Python module in site-packages can be picked: have every build make "
+            return "a merged wheel can choose only between libraries and Python modules in site-packages: "
+                   "have every build make "
                    "the same "
                    "file, leave it out of the wheel, or merge fewer axes";
         if (file.names.size() < builds_.size() &&
             (habits_.looks_for_modules || (is_library && habits_.opens_paths)))
-            return "the package looks for its files, and would find this one in every build: have them all "
-                   "make it, or "
+            return "the package looks at which of its files exist, and would find this one whichever build "
+                   "it uses: have every build make it, or "
                    "merge fewer axes";
         if (is_library && habits_.opens_any_file && holds_only_binaries(folder_of(file.title)))
             return "the package seems to open every file of that folder, and would load every build: have it "

@@ -56,7 +56,8 @@ std::optional<std::string> for_all_builds(const std::string& text, const std::ve
         throw Error(
             Exit::incomplete,
             fmt::format("some builds of one wheel require `{}`, and {} does not", text, without.at(*both)),
-            fmt::format("no marker tells them apart: list {} in `wheel.drop_requires`, and state what "
+            fmt::format("a wheel has one list of requirements for all of those builds: list {} in "
+                        "`wheel.drop_requires`, and state what "
                         "serves them all in `requires`",
                         name));
     }

@@ -238,7 +238,7 @@ private:
 
 void blame_backend(const fs::path& file, const Malformed& error) {
     throw Error(Exit::build,
-                fmt::format("the backend made an unsound {}: {}", file.filename().string(), error.what()),
+                fmt::format("the backend made a malformed {}: {}", file.filename().string(), error.what()),
                 "update the project's build backend");
 }
 

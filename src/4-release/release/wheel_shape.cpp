@@ -28,7 +28,7 @@ void remove_stray_cores(WheelDraft& draft, const Plan& plan) {
         const std::string sidecar = core.placement.sidecar_path().value_or("");
         if (draft.has_member(library) && has_elf_magic(draft.content(library))) {
             if (!plan.recipe.wheel.cores_in)
-                warn("the backend's own " + library + " is left out: that place is a core's");
+                warn("the backend's own " + library + " is left out, as a core goes to that path");
             draft.remove(library);
         }
         if (draft.has_member(sidecar) && is_generated_sidecar(draft.content(sidecar))) draft.remove(sidecar);
@@ -123,8 +123,8 @@ void require_planned_name(const WheelName& name, const WheelSpec& wheel, const s
     if (fits_planned_name(name, wheel.name)) return;
     throw Error(
         Exit::usage,
-        fmt::format("the plan has {}, but the backend's wheel gives {}", wheel.name.file_name(),
-                    name.file_name()),
+        fmt::format("relctl planned the wheel {}, but the backend's name, version and tags give {}",
+                    wheel.name.file_name(), name.file_name()),
         wheel.is_pure()
             ? "the backend compiles modules: turn that off in `wheel.pure.env`, or remove `wheel.pure`"
         : name.abis == Strings{"abi3"}

@@ -250,12 +250,13 @@ private:
                 });
             });
             if (lost == nullptr) continue;
-            throw Error(Exit::usage,
-                        fmt::format("{} would take the place of {}, and lacks its build for Python {}{}{}",
-                                    added.name, name, join(lost->pythons),
-                                    lost->torch.empty() ? "" : ", torch" + lost->torch,
-                                    lost->cudas.empty() ? "" : ", CUDA " + join(lost->cudas)),
-                        "keep that cell in the matrix, or release a new version");
+            throw Error(
+                Exit::usage,
+                fmt::format("installers would prefer {} to {}, but the former has no build for Python {}{}{}",
+                            added.name, name, join(lost->pythons),
+                            lost->torch.empty() ? "" : ", torch" + lost->torch,
+                            lost->cudas.empty() ? "" : ", CUDA " + join(lost->cudas)),
+                "keep that cell in the matrix, or release a new version");
         }
     }
 

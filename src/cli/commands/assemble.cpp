@@ -37,7 +37,7 @@ Subcommand assemble_command() {
         .reports_findings = true,
         .flags = joined(flags->for_releasing(),
                         {{"--part", &flags->part, "K/N",
-                          "Only the Kth of N shares of the torches, so that N machines share the trials"}}),
+                          "Only part K of N of the torch versions, so that N machines share the trials"}}),
         .run = [flags] { return gate_and_assemble(*flags); }};
 }
 

@@ -125,7 +125,7 @@ Subcommand build_command() {
                               .help = "Copy the cores into the package's sources",
                               .needs = "--core"},
                              {"--shard", &flags->shard, "K/N",
-                              "Only the Kth of N shares of the stages, and no core or wheel"},
+                              "Compile only part K of N of the kernels, and make no core or wheel"},
                              {"--save-stages", &flags->save_stages, "FILE",
                               "Save the stages, also after a failure or a time limit"},
                              {"--load-stages", &flags->load_stages, "PATH",

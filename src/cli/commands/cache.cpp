@@ -53,16 +53,16 @@ Subcommand cache_command() {
             .example = "prune --max-size 5GB",
             .flags = {{.names = "ACTION",
                        .target = &flags->action,
-                       .help = "With no limit, prune removes every result",
+                       .help = "With neither flag below, prune removes every cached result",
                        .choices = {"show", "prune"}},
                       {"--all", &flags->all, "", "Toolchains too"},
                       {.names = "--older-than",
                        .target = &flags->unused_days,
                        .value_name = "DAYS",
-                       .help = "Only what has not been used for this many days",
+                       .help = "Remove what has not been used for this many days",
                        .range = {{0, 100000}}},
                       {"--max-size", &flags->max_size, "SIZE",
-                       "Only the least recently used, down to this size"}},
+                       "Remove the least recently used results, down to this size"}},
             .run = [flags] { return show_or_prune(*flags); }};
 }
 

@@ -15,7 +15,8 @@ Report report_check(CheckResult result, bool strict) {
 
 Report report_installed(const Suitability& result) {
     Report report{.exit = result.ok() ? Exit::ok : Exit::rule,
-                  .text = printable(result.package) + (result.ok() ? ": suits\n" : ": does not suit\n"),
+                  .text = printable(result.package) +
+                          (result.ok() ? ": fits this machine\n" : ": does not fit this machine\n"),
                   .json = {{"package", result.package}, {"lines", Json::array()}}};
     for (const auto& [subject, finding, remedy] : result.lines) {
         report.text += "  " + printable(subject + ": " + finding) + "\n";
@@ -45,30 +46,31 @@ Subcommand check_command() {
                        .target = &flags->paths,
                        .help = "Wheels, sdists, shared libraries or folders of them"},
                       {"--installed", &flags->installed, "NAME",
-                       "In place of files: whether that package suits this GPU, driver and torch"},
+                       "Check that an installed package fits this GPU, driver and torch"},
                       {.names = "--python",
                        .target = &flags->python,
                        .value_name = "PATH",
                        .help = "The Python that has it; default: python3",
                        .needs = "--installed"},
-                      {"--recipe", &flags->recipe, "FILE", "Also hold them to this recipe"},
-                      {"--policy", &flags->policy, "NAME", "A level to hold them to, such as manylinux_2_28"},
+                      {"--recipe", &flags->recipe, "FILE", "Also check them against this recipe"},
+                      {"--policy", &flags->policy, "NAME",
+                       "The platform tag to check them against, such as manylinux_2_28"},
                       {"--gpu", &flags->gpus, "GPU",
                        "A promised GPU: H100, \"rtx 4090\", 9.0, MI300X, gfx942, or local"},
                       {"--driver", &flags->driver, "N", "The oldest promised driver: 580 or 580.65.06"},
                       {"--exclude", &flags->exclude, "GLOB", "A library that is left outside on purpose"},
                       {.names = "--index",
                        .target = &flags->index,
-                       .help = "other drops the rules that are PyPI's alone",
+                       .help = "Where they will be published; other skips the rules that only PyPI has",
                        .choices = {"pypi", "other"}},
                       {"--max-size", &flags->max_size, "SIZE", "The limit on a file, such as 400MiB"},
                       {"--baseline", &flags->baseline, "WHEEL", "The last release, to compare with"},
                       {"--tag", &flags->tag, "TAG",
-                       "Exit 1 unless they have this tag's version, as 1.0 for v1.0"},
+                       "Exit 1 unless their version is that of this git tag, as 1.0 for v1.0"},
                       {"--find-links", &flags->find_links, "DIR",
-                       "Also bind them against the dependencies in this folder"},
+                       "Also look up their symbols in the dependencies' wheels in this folder"},
                       {"--resolve", &flags->resolve, "",
-                       "Fetch their dependencies, lowest and highest, and bind against those"},
+                       "Fetch their dependencies, lowest and highest, and look up their symbols there"},
                       {"--strict", &flags->strict, "", "Exit 1 if anything is unproven"}},
             .run = [flags] { return run_check(*flags); }};
 }

@@ -53,9 +53,10 @@ Report explain(const std::string& name) {
 Subcommand explain_command() {
     const auto flags = std::make_shared<std::optional<std::string>>();
     return {.name = "explain",
-            .summary = "Say what a rule finds, why it matters, and its remedy",
+            .summary = "Say what a rule finds, why that matters, and how to fix it",
             .example = "gpu-coverage",
-            .flags = {{"RULE", flags.get(), "", "As a finding names it; with none, every rule is listed"}},
+            .flags = {{"RULE", flags.get(), "",
+                       "The name in brackets after error or warning; with none, every rule is listed"}},
             .run = [flags] { return *flags ? explain(**flags) : list_rules(); }};
 }
 

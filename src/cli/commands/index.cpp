@@ -63,7 +63,7 @@ Subcommand index_command() {
              {.names = "--reason",
               .target = &flags->withdrawals.reason,
               .value_name = "TEXT",
-              .help = "What installers say of a yanked file",
+              .help = "The reason that installers show for a yanked file",
               .needs = "--yank"},
              {"--unyank", &flags->withdrawals.unyank, "GLOB",
               "Undo --yank or --remove; to restore a removed file, also pass the file"},

@@ -49,7 +49,7 @@ Report report_inspection(CheckResult result) {
             return !is_damage(finding) && finding.rule != &rule::unknown_gpu_code;
         });
         verdict.unproven = {
-            {"that it is sound", "it was only read, not judged: `relctl check` applies the rules"}};
+            {"that it would pass", "it was only read, not judged: `relctl check` applies the rules"}};
         report.text += inspection_text(*verdict.artifact);
     }
     report.exit = exit_of(report);

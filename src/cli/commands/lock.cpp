@@ -41,9 +41,9 @@ Report write_lock(const LockFlags& flags) {
 
     Strings added;
     std::ranges::set_difference(all_pins(lock), all_pins(last), std::back_inserter(added));
-    const std::string what =
-        last.sets.empty() ? ""
-                          : (added.empty() ? ": no package is new" : ": it now has " + join_some(added, 6));
+    const std::string what = last.sets.empty() ? ""
+                                               : (added.empty() ? ": no package or version was added"
+                                                                : ": it now has " + join_some(added, 6));
     return {.text = printable(fmt::format("wrote {}{}", file.string(), what)) + "\n",
             .json = {{"file", file.string()}, {"added", added}}};
 }
@@ -60,8 +60,9 @@ Subcommand lock_command() {
                       {"--cuda-home", &flags->cuda_homes, "DIR",
                        "A toolkit for --engine host; repeat it for each CUDA"},
                       {"--upgrade", &flags->upgrades, "", "Take the newest of everything"},
-                      {"--rename", &flags->renames, "", "Accept that wheels get other names"},
-                      {"--from", &flags->from, "MANIFEST", "Take the versions of that release"}},
+                      {"--rename", &flags->renames, "", "Allow the wheels' names to change"},
+                      {"--from", &flags->from, "MANIFEST",
+                       "Take the tool versions from an earlier release's manifest"}},
             .run = [flags] { return write_lock(*flags); }};
 }
 

@@ -70,7 +70,7 @@ Invocation parse_arguments(const std::vector<Subcommand>& commands, int count, c
     app.add_option("--format", format)->check(CLI::IsMember(formats(true)))->group("");
     app.require_subcommand(0, 1);
     app.footer(
-        "Exit status: 0 done, 1 an artifact breaks a rule, 2 wrong usage or recipe, 3 a build failed,\n"
+        "Exit status: 0 done, 1 a file fails a check, 2 wrong usage or recipe, 3 a build failed,\n"
         "4 the release is incomplete, 5 the machine lacks something, 6 the time limit was "
         "reached.\n\nExample: relctl build --recipe "
         "release.yaml");

@@ -181,7 +181,7 @@ void add_wheels(const Plan& plan, Report& report) {
         table.push_back({as_last_built(plan, wheel, last).file_name(),
                          wheel.builds.empty() ? join(wheel.cores, " ")
                                               : counted(wheel.builds.size(), "build") + ", merged",
-                         pins.empty() && gets_more ? "from its binaries" : join(pins, " "),
+                         pins.empty() && gets_more ? "known after the build" : join(pins, " "),
                          join(target_names(targets), " ")});
         for (std::string& text : table.back()) text = text.empty() ? "none" : text;
         report.json["wheels"].push_back({{"variant", wheel.variant.value_or("")},
@@ -197,8 +197,9 @@ void add_wheels(const Plan& plan, Report& report) {
     report.text += format_table(table, "") + "\n" + counted(plan.wheels.size(), "wheel") +
                    (plan.recipe.wheel.sdist ? " and an sdist" : "") + ", from " +
                    counted(plan.cores.size(), "build") + ".";
-    report.text +=
-        std::ranges::any_of(plan.cores, derives_pins) ? " The binaries decide the final pins.\n" : "\n";
+    report.text += std::ranges::any_of(plan.cores, derives_pins)
+                       ? " The build may add pins, such as for NVIDIA's libraries.\n"
+                       : "\n";
     report.json["backend"] = last ? Json(*last) : Json();
     if (last) {
         Strings required = last->requirements;
@@ -210,7 +211,8 @@ void add_wheels(const Plan& plan, Report& report) {
             "\n";
     } else if (!plan.wheels.empty() &&
                (plan.wheels[0].name.project + plan.wheels[0].name.version).contains('*')) {
-        report.text += "A * stands for what only the project's backend knows.\n";
+        report.text +=
+            "A * stands for a name or version that is known only once the project's backend has run.\n";
     }
 }
 
@@ -268,7 +270,7 @@ Subcommand plan_command() {
               .help = "Also show the pipeline's jobs, on that service's runners",
               .choices = {"github", "gitlab"}},
              {"--cross", &flags->cross_compiles, "", "Give every job the runner for x86_64"},
-             {"--tag", &flags->tag, "TAG", "Exit 1 if the project states another version than this tag's"}}),
+             {"--tag", &flags->tag, "TAG", "Exit 1 unless the project's version is that of this git tag"}}),
         .run = [flags] { return report_plan(plan_of(*flags), *flags); }};
 }
 

@@ -79,9 +79,9 @@ std::string render(const Report& report, const std::string& format) {
 
 Error error_for(int signal) {
     if (signal != SIGALRM)
-        return {Exit::host, "interrupted", "run it again: what had reached the cache is not done twice"};
+        return {Exit::host, "interrupted", "run it again: it goes on from what is in the cache"};
     return {Exit::out_of_time, "stopped at the time limit, with more to do",
-            "run it again, here or with --load-stages: the stages that are done are not done twice"};
+            "run it again, here or elsewhere with --load-stages: it goes on from the stages that are done"};
 }
 
 int run_command(int count, const char* const* arguments) {

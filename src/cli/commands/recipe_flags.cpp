@@ -42,16 +42,16 @@ std::vector<Flag> RecipeFlags::for_planning() {
          .value_name = "FILE",
          .help = "The recipe",
          .shows_default = true},
-        {"--machine", &machine, "NAME", "Only this processor's cores and wheels"},
+        {"--machine", &machine, "NAME", "Only the cores and wheels for this architecture, such as aarch64"},
         {"--sample", &is_sample, "",
-         "Only the first and the last wheel of each processor, as for a pull request"},
+         "Only the first and the last wheel of each architecture, as for a pull request"},
         {"--only", &cells, "AXIS=VALUE", "Only the wheels of these cells, such as python=3.12,torch=2.14"},
         {"--trim", &trims, "", "With --only, a merged wheel holds no other builds"},
         {"--nightly", &is_nightly, "", "Add today's date to the version, as in 1.1.dev20270131"},
         {.names = "--revision",
          .target = &revision,
          .value_name = "N",
-         .help = "Make the version's wheels again: with this build tag, or for PyPI as .postN",
+         .help = "Release this version again, with this build tag or, for PyPI, as .postN",
          .range = {{0, 9999}}}};
 }
 

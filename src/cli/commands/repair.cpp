@@ -25,7 +25,7 @@ Subcommand repair_command() {
               .value_name = "NAME",
               .help = "The platform tag to give; default: the oldest that the wheel allows",
               .variable = "AUDITWHEEL_PLAT"},
-             {"--only-plat", &flags->only_policy, "", "Do not add an older tag that the wheel also earns"},
+             {"--only-plat", &flags->only_policy, "", "Do not add an older tag that the binaries also allow"},
              {"--exclude", &flags->exclude, "GLOB", "Leave this library outside"},
              {"--include", &flags->include, "GLOB",
               "Vendor this library, though the policy allows it outside"},
@@ -34,14 +34,14 @@ Subcommand repair_command() {
              {.names = "-z,--zip-compression-level",
               .target = &flags->compression_level,
               .value_name = "N",
-              .help = "For the members that change; default: 6",
+              .help = "The level of compression for files that change; default: 6",
               .range = {{0, 9}}},
              {"--no-update-tags", &flags->keeps_tags, "", "Keep the wheel's platform tags"},
              {"--strip", &flags->strips, "", "Strip each binary, with the `strip` on PATH"},
              {"--disable-isa-ext-check", &flags->allows_isa_level, "",
               "Accept a need for x86-64-v2 or above"},
              {"--allow-pure-python-wheel", &flags->allows_pure, "",
-              "Pass on a wheel with no native code as it is"}},
+              "Copy a wheel with no native code unchanged, and do not fail"}},
         .run = [flags] {
             const FileLock using_cache = use_cache();
             return report_release(repair_wheels(*flags));

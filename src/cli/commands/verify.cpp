@@ -71,9 +71,8 @@ Report report_verification(const Verification& verification) {
                                         {"cached_jit_seconds", core.cached_jit_seconds}});
     }
     if (!verification.untested_gpus.empty()) {
-        report.text +=
-            "\nnot tested, and covered by rule only: " + printable(join(verification.untested_gpus, "; ")) +
-            "\n";
+        report.text += "\nnot run, and judged only from the binaries: " +
+                       printable(join(verification.untested_gpus, "; ")) + "\n";
     }
 
     return report;
@@ -114,33 +113,34 @@ Report verify(VerifyOptions options) {
 
 Subcommand verify_command() {
     const auto flags = std::make_shared<VerifyOptions>();
-    return {.name = "verify",
-            .summary = "Install, import and test wheels, on the GPU if there is one",
-            .example = "dist/*.whl --recipe release.yaml --require-gpu",
-            .flags = {{.names = "WHEEL",
-                       .target = &flags->wheels,
-                       .help = "Wheels, or folders of them",
-                       .is_required = true},
-                      {"--recipe", &flags->recipe, "FILE",
-                       "Has the tests and the smoke command; default: release.yaml, if it exists"},
-                      {"--command", &flags->command, "TEXT",
-                       "Run this with each wheel installed, in place of the recipe's `test`"},
-                      find_links_flag(flags->find_links),
-                      {.names = "--cpu",
-                       .target = &flags->cpu,
-                       .help = "The oldest processor that is promised",
-                       .choices = cpu_levels()},
-                      {"--no-cache", &flags->no_cache, "", "Try again what has passed before"},
-                      {"--strict", &flags->strict, "", "Exit 1 if anything is unproven"},
-                      {"--require-gpu", &flags->require_gpu, "",
-                       "Exit 5 unless every wheel with kernels ran on a GPU"},
-                      {"--python", &flags->python, "PROGRAM",
-                       "The Python for the smoke command and --borrow-packages; default: python3"},
-                      {"--borrow-packages", &flags->borrow_packages, "",
-                       "Use that Python's packages as the dependencies, and download nothing"},
-                      {"--no-jit", &flags->skip_jit, "", "Skip the run under CUDA_FORCE_PTX_JIT"},
-                      engine_flag(flags->engine)},
-            .run = [flags] { return verify(*flags); }};
+    return {
+        .name = "verify",
+        .summary = "Install, import and test wheels, on the GPU if there is one",
+        .example = "dist/*.whl --recipe release.yaml --require-gpu",
+        .flags = {{.names = "WHEEL",
+                   .target = &flags->wheels,
+                   .help = "Wheels, or folders of them",
+                   .is_required = true},
+                  {"--recipe", &flags->recipe, "FILE",
+                   "The recipe with the tests and the smoke command; default: release.yaml, if it exists"},
+                  {"--command", &flags->command, "TEXT",
+                   "Run this with each wheel installed, in place of the recipe's `test`"},
+                  find_links_flag(flags->find_links),
+                  {.names = "--cpu",
+                   .target = &flags->cpu,
+                   .help = "The oldest processor that is promised",
+                   .choices = cpu_levels()},
+                  {"--no-cache", &flags->no_cache, "", "Also try wheels that have passed before"},
+                  {"--strict", &flags->strict, "", "Exit 1 if anything is unproven"},
+                  {"--require-gpu", &flags->require_gpu, "",
+                   "Exit 5 unless every wheel with kernels ran on a GPU"},
+                  {"--python", &flags->python, "PROGRAM",
+                   "The Python for the smoke command and --borrow-packages; default: python3"},
+                  {"--borrow-packages", &flags->borrow_packages, "",
+                   "Use that Python's packages as the dependencies, and download nothing"},
+                  {"--no-jit", &flags->skip_jit, "", "Skip the run under CUDA_FORCE_PTX_JIT"},
+                  engine_flag(flags->engine)},
+        .run = [flags] { return verify(*flags); }};
 }
 
 }  // namespace relctl

@@ -153,7 +153,8 @@ std::string gpu_summary(const Verdict& verdict) {
     if (!verdict.builds.empty()) {
         Strings lines;
         for (const Verdict& build : verdict.builds) {
-            const std::string line = gpu_summary(build) + cuda_of_build(*build.artifact, " with CUDA ");
+            const std::string cuda = cuda_of_build(*build.artifact, "for CUDA ");
+            const std::string line = (cuda.empty() ? "" : cuda + ": ") + gpu_summary(build);
             if (!build.gpu_code.empty() && !std::ranges::contains(lines, line)) lines.push_back(line);
         }
         return join(lines, "; ");
@@ -171,12 +172,13 @@ std::string gpu_summary(const Verdict& verdict) {
         }
     }
     Strings parts = map_each(by_driver, [](const auto& each) {
-        return join(each.second, " ") + (each.first != 0 ? fmt::format(" from driver {}", each.first) : "");
+        return join(each.second, " ") +
+               (each.first != 0 ? fmt::format(" with driver {} or later", each.first) : "");
     });
     if (others != 0 && parts.empty())
         return fmt::format("runs on no GPU that was promised, but on {}", counted(others, "other"));
-    if (others != 0) parts.push_back(fmt::format("also {} not promised", others));
-    return parts.empty() ? "each lacks some kernels; see `relctl inspect`" : join(parts, "; ");
+    if (others != 0) parts.push_back(fmt::format("{} more, not promised", others));
+    return parts.empty() ? "no GPU can run all of its kernels; see `relctl inspect`" : join(parts, "; ");
 }
 
 std::vector<std::pair<std::string, std::string>> merging_remarks(const ArtifactFacts& artifact) {
@@ -190,8 +192,9 @@ std::vector<std::pair<std::string, std::string>> merging_remarks(const ArtifactF
                                  format_size(library->size) + " in " + title_of(artifact, *library));
     }
     for (const BuildDifference& each : merged.differences) {
-        remarks.emplace_back("kept apart", fmt::format("{}: {} copies, {} more than one", each.what,
-                                                       each.copies, format_size(each.extra_bytes)));
+        remarks.emplace_back("kept apart",
+                             fmt::format("{}: {} copies, which add {} to the size of one", each.what,
+                                         each.copies, format_size(each.extra_bytes)));
     }
     return remarks;
 }
@@ -230,7 +233,9 @@ std::vector<Portion> bytes_by_kernel(const GpuCode& code) {
 }
 
 std::string title_of(const Verdict& verdict) {
-    return (verdict.artifact->kind == ArtifactKind::cores ? "cores " : "") + verdict.artifact->path;
+    const std::string& path = verdict.artifact->path;
+    if (verdict.artifact->kind != ArtifactKind::cores) return path;
+    return (path.contains(' ') ? "the cores " : "the core ") + path;
 }
 
 std::string outcome_of(const Verdict& verdict) {
@@ -279,7 +284,7 @@ std::string text_of(const Tried& tried) {
     const std::string optional =
         tried.optional_modules.empty()
             ? ""
-            : "; left as optional: " +
+            : "; optional modules that did not import: " +
                   join_some(map_each(tried.optional_modules, [](const auto& each) { return each.first; }));
     return fmt::format("{}Python {} on {}{}: {}{}{}", tried.build.empty() ? "" : tried.build + ", ",
                        tried.python, tried.system, versions, join(joined({"installed"}, tried.steps)),

@@ -62,7 +62,7 @@ std::string unproven_in(const std::vector<Verdict>& verdicts);  // "1 of 4 files
 std::string platform_of(const Verdict& verdict);                // Empty where there is none.
 std::string severity_name(Severity severity);
 std::string message_of(const Finding& finding);  // With its waiver.
-inline std::string text_of(const Unproven& unproven) { return unproven.what + ": " + unproven.why; }
+inline std::string text_of(const Unproven& unproven) { return unproven.what + ", because " + unproven.why; }
 std::string text_of(const Tried& tried);
 
 constexpr const char* grade_key =

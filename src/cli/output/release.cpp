@@ -20,7 +20,7 @@ Report report_release(Release release) {
     report.text += "no wheel was written\n";
     report.json["error"] = {{"message", report.exit == Exit::incomplete ? "the release is incomplete"
                                         : report.exit == Exit::host     ? "a wheel could not be tried"
-                                                                        : "an artifact breaks a rule"}};
+                                                                        : "a file fails a check"}};
     return report;
 }
 

@@ -47,8 +47,8 @@ std::string uncached_text(const TimeAccount& account) {
     std::string text;
     for (auto& [kind, each] : counts) {
         sort_unique(each.second);
-        text += fmt::format("{} not cached, because {}: {}\n", each.first, Reason{kind}.text(),
-                            printable(join_some(each.second)));
+        text += fmt::format("{} not cached, because {}: {}\n", counted(each.first, "call"),
+                            Reason{kind}.text(), printable(join_some(each.second)));
     }
     return text;
 }
@@ -65,9 +65,9 @@ std::string cause_and_cure(const Difference& difference, bool has_kernels) {
                        ? "Python.h differs; include it only in the file that has the bindings"
                        : subject + " brings in Python.h; a file with no bindings can include torch/all.h";
         case Difference::Kind::kernel_header:
-            return "the kernels take other code from " + subject;
+            return "the kernels use code that differs, from " + subject;
         case Difference::Kind::kernel_macro:
-            return "the kernels take other macros or constants from headers such as " + subject;
+            return "the kernels use macros or constants that differ, from headers such as " + subject;
         case Difference::Kind::attribute:
             return fmt::format("the kernels use `{}`, whose effect shows only in a full compile{}", subject,
                                subject.ends_with("likely") ? "; __builtin_expect can be shared" : "");
@@ -78,8 +78,8 @@ std::string cause_and_cure(const Difference& difference, bool has_kernels) {
         case Difference::Kind::line_info:
             return "-lineinfo has the lines of headers that differ; set `line_info: project`";
         case Difference::Kind::relocatable:
-            return "with -rdc its code is named after its object and its -D flags, which differ; give it the "
-                   "same in every cell";
+            return "with -rdc its symbols depend on its object's path and its -D flags, which differ; make "
+                   "those the same in every cell";
         case Difference::Kind::flag:
             return fmt::format("the flag {} differs; {}", subject,
                                subject.starts_with("-std=") ? "pass the same one for every torch"
@@ -122,9 +122,10 @@ std::string shared_text(const TimeAccount& account) {
     if (account.shared_by_device_code == 0) return "";
     const auto proofs = std::ranges::count_if(
         account.ran, [](const StageTiming& spent) { return spent.name.stage.starts_with(proof_prefix); });
-    return fmt::format("{} had the same kernels under other headers{}\n",
-                       counted(account.shared_by_device_code, "stage"),
-                       proofs > 0 ? fmt::format("; {} compiled in full gave the same PTX", proofs) : "");
+    return fmt::format(
+        "{} reused the PTX of a cell with other headers and the same kernels{}\n",
+        counted(account.shared_by_device_code, "stage"),
+        proofs > 0 ? fmt::format("; {} compiled in full as a check gave the same PTX", proofs) : "");
 }
 
 std::string server_text(const TimeAccount& account) {

@@ -72,9 +72,9 @@ public:
 private:
     void require_same_dialect(const std::string& first, const std::string& word) const {
         if (dialect_of(word) == result_.dialect) return;
-        throw BadArchs(fmt::format("the arch list mixes dialects: `{}` is {}'s and `{}` is {}'s", first,
+        throw BadArchs(fmt::format("the arch list mixes two notations: `{}` is {}'s and `{}` is {}'s", first,
                                    dialect_name(result_.dialect), word, dialect_name(dialect_of(word))),
-                       word, "keep to one: they disagree on whether a bare number brings PTX");
+                       word, "keep to one: they disagree on whether a plain number includes PTX");
     }
 
     void add(Arch stage, Target target, const std::string& word) {
@@ -90,7 +90,7 @@ private:
                       (stage.suffix == ArchSuffix::plain || target.arch.number / 10 == stage.number / 10);
         if (!reachable) {
             throw BadArchs(fmt::format("{} cannot be made from compute_{}", target.text(), stage.text()),
-                           word, fmt::format("give it a stage 1 of its own: compute_{}", target.arch.text()));
+                           word, fmt::format("make it from its own PTX, compute_{}", target.arch.text()));
         }
         result_.list.stages[stage].insert(target);
         result_.spelling.emplace(target, word);
@@ -155,8 +155,9 @@ private:
     static Arch stage_of(const std::string& word) {
         const Target target = target_of(word);
         if (target.kind == CodeKind::ptx) return target.arch;
-        throw BadArchs(fmt::format("stage 1 must be a virtual arch, not `{}`", word), word,
-                       fmt::format("write compute_{}", target.arch.text()));
+        throw BadArchs(
+            fmt::format("the arch to compile for must be a virtual one, such as compute_90, not `{}`", word),
+            word, fmt::format("write compute_{}", target.arch.text()));
     }
 
     // A stage reaches to the next `;`, or to a space that follows no comma.

@@ -100,7 +100,7 @@ BrokenPromise describe(const GpuBinary& binary, const Gpu& gpu, const CudaTables
         return pick_code(group->code, gpu, tables) != nullptr;
     };
     if (!fit.left_out.empty() && std::ranges::all_of(fit.left_out, has_entry))
-        broken.hint = "it has that target, and their source leaves them out of it: see which `#if` does";
+        broken.hint = "the binary has that target, but an `#if` in the source leaves those kernels out of it";
     std::vector<Target> held;
     for (const CodeGroup* group : fit.left_out) append(held, group->targets());
     sort_unique(held);
@@ -149,7 +149,7 @@ std::vector<BrokenPromise> broken_promises(const std::vector<GpuBinary>& binarie
             all_broken.push_back(describe(binary, gpu, tables));
             if (!beyond.empty()) {
                 all_broken.back().hint =
-                    beyond + ": require a core from an older toolkit that keeps this promise";
+                    beyond + ": add a core with an older CUDA for this, and list it in `require`";
             }
             if (driver_alone) break;
         }

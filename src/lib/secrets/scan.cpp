@@ -99,9 +99,9 @@ std::optional<std::string> find_secret(const fs::path& file, const std::string& 
 
 void refuse_secrets(const fs::path& file, const std::string& name, const Secrets& secrets) {
     if (const std::optional<std::string> place = find_secret(file, name, secrets)) {
-        throw Error(
-            Exit::build, *place,
-            "stop passing it, or stop using it there; if it is no secret, write `pass_env: {NAME: public}`");
+        throw Error(Exit::build, *place,
+                    "keep that variable out of the build's output; if it is not a secret, write `pass_env: "
+                    "{NAME: public}`");
     }
 }
 

@@ -190,7 +190,7 @@ std::vector<FatContainer> read_containers(Bytes section) {
         FatContainer container{.offset = static_cast<std::uint64_t>(bytes.data() - section.data())};
         for (std::uint64_t next = 0; next < entries.size();) {
             if (container.entries.size() >= most_entries) {
-                throw PastLimit("a fat binary container is too full",
+                throw PastLimit("a fat binary container has too many entries",
                                 fmt::format("{} entries", most_entries));
             }
             const FatEntry entry = read_entry_header(entries, next);

@@ -31,14 +31,14 @@ std::pair<std::vector<BundleEntry>, std::uint64_t> entries_and_size(Bytes bundle
     const ByteReader reader(bundle, "a HIP bundle");
     const std::uint64_t count = reader.u64(plain_magic.size());
     if (count > most_bundle_entries)
-        throw PastLimit("a HIP bundle is too full", fmt::format("{} entries", most_bundle_entries));
+        throw PastLimit("a HIP bundle has too many entries", fmt::format("{} entries", most_bundle_entries));
     std::vector<BundleEntry> entries;
     std::uint64_t at = plain_magic.size() + 8;
     std::uint64_t end = 0;
     std::uint64_t total = 0;
     while (entries.size() < count) {
         const Bytes id = reader.slice(at + 24, reader.u64(at + 16));
-        if (id.size() > longest_id) throw Malformed("an entry of a HIP bundle has an endless name");
+        if (id.size() > longest_id) throw Malformed("an entry of a HIP bundle has a name that is too long");
         const Bytes content = reader.slice(reader.u64(at), reader.u64(at + 8));
         entries.push_back({std::string(as_text(id)), content});
         end = std::max(end, reader.u64(at) + content.size());

@@ -26,7 +26,8 @@ int capability_named_in(const std::string& symbol) {
 
 void require_few_groups(std::size_t count) {
     if (count > most_groups)
-        throw PastLimit("its GPU code is too varied", counted(most_groups, "set") + " of targets");
+        throw PastLimit("its kernels have too many different sets of targets",
+                        counted(most_groups, "set") + " of targets");
 }
 
 void KernelGroups::add(const std::vector<Code>& entries, const std::map<Code, std::vector<Kernel>>& opened) {

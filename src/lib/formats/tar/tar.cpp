@@ -115,7 +115,7 @@ void read_tar(Bytes file, const std::function<void(const TarEntry&, const TarDat
     const auto check = [&](la_ssize_t status) {
         throw_if_interrupted();
         if (status < 0 && status != ARCHIVE_WARN) {
-            throw Malformed("it is not a sound tar archive: " +
+            throw Malformed("it is not a valid tar archive: " +
                             text_or_empty(archive_error_string(reader.get())));
         }
         return status;
