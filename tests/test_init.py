@@ -25,7 +25,7 @@ def test_a_scikit_build_core_project(tmp_path):
     assert recipe["matrix"] == {"python": ["3.11", "3.12", "3.13", "3.14"], "cuda": ["12.9", "13.0"]}
     assert recipe["defaults"] == {"backend": True}
     assert "which CUDA versions" in notes
-    assert "which Pythons" not in notes
+    assert "which Python versions" not in notes
 
 
 def test_a_torch_extension_gets_the_torch_that_it_asks_for(tmp_path):
@@ -33,7 +33,7 @@ def test_a_torch_extension_gets_the_torch_that_it_asks_for(tmp_path):
     recipe, notes = init(folder)
     assert recipe["matrix"]["torch"] == ["2.11", "2.12", "2.13", "2.14"]
     assert recipe["wheel"] == {"merge": ["python", "torch", "cuda"]}
-    assert "which Pythons" in notes
+    assert "which Python versions" in notes
     assert "Remove those that you do not need" in notes
     settings = folder / "pyproject.toml"
     settings.write_text(settings.read_text().replace('"torch", "ninja"', '"torch==2.8.0"'))
@@ -61,7 +61,7 @@ flags = ["-gencode", "arch=compute_70,code=sm_70"]""",
     )
     recipe, notes = init(extension.root)
     assert recipe["defaults"] == {"backend": True, "env": {"DEMO_FORCE_BUILD": "TRUE"}, "force_archs": True}
-    assert "setup.py reads DEMO_SKIP_CUDA:" in notes
+    assert "setup.py reads the variables DEMO_SKIP_CUDA." in notes
     assert "# with cufft" in (extension.root / "release.yaml").read_text()
 
 
