@@ -26,7 +26,7 @@ from trial_attempt import (
     was_raised,
 )
 from trial_code import ABOUT_SYSTEM
-from trial_guard import guard_of
+from trial_guard import guard_of, is_unconditional
 
 if TYPE_CHECKING:
     from trial_attempt import Failure
@@ -104,6 +104,7 @@ def load_watched(target: dict[str, Any], notes: Notes) -> None:
     except BaseException as error:
         sys.settrace(None)
         watching.clear()
+        notes.add(is_unconditional=is_unconditional(error))
         if guard := guard_of(error):
             notes.add(guard=guard.text, decision=lines.get((guard.file, guard.line), now()))
         elif was_raised(error):
@@ -157,7 +158,7 @@ def diagnose(target: dict[str, Any]) -> Failure:
     decision = noted.get("decision", noted.get("last_import", []))  # A process that died has told no more.
     for subject, words in SUBJECTS.items():
         is_linked = subject in noted and (noted[subject] > decision or words.search(reason + guard))
-        failure[f"asked_for_{subject}"] = bool(is_linked)
+        failure[f"asked_for_{subject}"] = bool(is_linked) and not noted.get("is_unconditional")
     library = next((name for name in reversed(missing) if name in said), "")
     code = ""
     if failure.get("failing_file"):

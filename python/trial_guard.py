@@ -58,6 +58,16 @@ def is_exit_call(statement: ast.stmt) -> bool:
     return isinstance(call, ast.Call) and "exit'" in ast.dump(call.func)
 
 
+def is_unconditional(error: BaseException) -> bool:
+    """Whether a module of the wheel raised it, or exited, under no condition at all."""
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    if not is_own(frame.f_code.co_filename):
+        return False
+    with open(frame.f_code.co_filename, "rb") as source:
+        path = path_to(ast.parse(source.read()), line)
+    return len(path) == 1 and (isinstance(path[0][0], ast.Raise) or is_exit_call(path[0][0]))
+
+
 def guard_of(error: BaseException) -> Guard | None:
     """The innermost in the wheel's own code."""
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):

@@ -228,7 +228,7 @@ def test_tune_advises_on_evidence(project):
 
 
 def test_the_date_matters_only_to_a_source_that_names_it(project):
-    project.write({"csrc/dated.c": "const char* date(void) { return __DATE__; }"})
+    project.write({"csrc/dated.c": f"int x{project.salt}; const char* date(void) {{ return __DATE__; }}"})
     project.build("--core", "cpu", env={"SOURCE_DATE_EPOCH": 1700000000})
     assert compiled(project.build("--core", "cpu", env={"SOURCE_DATE_EPOCH": 1800000000})) == [
         ("cpu", "csrc/dated.c")

@@ -128,7 +128,7 @@ def test_ignored_data_that_the_code_opens(project):
     recipe(project)
     commit_all(project.root)
     told = project.build(status=2).err
-    assert "would lack src/demo/table.dat, which" in told
+    assert "would lack src/demo/table.dat: your own build" in told
 
 
 def test_an_unpacked_sdist_is_built_whole(project):

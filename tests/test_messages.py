@@ -190,7 +190,7 @@ def test_a_wait_for_another_run_is_announced(project, tmp_path):
         fcntl.flock(lock, fcntl.LOCK_EX)
     command = [RELCTL, "build", "--engine", "bwrap"]
     assert "builders/cpu-" in first_line_with(
-        "waiting for another run", command, cwd=project.root, env=environment(RELCTL_CACHE_DIR=tmp_path)
+        "waiting for another", command, cwd=project.root, env=environment(RELCTL_CACHE_DIR=tmp_path)
     )
 
 

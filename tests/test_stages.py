@@ -259,7 +259,22 @@ def test_wrong_flags_are_told_at_the_first_compile(project):
     own_build(project, "nvcc -arch=sm_80 -c csrc/kernel.cu && $CC -march=native -c csrc/answer.c && exit 9")
     told = project.build(status=3).err
     assert "compiles csrc/kernel.cu for sm_80 compute_80, but the recipe asks for sm_90 compute_90" in told
-    assert "passes -march=native" in told
+    assert "compiles with -march=native" in told
+
+
+def test_a_target_that_the_recipe_has_is_not_asked_for_again(project):
+    own_build(
+        project,
+        COMPILE.replace("$RELCTL_GENCODE", "-arch=sm_90"),
+        archs="8.0+PTX",
+        support={"gpus": ["A100"]},
+    )
+    told = project.build(status=1).out
+    assert (
+        "no code that runs on A100" in told
+        and "see the finding arch-mismatch" in told
+        and "add 8.0" not in told
+    )
 
 
 def test_a_compiler_reports_its_own_error_once(project):

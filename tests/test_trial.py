@@ -149,7 +149,7 @@ def test_a_missing_module_whose_error_a_binary_replaces_is_named(c):
         return PyModule_Create"""
     c.wheel("dist", {MODULE: c.module(binding=BINDING.replace("return PyModule_Create", start))})
     (finding,) = verify(c, "dist", status=1).findings("error")
-    assert (finding["rule"], "the distribution that has absent" in finding["hint"]) == ("import", True)
+    assert (finding["rule"], "the package that provides absent" in finding["hint"]) == ("import", True)
 
 
 def test_the_stub_describes_its_errors_as_a_driver_does(c):
@@ -236,7 +236,7 @@ def test_whose_code_needed_a_later_processor(c):
     c.wheel("theirs", init | {MODULE: c.module()}, requires=["fast"])
     c.wheel("ours", init | {MODULE: c.module(starts_with("vzeroupper"))}, requires=["fast"])
     result = verify(c, "theirs")
-    assert "fast 1.0 itself needs a later one" in unproven(result)
+    assert "fast 1.0 itself needs a newer processor" in unproven(result)
     assert "again on an x86-64-v2 processor without AVX" in result.artifact["trials"][0]["passed"]
     (finding,) = verify(c, "ours", status=1).findings("error")
     assert finding["rule"] == "isa-level" and MODULE in finding["message"]

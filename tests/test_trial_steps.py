@@ -163,7 +163,9 @@ def test_a_full_disk(c, tmp_path):
         ASKS_FOR_GPU + "count = gpu_count()",
         ASKS_FOR_GPU + "import decimal\nraise RuntimeError('the table is too short')",
         ASKS_FOR_GPU
-        + "print('no GPU, so using the CPU')\nimport decimal\nraise RuntimeError('registered twice')",
+        + "print('no GPU, so using the CPU')\nif __name__:\n    raise RuntimeError('registered twice')",
+        "import sys\n" + ASKS_FOR_GPU + "sys.exit('table.json is missing')",
+        ASKS_FOR_GPU + "raise RuntimeError('the CUDA kernels are missing')",
         ASKS_FOR_GPU + "try: from . import _gone\nexcept ImportError: raise RuntimeError('no GPU')",
         ASKS_FOR_GPU + "open(__path__[0] + '/gpus.json')",
         ASKS_FOR_GPU + "assert __name__ == 'other', 'the extension is out of date'",
@@ -175,6 +177,12 @@ def test_a_full_disk(c, tmp_path):
 def test_no_message_is_an_excuse(c, code):
     pure(c, "dist", code)
     assert verify(c, "dist", status=1).rules() == {"import"}
+
+
+def test_the_report_counts_failed_imports_and_says_why_a_module_is_optional(c):
+    pure(c, "dist", "", {"demo/plot.py": "import absent", "demo/bad.py": "1 / 0"})
+    text = relctl("verify", c.out / "dist", "--engine", "bwrap", cwd=c.out, env=NO_GPU, status=1).out
+    assert "installed, only 1 of 2 imports; taken to be optional: demo/plot.py (it needs absent)" in text
 
 
 def test_a_missing_module_is_found_though_the_package_needs_a_gpu(c):
@@ -196,7 +204,8 @@ def test_a_dependency_that_looks_for_the_driver_as_it_loads_is_no_excuse(c):
         ASKS_FOR_GPU + "if not has_gpu:\n    raise RuntimeError('nein')",
         ASKS_FOR_GPU + "import decimal\nassert has_gpu",
         "import shutil\nif not shutil.which('nvidia-smi'): raise SystemExit('nein')",
-        ASKS_FOR_GPU + "import decimal\nprint('this needs a GPU')\nraise SystemExit(1)",
+        ASKS_FOR_GPU
+        + "ok = has_gpu\nimport decimal\nif not ok:\n    print('this needs a GPU')\n    raise SystemExit(1)",
         "import subprocess; subprocess.run(['nvidia-smi'])",
         "import os\nfound = os.path.exists('/dev/nv' + 'idia0')\nif not found:\n    raise OSError('nein')",
         "import os, sys\ndef stop(): sys.exit(3)\nif not os.path.exists('/dev/nv' + 'idia0'): stop()",

@@ -321,7 +321,7 @@ def test_abi3_goes_as_far_as_its_dependencies_do(c):
         requires=["helper"],
         fields=["Requires-Python: <3.14"],
     )
-    assert "under Python 3.13: its dependencies have no wheels" in unproven(verify(c, "dist"))
+    assert "under Python 3.13, because its dependencies have no wheels" in unproven(verify(c, "dist"))
 
 
 class TestRelease:

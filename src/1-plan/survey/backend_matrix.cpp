@@ -29,7 +29,9 @@ public:
             matrix += "  cuda: " + version_list(axes_.cudas) +
                       (parts_.empty() ? "" : "  # with " + join(parts_)) + "\n";
         if (has_torch_) matrix += "  torch: " + version_list(axes_.torches) + "\n";
-        std::string defaults = "defaults:\n  backend: true  # " + project_.python.backend + "\n";
+        std::string defaults =
+            "defaults:\n  backend: true  # The project's own backend compiles: " + project_.python.backend +
+            "\n";
         if (has_cuda_) add_targets(matrix, defaults);
         defaults += settings_keys();
         defaults += builder_keys();
@@ -58,8 +60,8 @@ private:
                 targets.why_kept));
         } else if (targets.are_fixed) {
             defaults +=
-                "  force_archs: true  # The build names targets of its own. This replaces them with "
-                "`archs`.\n";
+                "  force_archs: true  # The build names its own GPU targets. Use `archs`, or relctl's "
+                "default list, instead.\n";
         }
         if (!targets.own_variable.empty() && (!targets.are_fixed || !targets.why_kept.empty())) {
             notes_.push_back(fmt::format(

@@ -8,6 +8,8 @@
 namespace relctl {
 namespace {
 
+constexpr double least_seconds_to_show = 10;
+
 std::string clock_text(double seconds) {
     const auto whole = static_cast<long>(seconds);
     return fmt::format("{}:{:02}", whole / 60, whole % 60);
@@ -68,13 +70,17 @@ void Pool::show_progress(const std::stop_token& stop) const {
         if (running.empty()) continue;
         const double left = forecast.seconds_left(running, width()).value_or(0);
         const std::string estimate =
-            fmt::format(", about {} to go{}", clock_text(left),
+            fmt::format(", about {} of compiling left{}", clock_text(left),
                         forecast.knows_all_files() ? "" : " for the files seen so far");
         const Strings stages = map_each(running, [](const auto& stage) {
-            return fmt::format("{} ({:.0f} s)", stage.first, stage.second);
+            return fmt::format(
+                "{} ({:.0f} s)",
+                stage.first.ends_with(" whole") ? stage.first.substr(0, stage.first.rfind(' ')) : stage.first,
+                stage.second);
         });
         show_status(fmt::format("[{}{}] {}; {} waiting", clock_text(watch_.seconds()),
-                                left >= 1 ? estimate : "", join_some(stages, 4), waiting));
+                                left >= least_seconds_to_show ? estimate : "", join_some(stages, 4),
+                                waiting));
     }
 }
 

@@ -150,6 +150,12 @@ void check_targets(const FoundCore& core, Findings& findings) {
         differences.push_back(
             fmt::format("have {}, which the recipe does not ask for", join(target_names(extra))));
     }
+    for (Finding& each : findings.all) {
+        // The plan has shown that `archs` keeps the promise, so adding to it is no cure.
+        if (!lacking.empty() && each.rule == &rule::gpu_coverage && each.hint.starts_with("add ") &&
+            std::ranges::contains(core.binaries, each.path, &MemberFacts::name))
+            each.hint = "the build left out targets of `archs`: see the finding arch-mismatch";
+    }
     if (!differences.empty()) {
         findings.error(
             rule::arch_mismatch, core.path(),

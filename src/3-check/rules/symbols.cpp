@@ -374,7 +374,7 @@ void check_symbols(const CheckContext& context, Findings& findings) {
     if (unseen.empty()) return;
     findings.unproven.push_back(
         {"the symbols that it takes from " + join_some(unseen),
-         "those files were not available; `relctl check` gets them with --resolve or --find-links", true});
+         "those libraries were not read; `relctl check` reads them with --resolve or --find-links", true});
 }
 
 }  // namespace relctl

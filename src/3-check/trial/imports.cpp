@@ -48,22 +48,28 @@ public:
         : candidate_(candidate), excuses_(excuses), result_(result) {}
 
     std::optional<Unproven> judge(ProbeResult probed) {
-        if (!probed.loaded.empty()) tried_.steps.push_back(counted(probed.loaded.size(), "import"));
         for (const std::string& part : probed.loaded) {
             if (!part.ends_with(".py")) result_.loads[part].system = tried_.system;
         }
         // A package and the binary that it imports fail with one message, which is told of the binary.
         std::ranges::stable_sort(probed.failures, std::greater(), &LoadFailure::kind);
+        std::set<std::string> parts(probed.loaded.begin(), probed.loaded.end());
+        const std::size_t loaded = parts.size();
         for (const LoadFailure& failure : probed.failures) {
-            if (const std::optional<Excuse> excuse = excuses_.of(failure)) {
+            const std::optional<Excuse> excuse = excuses_.of(failure);
+            if (!excuse || excuse->kind != Excuse::Kind::optional) parts.insert(failure.target);
+            if (excuse) {
                 add_excused(failure, *excuse);
             } else {
                 add_fault(failure);
             }
         }
-        for (const auto& [cause, parts] : unproven_) {
+        if (loaded > 0)
+            tried_.steps.push_back((loaded < parts.size() ? fmt::format("only {} of ", loaded) : "") +
+                                   counted(parts.size(), "import"));
+        for (const auto& [cause, targets] : unproven_) {
             result_.findings.unproven.push_back(
-                {.what = fmt::format("that {} can be loaded{}", join_some(parts), with_versions()),
+                {.what = fmt::format("that {} can be loaded{}", join_some(targets), with_versions()),
                  .why = cause.second,
                  .cause = cause.first});
         }
@@ -167,8 +173,9 @@ private:
         if (failure.missing_from == "dependency")
             return "require the versions that have " + failure.missing_module;
         if (!failure.missing_module.empty())
-            return "require the distribution that has " + failure.missing_module +
-                   "; if it is the wheel's own, include it";
+            return "add the package that provides " + failure.missing_module +
+                   " to `dependencies` in pyproject.toml; if that module is your own, include it in the "
+                   "wheel";
         if (failure.kind == Kind::command) return "correct its module, or its entry in `project.scripts`";
         if (failure.loads_with_others)
             return "it works only after another module: import that one in it, or break the cycle";

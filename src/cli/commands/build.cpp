@@ -109,7 +109,7 @@ Report build(const BuildFlags& flags) {
 Subcommand build_command() {
     const auto flags = std::make_shared<BuildFlags>();
     return {.name = "build",
-            .summary = "Build every core, then assemble and check the wheels",
+            .summary = "Compile every build, then make, check and try the wheels",
             .example = "--recipe release.yaml",
             .reports_findings = true,
             .flags = joined(flags->for_releasing(),

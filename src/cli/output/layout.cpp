@@ -272,6 +272,7 @@ std::string outcome_of(const std::vector<Verdict>& verdicts) {
 
 std::string platform_of(const Verdict& verdict) {
     if (verdict.computed.empty()) return {};
+    if (verdict.computed == "any") return "tagged " + join(verdict.claimed) + "; it has no native code";
     if (verdict.claimed.empty()) return "needs " + verdict.computed + " or later";
     return fmt::format("tagged {}; its binaries need {} or later", join(verdict.claimed), verdict.computed);
 }
@@ -284,8 +285,9 @@ std::string text_of(const Tried& tried) {
     const std::string optional =
         tried.optional_modules.empty()
             ? ""
-            : "; optional modules that did not import: " +
-                  join_some(map_each(tried.optional_modules, [](const auto& each) { return each.first; }));
+            : "; taken to be optional: " + join_some(map_each(tried.optional_modules, [](const auto& each) {
+                  return fmt::format("{} ({})", each.first, each.second);
+              }));
     return fmt::format("{}Python {} on {}{}: {}{}{}", tried.build.empty() ? "" : tried.build + ", ",
                        tried.python, tried.system, versions, join(joined({"installed"}, tried.steps)),
                        optional, tried.was_cached ? " (cached)" : "");

@@ -117,7 +117,7 @@ fs::path CacheEntry::claim() const {
 }
 
 FileLock CacheEntry::lock(const std::string& activity) const {
-    return {path().string() + ".lock", FileLock::Kind::exclusive, "another run that is " + activity};
+    return {path().string() + ".lock", FileLock::Kind::exclusive, "another job or run that is " + activity};
 }
 
 void CacheEntry::touch() const { utimensat(AT_FDCWD, path().c_str(), nullptr, 0); }

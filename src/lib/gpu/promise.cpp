@@ -86,8 +86,8 @@ BrokenPromise describe(const GpuBinary& binary, const Gpu& gpu, const CudaTables
         return broken;
     }
     if (!fit.hollow.empty() && fit.hollow.size() == fit.left_out.size()) {
-        broken.message = fmt::format("has kernels with no code for {} (grade {}): {}", gpu_title(gpu),
-                                     static_cast<char>(fit.grade), describe_hollow(fit, gpu, tables));
+        broken.message = fmt::format("has kernels with no code for {}: {}", gpu_title(gpu),
+                                     describe_hollow(fit, gpu, tables));
         // Otherwise it loads an older target's code, and one of its own may be the cure.
         if (pick_code(fit.hollow[0]->code, gpu, tables)->target.arch.number == gpu.capability) {
             broken.hint = hollow_hint(gpu, tables);
@@ -105,10 +105,10 @@ BrokenPromise describe(const GpuBinary& binary, const Gpu& gpu, const CudaTables
     for (const CodeGroup* group : fit.left_out) append(held, group->targets());
     sort_unique(held);
     broken.message = fit.grade == Grade::f && fit.hollow.empty()
-                         ? fmt::format("has no code that runs on {} (grade F); its kernels have only {}",
+                         ? fmt::format("has no code that runs on {}; its kernels have only {}",
                                        gpu_title(gpu), join(target_names(held)))
-                         : fmt::format("has kernels with no code for {} (grade {}): {}", gpu_title(gpu),
-                                       static_cast<char>(fit.grade), some_kernels_of(fit.left_out));
+                         : fmt::format("has kernels with no code for {}: {}", gpu_title(gpu),
+                                       some_kernels_of(fit.left_out));
     return broken;
 }
 
