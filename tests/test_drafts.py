@@ -77,6 +77,21 @@ def test_what_setup_py_imports_and_the_project_does_not_require(tmp_path, code, 
     assert recipe["defaults"].get("pip") == pip
 
 
+@pytest.mark.parametrize(
+    ("flags", "newest"),
+    [
+        ('["-O3", "-std=c++17"]', "2.13"),
+        ('["-std=c++20" if new else "-std=c++17"]', "2.14"),
+        ('["-std=c++17", "-fsycl"]', "2.14"),
+        ('[]  # "-std=c++17"', "2.14"),
+    ],
+)
+def test_no_torch_needs_a_later_standard_than_the_builds(tmp_path, flags, newest):
+    recipe, notes = draft(tmp_path, {"setup.py": f"{TORCH}flags = {flags}\n"})
+    assert recipe["matrix"]["torch"][-1] == newest
+    assert ("they need C++20" in notes) == (newest == "2.13")
+
+
 def test_an_option_of_meson(tmp_path):
     files = {
         "pyproject.toml": PYPROJECT.replace("setuptools.build_meta", "mesonpy"),

@@ -151,6 +151,10 @@ def test_a_failure_is_shown_once_with_its_cells_and_its_own_lines(project):
         ("echo '#include <fftw3.h>' | $CC -E -", "add `fftw` to `packages`"),
         ("$CC csrc/answer.c -shared -lgsl", "add `gsl` to `packages`"),
         ("pkg-config --libs hdf5", "add `hdf5` to `packages`"),
+        (
+            "echo '#error C++20 or later compatible compiler is required to use ATen.' | $CC -E -",
+            "this torch needs C++20",
+        ),
         ("cargo build", "add `rust` to `packages`"),
         ("git clone https://example.invalid/dep.git", "list https://example.invalid/dep.git in `downloads`"),
         ("echo '#include \"made.h\"' | $CC -Icsrc -E -", "git ignores csrc/made.h"),

@@ -52,6 +52,16 @@ std::vector<Version> allowed_torches(const SurveyedProject& project) {
     return all;
 }
 
+// The standard before C++20 that setup.py always asks for, if any. Flags for other GPUs' compilers do not
+// count.
+std::optional<std::string> old_cxx_standard(const SurveyedProject& project) {
+    const std::string code = all_text(project.setup_files());
+    const Strings flags =
+        find_each(R"((?i)^(?!.*(?:objc|sycl|metal|hip|rocm)).*(-std=(?:c|gnu)\+\+1[147]))", code);
+    if (flags.empty() || has_match(R"((?:c|gnu)\+\+2\w)", code)) return std::nullopt;
+    return flags[0];
+}
+
 class AxesDraft {
 public:
     AxesDraft(const SurveyedProject& project, const Cibuildwheel& cibuildwheel)
@@ -69,6 +79,7 @@ public:
 private:
     void choose_torches() {
         std::vector<Version> allowed = allowed_torches(project_);
+        drop_torches_for_cxx20(allowed);
         std::ranges::copy_if(workflow_.torches, std::back_inserter(axes_.torches),
                              [&](const Version& each) { return std::ranges::contains(allowed, each); });
         uses_workflow_ = !axes_.torches.empty();
@@ -91,6 +102,18 @@ private:
         if (axes_.torches.size() > 1)
             axes_.notes.emplace_back(
                 "Each torch version takes 5 GB of disk. Remove those that you do not need from `torch`.");
+    }
+
+    void drop_torches_for_cxx20(std::vector<Version>& allowed) {
+        const Version first{{2, 14}};
+        const std::optional<std::string> flag = old_cxx_standard(project_);
+        if (!flag || allowed.front() >= first || allowed.back() < first ||
+            std::ranges::any_of(workflow_.torches, [&](const Version& each) { return each >= first; }))
+            return;
+        std::erase_if(allowed, [&](const Version& each) { return each >= first; });
+        axes_.notes.push_back(
+            fmt::format("torch {} and later are left out: they need C++20, and the build passes {}.",
+                        first.text(), *flag));
     }
 
     // A toolkit serves the torches and the drivers of its whole major, so the newest of each will do.

@@ -160,6 +160,13 @@ Remedy for_compiler(const BuildSpec& core, const std::string& output) {
     if (has_builder && output.contains("\"__is_nothrow_new_constructible\" is not a function"))
         return "nvcc 12 cannot compile GCC 14's headers as C++11: set `packages: [gxx=13]`, or compile as "
                "C++14 or later";
+    if (const Strings standard = find_each(
+            R"(#error (C\+\+\d+) or later compatible compiler is required to use (?:PyTorch|ATen))", output);
+        !standard.empty()) {
+        return fmt::format(
+            "this torch needs {}: remove the older -std from the build's flags, or this release from `torch`",
+            standard[0]);
+    }
     if (const Strings limit = find_each(R"(unsupported GNU version! gcc versions later than (\d+))", output);
         !limit.empty()) {
         return fmt::format(
