@@ -53,7 +53,7 @@ def test_the_cmake_module_for_aarch64_passes_its_tests_under_qemu(tmp_path):
         "2 imports",
         "again on an armv8-a processor without SVE",
         "the tests",
-        "the tests on armv8-a",
+        "the tests on an armv8-a processor without SVE",
     ]
     assert {each["system"] for each in wheel["trials"]} == {"glibc 2.28 under qemu"}
 
@@ -168,5 +168,5 @@ def test_other_backends_for_aarch64(tmp_path, backend):
     wheel = relctl("build", "--engine=bwrap", "--format=json", cwd=folder).artifact
     assert (wheel["binaries"][0]["machine"], wheel["trials"][0]["passed"][-1]) == (
         "aarch64",
-        "the tests on armv8-a",
+        "the tests on an armv8-a processor without SVE",
     )
