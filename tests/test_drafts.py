@@ -67,6 +67,7 @@ def test_an_option_of_cmake(tmp_path, cmake, defines):
     ("code", "pip"),
     [
         ("import os, numpy as np\nfrom Cython.Build import cythonize", ["cython", "numpy"]),
+        ("\ufeffimport os; import numpy\r\nimport cffi\r", ["cffi", "numpy"]),
         ("import pybind11.setup_helpers", None),
         ("try:\n    import numpy\nexcept ImportError:\n    pass\nimport versioneer  # not, numpy", None),
     ],

@@ -77,8 +77,10 @@ Strings undeclared_imports(const SurveyedProject& project) {
         map_each(find_each(R"(^\s*([\w.-]+))", join(project.python.build_requires, "\n")), escaped_name);
     Strings missing;
     // An indented import is often optional.
+    const Strings lines =
+        find_each(R"(^(?:\xef\xbb\xbf)?((?:import|from) [^#\n]+))", project.text_of("setup.py"));
     for (const std::string& names :
-         find_each(R"(^(?|import +([^#\n]+)|from +(\w+)))", project.text_of("setup.py"))) {
+         find_each(R"((?:^|; *)(?|import +([^;\n]+)|from +(\w+)))", join(lines, "\n"))) {
         for (const std::string& module : find_each(R"((?:^|,) *(\w+))", names)) {
             if (packages.contains(module) &&
                 !std::ranges::contains(declared, escaped_name(packages.at(module))))
