@@ -168,6 +168,18 @@ def test_each_cause_has_its_own_hint(tmp_path, command, hint):
     assert hint in error_of(project)
 
 
+def test_a_build_links_the_driver_as_in_nvidias_images(project):
+    project.write(
+        {"driver.c": "int cuInit(int); int answer(void) { return cuInit(0); }", "kernel.cu": KERNEL}
+    )
+    link = "$CC -shared -fPIC driver.c kernel.o -lcuda -o libdemo.so -L$CUDA_HOME/lib64 -lcudart_static -lstdc++ -ldl -lrt -lpthread"
+    command_core(
+        project, f"nvcc $RELCTL_GENCODE -Xcompiler=-fPIC -c kernel.cu && {link}", cuda="13.0", archs="9.0+PTX"
+    )
+    project.build("--core", "cpu")
+    assert b"libcuda.so.1" in project.core().read_bytes()
+
+
 def test_programs_find_the_headers_and_libraries_of_packages(project):
     project.write({"main.c": "#include <gmp.h>\nint main(void) { return gmp_version[0] < '6'; }"})
     command = "$CC main.c -lgmp -o main && ./main && $CC -shared -fPIC csrc/answer.c $(pkg-config --cflags gmp) -o libdemo.so"

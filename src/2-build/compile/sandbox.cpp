@@ -96,6 +96,9 @@ Sandbox::Sandbox(const BuildSpec& core, const Plan& plan, const ProjectSources& 
         {"TZ", "UTC"},
         {"LC_ALL", "C"},
         {"SOURCE_DATE_EPOCH", std::to_string(release_time())}};
+    // For -lcuda, as in NVIDIA's own images.
+    if (core.cuda && tools_.nvcc && !core.environment.image && engine_.is_isolated())
+        job_.environment["LIBRARY_PATH"] = tools_.nvcc->home + "/lib64/stubs";
     if (core.environment.uses_sccache && !tools_.sccache) {
         const Mount& mount =
             job_.mounts.emplace_back(Mount{.host = tool_prefix("sccache"), .guest = "/relctl/sccache"});
