@@ -84,6 +84,8 @@ def test_what_setup_py_imports_and_the_project_does_not_require(tmp_path, code, 
         ('["-O3", "-std=c++17"]', "2.13"),
         ('["-std=c++20" if new else "-std=c++17"]', "2.14"),
         ('["-std=c++17", "-fsycl"]', "2.14"),
+        ('[]\nif HIP_BUILD:\n\n    flags = ["-std=c++17"]', "2.14"),
+        ('[]\nif HIP_BUILD:\n    pass\nelse:\n    flags = ["-std=c++17"]', "2.13"),
         ('[]  # "-std=c++17"', "2.14"),
     ],
 )

@@ -52,12 +52,25 @@ std::vector<Version> allowed_torches(const SurveyedProject& project) {
     return all;
 }
 
-// The standard before C++20 that setup.py always asks for, if any. Flags for other GPUs' compilers do not
-// count.
+// Without each line that speaks of another vendor's GPUs, and the lines that are indented below it.
+std::string without_other_vendors(const std::string& code) {
+    std::string kept;
+    std::size_t skipped_depth = std::string::npos;
+    for (const std::string& line : split_lines(code)) {
+        const std::size_t depth = line.find_first_not_of(" \t\r");
+        if (depth > skipped_depth) continue;
+        const bool is_foreign =
+            has_match(R"((?i)^(?!.*\bnot\b).*(?<![a-z])(?:objc|f?sycl|metal|hip|rocm)(?![a-z]))", line);
+        skipped_depth = is_foreign ? depth : std::string::npos;
+        if (!is_foreign) kept += line + "\n";
+    }
+    return kept;
+}
+
+// The standard before C++20 that setup.py always asks for, if any.
 std::optional<std::string> old_cxx_standard(const SurveyedProject& project) {
-    const std::string code = all_text(project.setup_files());
-    const Strings flags =
-        find_each(R"((?i)^(?!.*(?:objc|sycl|metal|hip|rocm)).*(-std=(?:c|gnu)\+\+1[147]))", code);
+    const std::string code = without_other_vendors(all_text(project.setup_files()));
+    const Strings flags = find_each(R"((-std=(?:c|gnu)\+\+1[147]))", code);
     if (flags.empty() || has_match(R"((?:c|gnu)\+\+2\w)", code)) return std::nullopt;
     return flags[0];
 }
